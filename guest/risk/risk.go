@@ -1,0 +1,94 @@
+// Package risk decides which actions need a person. One rule format serves both gates: the plugin's,
+// before a tool runs, and the daemon's, before a done counts. With no rules nothing is gated.
+package risk
+
+import (
+	"cmp"
+	"fmt"
+	"regexp"
+	"strings"
+)
+
+// Action is something that an agent is about to do.
+type Action struct {
+	Agent string
+	Tool  string
+	Texts []string // a tool's arguments, or a commitment's task and outcome
+}
+
+// Decision is autonomous, or gated with a reason.
+type Decision struct {
+	Gated  bool
+	Block  bool // refuse outright, without asking
+	Reason string
+}
+
+// ActionRiskClassifier is the contract of both gates.
+type ActionRiskClassifier interface {
+	Classify(Action) Decision
+}
+
+// Rule gates the actions that match all of its parts. An empty part matches everything, and letter case
+// never matters.
+type Rule struct {
+	Agent   string `json:"agent,omitempty"   toml:"agent"`   // glob
+	Tool    string `json:"tool,omitempty"    toml:"tool"`    // glob
+	Pattern string `json:"pattern,omitempty" toml:"pattern"` // RE2, searched for in each text
+	Reason  string `json:"reason,omitempty"  toml:"reason"`
+	Action  string `json:"action,omitempty"  toml:"action"` // "ask", the default, or "block"
+}
+
+// Rules classifies an action by the first rule that matches it.
+type Rules []matcher
+
+type matcher struct {
+	agent, tool, pattern *regexp.Regexp
+	decision             Decision
+}
+
+// Compile checks rules and prepares them for use.
+func Compile(rules []Rule) (Rules, error) {
+	compiled := make(Rules, len(rules))
+	for i, r := range rules {
+		pattern, err := regexp.Compile("(?i)" + r.Pattern)
+		if err != nil {
+			return nil, fmt.Errorf("gate %d: pattern %q is not a regular expression: %w", i+1, r.Pattern, err)
+		}
+		if r.Action != "" && r.Action != "ask" && r.Action != "block" {
+			return nil, fmt.Errorf(`gate %d: action is %q; write "ask" or "block"`, i+1, r.Action)
+		}
+		reason := cmp.Or(r.Reason, fmt.Sprintf("it matches gate rule %d", i+1))
+		compiled[i] = matcher{
+			agent: Glob(cmp.Or(r.Agent, "*")), tool: Glob(cmp.Or(r.Tool, "*")), pattern: pattern,
+			decision: Decision{Gated: true, Block: r.Action == "block", Reason: reason},
+		}
+	}
+	return compiled, nil
+}
+
+// Classify implements [ActionRiskClassifier].
+func (rules Rules) Classify(a Action) Decision {
+	for _, m := range rules {
+		if m.agent.MatchString(a.Agent) && m.tool.MatchString(a.Tool) && m.matchesText(a.Texts) {
+			return m.decision
+		}
+	}
+	return Decision{}
+}
+
+func (m matcher) matchesText(texts []string) bool {
+	for _, text := range texts {
+		if m.pattern.MatchString(text) {
+			return true
+		}
+	}
+	return len(texts) == 0 && m.pattern.MatchString("")
+}
+
+// Glob compiles a name pattern in which * is any run of characters and ? any one. Unlike path.Match it
+// gives no character a special role, because tool names may hold slashes and brackets.
+func Glob(glob string) *regexp.Regexp {
+	wildcards := strings.NewReplacer(`\*`, ".*", `\?`, ".")
+	literal := regexp.QuoteMeta(strings.ToValidUTF8(strings.TrimSpace(glob), "\uFFFD"))
+	return regexp.MustCompile("(?is)^" + wildcards.Replace(literal) + "$")
+}

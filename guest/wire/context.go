@@ -1,0 +1,66 @@
+package wire
+
+import "time"
+
+// ContextQuery asks what a turn's prompt should carry.
+type ContextQuery struct {
+	Agent        string `json:"agent"`
+	Conversation string `json:"conversation"`
+	// First asks also for the agent's commitments in other conversations.
+	First bool `json:"first,omitempty"`
+	// Since is the plugin's cursor. It counts only in the agent's main conversation.
+	Since int64 `json:"since,omitempty"`
+}
+
+// Context is what a conversation owes and awaits. Each list is most urgent first and holds at most
+// [MaxListed] items; its total counts them all. Texts are cut to [MaxExcerpt] characters.
+type Context struct {
+	Now time.Time `json:"now"`
+
+	Owed           []Item `json:"owed,omitempty"`
+	OwedTotal      int    `json:"owedTotal,omitempty"`
+	Awaited        []Item `json:"awaited,omitempty"` // handed to others
+	AwaitedTotal   int    `json:"awaitedTotal,omitempty"`
+	Elsewhere      []Item `json:"elsewhere,omitempty"` // id and deadline only
+	ElsewhereTotal int    `json:"elsewhereTotal,omitempty"`
+
+	// Messages follow the cursor, oldest first, without the agent's own. The next cursor is the WindowSeq
+	// of the last one shown, or Cursor if all were.
+	Messages      []Message `json:"messages,omitempty"`
+	MessagesTotal int       `json:"messagesTotal,omitempty"`
+	Cursor        int64     `json:"cursor,omitempty"`
+	// Evicted says that messages after the cursor have left the window.
+	Evicted bool `json:"evicted,omitempty"`
+	// CursorReset says that the cursor was from another history, so messages may be repeated.
+	CursorReset bool `json:"cursorReset,omitempty"`
+}
+
+// Bounds of a [Context].
+const (
+	MaxListed  = 20
+	MaxExcerpt = 300
+)
+
+// Item is one live commitment as a prompt shows it.
+type Item struct {
+	ID         string    `json:"id"`
+	Deadline   time.Time `json:"deadline"`
+	Task       string    `json:"task,omitempty"`
+	Checkpoint string    `json:"checkpoint,omitempty"`
+	Holder     string    `json:"holder,omitempty"`
+	// Status is empty, or one of: overdue, blocked, gated, denied, unacknowledged.
+	Status string `json:"status,omitempty"`
+}
+
+// Message is one message on a channel.
+type Message struct {
+	WindowSeq     int64     `json:"windowSeq"`
+	ChannelID     string    `json:"channelId"`
+	ChannelName   string    `json:"channelName"`
+	MessageType   string    `json:"messageType"`
+	SenderID      string    `json:"senderId"`
+	CorrelationID string    `json:"correlationId"`
+	InReplyTo     int64     `json:"inReplyTo,omitempty"` // the COMMAND's windowSeq
+	Content       string    `json:"content"`
+	ReceivedAt    time.Time `json:"receivedAt"`
+}

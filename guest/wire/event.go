@@ -1,0 +1,163 @@
+package wire
+
+import (
+	"encoding/json"
+
+	"kept/guest/promise"
+)
+
+// Batch is a run of events from one boot of one gateway, in order of Seq. The daemon skips every event
+// at or below the highest Seq that it holds for (Gateway, Boot), so a retry is stored once.
+type Batch struct {
+	Gateway string `json:"gateway"` // random, made once
+	Boot    string `json:"boot"`    // random, made once per process
+	// SentAt is on the same clock as each event's At. Only their difference is trusted.
+	SentAt        int64          `json:"sentAt"`
+	Events        []Event        `json:"events"`
+	Announcements []Announcement `json:"announcements,omitempty"`
+}
+
+// Ack answers a [Batch]. An event that the daemon cannot read is recorded as a gap, never refused.
+type Ack struct {
+	Through uint64 `json:"through"`
+}
+
+// Announcement says that a turn is about to call one of Kept's tools. It is applied after the batch's
+// events, lasts until that call's [ToolCompleted], and is never spooled.
+type Announcement struct {
+	Turn  string          `json:"turn"`
+	Call  string          `json:"call"`
+	Tool  string          `json:"tool"` // without any MCP prefix: casehub_done
+	Args  json.RawMessage `json:"args"`
+	Owner bool            `json:"owner,omitempty"` // the gateway says that this turn is the owner's
+	// Agent and Conversation repeat the turn's, so that the call is placed even if its events were dropped.
+	Agent        string `json:"agent"`
+	Conversation string `json:"conversation"`
+}
+
+// Kind is what an [Event] reports.
+type Kind string
+
+// The kinds of event.
+const (
+	SessionStarted Kind = "session.started"
+	TurnStarted    Kind = "turn.started"
+	ToolRequested  Kind = "tool.requested"
+	ToolCompleted  Kind = "tool.completed"
+	TurnCompleted  Kind = "turn.completed"
+	SessionEnded   Kind = "session.ended"
+
+	// ReplyDelivered gives in Outcome whether the turn's reply reached its channel.
+	ReplyDelivered Kind = "reply.delivered"
+	// ActionGated says that a gates rule held a tool call, and ActionDecided how that ended.
+	ActionGated   Kind = "action.gated"
+	ActionDecided Kind = "action.decided"
+	// GatewayStarted is a boot's first event. Turns that earlier boots left running have failed.
+	GatewayStarted Kind = "gateway.started"
+	// GatewayStopped is the goodbye: the silence that follows is no fault.
+	GatewayStopped Kind = "gateway.stopped"
+	// Gap stands where Count events were lost, before the next event that was kept.
+	Gap Kind = "gap"
+)
+
+// Outcome is how a tool call, a turn, a delivery or a gated action ended.
+type Outcome string
+
+// The outcomes. A tool call is OK, Failed, Running or Unknown; a turn OK, Failed or Aborted; a delivery
+// OK or Failed; a gated action Approved or Denied.
+const (
+	OK       Outcome = "ok"
+	Failed   Outcome = "failed"
+	Running  Outcome = "running" // a command went to the background, or a sub-agent was spawned
+	Unknown  Outcome = "unknown"
+	Aborted  Outcome = "aborted"
+	Approved Outcome = "approved"
+	Denied   Outcome = "denied"
+)
+
+// Triggers that the daemon tells apart. Any other is kept as the gateway gave it.
+const (
+	TriggerUser      = "user"
+	TriggerHeartbeat = "heartbeat"
+	TriggerCron      = "cron"
+	TriggerWebhook   = "webhook"
+	TriggerSubagent  = "subagent"
+	TriggerWake      = "wake"
+)
+
+// Event is one thing that the recorder saw. Every string but the two texts is at most [MaxID] bytes.
+type Event struct {
+	Seq  uint64 `json:"seq,omitempty"` // from 1 in each boot, given by the host
+	At   int64  `json:"at"`            // Unix milliseconds on the gateway's clock
+	Kind Kind   `json:"kind"`
+
+	Agent        string `json:"agent,omitempty"`
+	Conversation string `json:"conversation,omitempty"`
+	// Turn is a UUID derived from the gateway's id, the sessionKey and the runId. It is also the id of
+	// the turn's commitment.
+	Turn string `json:"turn,omitempty"`
+
+	Seen
+
+	// Opens, on ToolRequested, asks for the turn's commitment.
+	Opens bool `json:"opens,omitempty"`
+	// Promise, on TurnCompleted, is later work that the reply promised and that the guest saw nothing back.
+	Promise *Promise `json:"promise,omitempty"`
+	// Answer, on TurnCompleted, is the reply of a turn that was woken for new work and promised nothing.
+	Answer string `json:"answer,omitempty"`
+}
+
+// Seen is the part of an [Event] that goes into the ledger as it is.
+type Seen struct {
+	Session    string `json:"session,omitempty"` // the sessionKey, where it is not the conversation
+	Generation int    `json:"generation,omitempty"`
+	Derived    bool   `json:"derived,omitempty"` // no hook reported it; it follows from another
+
+	// Of a turn. Trigger is also on the event that opens its commitment, and Wake on each of its events.
+	Run     string `json:"run,omitempty"`
+	Trigger string `json:"trigger,omitempty"`
+	Model   string `json:"model,omitempty"`
+	Parent  string `json:"parent,omitempty"` // the turn that spawned this sub-agent run
+	Wake    string `json:"wake,omitempty"`   // the id of the [Wake] that started it
+	Shown   *Shown `json:"shown,omitempty"`
+	Replied bool   `json:"replied,omitempty"` // it ended with something said to the person
+	Backed  bool   `json:"backed,omitempty"`  // its reply promises later work, and something will do it
+
+	// Of a tool call.
+	Tool      string `json:"tool,omitempty"`
+	Call      string `json:"call,omitempty"`
+	Work      bool   `json:"work,omitempty"`
+	TimeoutMs int64  `json:"timeoutMs,omitempty"` // the time-out that the call states
+	ExitCode  *int   `json:"exitCode,omitempty"`
+
+	Outcome    Outcome `json:"outcome,omitempty"`
+	DurationMs int64   `json:"durationMs,omitempty"`
+	// Digests are keyed by what they cover: prompt, injected, arguments, result.
+	Digests map[string]Digest `json:"digests,omitempty"`
+
+	Count int `json:"count,omitempty"` // of a gap
+	// Cause is a fixed word or the operator's own: why a gap arose, a session ended or a gate matched.
+	Cause string `json:"cause,omitempty"`
+}
+
+// Shown is what a turn's prompt was given.
+type Shown struct {
+	Commitments []string `json:"commitments,omitempty"`
+	Messages    []int64  `json:"messages,omitempty"` // by windowSeq
+	Chars       int      `json:"chars,omitempty"`
+	Skipped     bool     `json:"skipped,omitempty"` // the daemon did not answer in time
+}
+
+// Digest identifies a text to whoever holds both the text and the plugin's key.
+type Digest struct {
+	MAC  string `json:"mac"`
+	Size int    `json:"size"`
+	// Partial says that the text was too large, and MAC covers only its beginning.
+	Partial bool `json:"partial,omitempty"`
+}
+
+// Promise is a spoken promise.
+type Promise struct {
+	Sentence string       `json:"sentence,omitempty"` // empty for an incognito session
+	When     promise.When `json:"when"`
+}

@@ -1,0 +1,55 @@
+package wire
+
+// Ping says that a gateway is alive, and how its plugin is doing.
+type Ping struct {
+	Gateway  string   `json:"gateway"`
+	Boot     string   `json:"boot"`
+	Version  string   `json:"version"`  // the plugin's
+	OpenClaw string   `json:"openclaw"` // the gateway's
+	Agents   []string `json:"agents"`
+	// Backlog counts the events still in the spool. No wake-up is given out until it is zero.
+	Backlog int `json:"backlog"`
+	// Skipped counts this boot's hooks that came without their correlation id.
+	Skipped int `json:"skipped"`
+	// ConversationAccess is the plugin's hooks.allowConversationAccess setting.
+	ConversationAccess bool `json:"conversationAccess"`
+	// OwnerChat says that the plugin knows a direct chat to send alerts to.
+	OwnerChat bool `json:"ownerChat"`
+	// Delivered is the id of the last [ChatAlert] that was sent. One that is not confirmed comes again.
+	Delivered string `json:"delivered,omitempty"`
+}
+
+// Orders is what the daemon wants of the gateway. The plugin pings again as soon as it has handed them on.
+type Orders struct {
+	Wakes []Wake     `json:"wakes,omitempty"`
+	Alert *ChatAlert `json:"alert,omitempty"`
+}
+
+// Wake asks for one turn in a conversation. It is given out once.
+type Wake struct {
+	ID           string `json:"id"` // a UUID
+	Agent        string `json:"agent"`
+	Conversation string `json:"conversation"`
+	Message      string `json:"message"`
+	// NewWork says that the turn's reply is the answer to a COMMAND or a hand-off; see [Event.Answer].
+	NewWork bool `json:"newWork,omitempty"`
+}
+
+// ChatAlert is a message for the owner's direct chat.
+type ChatAlert struct {
+	ID   string `json:"id"`
+	Text string `json:"text"`
+}
+
+// ChatCommand is /kept as an authorized sender typed it.
+type ChatCommand struct {
+	Agent        string `json:"agent"`
+	Conversation string `json:"conversation"`
+	Args         string `json:"args"` // what follows /kept
+	Owner        bool   `json:"owner,omitempty"`
+}
+
+// ChatReply answers a [ChatCommand], refusals included.
+type ChatReply struct {
+	Text string `json:"text"`
+}

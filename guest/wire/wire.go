@@ -1,0 +1,30 @@
+// Package wire defines what the plugin and the daemon say to each other.
+//
+// Nothing here can carry a prompt, a tool's arguments or its output to disk: an [Event] holds names, ids,
+// sizes, outcomes and digests. Its two texts, a spoken promise and the answer to new work, are meant for
+// the ledger. Fields are only ever added, because a spool written by an older plugin must still arrive.
+package wire
+
+// The plugin's routes. Each is a POST of JSON with the agent's token.
+const (
+	// BatchPath takes a [Batch] and answers an [Ack] once its events are on disk.
+	BatchPath = "/v1/plugin/batch"
+	// ContextPath takes a [ContextQuery] and answers a [Context].
+	ContextPath = "/v1/plugin/context"
+	// PollPath takes a [Ping] and answers [Orders], at once or after at most 20 seconds.
+	PollPath = "/v1/plugin/poll"
+	// ChatPath takes a [ChatCommand] and answers a [ChatReply]. Deciding a gate needs the operator's token.
+	ChatPath = "/v1/plugin/chat"
+)
+
+// Limits on what the daemon accepts, in bytes.
+const (
+	MaxText    = 16 << 10
+	MaxID      = 256
+	MaxRequest = 4 << 20
+)
+
+// MainConversation names an agent's main session on the wire, whatever key the gateway gives it.
+func MainConversation(agent string) string {
+	return "agent:" + agent + ":main"
+}
