@@ -1,0 +1,74 @@
+version: "2"
+
+run:
+  allow-parallel-runners: true
+
+linters:
+  default: standard
+  enable:
+    - asasalint
+    - bidichk
+    - bodyclose
+    - copyloopvar
+    - durationcheck
+    - errname
+    - errorlint
+    - exptostd
+    - gocheckcompilerdirectives
+    - gocognit
+    - gocritic
+    - gosec
+    - intrange
+    - makezero
+    - mirror
+    - misspell
+    - modernize
+    - nilnesserr
+    - nolintlint
+    - nosprintfhostport
+    - predeclared
+    - reassign
+    - revive
+    - rowserrcheck
+    - sloglint
+    - unconvert
+    - unparam
+    - usestdlibvars
+    - usetesting
+    - wastedassign
+  settings:
+    gocognit:
+      min-complexity: 30
+    gosec:
+      excludes:
+        - G104 # errcheck reports unchecked errors
+        - G115 # flags every conversion of a length or a sequence number
+        # Paths, programs and addresses come from the operator's own flags and files.
+        - G204
+        - G304
+        - G702
+        - G703
+        - G704
+    nolintlint:
+      require-explanation: true
+      require-specific: true
+  exclusions:
+    presets:
+      - std-error-handling
+    paths:
+      - node_modules
+    rules:
+      - path: _test\.go
+        linters: [gosec] # seeded randomness, made-up secrets and loose file modes are the point there
+
+formatters:
+  enable:
+    - gofmt
+    - goimports
+  settings:
+    goimports:
+      local-prefixes: [kept]
+
+issues:
+  max-issues-per-linter: 0
+  max-same-issues: 0

@@ -1,0 +1,91 @@
+PREFIX ?= $(HOME)/.local
+VERSION := $(shell sed -n 's/^  "version": "\(.*\)",$$/\1/p' plugin-loader/package.json)
+PLATFORMS := linux-amd64 linux-arm64 darwin-amd64 darwin-arm64
+OLDER_OPENCLAW := 2026.7.1-2
+
+BUILD_LEDGERD := CGO_ENABLED=0 go build -trimpath -ldflags "-s -w -X kept/ledgerd/internal/cli.Version=$(VERSION)"
+NPM_CI := npm ci --no-audit --no-fund
+# Only checks see the pinned tools. run and install must find the user's own Node and OpenClaw.
+PINNED := PATH="$(CURDIR)/.tools/conda/bin:$$PATH"
+# Black-box tests depend on programs that Go's test cache cannot see, hence -count=1.
+GO_TEST := $(PINNED) go test -race -count=1 -timeout 25m
+GATEWAY_PACKAGES = $(shell go list -f '{{.ImportPath}} {{.TestImports}} {{.XTestImports}}' ./... | awk '/ .*kept\/host\/gateway/ {print $$1}')
+
+# Go knows best what is stale, so its outputs are always asked for.
+.PHONY: build bin/ledgerd bin/guest.wasm run install dist test test-older lint demo bench soak tools clean help
+.NOTPARALLEL:
+
+build: bin/ledgerd bin/guest.wasm plugin-loader/node_modules/.package-lock.json ## bin/ledgerd and dist/plugin
+	cd plugin-loader && npm run --silent build
+
+bin/ledgerd:
+	$(BUILD_LEDGERD) -o $@ ./ledgerd
+
+bin/guest.wasm:
+	GOOS=wasip1 GOARCH=wasm go build -buildmode=c-shared -o $@ ./guest
+
+plugin-loader/node_modules/.package-lock.json: plugin-loader/package-lock.json
+	cd plugin-loader && $(NPM_CI)
+
+run: build ## start the daemon, and offer to connect OpenClaw
+	@bin/ledgerd connect $(if $(YES),--yes) || echo "OpenClaw was not connected. The daemon runs without it."
+	@bin/ledgerd stop >/dev/null 2>&1 || true
+	bin/ledgerd serve
+
+install: build ## put ledgerd in PREFIX/bin and connect OpenClaw; YES=1 does not ask
+	mkdir -p "$(PREFIX)/bin"
+	install -m 755 bin/ledgerd "$(PREFIX)/bin/ledgerd"
+	"$(PREFIX)/bin/ledgerd" connect --plugin dist/plugin $(if $(YES),--yes)
+
+dist: $(PLATFORMS:%=dist/kept-$(VERSION)-%.tgz) ## the plugin as an npm tarball for each of PLATFORMS
+
+dist/kept-$(VERSION)-%.tgz: os = $(word 1,$(subst -, ,$*))
+dist/kept-$(VERSION)-%.tgz: arch = $(word 2,$(subst -, ,$*))
+dist/kept-$(VERSION)-%.tgz: build
+	rm -rf dist/$* && cp -R dist/plugin dist/$*
+	GOOS=$(os) GOARCH=$(arch) $(BUILD_LEDGERD) -o dist/$*/bin/ledgerd ./ledgerd
+	cd dist/$* && npm pkg set 'os[0]=$(os)' 'cpu[0]=$(arch:amd64=x64)' bin.ledgerd=bin/ledgerd
+	cd dist/$* && mv "$$(npm pack --silent)" ../$(@F)
+	rm -rf dist/$*
+
+test: tools build ## every test; `go test -short ./...` is the quick loop
+	.ci/tools ntfy postgres
+	cd plugin-loader && $(PINNED) npm test
+	$(GO_TEST) $(filter-out $(GATEWAY_PACKAGES),$(shell go list ./...))
+	$(GO_TEST) -p 1 $(GATEWAY_PACKAGES) # one at a time, so that gateways do not starve each other
+
+test-older: tools build .tools/older/node_modules/openclaw/package.json ## the main job on the oldest supported OpenClaw
+	.ci/tools ntfy
+	KEPT_OPENCLAW="$(CURDIR)/.tools/older/node_modules/.bin/openclaw" $(GO_TEST) -v -run '^TestMainJob$$' ./host/e2e
+
+lint: plugin-loader/node_modules/.package-lock.json ## golangci-lint, ESLint and tsc
+	.ci/tools node golangci-lint
+	$(PINNED) golangci-lint run ./...
+	$(PINNED) GOOS=wasip1 GOARCH=wasm golangci-lint run ./guest
+	cd plugin-loader && export $(PINNED) && npm run --silent lint && npm run --silent typecheck
+
+demo: tools ## a kept promise and a broken one, in a throw-away gateway
+	@.ci/tools ntfy
+	@go run ./host/demo
+
+bench: tools build ## each speed and memory target beside its baseline
+	$(PINNED) go run ./host/bench
+
+soak: tools build ## the long fault runs
+	.ci/tools ntfy postgres
+	KEPT_SOAK=1 $(GO_TEST) -timeout 2h -v ./host/faults/...
+
+tools: ## install the pinned OpenClaw and MCP clients into .tools
+	@.ci/tools node
+	@cmp -s .ci/package-lock.json .tools/installed.json || { \
+		mkdir -p .tools && cp .ci/package.json .ci/package-lock.json .tools && \
+		cd .tools && $(PINNED) $(NPM_CI) && cp package-lock.json installed.json; }
+
+.tools/older/node_modules/openclaw/package.json:
+	$(PINNED) npm install --no-audit --no-fund --prefix .tools/older openclaw@$(OLDER_OPENCLAW)
+
+clean: ## remove what was built
+	rm -rf bin dist
+
+help:
+	@awk -F ':.*## ' '/^[a-z-]+:.*## / {printf "make %-11s %s\n", $$1, $$2}' Makefile
