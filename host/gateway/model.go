@@ -1,0 +1,112 @@
+package gateway
+
+import (
+	"crypto/rand"
+	"encoding/json"
+	"fmt"
+	"net/http"
+	"net/http/httptest"
+	"regexp"
+	"slices"
+	"sync"
+
+	"kept/host/testbed"
+)
+
+// Model is a scripted model behind OpenAI's chat completions API. Which step it plays follows from the
+// request alone, so a retry gets the same step. Past the end of a script, or with none, it says "ok".
+type Model struct {
+	URL string
+
+	mu       sync.Mutex
+	scripts  map[string][]Step // by cue, or by sessionKey
+	requests []Request
+}
+
+// StartModel starts a model with no scripts.
+func StartModel(t testbed.T) *Model {
+	m := &Model{scripts: map[string][]Step{}}
+	server := httptest.NewServer(http.HandlerFunc(m.serve))
+	t.Cleanup(func() {
+		server.CloseClientConnections()
+		server.Close()
+	})
+	m.URL = server.URL + "/v1"
+	return m
+}
+
+var cuePattern = regexp.MustCompile(`\[script \d+\]`)
+
+// Script returns a cue. A turn whose prompt holds it plays steps, one for each call of the model.
+func (m *Model) Script(steps ...Step) (cue string) {
+	m.mu.Lock()
+	defer m.mu.Unlock()
+	cue = fmt.Sprintf("[script %d]", len(m.scripts))
+	m.scripts[cue] = steps
+	return cue
+}
+
+// Unprompted sets what is played in a session's turns that hold no cue: wake-ups and heartbeats.
+func (m *Model) Unprompted(session string, steps ...Step) {
+	m.mu.Lock()
+	defer m.mu.Unlock()
+	m.scripts[session] = steps
+}
+
+// Requests returns what the model was asked in a session, oldest first.
+func (m *Model) Requests(session string) []Request {
+	m.mu.Lock()
+	defer m.mu.Unlock()
+	return slices.DeleteFunc(slices.Clone(m.requests), func(r Request) bool { return r.Session != session })
+}
+
+// record notes a request and returns the step that answers it.
+func (m *Model) record(r Request) Step {
+	m.mu.Lock()
+	defer m.mu.Unlock()
+	m.requests = append(m.requests, r)
+	key := r.Session
+	if r.Cue != "" {
+		key = r.Cue
+	}
+	if steps := m.scripts[key]; r.Step < len(steps) {
+		return steps[r.Step]
+	}
+	return Say("ok")
+}
+
+func (m *Model) serve(w http.ResponseWriter, req *http.Request) {
+	r, err := readRequest(req)
+	if err != nil {
+		http.Error(w, err.Error(), http.StatusBadRequest)
+		return
+	}
+	answer := m.record(r)(r)
+	if answer.Status != 0 {
+		w.Header().Set("Content-Type", "application/json")
+		w.WriteHeader(answer.Status)
+		fmt.Fprint(w, `{"error": {"message": "the script says to fail"}}`)
+		return
+	}
+
+	delta, finish := Object{"role": "assistant", "content": answer.Text}, "stop"
+	if answer.Tool != "" {
+		function := Object{"name": answer.Tool, "arguments": compact(answer.Args)}
+		delta["tool_calls"] = []Object{{"index": 0, "id": "call" + rand.Text(), "type": "function", "function": function}}
+		finish = "tool_calls"
+	}
+	w.Header().Set("Content-Type", "text/event-stream")
+	fmt.Fprintf(w, "data: %s\n\ndata: [DONE]\n\n", compact(Object{
+		"id": rand.Text(), "object": "chat.completion.chunk",
+		"choices": []Object{{"index": 0, "delta": delta, "finish_reason": finish}},
+		"usage":   Object{"prompt_tokens": 1, "completion_tokens": 1, "total_tokens": 2},
+	}))
+}
+
+func compact(v Object) string {
+	text, err := json.Marshal(v)
+	if err != nil {
+		panic(err) // a script holds something that is not JSON
+	}
+	return string(text)
+}

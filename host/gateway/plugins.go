@@ -1,0 +1,44 @@
+package gateway
+
+import (
+	"path/filepath"
+
+	"kept/host/testbed"
+)
+
+// AddPlugin has the gateway load the plugin in dir, with entry as its plugins.entries.<id>.
+func (g *Gateway) AddPlugin(t testbed.T, id, dir string, entry Object) {
+	t.Helper()
+	plugins := g.Config(t)["plugins"].(Object)
+	allow, _ := plugins["allow"].([]any)
+	load, _ := plugins["load"].(Object)
+	paths, _ := load["paths"].([]any)
+	g.Configure(t, Object{"plugins": Object{
+		"allow":   append(allow, id),
+		"load":    Object{"paths": append(paths, dir)},
+		"entries": Object{id: merge(Object{"enabled": true}, entry)},
+	}})
+}
+
+// NewDaemon prepares a daemon in the data directory that the plugin uses by default.
+func (g *Gateway) NewDaemon(t testbed.T, config string) *testbed.Daemon {
+	t.Helper()
+	return testbed.NewDaemonIn(t, filepath.Join(g.StateDir, "kept"), config)
+}
+
+// AddKept wires in a fresh build of Kept as `ledgerd connect` would, without its slow CLI calls, and
+// returns the plugin's directory. d must have been started once. The plugin is given d's address, so it
+// starts no daemon of its own when the test stops d.
+func (g *Gateway) AddKept(t testbed.T, d *testbed.Daemon, config Object) (dir string) {
+	t.Helper()
+	dir, token := testbed.Plugin(t), d.AgentToken(t)
+	g.AddPlugin(t, "kept", dir, Object{
+		"hooks":  Object{"allowConversationAccess": true},
+		"config": merge(Object{"baseUrl": d.URL, "token": token}, config),
+	})
+	g.Configure(t, Object{"mcp": Object{"servers": Object{"kept": Object{
+		"url": d.URL + "/mcp", "transport": "streamable-http", "connectionTimeoutMs": 2000,
+		"headers": Object{"Authorization": "Bearer " + token},
+	}}}})
+	return dir
+}

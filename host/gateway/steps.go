@@ -1,0 +1,69 @@
+package gateway
+
+import (
+	"fmt"
+	"net/http"
+	"slices"
+)
+
+// Step is one answer of the model, as a function of what it was asked. It runs on the model's goroutine.
+type Step func(Request) Answer
+
+// Answer is a text, a tool call or an HTTP error.
+type Answer struct {
+	Text   string
+	Tool   string
+	Args   Object
+	Status int
+}
+
+// Say ends the turn with a reply.
+func Say(text string) Step {
+	return func(Request) Answer { return Answer{Text: text} }
+}
+
+// Call calls a tool by the way that the request leaves open: directly, through Tool Search, or in Code Mode.
+func Call(tool string, args Object) Step {
+	return func(r Request) Answer {
+		switch {
+		case slices.Contains(r.Tools, "wait"): // Code Mode shows only this and an exec that takes JavaScript
+			return Answer{Tool: "exec", Args: Object{"code": fmt.Sprintf("return await %s(%s);", tool, compact(args))}}
+		case slices.Contains(r.Tools, tool):
+			return Answer{Tool: tool, Args: args}
+		default:
+			return Answer{Tool: "tool_call", Args: Object{"id": tool, "args": args}}
+		}
+	}
+}
+
+// Exec runs a shell command.
+func Exec(command string) Step {
+	return Call("exec", Object{"command": command})
+}
+
+// Kept calls one of Kept's tools as the agent "main", unless args name another.
+func Kept(tool string, args Object) Step {
+	return Call("kept__"+tool, merge(Object{"agentId": "main"}, args))
+}
+
+// Fail answers with an HTTP error. OpenClaw retries a 500, and not a 400.
+func Fail(status int) Step {
+	return func(Request) Answer { return Answer{Status: status} }
+}
+
+// After holds step back until release is closed.
+func After(release <-chan struct{}, step Step) Step {
+	return func(r Request) Answer {
+		select {
+		case <-release:
+			return step(r)
+		case <-r.Abandoned:
+			return Answer{Status: http.StatusRequestTimeout}
+		}
+	}
+}
+
+// Hang never answers.
+func Hang() Step {
+	return After(nil, nil)
+}
