@@ -27,15 +27,16 @@ bin/guest.wasm:
 plugin-loader/node_modules/.package-lock.json: plugin-loader/package-lock.json
 	cd plugin-loader && $(NPM_CI)
 
-run: build ## start the daemon, and offer to connect OpenClaw
-	@bin/ledgerd connect $(if $(YES),--yes) || echo "OpenClaw was not connected. The daemon runs without it."
-	@bin/ledgerd stop >/dev/null 2>&1 || true
-	bin/ledgerd serve
+run: build ## start the daemon in the background, and offer to connect OpenClaw; YES=1 does not ask
+	@bin/ledgerd start
+	@bin/ledgerd connect $(if $(YES),--yes)
 
+install: prefix = $(PREFIX:~/%=$(HOME)/%)
 install: build ## put ledgerd in PREFIX/bin and connect OpenClaw; YES=1 does not ask
-	mkdir -p "$(PREFIX)/bin"
-	install -m 755 bin/ledgerd "$(PREFIX)/bin/ledgerd"
-	"$(PREFIX)/bin/ledgerd" connect --plugin dist/plugin $(if $(YES),--yes)
+	mkdir -p "$(prefix)/bin" "$(prefix)/lib"
+	rm -rf "$(prefix)/lib/kept" && cp -R dist/plugin "$(prefix)/lib/kept"
+	ln -sf ../lib/kept/bin/ledgerd "$(prefix)/bin/ledgerd"
+	"$(prefix)/bin/ledgerd" connect $(if $(YES),--yes)
 
 dist: $(PLATFORMS:%=dist/kept-$(VERSION)-%.tgz) ## the plugin as an npm tarball for each of PLATFORMS
 

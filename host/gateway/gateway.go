@@ -12,6 +12,7 @@ import (
 	"os"
 	"os/exec"
 	"path/filepath"
+	"regexp"
 
 	"kept/host/testbed"
 )
@@ -121,11 +122,21 @@ func (g *Gateway) Config(t testbed.T) Object {
 	return config
 }
 
-// Configure merges patch into openclaw.json; nil removes a key. A running gateway notices in its own time.
+// Configure merges patch into openclaw.json; nil removes a key.
 func (g *Gateway) Configure(t testbed.T, patch Object) {
 	t.Helper()
 	g.writeConfig(t, merge(g.Config(t), patch))
 }
+
+// Reconfigure is [Gateway.Configure] for a running gateway: it returns once the change is in force.
+func (g *Gateway) Reconfigure(t testbed.T, patch Object) {
+	t.Helper()
+	before := len(g.Output())
+	g.Configure(t, patch)
+	testbed.Wait(t, "the gateway to reload its config", func() bool { return reloaded.MatchString(g.Output()[before:]) })
+}
+
+var reloaded = regexp.MustCompile(`config (hot reload|change) applied`)
 
 func (g *Gateway) writeConfig(t testbed.T, config Object) {
 	t.Helper()

@@ -4,6 +4,7 @@ import (
 	"fmt"
 	"net/http"
 	"slices"
+	"strings"
 )
 
 // Step is one answer of the model, as a function of what it was asked. It runs on the model's goroutine.
@@ -27,13 +28,26 @@ func Call(tool string, args Object) Step {
 	return func(r Request) Answer {
 		switch {
 		case slices.Contains(r.Tools, "wait"): // Code Mode shows only this and an exec that takes JavaScript
-			return Answer{Tool: "exec", Args: Object{"code": fmt.Sprintf("return await %s(%s);", tool, compact(args))}}
+			return Answer{Tool: "exec", Args: Object{"code": fmt.Sprintf("return await %s(%s);", inCode(tool), compact(args))}}
 		case slices.Contains(r.Tools, tool):
 			return Answer{Tool: tool, Args: args}
 		default:
 			return Answer{Tool: "tool_call", Args: Object{"id": tool, "args": args}}
 		}
 	}
+}
+
+// inCode spells a tool as Code Mode does: kept__casehub_done is MCP.kept.casehubDone.
+func inCode(tool string) string {
+	server, name, isMCP := strings.Cut(tool, "__")
+	if !isMCP {
+		return tool
+	}
+	words := strings.Split(name, "_")
+	for i := 1; i < len(words); i++ {
+		words[i] = strings.ToUpper(words[i][:1]) + words[i][1:]
+	}
+	return "MCP." + server + "." + strings.Join(words, "")
 }
 
 // Exec runs a shell command.

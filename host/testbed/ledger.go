@@ -52,12 +52,11 @@ func (d *Daemon) WaitState(t T, id, state string) (c Commitment) {
 
 // Entry is one line of `ledgerd log --json`.
 type Entry struct {
-	Seq          uint64
-	Kind         string
-	Agent        string
-	Conversation string
-	Commitment   string
-	Turn         string
+	Seq                               uint64
+	Kind, Actor, Identity             string
+	Conversation, Commitment, Turn    string
+	Trigger, Tool, Outcome, Cause     string
+	Obligor, Alert, Boot, Wake, Model string
 	// Line is the whole entry as it was printed.
 	Line string `json:"-"`
 }
