@@ -103,8 +103,9 @@ var numberWords = map[string]float64{
 }
 
 var (
-	fractions = strings.NewReplacer("half an ", "0.5 ", "half a ", "0.5 ", "a half hour", "0.5 hour", "half hour", "0.5 hour",
-		"a quarter of an ", "0.25 ")
+	// "And a half" is replaced by itself to keep it from the other pairs.
+	fractions = strings.NewReplacer("and a half", "and a half", "half an ", "0.5 ", "half a ", "0.5 ", "a half hour", "0.5 hour",
+		"half hour", "0.5 hour", "a quarter of an ", "0.25 ")
 	// A term is a count, in digits or words, and its unit; "and a half" may stand on either side of the unit.
 	term = regexp.MustCompile(`^(?:(\d*\.?\d+)|([a-z]+ty)[ -](one|two|three|four|five|six|seven|eight|nine)\b|([a-z]+)\b)( and a half)?[ -]?([a-z]+)( and a half$)?(?:,? and |, ?| )?`)
 	iso  = regexp.MustCompile(`^p((?:[\d.]+[ymwd])*)(?:t((?:[\d.]+[hms])+))?$`)
