@@ -121,10 +121,10 @@ func (w When) day(said time.Time) (day time.Time, named bool) {
 		}
 	case w.Period == Week && weekday > 0 && ahead > 0:
 		return noon(y, m, d+7*ahead+weekday-today), true
-	case weekday > 0 && w.Period != Day:
+	case weekday > 0:
 		// A bare "Monday", said on a Monday, is a week away.
 		days := (weekday - today + 7) % 7
-		if days == 0 && w.Period != Week {
+		if days == 0 && (w.Period == 0 || ahead > 0) {
 			days = 7
 		}
 		return noon(y, m, d+days), true
