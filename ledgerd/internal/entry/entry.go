@@ -1,0 +1,115 @@
+// Package entry is the ledger's format: what one leaf of the tree says. docs/format.md describes it for
+// other verifiers. Fields and kinds are only ever added, and an entry's bytes never change.
+package entry
+
+import (
+	"bytes"
+	"encoding/json"
+	"time"
+
+	"kept/guest/wire"
+)
+
+// Version is the format that this release writes, and the newest that it reads.
+const Version = 1
+
+// Entry is one fact. It records what was decided, so reading it back needs no rule and no setting.
+// It holds no free text, only the [Ref] of one.
+type Entry struct {
+	V    int       `json:"v"`
+	Seq  int64     `json:"seq"` // from 1
+	At   time.Time `json:"at"`  // on the daemon's clock
+	Kind Kind      `json:"kind"`
+	// Prev is the entry before this one about the same commitment or, with none, the same turn.
+	Prev int64 `json:"prev,omitempty"`
+
+	Commitment string `json:"commitment,omitempty"`
+	Text       Ref    `json:"text,omitempty"`
+
+	// Who acted, and from where.
+	Actor        string   `json:"actor,omitempty"`
+	Identity     Identity `json:"identity,omitempty"`
+	Gateway      string   `json:"gateway,omitempty"`
+	Conversation string   `json:"conversation,omitempty"`
+	Turn         string   `json:"turn,omitempty"`
+
+	// The terms that the entry sets.
+	Origin    Origin    `json:"origin,omitempty"`
+	Obligor   string    `json:"obligor,omitempty"`
+	Requester string    `json:"requester,omitempty"`
+	Deadline  time.Time `json:"deadline,omitzero"`
+	Urgent    bool      `json:"urgent,omitempty"`
+	// Until is when patience ends: the end of grace, or of a turn's sign of life.
+	Until time.Time `json:"until,omitzero"`
+	// Wants is why the obligor is now to be woken.
+	Wants WakeReason `json:"wants,omitempty"`
+	Day   string     `json:"day,omitempty"` // the local date whose budget a wake-up spends
+
+	Case  string `json:"case,omitempty"`
+	Plan  *Plan  `json:"plan,omitempty"`
+	Stage int    `json:"stage,omitempty"` // from 1
+	Gate  string `json:"gate,omitempty"`
+
+	Post     *Post     `json:"post,omitempty"`
+	Evidence *Evidence `json:"evidence,omitempty"`
+	Alert    AlertKind `json:"alert,omitempty"`
+	Summary  []Note    `json:"summary,omitempty"`
+	Window   int64     `json:"window,omitempty"` // where message numbers resume after a restore
+
+	// What the recorder saw. The daemon's own entries use Cause, Wake and Outcome too.
+	wire.Seen
+	Boot       string `json:"boot,omitempty"`
+	ObservedAt int64  `json:"observedAt,omitempty"` // Unix milliseconds on the gateway's clock
+	AfterGap   bool   `json:"afterGap,omitempty"`   // events of this turn may be missing before this one
+}
+
+// Post is the channel message that an entry is. Its content is the entry's text.
+type Post struct {
+	Type      MessageType `json:"type"`
+	Window    int64       `json:"window"`
+	Channels  []string    `json:"channels"`
+	InReplyTo int64       `json:"inReplyTo,omitempty"`
+}
+
+// Plan is the stages of a case, as they stood when it was opened.
+type Plan struct {
+	Name   string  `json:"name"`
+	Stages []Stage `json:"stages"`
+}
+
+// Stage is one step of a plan.
+type Stage struct {
+	Name    string `json:"name"`
+	Holder  string `json:"holder"`
+	AllowMs int64  `json:"allowMs"`
+}
+
+// Evidence is what was seen of the work behind a done. It does not say that the work is right.
+type Evidence struct {
+	Verdict Verdict `json:"verdict"`
+	Ran     int     `json:"ran"`
+	Failed  int     `json:"failed"`
+	// Last is the seq of the last work tool's completion, and Tool its name.
+	Last int64  `json:"last,omitempty"`
+	Tool string `json:"tool,omitempty"`
+	// Unseen is why the verdict is unknown.
+	Unseen string `json:"unseen,omitempty"`
+}
+
+// Note is one line of the daily digest.
+type Note struct {
+	Topic string `json:"topic"`
+	Agent string `json:"agent,omitempty"`
+	Count int    `json:"count"`
+	Last  string `json:"last,omitempty"` // the latest commitment of that kind
+}
+
+// Encode returns the entry's bytes: compact JSON, spelled as JavaScript's JSON.stringify spells it, so
+// that any JSON parser that keeps key order can give them back.
+func (e *Entry) Encode() ([]byte, error) {
+	var b bytes.Buffer
+	enc := json.NewEncoder(&b)
+	enc.SetEscapeHTML(false)
+	err := enc.Encode(e)
+	return bytes.TrimSuffix(b.Bytes(), []byte("\n")), err
+}

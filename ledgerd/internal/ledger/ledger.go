@@ -1,0 +1,123 @@
+// Package ledger keeps entries as the leaves of an RFC 6962 tree, and signs its head as a C2SP checkpoint.
+// The tree and the signatures are those of golang.org/x/mod/sumdb; package proof checks them.
+package ledger
+
+import (
+	"fmt"
+	"iter"
+
+	"golang.org/x/mod/sumdb/tlog"
+
+	"kept/ledgerd/internal/entry"
+	"kept/ledgerd/internal/store"
+)
+
+const headKey = "head"
+
+// ErasedText is shown where a text was.
+const ErasedText = "[erased]"
+
+// Log is the ledger within one transaction.
+type Log struct{ Tx *store.Tx }
+
+// Tree returns the tree as last saved.
+func (l Log) Tree() Tree {
+	tree, _ := store.Get[Tree](l.Tx, store.Meta, headKey)
+	return tree
+}
+
+// Save stores the tree that [Log.Append] returned last.
+func (l Log) Save(tree Tree) {
+	l.Tx.Put(store.Meta, headKey, tree)
+}
+
+// Append numbers e, stores it as the next leaf of tree, and returns the grown tree.
+func (l Log) Append(tree Tree, e *entry.Entry) Tree {
+	e.V, e.Seq = entry.Version, tree.Size+1
+	leaf, err := e.Encode()
+	if err != nil {
+		l.Tx.Abandon(fmt.Errorf("encoding a %s entry: %w", e.Kind, err))
+	}
+	tree, nodes := tree.Grow(tlog.RecordHash(leaf))
+	key := store.Number(e.Seq)
+	l.Tx.PutRaw(store.Entries, key, leaf)
+	l.Tx.Put(store.Hashes, key, nodes)
+	return tree
+}
+
+// Leaf returns the bytes of entry seq, or nil.
+func (l Log) Leaf(seq int64) []byte {
+	return l.Tx.Raw(store.Entries, store.Number(seq))
+}
+
+// Entry returns an entry that a view or another entry refers to, and so must exist.
+func (l Log) Entry(seq int64) *entry.Entry {
+	e, found := store.Get[*entry.Entry](l.Tx, store.Entries, store.Number(seq))
+	if !found {
+		l.Tx.Abandon(fmt.Errorf("entry %d is missing; run ledgerd verify", seq))
+	}
+	return e
+}
+
+// After is the range of entries that follow entry seq.
+func After(seq int64) store.Range {
+	return store.Under("").After(store.Number(seq))
+}
+
+// Chain yields entry last and those that its Prev leads to, newest first.
+func (l Log) Chain(last int64) iter.Seq[*entry.Entry] {
+	return func(yield func(*entry.Entry) bool) {
+		for seq := last; seq > 0; {
+			e := l.Entry(seq)
+			if !yield(e) || e.Prev >= seq {
+				return
+			}
+			seq = e.Prev
+		}
+	}
+}
+
+// ReadHashes implements [tlog.HashReader], for proofs.
+func (l Log) ReadHashes(indexes []int64) ([]tlog.Hash, error) {
+	hashes := make([]tlog.Hash, len(indexes))
+	for i, index := range indexes {
+		level, n := tlog.SplitStoredHashIndex(index)
+		seq := (n + 1) << level // the leaf that completed this node
+		nodes, _ := store.Get[[]tlog.Hash](l.Tx, store.Hashes, store.Number(seq))
+		if level >= len(nodes) {
+			return nil, fmt.Errorf("the tree's nodes at entry %d are missing", seq)
+		}
+		hashes[i] = nodes[level]
+	}
+	return hashes, nil
+}
+
+// Keep stores words and returns their ref. Nothing is stored for no words.
+func (l Log) Keep(words string) entry.Ref {
+	if words == "" {
+		return ""
+	}
+	text := entry.NewText(words)
+	l.Tx.Put(store.Texts, string(text.Ref()), text)
+	return text.Ref()
+}
+
+// Text returns the text that ref stands for, or nil if there is none or it was erased.
+func (l Log) Text(ref entry.Ref) *entry.Text {
+	if ref == "" {
+		return nil
+	}
+	text, _ := store.Get[*entry.Text](l.Tx, store.Texts, string(ref))
+	return text
+}
+
+// Words returns what ref stands for, or [ErasedText].
+func (l Log) Words(ref entry.Ref) string {
+	if text := l.Text(ref); text != nil {
+		return text.Words
+	}
+	if ref == "" {
+		return ""
+	}
+	return ErasedText
+}

@@ -1,0 +1,79 @@
+package badgerstore
+
+import (
+	"bytes"
+	"errors"
+
+	"github.com/dgraph-io/badger/v4"
+
+	"kept/ledgerd/internal/store"
+)
+
+type snapshot struct{ txn *badger.Txn }
+
+func key(t store.Table, k string) []byte {
+	return []byte(string(t) + ":" + k)
+}
+
+func (s snapshot) Get(t store.Table, k string) ([]byte, error) {
+	item, err := s.txn.Get(key(t, k))
+	if errors.Is(err, badger.ErrKeyNotFound) {
+		return nil, nil
+	}
+	if err != nil {
+		return nil, err
+	}
+	return item.ValueCopy(nil)
+}
+
+// Scan looks at every version itself. Badger's own iterator would skip deleted keys without regard to the
+// end of the range, and the lists of live things are mostly deleted keys.
+func (s snapshot) Scan(t store.Table, r store.Range, limit int) ([]store.Row, error) {
+	from, to := key(t, r.From), key(t, r.To)
+	it := s.txn.NewIterator(badger.IteratorOptions{AllVersions: true, Reverse: r.Reverse, Prefix: commonPrefix(from, to)})
+	defer it.Close()
+	start := from
+	if r.Reverse {
+		start = to
+	}
+
+	var rows []store.Row
+	var current []byte
+	listed := false // whether rows ends with the current key
+	for it.Seek(start); it.Valid(); it.Next() {
+		item := it.Item()
+		if r.Reverse && bytes.Equal(item.Key(), to) {
+			continue
+		}
+		if bytes.Compare(item.Key(), from) < 0 || bytes.Compare(item.Key(), to) >= 0 {
+			break
+		}
+		// A key's versions come newest first, and in reverse oldest first.
+		switch same := bytes.Equal(item.Key(), current); {
+		case !same && len(rows) == limit:
+			return rows, nil
+		case same && !r.Reverse:
+			continue
+		case same && listed:
+			rows = rows[:len(rows)-1]
+		}
+		current = item.KeyCopy(current)
+		if listed = !item.IsDeletedOrExpired(); !listed {
+			continue
+		}
+		value, err := item.ValueCopy(nil)
+		if err != nil {
+			return nil, err
+		}
+		rows = append(rows, store.Row{Key: string(current[len(t)+1:]), Value: value})
+	}
+	return rows, nil
+}
+
+func commonPrefix(a, b []byte) []byte {
+	n := 0
+	for n < len(a) && n < len(b) && a[n] == b[n] {
+		n++
+	}
+	return a[:n]
+}

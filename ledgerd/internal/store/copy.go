@@ -1,0 +1,46 @@
+package store
+
+import (
+	"context"
+	"iter"
+)
+
+// All yields every row of every table. The tree's head comes last, so a copy that was cut short does not
+// look like a ledger.
+func (tx *Tx) All() iter.Seq[Write] {
+	return func(yield func(Write) bool) {
+		for _, t := range Tables() {
+			for row := range tx.Rows(t, Under("")) {
+				if !yield(Write{t, row}) {
+					return
+				}
+			}
+		}
+	}
+}
+
+// Load stores rows in b, in as many transactions as they need.
+func Load(ctx context.Context, b Backend, rows iter.Seq[Write]) error {
+	var batch []Write
+	size := 0
+	flush := func() error {
+		err := b.Update(ctx, func(Snapshot) ([]Write, error) { return batch, nil })
+		batch, size = nil, 0
+		return err
+	}
+	for row := range rows {
+		batch = append(batch, row)
+		if size += len(row.Key) + len(row.Value) + 64; size < fullAt {
+			continue
+		}
+		if err := flush(); err != nil {
+			return err
+		}
+	}
+	return flush()
+}
+
+// Copy stores one snapshot of src in dst.
+func Copy(ctx context.Context, dst, src Backend) error {
+	return View(ctx, src, func(tx *Tx) error { return Load(ctx, dst, tx.All()) })
+}

@@ -1,0 +1,237 @@
+package view
+
+import (
+	"fmt"
+	"iter"
+	"slices"
+	"strings"
+	"time"
+
+	"kept/ledgerd/internal/commitment"
+	"kept/ledgerd/internal/entry"
+	"kept/ledgerd/internal/party"
+	"kept/ledgerd/internal/store"
+)
+
+// List is an ordered set of ids that knows its length, so that no question needs a scan of everything.
+type List string
+
+// Lists of commitments, in order of opening unless they say otherwise.
+const (
+	All       List = "all"
+	Live      List = "live"
+	Attention List = "attention" // live, and gated, escalated or overdue
+	Timers    List = "timers"    // by when the watchdog must look
+)
+
+// HeldBy lists all commitments whose last obligor is party.
+func HeldBy(party string) List { return list("held", party) }
+
+// ClosedAs lists the commitments that ended in state.
+func ClosedAs(state commitment.State) List { return list("closed", string(state)) }
+
+// Judged lists the commitments that got verdict.
+func Judged(verdict entry.Verdict) List { return list("judged", string(verdict)) }
+
+// OwedBy lists, by deadline, what agent owes beyond its running turns.
+func OwedBy(agent string) List { return list("owed", agent) }
+
+// OwedIn is the part of [OwedBy] that belongs to one conversation.
+func OwedIn(p commitment.Place) List { return list("owed-in", p.Agent, p.Conversation) }
+
+// AwaitedIn lists, by deadline, what a conversation asked of others or handed to them.
+func AwaitedIn(p commitment.Place) List { return list("awaited", p.Agent, p.Conversation) }
+
+// TurnboundOf lists the commitments of agent's running turns.
+func TurnboundOf(agent string) List { return list("turnbound", agent) }
+
+// OpenedBy lists the live commitments that agent opened on purpose.
+func OpenedBy(agent string) List { return list("opened", agent) }
+
+// LapsedBy lists what agent let expire and has not finished since.
+func LapsedBy(agent string) List { return list("lapsed", agent) }
+
+// OfferedOn lists the work that waits on a channel: urgent first, then oldest.
+func OfferedOn(channel string) List { return list("offered", channel) }
+
+// ToWake lists, conversation by conversation, the commitments that wait for a wake-up.
+const ToWake List = "to-wake"
+
+// RunningIn lists the turns of a gateway that have not ended.
+func RunningIn(gateway string) List { return list("running", gateway) }
+
+func list(parts ...string) List {
+	return List(store.Key(parts...))
+}
+
+// listing is a place in a list.
+type listing struct {
+	list  List
+	order string
+}
+
+func (l listing) key() string {
+	return string(l.list) + "|" + l.order
+}
+
+func listings(c *commitment.Commitment) []listing {
+	if c.ID == "" {
+		return nil
+	}
+	opened := store.Number(c.First)
+	in := []listing{{All, opened}, {HeldBy(c.Obligor), opened}}
+	add := func(condition bool, l List, order string) {
+		if condition {
+			in = append(in, listing{l, order})
+		}
+	}
+	if !c.Live() {
+		add(true, ClosedAs(c.State), opened)
+		add(c.State == commitment.Expired && !c.ResolvedLate, LapsedBy(c.Obligor), opened)
+		if c.Evidence != nil {
+			add(true, Judged(c.Evidence.Verdict), opened)
+		}
+		return in
+	}
+	add(true, Live, opened)
+	add(!c.CheckAt.IsZero(), Timers, stamp(c.CheckAt)+opened)
+	if c.Turnbound {
+		return append(in, listing{TurnboundOf(c.Obligor), opened})
+	}
+	due, here := stamp(c.Deadline)+opened, commitment.Place{Agent: c.Obligor, Conversation: c.Conversation}
+	rank := "1"
+	if c.Urgent {
+		rank = "0"
+	}
+	add(party.IsAgent(c.Obligor), OwedBy(c.Obligor), due)
+	add(party.IsAgent(c.Obligor), OwedIn(here), due)
+	add(party.IsAgent(c.OpenedBy), OpenedBy(c.OpenedBy), opened)
+	add(c.Gate != "" || c.Overdue || c.Obligor == party.Operator, Attention, opened)
+	add(c.Offered(), OfferedOn(c.Channel), rank+opened)
+	add(c.Wants != "", ToWake, store.Key(c.Obligor, c.Gateway, c.Conversation, opened))
+	for _, p := range c.Waiting {
+		add(p.Agent != c.Obligor, AwaitedIn(p), due)
+	}
+	return in
+}
+
+func turnListings(t *commitment.Turn) []listing {
+	if t.ID == "" || t.Outcome != "" {
+		return nil
+	}
+	return []listing{{RunningIn(t.Gateway), store.Key(t.ID)}}
+}
+
+func (s State) relist(id string, before, after []listing) {
+	lengths := map[List]int64{}
+	for _, l := range before {
+		if !slices.Contains(after, l) {
+			s.Tx.Delete(store.Lists, l.key())
+			lengths[l.list]--
+		}
+	}
+	for _, l := range after {
+		if !slices.Contains(before, l) {
+			s.Tx.Put(store.Lists, l.key(), id)
+			lengths[l.list]++
+		}
+	}
+	for l, n := range lengths {
+		s.count(string(l), n)
+	}
+}
+
+func (s State) count(name string, n int64) {
+	switch total := s.counter(name) + n; {
+	case n == 0:
+	case total == 0:
+		s.Tx.Delete(store.Counters, name)
+	default:
+		s.Tx.Put(store.Counters, name, total)
+	}
+}
+
+func (s State) counter(name string) int64 {
+	n, _ := store.Get[int64](s.Tx, store.Counters, name)
+	return n
+}
+
+// Len is the length of l.
+func (s State) Len(l List) int {
+	return int(s.counter(string(l)))
+}
+
+// Range is all of l.
+func (l List) Range() store.Range {
+	return store.Under(string(l) + "|")
+}
+
+// Before is the part of a list in order of opening that was opened before entry seq.
+func (l List) Before(seq int64) store.Range {
+	r := l.Range()
+	r.To = r.From + store.Number(seq)
+	return r
+}
+
+// TimersBetween is the part of [Timers] from one instant through another.
+func TimersBetween(from, through time.Time) store.Range {
+	prefix := Timers.Range().From
+	return store.Range{From: prefix + stamp(from), To: prefix + stamp(through.Add(time.Millisecond))}
+}
+
+// ToWakeFor is the part of [ToWake] that holder owes.
+func ToWakeFor(holder string) store.Range {
+	return store.Under(ToWake.Range().From + store.Key(holder) + "/")
+}
+
+// In yields the commitments of l. An empty list costs no scan.
+func (s State) In(l List) iter.Seq[*commitment.Commitment] {
+	if s.Len(l) == 0 {
+		return func(func(*commitment.Commitment) bool) {}
+	}
+	return s.Commitments(l.Range())
+}
+
+// First returns the first commitment in a part of a list, or nil.
+func (s State) First(r store.Range) *commitment.Commitment {
+	for c := range s.Commitments(r) {
+		return c
+	}
+	return nil
+}
+
+// Commitments yields the commitments in a part of a list.
+func (s State) Commitments(r store.Range) iter.Seq[*commitment.Commitment] {
+	return func(yield func(*commitment.Commitment) bool) {
+		for _, id := range store.Scan[string](s.Tx, store.Lists, r) {
+			c := s.Commitment(id)
+			if c == nil {
+				s.Tx.Abandon(fmt.Errorf("commitment %s is listed but missing; run ledgerd verify", id))
+			}
+			if !yield(c) {
+				return
+			}
+		}
+	}
+}
+
+// MinPrefix is the fewest characters that name an id.
+const MinPrefix = 8
+
+// Matching returns the first few ids in t that begin with prefix.
+func (s State) Matching(t store.Table, prefix string) []string {
+	prefix = store.Key(strings.ToLower(prefix))
+	if len(prefix) < MinPrefix {
+		return nil
+	}
+	if s.Tx.Raw(t, prefix) != nil {
+		return []string{prefix}
+	}
+	var ids []string
+	for row := range s.Tx.Rows(t, store.Under(prefix)) {
+		if ids = append(ids, row.Key); len(ids) == 3 {
+			break
+		}
+	}
+	return ids
+}
