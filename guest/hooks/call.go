@@ -1,0 +1,127 @@
+package hooks
+
+import (
+	"cmp"
+	"math"
+
+	"kept/guest/wire"
+)
+
+type callKey struct{ turn, call string }
+
+// call is one tool call of one turn.
+type call struct {
+	tool      string
+	work      bool
+	requested bool
+	completed bool
+	hold      *hold // set once a gate has matched it
+}
+
+// call returns the call that a hook is about, and a new one if the hook's id is being used again.
+func (g *Guest) call(t *turn, in *Envelope) *call {
+	key := callKey{t.id, in.Call}
+	c := g.calls.get(key)
+	// Some models number their calls afresh in each step.
+	if c == nil || c.tool != in.Tool || c.completed && in.Hook == "before_tool_call" {
+		c = &call{tool: in.Tool, work: g.isWork(t, in)}
+		g.calls.put(key, c)
+	}
+	return c
+}
+
+// toolTurn is [Guest.turn] for a hook that must also name its call.
+func (g *Guest) toolTurn(in *Envelope, out *Answer) *turn {
+	if in.Call == "" {
+		if g.records(agentOf(in)) {
+			out.Skipped = "toolCallId"
+		}
+		return nil
+	}
+	t := g.turn(in, out)
+	if t != nil {
+		t.chat = cmp.Or(t.chat, in.Chat)
+		if t.chat == "heartbeat" && t.trigger == wire.TriggerUser {
+			t.trigger = wire.TriggerHeartbeat // all that shows it without conversation access
+		}
+		t.deriveStart(out)
+	}
+	return t
+}
+
+func (t *turn) callEvent(kind wire.Kind, in *Envelope) wire.Event {
+	e := t.event(kind)
+	e.Tool, e.Call = clip(in.Tool), clip(in.Call)
+	return e
+}
+
+func (g *Guest) beforeTool(in *Envelope, out *Answer) {
+	t := g.toolTurn(in, out)
+	if t != nil {
+		g.request(t, in, out)
+	}
+	g.gate(in, out)
+	tool := ownTool(in.Tool)
+	if t != nil && tool != "" && (out.Result == nil || !out.Result.Block) {
+		out.Announce = &wire.Announcement{
+			Turn: t.id, Call: clip(in.Call), Tool: tool, Owner: t.owner, Agent: t.agent, Conversation: t.conversation,
+		}
+	}
+}
+
+func (g *Guest) request(t *turn, in *Envelope, out *Answer) {
+	// Only a wrapper's hook names the requester, so the call inside it goes by that.
+	if in.Owner != nil {
+		t.owner = *in.Owner
+	}
+	c := g.call(t, in)
+	if c.requested {
+		return
+	}
+	c.requested = true
+	if in.Tool == spawnTool {
+		g.spawning = t
+	}
+	e := t.callEvent(wire.ToolRequested, in)
+	e.Work, e.TimeoutMs = c.work, statedTimeout(in)
+	if c.work && g.settings.AutoCommit && t.mayOpen() {
+		t.opened = true
+		e.Opens, e.Trigger, e.Run, e.Parent = true, t.trigger, t.run, t.parent
+	}
+	out.Events = append(out.Events, e)
+}
+
+func (t *turn) mayOpen() bool {
+	return !t.opened && !t.committed && !t.ended && t.trigger != wire.TriggerHeartbeat && t.trigger != wire.TriggerWake
+}
+
+func (g *Guest) afterTool(in *Envelope, out *Answer) {
+	t := g.toolTurn(in, out)
+	g.release(in, out)
+	if t == nil {
+		return
+	}
+	c := g.call(t, in)
+	if c.completed {
+		return
+	}
+	c.completed = true
+	e := t.callEvent(wire.ToolCompleted, in)
+	e.Work, e.Outcome, e.DurationMs = c.work, toolOutcome(in), millis(in.DurationMs)
+	if in.ExitCode != nil {
+		e.ExitCode = new(int(min(max(*in.ExitCode, math.MinInt32), math.MaxInt32)))
+	}
+	out.Events = append(out.Events, e)
+
+	if in.Tool == spawnTool {
+		g.adopt(in.Child, t)
+		if g.spawning == t {
+			g.spawning = nil
+		}
+	}
+	if e.Outcome == wire.OK {
+		t.committed = t.committed || ownTool(in.Tool) == "casehub_commit"
+		t.reply.messaged = t.reply.messaged || t.speaksHere(in) && in.Action != "react"
+	}
+	t.noteBacking(in, e.Outcome)
+}

@@ -1,0 +1,127 @@
+package hooks
+
+import "kept/guest/wire"
+
+// Envelope is one hook as the guest sees it: its name, the time, and the fields that the [Manifest]
+// names for it.
+type Envelope struct {
+	Hook string `json:"hook"`
+	At   int64  `json:"at"` // Unix milliseconds
+
+	// Asked and Context are the host's reply to an [Answer.Query]. Context is nil if the daemon gave none.
+	Asked   bool          `json:"asked"`
+	Context *wire.Context `json:"context"`
+
+	Agent     string `json:"agent"`
+	Session   string `json:"session"`
+	SessionID string `json:"sid"`
+	Run       string `json:"run"`
+	Trigger   string `json:"trigger"`
+	Provider  string `json:"provider"`
+	Model     string `json:"model"`
+	Channel   string `json:"channel"`
+	Chat      string `json:"chat"`
+	Owner     *bool  `json:"owner"`
+	Reason    string `json:"reason"`
+	Child     string `json:"child"`
+
+	// A tool call and a few of its arguments.
+	Tool           string  `json:"tool"`
+	Call           string  `json:"call"`
+	ToolKind       string  `json:"toolKind"`
+	HasCode        bool    `json:"hasCode"`
+	Action         string  `json:"action"`
+	URI            string  `json:"uri"`
+	ToChannel      string  `json:"toChannel"`
+	To             string  `json:"to"`
+	ToMany         bool    `json:"toMany"`
+	Commitment     string  `json:"commitment"`
+	Timeout        float64 `json:"timeout"`
+	TimeoutSeconds float64 `json:"timeoutSeconds"`
+	TimeoutMs      float64 `json:"timeoutMs"`
+	Arguments      Texts   `json:"arguments"`
+	Decision       string  `json:"decision"`
+
+	// A tool's result.
+	Structured bool     `json:"structured"`
+	Failed     bool     `json:"failed"`
+	Success    *bool    `json:"success"`
+	Status     string   `json:"status"`
+	ExitCode   *float64 `json:"exitCode"`
+	Process    string   `json:"process"`
+	DurationMs float64  `json:"ms"`
+
+	// A run's end.
+	Phase       string `json:"phase"`
+	Settled     bool   `json:"settled"`
+	Aborted     bool   `json:"aborted"`
+	StopReason  string `json:"stopReason"`
+	Disposition string `json:"disposition"`
+	Reply       string `json:"reply"`
+
+	// A [wire.Wake], or what follows /kept.
+	Wake    string `json:"wake"`
+	NewWork bool   `json:"newWork"`
+	Args    string `json:"args"`
+}
+
+// Texts is every string, number and boolean inside a value.
+type Texts struct {
+	Texts []string `json:"texts,omitempty"`
+	// Incomplete says that the value was too large or could not be read. Texts is then empty.
+	Incomplete bool `json:"incomplete,omitempty"`
+}
+
+// Answer is what the host must do about a hook.
+type Answer struct {
+	// Result is the hook's return value.
+	Result *Result `json:"result,omitempty"`
+	// Events go to the daemon. Essential indexes those that a full queue must keep room for.
+	Events    []wire.Event `json:"events,omitempty"`
+	Essential []int        `json:"essential,omitempty"`
+	// Query asks the host to put it to the daemon, and then to send the same envelope with the reply.
+	Query *wire.ContextQuery `json:"query,omitempty"`
+	// Announce goes to the daemon, with the call's arguments, before the hook returns.
+	Announce *wire.Announcement `json:"announce,omitempty"`
+	// Strip is how the line begins that must be taken off the reply.
+	Strip    string            `json:"strip,omitempty"`
+	Run      *Run              `json:"run,omitempty"`
+	Command  *wire.ChatCommand `json:"command,omitempty"`
+	Remember *Memory           `json:"remember,omitempty"`
+	// Skipped names the correlation id that the hook lacked.
+	Skipped string `json:"skipped,omitempty"`
+}
+
+// Result is a hook's return value, in OpenClaw's spelling.
+type Result struct {
+	AppendSystemContext string    `json:"appendSystemContext,omitempty"`
+	PrependContext      string    `json:"prependContext,omitempty"`
+	Block               bool      `json:"block,omitempty"`
+	BlockReason         string    `json:"blockReason,omitempty"`
+	RequireApproval     *Approval `json:"requireApproval,omitempty"`
+}
+
+// Approval asks a person, through OpenClaw. The host reports the decision as the hook "approval".
+type Approval struct {
+	Title            string   `json:"title"`
+	Description      string   `json:"description"`
+	AllowedDecisions []string `json:"allowedDecisions"`
+}
+
+// Run says where a wake-up runs, and under which runId.
+type Run struct {
+	SessionKey     string `json:"sessionKey"`
+	IdempotencyKey string `json:"idempotencyKey"`
+}
+
+// essential reports whether losing e would leave a commitment or a gate in the wrong state.
+func essential(e *wire.Event) bool {
+	switch e.Kind {
+	case wire.TurnCompleted, wire.ActionGated, wire.ActionDecided:
+		return true
+	case wire.TurnStarted:
+		return e.Wake != ""
+	default:
+		return e.Opens
+	}
+}

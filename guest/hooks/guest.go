@@ -1,0 +1,158 @@
+// Package hooks turns OpenClaw's hooks into answers for the gateway and events for the daemon.
+//
+// A [Guest] is a deterministic state machine: it does no I/O, and time is an argument. Its state is
+// bounded however many runs never end, and losing that state loses no commitment, because a turn's id
+// follows from its hooks alone. The traces in fixtures/ are its specification.
+package hooks
+
+import (
+	"cmp"
+	"encoding/json"
+	"errors"
+	"fmt"
+	"maps"
+	"regexp"
+	"slices"
+	"strings"
+
+	"kept/guest/risk"
+)
+
+// Settings are the plugin's configuration and what the host knows of its gateway.
+type Settings struct {
+	Gateway  string `json:"gateway"`  // the gateway's id
+	OpenClaw string `json:"openclaw"` // its version
+	// MainKey and GlobalScope are OpenClaw's session.mainKey and session.scope == "global".
+	MainKey            string `json:"mainKey"`
+	GlobalScope        bool   `json:"globalScope"`
+	ConversationAccess bool   `json:"conversationAccess"`
+
+	Mode          string      `json:"mode"`
+	AutoCommit    bool        `json:"autoCommit"`
+	CatchPromises bool        `json:"catchPromises"`
+	Agents        []string    `json:"agents"`
+	ExcludeTools  []string    `json:"excludeTools"`
+	Gates         []risk.Rule `json:"gates"`
+
+	// Memory is every [Answer.Remember] so far, merged. Only a new instance needs it.
+	Memory Memory `json:"memory"`
+}
+
+// Memory is what must outlast the guest. The host keeps it.
+type Memory struct {
+	Cursors     map[string]int64 `json:"cursors,omitempty"`     // by agent
+	Generations map[string]int   `json:"generations,omitempty"` // by session
+}
+
+// Guest holds the state of one gateway's sessions and turns.
+type Guest struct {
+	settings Settings
+	settles  bool // the gateway marks a run's last lifecycle event
+	excluded []*regexp.Regexp
+	gates    gates
+
+	cursors  map[string]int64
+	sessions recent[string, *session]
+	turns    recent[turnKey, *turn]
+	runs     recent[string, *turn] // by runId alone
+	calls    recent[callKey, *call]
+	parents  recent[string, *turn]  // by a sub-agent's sessionKey
+	longKeys recent[string, string] // sessionKeys too long for the wire, by their short form
+	spawning *turn                  // the turn whose sessions_spawn is in flight
+}
+
+// New returns a guest that records nothing until it is configured.
+func New() *Guest {
+	return &Guest{cursors: map[string]int64{}}
+}
+
+// Configure takes [Settings] and returns a [Manifest], both as JSON. Running turns are kept.
+func (g *Guest) Configure(input []byte) ([]byte, error) {
+	s := Settings{Mode: "record", AutoCommit: true, CatchPromises: true}
+	if err := json.Unmarshal(input, &s); err != nil {
+		return nil, fmt.Errorf("the plugin's settings cannot be read: %w", err)
+	}
+	compiled, err := compileGates(s.Gates)
+	if err != nil {
+		return nil, err
+	}
+	g.gates, g.settles, g.excluded = compiled, marksSettling(s.OpenClaw), nil
+	for _, glob := range s.ExcludeTools {
+		g.excluded = append(g.excluded, risk.Glob(glob))
+	}
+	for i, agent := range s.Agents {
+		s.Agents[i] = agentName(agent)
+	}
+	maps.Copy(g.cursors, s.Memory.Cursors)
+	for key, generation := range s.Memory.Generations {
+		g.sessions.put(key, &session{generation: generation})
+	}
+	s.MainKey, s.Memory = cmp.Or(strings.ToLower(strings.TrimSpace(s.MainKey)), "main"), Memory{}
+	g.settings = s
+	return json.Marshal(manifest(s))
+}
+
+// Handle takes an [Envelope] and returns an [Answer], both as JSON.
+func (g *Guest) Handle(input []byte) ([]byte, error) {
+	var in Envelope
+	if json.Unmarshal(input, &in) != nil {
+		// The decoder's own message could quote a tool's arguments.
+		return nil, errors.New("the envelope is not JSON of the shape that the manifest asks for")
+	}
+	var out Answer
+	switch in.Hook {
+	case "session_start":
+		g.sessionStart(&in, &out)
+	case "session_end":
+		g.sessionEnd(&in, &out)
+	case "before_prompt_build":
+		g.beforePrompt(&in, &out)
+	case "before_tool_call":
+		g.beforeTool(&in, &out)
+	case "approval":
+		g.approval(&in, &out)
+	case "after_tool_call":
+		g.afterTool(&in, &out)
+	case "agent_end":
+		g.attemptEnded(&in, &out)
+	case "lifecycle":
+		g.lifecycle(&in, &out)
+	case "subagent_spawned":
+		g.subagentSpawned(&in)
+	case "reply_payload_sending":
+		g.replySending(&in, &out)
+	case "message_sent":
+		g.messageSent(&in, &out)
+	case "wake":
+		out.Run = g.wakeRun(&in)
+	case "command":
+		out.Command = g.chatCommand(&in)
+	default:
+		return nil, fmt.Errorf("the guest has no hook %q", clip(in.Hook))
+	}
+	for i := range out.Events {
+		out.Events[i].At = in.At
+		if essential(&out.Events[i]) {
+			out.Essential = append(out.Essential, i)
+		}
+	}
+	return json.Marshal(&out)
+}
+
+func (g *Guest) records(agent string) bool {
+	return g.settings.Mode == "record" && (len(g.settings.Agents) == 0 || slices.Contains(g.settings.Agents, agent))
+}
+
+// Warm plays one turn on a guest of its own, so that no real hook pays for first use of the code.
+func Warm() {
+	g := New()
+	_, _ = g.Configure([]byte(`{}`))
+	for _, rest := range []string{
+		`"before_prompt_build","asked":true,"context":{"owed":[{"task":"t"}]}`,
+		`"before_tool_call"`, `"after_tool_call"`,
+		`"agent_end","reply":"I'll get back to you in 5 minutes."`,
+		`"lifecycle","phase":"end","settled":true`,
+	} {
+		_, _ = g.Handle([]byte(`{"session":"s","run":"r","tool":"t","call":"c","hook":` + rest + `}`))
+	}
+}

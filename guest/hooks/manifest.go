@@ -1,0 +1,143 @@
+package hooks
+
+import (
+	"slices"
+
+	"kept/guest/wire"
+)
+
+// Manifest names, for each hook, the fields that a host copies into its [Envelope]. Nothing else of a
+// hook enters the guest.
+type Manifest map[string][]Field
+
+// Field is one value to copy. It is left out if no path leads to a value of its shape.
+type Field struct {
+	Name string `json:"name"`
+	// From lists dotted paths into {event, context}; the first that fits is taken. The step "@assistant"
+	// takes a list's last assistant message, looking back no further than a user message or [MaxLookback].
+	From []string `json:"from"`
+	As   Shape    `json:"as"`
+	// Max bounds a text in UTF-16 units.
+	Max int `json:"max,omitempty"`
+}
+
+// Shape says which values fit a [Field], and what is copied of them.
+type Shape string
+
+// The shapes.
+const (
+	AsText    Shape = "text"    // a string that is not empty, cut to Max
+	AsContent Shape = "content" // the same, or the text blocks of a list joined by line breaks
+	AsNumber  Shape = "number"  // a finite number
+	AsBool    Shape = "bool"    // a boolean
+	AsTruthy  Shape = "truthy"  // true for anything but null, false, 0 and ""
+	AsObject  Shape = "object"  // true for an object that is not a list
+	AsTexts   Shape = "texts"   // [Texts], breadth first and by sorted key; each value costs its length plus [ValueCost]
+)
+
+// Bounds on a host's work.
+const (
+	MaxLookback = 1000
+	ValueCost   = 16
+)
+
+const (
+	maxKey       = 2048
+	maxWord      = 64
+	maxReply     = 64 << 10
+	maxArguments = 256 << 10
+)
+
+func manifest(s Settings) Manifest {
+	session := []Field{
+		text("agent", maxKey, "context.agentId", "event.agentId"),
+		text("session", maxKey, "context.sessionKey", "event.sessionKey"),
+		text("sid", maxWord, "event.sessionId", "context.sessionId"),
+	}
+	run := with(session, text("run", maxKey, "context.runId", "event.runId"))
+	call := with(run,
+		text("tool", maxKey, "event.toolName", "context.toolName"),
+		text("call", maxKey, "event.toolCallId", "context.toolCallId"))
+	// Either tool hook may come alone, so both carry what tells a work tool from the others.
+	tool := with(call,
+		text("toolKind", maxWord, "event.toolKind", "context.toolKind"),
+		field("hasCode", AsTruthy, "event.params.code"),
+		text("action", maxWord, "event.params.action"),
+		text("uri", len(resourceScheme), "event.params.uri"),
+		text("toChannel", maxWord, "event.params.channel"),
+		text("to", wire.MaxID, "event.params.target", "event.params.to", "event.params.channelId"),
+		field("toMany", AsTruthy, "event.params.targets"))
+
+	m := Manifest{
+		"session_start": session,
+		"session_end":   with(session, text("reason", maxWord, "event.reason")),
+		"before_prompt_build": with(run,
+			text("trigger", maxWord, "context.trigger"),
+			text("provider", maxWord, "context.modelProviderId"),
+			text("model", maxKey, "context.modelId"),
+			text("channel", maxWord, "context.channel", "context.messageProvider"),
+			text("chat", wire.MaxID, "context.chatId", "context.channelId")),
+		"before_tool_call": with(tool,
+			text("chat", wire.MaxID, "context.channelId"),
+			field("owner", AsBool, "context.requester.senderIsOwner"),
+			field("timeout", AsNumber, "event.params.timeout"),
+			field("timeoutSeconds", AsNumber, "event.params.timeoutSeconds"),
+			field("timeoutMs", AsNumber, "event.params.timeoutMs")),
+		"approval": with(call, text("decision", maxWord, "event.decision")),
+		"after_tool_call": with(tool,
+			text("commitment", maxWord, "event.params.commitmentId"),
+			field("structured", AsObject, "event.result"),
+			field("failed", AsTruthy, "event.error", "event.result.isError", "event.result.details.timedOut"),
+			field("success", AsBool, "event.result.details.ok", "event.result.details.success"),
+			text("status", maxWord, "event.result.details.status"),
+			field("exitCode", AsNumber, "event.result.details.exitCode"),
+			text("process", maxWord, "event.result.details.sessionId"),
+			text("child", maxKey, "event.result.details.childSessionKey"),
+			field("ms", AsNumber, "event.durationMs")),
+		"agent_end": with(run,
+			text("stopReason", maxWord, "event.messages.@assistant.stopReason"),
+			Field{Name: "reply", As: AsContent, Max: maxReply, From: []string{"event.messages.@assistant.content"}}),
+		"lifecycle": with(run,
+			text("phase", maxWord, "event.data.phase"),
+			text("provider", maxWord, "event.data.provider"),
+			text("model", maxKey, "event.data.model"),
+			field("settled", AsTruthy, "event.data.executionSettled"),
+			field("aborted", AsTruthy, "event.data.aborted"),
+			text("stopReason", maxWord, "event.data.stopReason"),
+			text("disposition", maxWord, "event.data.terminalReply.disposition")),
+		"subagent_spawned": {
+			text("session", maxKey, "context.requesterSessionKey"),
+			text("child", maxKey, "event.childSessionKey", "context.childSessionKey"),
+		},
+		"reply_payload_sending": run,
+		"message_sent":          with(run, field("success", AsBool, "event.success")),
+		"wake": {
+			text("wake", maxWord, "event.id"),
+			text("agent", maxKey, "event.agent"),
+			text("session", maxKey, "event.conversation"),
+			field("newWork", AsTruthy, "event.newWork"),
+		},
+		"command": with(session, text("args", wire.MaxText, "context.args"), field("owner", AsBool, "event.owner")),
+	}
+	if len(s.Gates) > 0 {
+		m["before_tool_call"] = append(m["before_tool_call"],
+			Field{Name: "arguments", As: AsTexts, Max: maxArguments, From: []string{"event.params"}})
+	}
+	// The gateway hands this text to any plugin, but the operator's permission is what counts.
+	if s.ConversationAccess {
+		m["lifecycle"] = append(m["lifecycle"], text("reply", maxReply, "event.data.terminalReply.text"))
+	}
+	return m
+}
+
+func text(name string, limit int, from ...string) Field {
+	return Field{Name: name, As: AsText, Max: limit, From: from}
+}
+
+func field(name string, as Shape, from ...string) Field {
+	return Field{Name: name, As: as, From: from}
+}
+
+func with(base []Field, more ...Field) []Field {
+	return slices.Concat(base, more)
+}

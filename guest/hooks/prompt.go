@@ -1,0 +1,67 @@
+package hooks
+
+import (
+	"kept/guest/briefing"
+	"kept/guest/wire"
+	"kept/skills"
+)
+
+// beforePrompt runs twice for a turn's first attempt: to ask what the conversation owes, and with the
+// daemon's reply. Later attempts are given the same text.
+func (g *Guest) beforePrompt(in *Envelope, out *Answer) {
+	t := g.turn(in, out)
+	if t == nil && out.Skipped == "" {
+		return
+	}
+	out.Result = &Result{AppendSystemContext: skills.Global()}
+	switch {
+	case t == nil:
+	case t.started || t.ended:
+		out.Result.PrependContext = t.injected
+	case !in.Asked:
+		out.Result = nil
+		out.Query = &wire.ContextQuery{
+			Agent: t.agent, Conversation: t.conversation, First: !g.session(in.Session).briefed, Since: g.cursors[t.agent],
+		}
+	default:
+		g.startTurn(t, in, out)
+		out.Result.PrependContext = t.injected
+	}
+}
+
+func (g *Guest) startTurn(t *turn, in *Envelope, out *Answer) {
+	t.started, t.channel, t.chat = true, in.Channel, in.Chat
+	t.noteModel(in)
+	if t.trigger == wire.TriggerUser && in.Trigger != "" {
+		t.trigger = clip(in.Trigger) // an earlier hook could only guess
+	}
+	e := t.boundary(wire.TurnStarted)
+	if in.Context == nil {
+		e.Shown = &wire.Shown{Skipped: true}
+	} else {
+		e.Shown = g.brief(t, in)
+	}
+	out.Events = append(out.Events, e)
+}
+
+// brief writes the turn's injection and returns what it shows, or nil if there is nothing to say.
+func (g *Guest) brief(t *turn, in *Envelope) *wire.Shown {
+	c := *in.Context
+	// Cron and sub-agent runs share the main conversation, but must not use up its messages.
+	reads := t.inMain && t.trigger != wire.TriggerCron
+	if !reads {
+		c.Messages, c.MessagesTotal, c.Evicted, c.CursorReset = nil, 0, false, false
+	}
+	b := briefing.Write(c)
+	t.injected = b.Text
+	if reads {
+		t.cursor = b.Cursor
+	}
+	if t.trigger != wire.TriggerHeartbeat {
+		g.session(in.Session).briefed = true
+	}
+	if b.Text == "" {
+		return nil
+	}
+	return &b.Shown
+}

@@ -1,0 +1,104 @@
+package hooks
+
+import (
+	"slices"
+	"strings"
+
+	"kept/guest/wire"
+)
+
+const (
+	resourceScheme = "casehub://"
+	spawnTool      = "sessions_spawn"
+)
+
+// ownTool returns the bare name of one of Kept's tools, under whatever prefix, and "" for any other.
+func ownTool(name string) string {
+	at := strings.LastIndex(name, "casehub_")
+	if at < 0 || at > 0 && !strings.ContainsRune("_-.:/", rune(name[at-1])) {
+		return ""
+	}
+	switch name[at+len("casehub_"):] {
+	case "commit", "done", "reject", "checkpoint", "block", "escalate", "delegate",
+		"create_workitem", "queue", "open_case", "status":
+		return name[at:]
+	}
+	return ""
+}
+
+func ownResource(in *Envelope) bool {
+	return strings.Contains(in.Tool, "kept__resources_") ||
+		in.URI == resourceScheme && strings.Contains(in.Tool, "resource")
+}
+
+// wrapsAnother reports whether a call only finds or carries other calls, which get hooks of their own.
+func wrapsAnother(in *Envelope) bool {
+	switch in.Tool {
+	case "tool_search", "tool_describe", "tool_call", "tool_search_code":
+		return true
+	}
+	return in.ToolKind == "code_mode_exec"
+}
+
+// speaksHere reports whether a call is a message to the turn's own conversation.
+func (t *turn) speaksHere(in *Envelope) bool {
+	if in.Tool != "message" || in.ToMany || in.ToChannel != "" && t.channel != "" && !strings.EqualFold(in.ToChannel, t.channel) {
+		return false
+	}
+	if !slices.Contains([]string{"", "send", "reply", "thread-reply", "sendAttachment", "react"}, in.Action) {
+		return false
+	}
+	// A target may be spelled with its kind or its channel in front: user:42, telegram:42.
+	return in.To == "" || t.chat != "" && (strings.HasSuffix(":"+in.To, ":"+t.chat) || strings.HasSuffix(t.chat, ":"+in.To))
+}
+
+func (g *Guest) isWork(t *turn, in *Envelope) bool {
+	// Code Mode resumes its script with wait, and names no kind in after_tool_call.
+	codeMode := in.Tool == "wait" || in.Hook == "after_tool_call" && in.Tool == "exec" && in.HasCode
+	if codeMode || wrapsAnother(in) || ownTool(in.Tool) != "" || ownResource(in) || t.speaksHere(in) {
+		return false
+	}
+	for _, glob := range g.excluded {
+		if glob.MatchString(in.Tool) {
+			return false
+		}
+	}
+	return true
+}
+
+func isShell(tool string) bool {
+	return tool == "exec" || tool == "bash"
+}
+
+// statedTimeout is the time that a call says it may take, in milliseconds.
+func statedTimeout(in *Envelope) int64 {
+	timeout := in.Timeout
+	if isShell(in.Tool) {
+		timeout *= 1000
+	}
+	return millis(max(timeout, in.TimeoutSeconds*1000, in.TimeoutMs))
+}
+
+// millis bounds a number from outside, so that no duration made from it overflows.
+func millis(n float64) int64 {
+	const year = 365 * 24 * 3600 * 1000
+	return int64(min(max(n, 0), year))
+}
+
+// toolOutcome claims success only for a structured result that shows no failure.
+func toolOutcome(in *Envelope) wire.Outcome {
+	if in.Failed || in.ExitCode != nil && *in.ExitCode != 0 || in.Success != nil && !*in.Success {
+		return wire.Failed
+	}
+	switch in.Status {
+	case "error", "failed", "timeout", "timed_out", "killed", "aborted", "cancelled", "blocked", "denied",
+		"forbidden", "approval-unavailable":
+		return wire.Failed
+	case "running", "accepted", "yielded", "waiting", "approval-pending":
+		return wire.Running
+	}
+	if !in.Structured {
+		return wire.Unknown
+	}
+	return wire.OK
+}

@@ -1,0 +1,191 @@
+package hooks
+
+import (
+	"cmp"
+	"fmt"
+	"slices"
+	"strings"
+
+	"kept/guest/wire"
+)
+
+type turnKey struct{ session, run string }
+
+// turn is one run. It is remembered past its end, for late and doubled hooks.
+type turn struct {
+	id, run, agent        string
+	session, sessionID    string
+	conversation          string
+	generation            int
+	trigger, model        string
+	parent, wake          string
+	channel, chat         string
+	newWork, owner        bool
+	inMain, incognito     bool
+	begun, started, ended bool
+
+	// opened says that the turn asked for its commitment, and committed that casehub_commit stands in for it.
+	opened, committed bool
+
+	injected string
+	cursor   *int64 // where the agent's cursor goes if the turn ends well
+
+	backing backing
+	reply   reply
+}
+
+// find returns the turn of a hook, or nil. Some hooks name the run without its session, or with the key
+// under which its tools are sandboxed.
+func (g *Guest) find(in *Envelope) *turn {
+	if t := g.turns.get(turnKey{in.Session, in.Run}); t != nil {
+		return t
+	}
+	t := g.runs.get(in.Run)
+	if t != nil && (in.Session == "" || in.SessionID != "" && in.SessionID == t.sessionID) {
+		return t
+	}
+	return nil
+}
+
+// turn finds or begins the turn of a hook. It returns nil if the hook is not to be recorded.
+func (g *Guest) turn(in *Envelope, out *Answer) *turn {
+	t := g.find(in)
+	switch {
+	case t != nil && g.records(t.agent):
+		return t
+	case t != nil || !g.records(agentOf(in)):
+		return nil
+	case in.Run == "":
+		out.Skipped = "runId"
+		return nil
+	case in.Session == "":
+		out.Skipped = "sessionKey"
+		return nil
+	}
+	// A child can start before any hook has named its parent.
+	if g.spawning != nil && keyTrigger(in.Session) == wire.TriggerSubagent && g.parents.get(in.Session) == nil {
+		g.adopt(in.Session, g.spawning)
+	}
+	s := g.session(in.Session)
+	g.ensureStarted(s, in, out, true)
+	t = g.describe(in)
+	t.generation, s.latest = s.generation, t
+	g.turns.put(turnKey{in.Session, in.Run}, t)
+	g.runs.put(in.Run, t)
+	return t
+}
+
+// describe works out what the ids of a hook say about its turn.
+func (g *Guest) describe(in *Envelope) *turn {
+	agent := agentOf(in)
+	t := &turn{
+		id: turnID(g.settings.Gateway, in.Session, in.Run), run: clip(in.Run), agent: agent,
+		session: clip(in.Session), sessionID: in.SessionID, conversation: g.conversation(agent, in.Session),
+		trigger: cmp.Or(keyTrigger(in.Session), clip(in.Trigger), wire.TriggerUser),
+		inMain:  in.Session == g.mainKey(agent), incognito: strings.Contains(in.Session, "incognito-"),
+	}
+	if wake, ok := strings.CutPrefix(t.run, wakePrefix); ok {
+		t.trigger = wire.TriggerWake
+		t.wake, t.newWork = strings.CutSuffix(wake, newWorkSuffix)
+	} else if parent := g.parents.get(in.Session); parent != nil {
+		t.trigger, t.parent = wire.TriggerSubagent, parent.id
+	} else if t.trigger == wire.TriggerCron {
+		t.conversation = wire.MainConversation(agent)
+	}
+	return t
+}
+
+func (t *turn) event(kind wire.Kind) wire.Event {
+	e := wire.Event{Kind: kind, Agent: t.agent, Conversation: t.conversation, Turn: t.id}
+	e.Generation, e.Wake = t.generation, t.wake
+	if t.session != t.conversation {
+		e.Session = t.session
+	}
+	return e
+}
+
+// boundary is an event that says what kind of turn this is, since it may be the only one to arrive.
+func (t *turn) boundary(kind wire.Kind) wire.Event {
+	e := t.event(kind)
+	e.Run, e.Trigger, e.Model, e.Parent = t.run, t.trigger, t.model, t.parent
+	return e
+}
+
+func (t *turn) noteModel(in *Envelope) {
+	if in.Model != "" {
+		t.model = clip(strings.TrimPrefix(in.Provider+"/"+in.Model, "/"))
+	}
+}
+
+// deriveStart reports the start of a turn whose prompt hook the gateway withheld.
+func (t *turn) deriveStart(out *Answer) {
+	if t.begun && !t.started && !t.ended {
+		t.started = true
+		e := t.boundary(wire.TurnStarted)
+		e.Derived = true
+		out.Events = append(out.Events, e)
+	}
+}
+
+func (g *Guest) lifecycle(in *Envelope, out *Answer) {
+	last := (in.Phase == "end" || in.Phase == "error") && (in.Settled || !g.settles)
+	if !last && in.Phase != "start" && g.find(in) == nil {
+		return
+	}
+	t := g.turn(in, out)
+	if t == nil || t.ended {
+		return
+	}
+	t.noteModel(in)
+	switch {
+	case last:
+		g.endTurn(t, in, out)
+	case in.Phase == "finishing":
+		t.reply.final = true
+	case in.Phase == "start":
+		t.begun, t.reply.final = true, false
+		if !g.settings.ConversationAccess {
+			t.deriveStart(out)
+		}
+	}
+}
+
+func (g *Guest) endTurn(t *turn, in *Envelope, out *Answer) {
+	t.deriveStart(out)
+	e := t.boundary(wire.TurnCompleted)
+	e.Outcome = turnOutcome(t, in)
+	if e.Outcome == wire.OK {
+		g.reportReply(t, in, &e)
+		if t.cursor != nil && t.trigger != wire.TriggerHeartbeat && *t.cursor != g.cursors[t.agent] {
+			g.cursors[t.agent] = *t.cursor
+			out.remember().Cursors = map[string]int64{t.agent: *t.cursor}
+		}
+	} else {
+		t.reply.promise = nil
+	}
+	t.ended, t.injected, t.reply.answer, t.reply.final = true, "", "", true
+	out.Events = append(out.Events, e)
+	t.reportDelivery(out)
+}
+
+func turnOutcome(t *turn, in *Envelope) wire.Outcome {
+	switch {
+	case in.Aborted && (in.StopReason == "timeout" || in.StopReason == "restart"):
+		return wire.Failed // no person stopped it
+	case in.Aborted:
+		return wire.Aborted
+	case in.Phase == "error" || !in.Settled && t.reply.attemptFailed:
+		return wire.Failed
+	}
+	return wire.OK
+}
+
+// marksSettling reports whether a version of OpenClaw is known to mark a run's last event with
+// executionSettled. On older ones the first end or error is the last.
+func marksSettling(version string) bool {
+	v := make([]int, 3)
+	if _, err := fmt.Sscanf(version, "%d.%d.%d", &v[0], &v[1], &v[2]); err != nil {
+		return true
+	}
+	return slices.Compare(v, []int{2026, 9, 6}) >= 0
+}

@@ -1,0 +1,71 @@
+// Kept's OpenClaw plugin. It carries hooks to the guest, and the guest's answers to the gateway and the
+// daemon. No fault of its own fails a turn, and only a gate stops a tool.
+import { Runtime } from "./runtime.js";
+import { readSettings, version } from "./settings.js";
+
+/** @import { Api, CommandContext, Gateway } from "./types.js" */
+
+const HOOKS = [
+  "session_start",
+  "before_prompt_build",
+  "before_tool_call",
+  "after_tool_call",
+  "agent_end",
+  "session_end",
+  "subagent_spawned",
+  "reply_payload_sending",
+  "message_sent",
+];
+
+// One process evaluates this module several times, and again at each reload. All copies share one runtime.
+const SHARED = Symbol.for(`kept.runtime@${version}`);
+const shared = /** @type {{[SHARED]?: Runtime}} */ (globalThis);
+
+export default {
+  id: "kept",
+  name: "Kept",
+
+  /** @param {Api} api */
+  register(api) {
+    const runtime = (shared[SHARED] ??= new Runtime());
+    const settings = readSettings(api);
+    const gateway = gatewayOf(api);
+    runtime.offer(settings);
+
+    for (const hook of HOOKS) api.on(hook, (event, context) => runtime.hook(hook, { event, context }));
+    api.agent.events.registerAgentEventSubscription({
+      id: "kept",
+      streams: ["lifecycle"],
+      handle: (/** @type {unknown} */ event) => runtime.hook("lifecycle", { event, context: undefined }),
+    });
+    api.registerService({
+      id: "kept",
+      start: () => runtime.start(settings, gateway),
+      stop: () => runtime.stop(gateway),
+    });
+    api.registerCommand({
+      name: "kept",
+      description: "Show what is owed or late, and close, extend or approve it",
+      acceptsArgs: true,
+      requireAuth: true,
+      handler: async (/** @type {CommandContext} */ context) => ({ text: await runtime.command(context) }),
+    });
+  },
+};
+
+/**
+ * @param {Api} api
+ * @returns {Gateway}
+ */
+function gatewayOf(api) {
+  const config = () => api.runtime.config?.current?.() ?? api.config;
+  return {
+    config,
+    run: (params) => api.runtime.subagent.run(params),
+    async send(chat, text) {
+      const { sendDurableMessageBatch } = await import("openclaw/plugin-sdk/channel-outbound");
+      const { status } = await sendDurableMessageBatch({ cfg: config(), ...chat, payloads: [{ text }] });
+      if (status === "failed" || status === "partial_failed") throw new Error("the channel did not take it");
+    },
+  };
+}

@@ -1,0 +1,39 @@
+// Who the gateway's owner is, going by commands.ownerAllowFrom.
+
+/** @import { CommandContext, GatewayConfig } from "./types.js" */
+
+/** Channels on which a bare id names a room, and a person must be spelled user:ID. */
+const NAMES_USERS = ["discord", "slack", "mattermost", "msteams"];
+/** Wildcards, and how the channels spell groups, rooms and roles. */
+const NOT_A_PERSON = /\*|^[-#!]|^(group|channel|room|role|conversation|chat_id|chat_guid):|@(g\.us|newsletter|broadcast)$/i;
+
+/** @param {GatewayConfig | undefined} config */
+function owners(config) {
+  return (config?.commands?.ownerAllowFrom ?? []).map((entry) => String(entry).trim());
+}
+
+/**
+ * The owner's direct chat. An entry that could be a group is never one.
+ * @param {GatewayConfig} config
+ */
+export function ownerChat(config) {
+  for (const entry of owners(config)) {
+    const [, name, id] = /^([\w-]+):(.+)$/.exec(entry) ?? [];
+    const channel = name?.toLowerCase();
+    if (!channel || NOT_A_PERSON.test(id) || !config.channels?.[channel] || config.channels[channel].enabled === false) continue;
+    return { channel, to: NAMES_USERS.includes(channel) && !id.startsWith("user:") ? `user:${id}` : id };
+  }
+  return undefined;
+}
+
+/**
+ * Whether a command's sender is the owner. OpenClaw tells that only to its own plugins and to commands
+ * that nobody else may use, so the plugin applies the same two tests.
+ * @param {CommandContext} context
+ */
+export function isOwner({ senderIsOwner, gatewayClientScopes, channel, senderId, config }) {
+  if (senderIsOwner !== undefined) return senderIsOwner;
+  if (gatewayClientScopes) return gatewayClientScopes.includes("operator.admin");
+  const spellings = [senderId, `${channel}:${senderId}`, `${channel}:user:${senderId}`];
+  return Boolean(senderId) && owners(config).some((entry) => spellings.includes(entry));
+}

@@ -1,0 +1,165 @@
+// The one runtime of a process: one boot, one guest, one worker. It outlives reloads, and so do its turns.
+import { randomUUID } from "node:crypto";
+import path from "node:path";
+import { carry } from "./carrier.js";
+import { Guest } from "./guest.js";
+import { Poll } from "./orders.js";
+import { isOwner } from "./owner.js";
+import { Queue } from "./queue.js";
+import { captureRow } from "./skeleton.js";
+import { randomOnce, readMemory } from "./state.js";
+import { Thread } from "./thread.js";
+import { createWarn, reason } from "./warn.js";
+import { within } from "./within.js";
+
+/** @import { CommandContext, Gateway, HookResult, Payload, Settings } from "./types.js" */
+
+/** How long a gated tool waits for the guest to load. OpenClaw gives up on the hook after 15 seconds. */
+const GATE_MS = 10_000;
+const GATE_HOOKS = ["before_tool_call", "approval", "after_tool_call"];
+
+export class Runtime {
+  #boot = randomUUID();
+  #booted = false;
+  /** @type {Map<string, string>} by ledgerRoot */
+  #gatewayIds = new Map();
+  #settings = /** @type {Settings} */ ({});
+  /** @type {{gateway: Gateway, pings: AbortController} | undefined} */
+  #service;
+  #lastChange = Promise.resolve();
+
+  #warn = createWarn();
+  #thread = new Thread(this.#warn);
+  #queue = new Queue(this.#thread, this.#warn);
+  #guest = new Guest(() => ({
+    file: path.join(this.#settings.root, "guest.wasm"),
+    settings: { ...this.#settings, token: undefined, gateway: this.#gatewayId() },
+    recall: () => readMemory(this.#settings.ledgerRoot, this.#warn),
+  }));
+  #poll = new Poll(this.#thread, this.#guest, this.#warn);
+  #parts = { guest: this.#guest, queue: this.#queue, thread: this.#thread, skip: this.#skip.bind(this), hook: this.hook.bind(this) };
+
+  /**
+   * Takes the settings of a newly loaded copy, unless a service is running with its own. Gates thus hold
+   * in a process that never starts the service.
+   * @param {Settings} settings
+   */
+  offer(settings) {
+    if (this.#service) return;
+    this.#settings = settings;
+    this.#queue.capacity = settings.queueCapacity;
+    this.#queue.faulty = settings.recorderFault;
+    this.#guest.reconfigure();
+    if (settings.mode === "record" && !this.#booted) {
+      this.#booted = true;
+      this.#queue.mark("gateway.started");
+    }
+  }
+
+  /**
+   * @param {Settings} settings
+   * @param {Gateway} gateway
+   */
+  start(settings, gateway) {
+    return this.#change(async () => {
+      await this.#halt();
+      this.offer(settings);
+      const pings = new AbortController();
+      this.#service = { gateway, pings };
+      const records = settings.mode === "record";
+      await Promise.all([
+        this.#thread.start({ settings, gateway: this.#gatewayId(), boot: this.#boot }),
+        (records || settings.gates.length > 0) && this.#guest.warm().catch((error) => this.#warn("guest", reason(error))),
+      ]);
+      if (records) this.#poll.run(gateway, pings.signal);
+    });
+  }
+
+  /** @param {Gateway} gateway the one that start was given; a copy that was replaced stops nothing */
+  stop(gateway) {
+    return this.#change(async () => {
+      if (this.#service?.gateway === gateway) await this.#halt();
+    });
+  }
+
+  /**
+   * Answers a hook. It never rejects.
+   * @param {string} hook
+   * @param {Payload} payload
+   * @returns {Promise<HookResult | undefined>}
+   */
+  async hook(hook, payload) {
+    const { mode, gates, timeoutMs } = this.#settings;
+    if (mode === "capture") {
+      if (hook !== "approval") this.#queue.push([{ row: captureRow(hook, payload) }]);
+      if (gates.length === 0 || !GATE_HOOKS.includes(hook)) return undefined;
+    }
+    const gated = gates.length > 0 && hook === "before_tool_call";
+    const ready = this.#guest.ready;
+    const carried = carry(this.#parts, hook, payload, performance.now() + timeoutMs).catch((error) => {
+      this.#warn("guest", reason(error));
+      if (mode === "record") this.#queue.lose("guest_fault");
+      return gated ? unchecked(reason(error)) : undefined;
+    });
+    if (ready) return carried;
+    const timely = await within(gated ? GATE_MS : timeoutMs, carried.then((result) => ({ result })));
+    if (timely) return timely.result;
+    return gated ? unchecked("the guest is still loading") : undefined;
+  }
+
+  /**
+   * Answers /kept.
+   * @param {CommandContext} context
+   * @returns {Promise<string>}
+   */
+  async command(context) {
+    if (!context.isAuthorizedSender) return "Only authorized senders can use /kept.";
+    if (this.#settings.mode === "capture") return 'Kept is in capture mode. Set its mode to "record" to use /kept.';
+    try {
+      const { command } = await this.#guest.call("command", { event: { owner: isOwner(context) }, context });
+      const reply = await this.#thread.ask("chat", command);
+      return reply?.text ?? "Kept's daemon did not answer. Run `ledgerd doctor` on the gateway's machine.";
+    } catch (error) {
+      this.#warn("guest", reason(error));
+      return "Kept's plugin is not working. The gateway's log says why.";
+    }
+  }
+
+  /** @param {() => Promise<void>} change a start or a stop, which must not overlap another */
+  #change(change) {
+    this.#lastChange = this.#lastChange.then(change).catch((error) => this.#warn("service", `the recorder failed: ${reason(error)}`));
+    return this.#lastChange;
+  }
+
+  async #halt() {
+    if (!this.#service) return;
+    this.#service.pings.abort();
+    await this.#guest.idle();
+    if (this.#settings.mode === "record") this.#queue.mark("gateway.stopped");
+    await this.#thread.stop();
+    this.#service = undefined;
+  }
+
+  #gatewayId() {
+    const { mode, ledgerRoot } = this.#settings;
+    if (mode === "capture") return "";
+    const id = this.#gatewayIds.get(ledgerRoot) ?? randomOnce(ledgerRoot, "gateway.id", 16, this.#warn);
+    this.#gatewayIds.set(ledgerRoot, id);
+    return id;
+  }
+
+  /**
+   * @param {string} hook
+   * @param {string} missing
+   */
+  #skip(hook, missing) {
+    this.#poll.skipped++;
+    this.#warn(`skipped ${hook}`, `skipped a ${hook} hook that had no ${missing}`);
+    if (this.#settings.debug) this.#queue.push([{ row: { event: "skipped", hook, missing } }]);
+  }
+}
+
+/** @param {string} why */
+function unchecked(why) {
+  return { block: true, blockReason: `Kept has gates set and cannot check this call: ${why}` };
+}

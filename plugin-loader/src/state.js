@@ -1,0 +1,77 @@
+// The plugin's own files in ledgerRoot. Only their owner can read them.
+import { randomBytes } from "node:crypto";
+import fs from "node:fs";
+import path from "node:path";
+import { reason } from "./warn.js";
+
+/** @import { Memory, Warn } from "./types.js" */
+
+const MEMORY_FILE = "plugin-memory.json";
+
+/**
+ * Reads a file as a person's editor may have saved it.
+ * @param {string} root
+ * @param {string} name
+ */
+export function readText(root, name) {
+  return fs.readFileSync(path.join(root, name), "utf8").trim();
+}
+
+/**
+ * Writes a file so that a reader sees the old one or the new one.
+ * @param {string} root
+ * @param {string} name
+ * @param {string} text
+ */
+export function replace(root, name, text) {
+  const file = path.join(root, name);
+  fs.mkdirSync(root, { recursive: true, mode: 0o700 });
+  fs.writeFileSync(`${file}.new`, text, { mode: 0o600, flush: true });
+  fs.renameSync(`${file}.new`, file);
+}
+
+/**
+ * Returns the random value in a file, and makes it the first time. If the disk refuses, the value holds
+ * for this process only.
+ * @param {string} root
+ * @param {string} name
+ * @param {number} bytes
+ * @param {Warn} warn
+ */
+export function randomOnce(root, name, bytes, warn) {
+  const made = randomBytes(bytes).toString("hex");
+  try {
+    const held = fs.existsSync(path.join(root, name)) && readText(root, name);
+    if (held) return held;
+    replace(root, name, `${made}\n`);
+  } catch (error) {
+    warn("state", `cannot keep ${name}: ${reason(error)}. Make ledgerRoot writable.`);
+  }
+  return made;
+}
+
+/**
+ * @param {string} root
+ * @param {Warn} warn
+ * @returns {Memory}
+ */
+export function readMemory(root, warn) {
+  const counts = (/** @type {object | undefined} */ map) =>
+    Object.fromEntries(Object.entries(map ?? {}).filter(([, count]) => Number.isSafeInteger(count)));
+  try {
+    if (!fs.existsSync(path.join(root, MEMORY_FILE))) return {};
+    const { cursors, generations } = JSON.parse(readText(root, MEMORY_FILE));
+    return { cursors: counts(cursors), generations: counts(generations) };
+  } catch {
+    warn("memory", `cannot read ${path.join(root, MEMORY_FILE)}, so channel messages may be shown again`);
+    return {};
+  }
+}
+
+/**
+ * @param {string} root
+ * @param {Memory} memory
+ */
+export function writeMemory(root, memory) {
+  replace(root, MEMORY_FILE, JSON.stringify(memory));
+}

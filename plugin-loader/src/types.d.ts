@@ -1,0 +1,165 @@
+// The shapes that cross a boundary. Those of the guest and the daemon are defined in guest/hooks and
+// guest/wire; only what the loader itself reads is repeated here.
+
+/** What OpenClaw hands to a hook. Nothing about it can be trusted, not even that it can be read. */
+export interface Payload {
+  event: unknown;
+  context: unknown;
+}
+
+export interface Settings {
+  mode: "record" | "capture";
+  autoCommit: boolean;
+  catchPromises: boolean;
+  agents: string[];
+  excludeTools: string[];
+  gates: object[];
+  ledgerRoot: string;
+  logRoot: string;
+  baseUrl?: string;
+  token?: string;
+  timeoutMs: number;
+  debug: boolean;
+  recorderFault: boolean;
+  queueCapacity: number;
+
+  /** Where the plugin's files are. */
+  root: string;
+  version: string;
+  openclaw: string;
+  mainKey: string;
+  globalScope: boolean;
+  conversationAccess: boolean;
+}
+
+export interface Field {
+  name: string;
+  from: string[];
+  as: "text" | "content" | "number" | "bool" | "truthy" | "object" | "texts";
+  max?: number;
+}
+
+export interface Memory {
+  cursors?: Record<string, number>;
+  generations?: Record<string, number>;
+}
+
+export interface LedgerEvent {
+  seq: number;
+  at: number;
+  kind: string;
+  turn?: string;
+  call?: string;
+  count?: number;
+  cause?: string;
+  digests?: Record<string, Digest>;
+  promise?: unknown;
+  answer?: string;
+}
+
+export interface Announcement {
+  turn: string;
+  call: string;
+  args?: unknown;
+}
+
+export interface HookResult {
+  prependContext?: string;
+  block?: boolean;
+  blockReason?: string;
+  requireApproval?: object;
+  payload?: object;
+}
+
+export interface Answer {
+  result?: HookResult;
+  events?: LedgerEvent[];
+  essential?: number[];
+  query?: object;
+  announce?: Announcement;
+  strip?: string;
+  run?: { sessionKey: string; idempotencyKey: string };
+  command?: { args: string; owner?: boolean };
+  remember?: Memory;
+  skipped?: string;
+}
+
+/** The beginning of a text, or all of it. */
+export interface Excerpt {
+  text: string;
+  partial: boolean;
+}
+
+export interface Digest {
+  mac: string;
+  size: number;
+  partial?: boolean;
+}
+
+/** One place in the recorder's queue: an event with the texts to digest, or a row for the debug log. */
+export interface Item {
+  event?: LedgerEvent;
+  essential?: boolean;
+  texts?: Record<string, Excerpt>;
+  row?: object;
+}
+
+export interface Orders {
+  wakes?: { id: string; message: string }[];
+  alert?: { id: string; text: string };
+}
+
+export type Question = "ready" | "context" | "announce" | "poll" | "chat" | "stop";
+export type ToWorker = { items: Item[]; remember?: Memory } | { id: number; question: Question; body: any };
+export type FromWorker = { id: number; reply: unknown } | { cause: string; warning: string };
+
+export interface WorkerData {
+  settings: Settings;
+  gateway: string;
+  boot: string;
+  /** Counts the messages of items that the worker has taken. */
+  taken: Int32Array;
+}
+
+export type Warn = (cause: string, warning: string) => void;
+
+/** The parts of OpenClaw's configuration that the plugin reads. */
+export interface GatewayConfig {
+  agents?: { list?: { id: string }[]; entries?: Record<string, unknown> };
+  channels?: Record<string, { enabled?: boolean } | undefined>;
+  commands?: { ownerAllowFrom?: (string | number)[] };
+  plugins?: { entries?: Record<string, { hooks?: { allowConversationAccess?: boolean } }> };
+  session?: { mainKey?: string; scope?: string };
+}
+
+export interface CommandContext {
+  channel?: string;
+  senderId?: string;
+  isAuthorizedSender?: boolean;
+  senderIsOwner?: boolean;
+  gatewayClientScopes?: string[];
+  config?: GatewayConfig;
+}
+
+/** The parts of OpenClaw's plugin API that the plugin uses. */
+export interface Api {
+  rootDir: string;
+  config: GatewayConfig;
+  pluginConfig?: Partial<Settings>;
+  runtime: {
+    version: string;
+    config?: { current?(): GatewayConfig };
+    subagent: { run(params: object): Promise<unknown> };
+  };
+  agent: { events: { registerAgentEventSubscription(subscription: object): void } };
+  on(hook: string, handler: (event: unknown, context: unknown) => unknown): void;
+  registerService(service: object): void;
+  registerCommand(command: object): void;
+}
+
+/** What the running service can do in its gateway. */
+export interface Gateway {
+  config(): GatewayConfig;
+  run(params: object): Promise<unknown>;
+  send(chat: { channel: string; to: string }, text: string): Promise<void>;
+}
