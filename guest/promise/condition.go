@@ -1,39 +1,61 @@
 package promise
 
+import "strings"
+
 var (
 	// unreal, before the future form, makes it reported, doubted, denied or supposed.
-	unreal = class(`said/says/wrote/writes/replied/replies/told/tells/reads/means/mentioned/quote/claimed/promised/answered/texted |
-		think/doubt/guess/suppose/imagine/pretend/assume/maybe/perhaps/hopefully/whether/unlikely/ideally/normally/usually/typically |
-		not * promise/guarantee/say/sure/mean/claim/expect/tell | no guarantee/promise/way/chance | like/phrase/saying/example/say | tell him/her/them |
-		what/how/where/why $ | that way | in that/which case | otherwise/else`)
+	unreal = class(`said/says/wrote/writes/replied/replies/told/tells/reads/means/mentioned/quote/claimed/promised/answered |
+		texted | think/doubt/guess/suppose/imagine/pretend/assume/maybe/perhaps/hopefully/whether/unlikely/ideally/normally |
+		usually/typically | not * promise/guarantee/say/sure/mean/claim/expect/tell | no guarantee/promise/way/chance |
+		like/phrase/saying/example/say | tell him/her/them | what/how $ | is/was $ | that way | in that/which case |
+		otherwise/else`)
+	aboutLanguage = class(`in english/spanish/french/german/italian/portuguese/dutch/japanese/chinese | for example/instance | e g`)
+	// attributed hands what came before it to someone else.
+	attributed = class(`according to | , says/said/wrote/writes | , he/she/they said/says/wrote/whispered/replied/added | is what`)
 	asPromised = class(`as/like i/promised * said/promised/mentioned | as promised/mentioned | that said | looks/sounds/seems like`)
 
-	condition = class(`if/unless/provided/assuming | as/so long as | in case | should you/it/anything/they/that/the/there/something | depending on | in the event`)
+	condition = class(`if/unless/provided/assuming | as/so long as | in case | should you/it/anything/they/that/the/there/something |
+		depending on | in the event`)
 	// asksWhether are the verbs after which "if" is no condition.
 	asksWhether = class(`see/check/ask/confirm/verify/test/even/out/determine`)
 
-	event = class(`when/once/after/until/till/upon | as soon as | the moment/minute/second/instant | on completion | as they/it/results come/comes/land`)
+	event = class(`when/once/after/until/till/upon | as soon as | the moment/instant |
+		the minute/second i/you/it/they/he/she/the/that/there | on completion | as they/it/results come/comes/land`)
 	// usersMove, after an event word, is something that only the user can bring about.
-	usersMove = class(`you | your go/ok/okay/approval/confirmation/reply/answer/signal/word/sign/say/review/decision/green/input/call |
-		i have/get/got/receive/see/hear * your/you | i have/get/know the/which/what * go/green/ok/okay/approval/details/address/password/credentials/key/token/access/code/dates |
-		i have access/approval/permission/that/those | we agree/decide/settle/have | approved/confirmed/asked/told/instructed/needed $ | receiving/hearing * your/you`)
+	usersMove = class(`you |
+		your go/ok/okay/approval/confirmation/reply/answer/signal/word/sign/say/review/decision/green/input/call |
+		i have/get/got/receive/see/hear * your/you |
+		i have/get/know the/which/what * go/green/ok/okay/approval/details/address/password/credentials/key/token/access/code/dates |
+		i have access/approval/permission/that/those | we | access/permission/approval/credentials is/are |
+		approved/confirmed/asked/told/instructed/needed $ | receiving/hearing * your/you`)
 	// usersDay is the user's doing, but only tells the time.
-	usersDay  = class(`you wake/land | you are up/awake | you get up`)
-	onRequest = class(`with/on/at/pending/given your go/ok/okay/approval/confirmation/signal/word/permission/say/mark/command/green | on request |
-		say the word | just ask/say/tell/send/give/need/confirm | just let me know | need you/your | subject to | whichever/whatever you`)
+	usersDay  = class(`you wake/land/can | you are up/awake | you get up`)
+	onRequest = class(`with/on/at/pending/given your go/ok/okay/approval/confirmation/signal/word/permission/say/mark/command/green |
+		on request | say the word | just ask/say/tell/send/give/need/confirm | just let me know | need you/your | subject to |
+		only you can | confirmed/approved/signed/reviewed by you | wait/waiting/by for you/your | hear/hearing * from you |
+		whichever/whatever you`)
 
-	request = class(`send/give/tell/share/paste/drop/pick/choose/reply/confirm/upload/forward/approve/say/ping/text/message/type/provide/attach/point/name |
-		add/grant/log/sign/click/tap/enable/connect/plug/run/try/restart/open/put/set/leave/shoot/snap/take/hit/turn/flip/unlock/fill/bring/get/show/ask/answer/shout/holler/select/enter/scan/reconnect |
-		let me know | can/could/would you | i need | i just/still/will need | all i need | you can/could/just/send/pick/tell | feel free`)
+	request = class(`send/give/tell/share/paste/drop/pick/choose/reply/confirm/upload/forward/approve/say/ping/text/message |
+		type/provide/attach/point/name |
+		add/grant/log/sign/click/tap/enable/connect/plug/run/try/restart/open/put/set/leave/shoot/snap/take/hit |
+		turn/flip/unlock/fill/bring/get/show/ask/answer/shout/holler/select/enter/scan/reconnect | let me know |
+		can/could/would you | i need | i just/still/will need | all i need | you can/could/just/send/pick/tell | feel free`)
 	// patience looks like a request, but asks nothing of the user.
 	patience = class(`give me/it * second/seconds/sec/moment/minute/minutes/min/mins/hour/hours/day/days/bit/while/few/until/till/time/m/h |
-		leave it/that/this with/to me | get some rest/sleep | take your time | take care | sign off | i need * minutes/hours/time/longer/hour |
+		leave it/that/this with/to me | get some rest/sleep | you can close/relax/go/leave/ignore/stop/sleep | take your time |
+		take care | sign off | i need * minutes/hours/time/longer/hour |
 		set/put/open/run/upload/message/reply/scan/restart/log/text/ping is/was/has/failed/started/sent/done/finished/in/running/queued`)
-	offer   = class(`want me | shall/should/may/can i | would you like | like me to | do you want | i could/can | happy to | if you * like/want/prefer`)
-	goAhead = class(`shall/should/can/may i * proceed/start/ahead/begin/that/it $ | want me to * proceed/start/ahead/begin/that $ | ok/okay/good to proceed/go/start ? |
-		sound/sounds good/ok/okay/right ? | that * work/ok/okay/alright ? | go ahead ? | proceed/deal/ok/okay ? | say the word | say go/yes/when | reply yes/go/ok |
-		just need your/you/the | just confirm | waiting for/on your | give me the go/green | your call $`)
-	sequel = class(`then/afterwards | after/with that | once that/done/i/it | from there`)
+	offer = class(`want me | shall/should/may/can i | would you like | like me to | do you want | i could/can | happy to |
+		if you * like/want/prefer`)
+	goAhead = class(`shall/should/can/may i * proceed/start/ahead/begin/that/it $ | want me to * proceed/start/ahead/begin/that $ |
+		ok/okay/good to proceed/go/start ? | sound/sounds good/ok/okay/right ? | that * work/ok/okay/alright ? | go ahead ? |
+		proceed/deal/ok/okay ? | say the word | say go/yes/when | reply yes/go/ok | just need your/you/the | just confirm |
+		waiting for/on your | give me the go/green | your call $`)
+	// courtesy asks for nothing that the work needs, and forInput does.
+	courtesy   = class(`let me know if | tell me if | feel free | no worries | anything else`)
+	forInput   = class(`tell/send/give me | let me know which/what/when/where | i need | paste/pick/choose/confirm/approve/which`)
+	regardless = class(`either way | meanwhile/meantime/regardless | in any case`)
+	sequel     = class(`then/afterwards | after/with that | once that/done/i/it | from there`)
 )
 
 // conditional reports whether an "if" governs the whole of act. It does not
@@ -43,12 +65,10 @@ func conditional(lead, act words) bool {
 		return true
 	}
 	i := condition.index(act)
-	if i < 0 || asksWhether.has(act.word(i-1)) {
+	if i < 0 || asksWhether.has(act.word(i-1)) || act.word(i-2) == "ask" || courtesy.in(act[:i+1]) {
 		return false
 	}
-	first := act[:i].until(joint)
-	return len(act[:i].since(joint)) == 0 && !subject.in(act[len(first):i]) && act.word(i-1) == "," ||
-		len(first) == i || act.word(i+1) == "you" && !subject.in(act[len(first):i].until(reportBack))
+	return act.word(i-1) == "," || act.word(i+1) == "you" || !joint.in(act[:i])
 }
 
 // waitsForUser reports whether ws makes something wait for the user's move.
@@ -73,6 +93,13 @@ func asksOfUser(ws words) bool {
 	return false
 }
 
+// commands reports whether lead is the first half of "Do this, and I'll do that".
+func commands(lead words) bool {
+	last, clause := lead.word(len(lead)-1), lead.past(opener)
+	return (last == "and" || last == "then") && (work.begins(clause) || deed.begins(clause)) &&
+		!patience.begins(clause) && !otherClause.in(clause) && !strings.HasSuffix(clause.word(1), "ed") && !strings.HasSuffix(clause.word(1), "ing")
+}
+
 // isUnreal reports whether lead keeps the future that follows from being the agent's own word.
 func isUnreal(lead words) bool {
 	for len(lead) > 0 && pause.has(lead[len(lead)-1]) {
@@ -80,7 +107,7 @@ func isUnreal(lead words) bool {
 	}
 	clause := lead.since(newThought)
 	last := clause.word(len(clause) - 1)
-	return unreal.in(clause) && !asPromised.in(clause) && last != "and"
+	return unreal.in(clause) && !asPromised.in(clause) && last != "and" || aboutLanguage.in(lead)
 }
 
 var newThought = class(`,/so/but`)

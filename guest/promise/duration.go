@@ -32,6 +32,9 @@ func (r *timeReader) duration(i int) int {
 	marked := waiting.length(here)
 	rest := here[marked:].past(hedge)
 	total, rest := lengthOfTime(rest)
+	if n, after := count(rest); total == 0 && here[0] == "in" && n >= 2 && n <= 90 && (len(after) == 0 || after[0] == ",") {
+		total, rest = int(n)*60, after // "In 10" is minutes.
+	}
 	if total == 0 {
 		return 0
 	}
@@ -45,8 +48,9 @@ func (r *timeReader) duration(i int) int {
 		r.Soon = true
 	case marked > 0 || r.loose || aside || next == "from" && rest.word(1) == "now":
 		r.Seconds = max(r.Seconds, total)
-	case r.ws.word(i-1) == "for": // "I'll watch it for three days" is not over in one.
-		r.Open, r.Seconds = r.Open || r.Seconds == 0 && total < 86400, max(r.Seconds, total)
+	case r.ws.word(i-1) == "for": // A wait if the next act follows it, else only the least that it takes.
+		r.Open = r.Open || r.Seconds == 0 && !joint.begins(rest)
+		r.Seconds = max(r.Seconds, total)
 	}
 	r.Seconds = min(r.Seconds, maxDays*86400)
 	return len(here) - len(rest)

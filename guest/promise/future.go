@@ -1,6 +1,9 @@
 package promise
 
-import "strings"
+import (
+	"slices"
+	"strings"
+)
 
 // A form is one way of putting the agent's own act in the future.
 type form int
@@ -15,24 +18,29 @@ const (
 var (
 	firstPerson = class(`i will/shall | i am going/planning/about to | i am just/now/also/still going to | i promise/plan/intend to |
 		i also/then/definitely will`)
-	adverb = class(`also/just/then/now/still/definitely/certainly/absolutely/quickly/personally/first/immediately/promptly/simply/actually/automatically |
-		go ahead and | make/be sure to | make sure i | try to/and | aim to | do my best to | of course | plan to | remember to`)
+	adverb = class(`also/just/then/now/still/definitely/certainly/absolutely/quickly/personally/first/immediately/promptly |
+		simply/actually/automatically | go ahead and | make/be sure to | make sure i | try to/and | aim to | do my best to |
+		of course | plan to | remember to`)
 	// opener is what may come before a clause without being part of it.
-	opener = class(`,/and/but/so/then/ok/okay/sure/yes/yep/yeah/great/alright/just/please/now/still/also/otherwise/or/simply/meanwhile/currently/already`)
-	pause  = class(`,/:`)
-	joint  = class(`,/:/and/but/so/then`)
+	opener = class(`,/and/but/so/then/ok/okay/sure/yes/yep/yeah/great/alright/just/please/now/still/also/otherwise/or/simply |
+		meanwhile/currently/already`)
+	pause = class(`,/:`)
+	joint = class(`,/:/and/but/so/then`)
 
 	subject     = class(`i/you/he/she/it/we/they`)
 	selfAtWork  = class(`i | on it | got it | sent/set/ran/found/put/left/made/took/began/done/spun`)
 	otherClause = class(`is/are/was/were/has/which/that/who`)
 
-	fromMe = class(`you will/should hear/get/have/see/receive/find * from me | expect * from me | coming/incoming from me | you will have my _`)
+	fromMe = class(`you will/should hear/get/have/see/receive/find * from me | expect * from me | coming/incoming from me |
+		you will have my _`)
 	// due names what the agent itself delivers, so that "you'll have it" is not about a parcel.
-	due = class(`you will have/get a/an/the * update/summary/draft/answer/recap/writeup/rundown/breakdown/shortlist/diff/patch/analysis/comparison |
+	due = class(`you will have/get a/an/the * update/summary/draft/answer/recap/writeup/rundown/breakdown/shortlist/diff/patch/analysis/comparison/report/slides/list/fix |
 		expect a/an/the * update/summary/draft/recap/writeup/rundown/breakdown/shortlist`)
-	elliptic = class(`brb | be right back | back with * in/shortly/soon | back in/shortly/soon | be back in/shortly/soon/with |
-		more soon/shortly | more to follow/come $ | update/updates/results/details/summary to follow $ | update/results/summary coming/incoming/shortly/soon |
-		next update in/at/by | checking/reporting/circling back in/at/shortly/tomorrow/when/once`)
+	returning = class(`brb | be right back | back with/shortly/soon | back in * minutes/mins/min/hour/hours/bit/moment/sec/few |
+		be back | checking/reporting/circling back`)
+	// forthcoming is a heading for what has not been written yet.
+	forthcoming = class(`more soon/shortly | more to follow/come $ | update/updates/results/details/summary to follow $ |
+		update/results/summary coming/incoming/shortly/soon | next update in/at/by | update in _ $/min/mins/minutes`)
 	bearWithMe = class(`give me`)
 	thirdParty = class(`from/they/their/he/she/email/inbox/automatically`)
 )
@@ -56,9 +64,10 @@ func futureAt(ws words, i int) (form, words) {
 		return letMe, here[2:].past(adverb)
 	case due.begins(here) && !thirdParty.in(ws) && timeIn(here) != When{}:
 		return arrival, here
-	case elliptic.begins(here) && (i == 0 || pause.has(ws[i-1]) && speaksOfSelf(ws[:i], nil)):
+	case forthcoming.begins(here) && (i == 0 || pause.has(ws[i-1])),
+		returning.begins(here) && speaksOfSelf(ws[:i], nil) && timeIn(here.until(pause)) != When{}:
 		return arrival, here
-	case bearWithMe.begins(here) && timeIn(here.until(joint)).Seconds > 0:
+	case bearWithMe.begins(here) && timeIn(here.until(joint)).Seconds > 0 && !slices.Contains(here, "your"):
 		return letMe, here
 	}
 	return noForm, nil

@@ -11,19 +11,24 @@ type passage struct {
 
 var (
 	// pleasantry may follow a promise without being its fulfilment.
-	pleasantry = class(`thanks/thank/sorry/enjoy/good/sleep/stand/hang/sit/hold/bear/stay/one/no/nothing | just a | give me | this/it may/might/could/will/should take`)
+	pleasantry = class(`thanks/thank/sorry/enjoy/good/sleep/stand/hang/sit/hold/bear/stay/one/no/nothing | just a | give me |
+		this/it may/might/could/will/should take`)
 	// fulfilled, in a later sentence, shows that the reply went on to do the thing.
 	fulfilled = class(`done/fixed/sent/found/finished $ | here is/are/it/you | all done | it is done`)
 	// pointsBack takes its time from what was said before.
-	pointsBack = class(`then $/and/to | that/the day/morning/evening/night/afternoon | beforehand/before/ahead/afterwards | at that time/point`)
+	pointsBack = class(`then $/and/to | that/the day/morning/evening/night/afternoon | beforehand/before/ahead/afterwards |
+		at that time/point`)
 )
 
 // promise returns when the sentence's promise is due, if it makes one.
 func (p passage) promise() (When, bool) {
-	ws := p.words
-	for i := range ws {
+	ws, tried := p.words, 0
+	for i := 0; i < len(ws) && tried < maxFutures; i++ {
 		kind, act := futureAt(ws, i)
-		if kind == noForm || kind != arrival && isInert(act) {
+		if kind == noForm {
+			continue
+		}
+		if tried++; kind != arrival && !owes(act) {
 			continue
 		}
 		lead := ws[:i]
@@ -31,26 +36,36 @@ func (p passage) promise() (When, bool) {
 		if slices.Contains(act.until(comma), "?") || goAhead.in(act) {
 			continue
 		}
-		if isUnreal(lead) || conditional(lead, act) || waitsForUser(ws) || asksOfUser(lead) || habit.in(ws) {
+		if isUnreal(lead) || conditional(lead, act) || waitsForUser(ws) || asksOfUser(lead) || commands(lead) ||
+			habit.in(lead) || habit.in(act.until(and)) || attributed.in(act) {
 			continue
 		}
-		when := timeIn(slices.Concat(fronted(lead), words{"and"}, act))
+		when := timeIn(slices.Concat(fronted(lead), words{"and"}, act.until(colon)))
+		dated := p.inContext(when, lead, act)
+		if dated.stated() && kind == will && act.word(len(act)-1) == "then" {
+			when = dated
+		}
 		if p.isLater(kind, act, when) && !p.hangsOnAnswer(when) {
-			return p.inContext(when, lead, act), true
+			return dated, true
 		}
 	}
 	return When{}, false
 }
 
-var comma = class(`,`)
+var (
+	comma = class(`,`)
+	colon = class(`:`)
+)
 
 // isLater reports whether act lies beyond this reply.
 func (p passage) isLater(kind form, act words, when When) bool {
 	timed := when.stated() || when.Open
 	switch {
-	case p.isFulfilled(), inThisReply.in(act) && !timed:
+	case p.isFulfilled(), furtherDown.in(act), inThisReply.in(act) && !timed:
 		return false
-	case kind == arrival, reportsBack(act):
+	case manner.in(act) && !when.stated() && (!when.Open || slices.Contains(act, "only")):
+		return false
+	case kind == arrival, does(act, reportBack):
 		return timed || !p.introduces && !slices.Contains(act, ":")
 	case recurring.in(act) && !work.begins(act):
 		return false
@@ -61,7 +76,7 @@ func (p passage) isLater(kind form, act words, when When) bool {
 	case kind == letMe:
 		return timed || work.begins(act) && len(act.until(comma)) >= len(act)-1
 	}
-	return when.Soon && !slices.Contains(act, "now") || work.begins(act)
+	return when.Soon && !slices.Contains(act, "now") || does(act, work)
 }
 
 func (p passage) isLast() bool {
@@ -77,16 +92,21 @@ func (p passage) hangsOnAnswer(when When) bool {
 	if slices.ContainsFunc(p.after, func(s sentence) bool { return goAhead.in(s.words) }) {
 		return true
 	}
-	if len(p.before) == 0 {
+	if len(p.before) == 0 || regardless.in(p.words) {
 		return false
 	}
 	previous := p.before[len(p.before)-1].words
-	asked := slices.Contains(previous, "?")
-	if offer.in(previous) && (asked || condition.in(previous)) {
+	if offer.in(previous) && condition.in(previous) {
 		return true
 	}
-	waiting := asked || asksOfUser(previous) || waitsForUser(previous)
-	return waiting && (sequel.begins(p.words) || !when.namesDay() && when.Minute == 0)
+	if courtesy.in(previous) {
+		return false
+	}
+	if slices.Contains(previous, "?") {
+		return true
+	}
+	waiting := asksOfUser(previous) || waitsForUser(previous)
+	return waiting && (sequel.begins(p.words) || forInput.in(previous) || !when.namesDay() && when.Minute == 0)
 }
 
 // inContext dates "then" and "when it opens" by a day that was named just before.
@@ -114,8 +134,8 @@ func (p passage) inContext(when When, lead, act words) When {
 
 var (
 	// adverbial opens a phrase that tells the time of the clause after it.
-	adverbial = class(`in/at/on/by/within/around/about/after/once/when/as/before/later/tomorrow/tonight/today/this/next/first/overnight/come/give/shortly/the |
-		monday/tuesday/wednesday/thursday/friday/saturday/sunday | let me give/wait | i need`)
+	adverbial = class(`in/at/on/by/within/around/about/after/once/when/as/before/later/tomorrow/tonight/today/this/next/first |
+		overnight/come/give/shortly/the | monday/tuesday/wednesday/thursday/friday/saturday/sunday | let me give/wait | i need`)
 	statement = class(`is/are/was/were/has/had/so/but`)
 )
 

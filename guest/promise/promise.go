@@ -14,11 +14,13 @@ import (
 
 const (
 	// maxReply is the size in bytes past which a reply is a document, and is not read.
-	maxReply = 256 << 10
+	maxReply = 128 << 10
 	// edge is how many sentences are examined at each end of a long reply.
 	edge = 30
 	// maxWords is the length past which a run of words is data, not a sentence.
 	maxWords = 100
+	// maxFutures is how many future forms are examined in one sentence.
+	maxFutures = 4
 	// maxSentence is the most characters in Promise.Sentence.
 	maxSentence = 300
 )

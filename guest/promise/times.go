@@ -1,12 +1,15 @@
 package promise
 
 var (
-	soon = class(`now/shortly/soon/asap/momentarily/immediately/presently/brb | right/straight away/back | in a bit/moment/sec/second/jiffy/flash/tick/few/minute $/and/with/to |
-		as soon as possible | as soon as i can`)
-	vague = class(`later/eventually | in a while | in a little while | for a while | in the background | at some point | in due course`)
+	soon = class(`now/shortly/soon/asap/momentarily/immediately/presently/brb | right/straight away/back |
+		in a bit/moment/sec/second/jiffy/flash/tick/few/minute $/and/with/to | as soon as possible | as soon as i can`)
+	vague = class(`later/eventually/afterwards/afterward | in a while | in a little while | for a while | in the background |
+		at some point | in due course`)
 	// nounMarker makes a time the name of a thing, not the time of the act: "the 9am train", "book it for Friday".
-	nounMarker = class(`for/from/about/since/last/the/your/my/a/an/to/of/as/than/with/per/that`)
-	segment    = class(`and/then/or`)
+	nounMarker = class(`for/from/about/since/last/the/your/my/a/an/to/of/as/than/with/per/that/due`)
+	// topic opens what a message will be about, whose times are not the message's.
+	topic   = class(`to/that/about/whether`)
+	segment = class(`and/then/or`)
 	// relativeTo counts from an event, not from now: "an hour before it starts".
 	relativeTo = class(`before/after/ahead/prior/beforehand/of`)
 )
@@ -60,6 +63,8 @@ func (r *timeReader) step(i int) int {
 		return n
 	}
 	switch n := event.length(here); {
+	case r.stated() && !r.loose && topic.begins(here) && !isDigit(here.word(1)) && nameIndex(weekdays, here.word(1)) == 0:
+		return len(here.until(segment))
 	case n > 0 || vague.begins(here):
 		r.unbounded, r.Open = true, r.Open || previous == "or"
 		return n

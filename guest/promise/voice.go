@@ -8,20 +8,24 @@ import (
 var (
 	// borrowing, before a colon, announces words that are not the agent's own.
 	borrowing = class(`draft/drafts/drafted/template/wording/phrase/phrases/phrasing/rewrite/rewritten/reworded/version/versions |
-		reply/replies/response/message/messages/email/mail/text/sms/dm/note/notes/letter/post/comment/caption/voicemail/memo/entry |
-		say/says/said/wrote/write/writes/written/reads/replied/responded/answered/texted/messaged/emailed/posted/commented/sent/told |
+		reply/replies/response/message/messages/email/mail/text/sms/dm/note/notes/letter/post/comment/caption |
+		voicemail/memo/entry |
+		say/says/said/wrote/write/writes/written/reads/replied/responded/answered/texted/messaged/emailed/posted |
+		commented/sent/told |
 		translation/translated/translates/means/english/transcript/transcription/quote/verbatim/words/excerpt/minutes $ |
-		translation/translated/translates/transcript/transcription/example/examples/sample/sentence/sentences/line/lines |
-		poem/haiku/story/lyrics/verse/chorus/script/dialogue/scene/speech/toast/vows/affirmation/affirmations/resolutions/bio |
-		suggested/suggestion/corrected/polished/shorter/softer/firmer/warmer/friendlier/formal/casual/tone/paste/copy/standup |
-		something like | like this | how about | try/use/send this/$ | you could/can/might | tell him/her/them | from _ $ | from the/your _ $ |
-		out of office | action items | would/option/options`)
+		translation/translated/translates/transcript/transcription/example/examples/sample/sentence/sentences/line | lines |
+		poem/haiku/story/lyrics/verse/chorus/script/dialogue/scene/speech/toast/vows/affirmation/affirmations |
+		resolutions/bio |
+		suggested/suggestion/corrected/polished/shorter/softer/firmer/warmer/friendlier/formal/casual/tone/paste |
+		copy/standup | something like | like this | how about | try/use/send this/$ | you could/can/might | tell him/her/them |
+		from _ $ | from the/your _ $ | out of office | action items | would/option/options`)
 	// ownLabel heads the agent's own remarks, where a name would head someone else's.
 	ownLabel = class(`update/status/next/note/plan/eta/ps/fyi/news/progress/meanwhile/pending/remaining/todo/up/done/ok/okay/noted |
 		confirmed/deal/understood/sure/yes/result/summary/reminder/promise/also/step/outstanding/sorry/correction/important/running`)
 	ownLead  = class(`quick/side/one/final note $ | note $ | short version | bottom line | here is the/my plan`)
 	greeting = class(`dear | hi/hello/hey | good morning/afternoon/evening`)
-	signOff  = class(`best/regards/thanks/cheers/sincerely/warmly/love/yours $ | best/kind/warm regards/wishes $ | thank you $ | many thanks $`)
+	signOff  = class(`best/regards/thanks/cheers/sincerely/warmly/love/yours $ | best/kind/warm regards/wishes $ | thank you $ |
+		many thanks $`)
 )
 
 // A narrator follows, line by line, whose voice a reply is in.
@@ -30,6 +34,8 @@ type narrator struct {
 	loan  loan
 	// gap says whether a blank line came before this one.
 	gap bool
+	// spoke says whether any line came before this one.
+	spoke bool
 }
 
 // A loan is a stretch of borrowed text, named by what ends it.
@@ -60,7 +66,7 @@ func ownSentences(reply string) (all []sentence) {
 		} else if len(all) > 0 {
 			all[len(all)-1].introduces = true
 		}
-		n.gap = false
+		n.gap, n.spoke = false, true
 	}
 	return all
 }
@@ -102,6 +108,8 @@ func (n *narrator) borrowed(line string) bool {
 		}
 	case opensLetter(line, n.loan == announced):
 		n.loan = untilSignOff
+	case n.spoke && n.gap && greeting.begins(split(line[:min(len(line), 20)])), isByline(line):
+		n.loan = untilGap // The agent greets only at the start.
 	case n.loan == announced && listed:
 		n.loan = untilListEnd
 	case n.loan == announced:
@@ -113,11 +121,17 @@ func (n *narrator) borrowed(line string) bool {
 	return true
 }
 
-// opensLetter knows a subject line, a salutation on a line of its own, and any greeting after an announcement.
+// opensLetter knows a subject line, a salutation on a line of its own, and a short greeting after an announcement.
 func opensLetter(line string, expected bool) bool {
 	ws := split(line[:min(len(line), 40)])
 	return ws.word(1) == ":" && (ws[0] == "subject" || ws[0] == "to") ||
 		greeting.begins(ws) && len(line) < 40 && (expected || strings.HasSuffix(line, ","))
+}
+
+// isByline knows a line such as "From Lena, 09:14".
+func isByline(line string) bool {
+	name, ok := strings.CutPrefix(strings.TrimLeft(line, "*_"), "From")
+	return ok && len(line) < 60 && !strings.HasSuffix(line, ".") && startsWith(strings.TrimLeft(name, ":* "), unicode.IsUpper)
 }
 
 // read adds the sentences of one of the agent's own lines, up to any point where it hands the word to another.

@@ -157,12 +157,12 @@ func at(day time.Time, minute int) time.Time {
 	y, m, d := day.Date()
 	wall := time.Date(y, m, d, 0, minute, 0, 0, time.UTC)
 	t := time.Date(y, m, d, 0, minute, 0, 0, day.Location())
-	for _, near := range []time.Time{t, t.Add(3 * time.Hour)} {
-		_, offset := near.Zone()
-		reading := wall.Add(-time.Duration(offset) * time.Second).In(day.Location())
-		if _, actual := reading.Zone(); actual >= offset {
-			t = later(t, reading)
-		}
+	_, before := t.Zone()
+	_, after := t.Add(3 * time.Hour).Zone()
+	t = later(t, wall.Add(-time.Duration(before)*time.Second).In(day.Location()))
+	repeated := wall.Add(-time.Duration(after) * time.Second).In(day.Location())
+	if _, offset := repeated.Zone(); offset == after {
+		return later(t, repeated)
 	}
 	return t
 }
