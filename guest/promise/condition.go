@@ -32,7 +32,7 @@ var (
 	usersDay  = class(`you wake/land/can | you are up/awake | you get up`)
 	onRequest = class(`with/on/at/pending/given your go/ok/okay/approval/confirmation/signal/word/permission/say/mark/command/green |
 		on request | say the word | just ask/say/tell/send/give/need/confirm | just let me know | need you/your | subject to |
-		only you can | confirmed/approved/signed/reviewed by you | wait/waiting/by for you/your | hear/hearing * from you |
+		only you can | confirmed/approved/signed/reviewed by you | wait/by for you/your | am waiting for/on you/your | hear/hearing * from you |
 		whichever/whatever you`)
 
 	request = class(`send/give/tell/share/paste/drop/pick/choose/reply/confirm/upload/forward/approve/say/ping/text/message |

@@ -37,9 +37,8 @@ func examples(t testing.TB, name string) (all []example) {
 // TestCorpus prints, with -v, the figures that docs/promises.md gives.
 func TestCorpus(t *testing.T) {
 	said := time.Date(2027, time.March, 10, 14, 0, 0, 0, time.UTC)
-	files, _ := filepath.Glob("testdata/*.jsonl")
-	for _, file := range files {
-		name := filepath.Base(file[:len(file)-6])
+	// Tuning on the held-out set spends it: rename it, and write a fresh one.
+	for _, name := range []string{"sample", "tuning-1", "tuning-2", "tuning-3", "tuning-4", "held-out"} {
 		t.Run(name, func(t *testing.T) {
 			var hits, alarms, misses, durations, exact float64
 			all := examples(t, name)
