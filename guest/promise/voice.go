@@ -1,6 +1,7 @@
 package promise
 
 import (
+	"slices"
 	"strings"
 	"unicode"
 )
@@ -182,7 +183,8 @@ func cutAtColon(text string) (lead, rest string, ok bool) {
 // unlisted takes the bullet or number off a list item.
 func unlisted(line string) string {
 	mark, rest, ok := strings.Cut(line, " ")
-	if kind := strings.TrimLeft(mark, "0123456789"); ok && (kind == "." || kind == ")" || kind == mark && len(mark) <= 3 && strings.Contains("-*+•–", mark)) {
+	kind := strings.TrimLeft(mark, "0123456789")
+	if ok && (kind == "." || kind == ")" || slices.Contains([]string{"-", "*", "+", "•", "–"}, mark)) {
 		return strings.TrimSpace(rest)
 	}
 	return line
