@@ -112,6 +112,8 @@ type Approval struct {
 type Run struct {
 	SessionKey     string `json:"sessionKey"`
 	IdempotencyKey string `json:"idempotencyKey"`
+	// UnsentKey is for a second try without delivery, if the gateway has nowhere to send the reply.
+	UnsentKey string `json:"unsentKey"`
 }
 
 // essential reports whether losing e would leave a commitment or a gate in the wrong state.

@@ -104,6 +104,7 @@ func (g *Guest) conversation(agent, key string) string {
 const (
 	wakePrefix    = "kept-wake:"
 	newWorkSuffix = ":work"
+	unsentSuffix  = ":unsent"
 )
 
 func (g *Guest) wakeRun(in *Envelope) *Run {
@@ -114,6 +115,7 @@ func (g *Guest) wakeRun(in *Envelope) *Run {
 	if in.NewWork {
 		run.IdempotencyKey += newWorkSuffix
 	}
+	run.UnsentKey = run.IdempotencyKey + unsentSuffix
 	return &run
 }
 

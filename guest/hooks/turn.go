@@ -86,7 +86,7 @@ func (g *Guest) describe(in *Envelope) *turn {
 	}
 	if wake, ok := strings.CutPrefix(t.run, wakePrefix); ok {
 		t.trigger = wire.TriggerWake
-		t.wake, t.newWork = strings.CutSuffix(wake, newWorkSuffix)
+		t.wake, t.newWork = strings.CutSuffix(strings.TrimSuffix(wake, unsentSuffix), newWorkSuffix)
 	} else if parent := g.parents.get(in.Session); parent != nil {
 		t.trigger, t.parent = wire.TriggerSubagent, parent.id
 	} else if t.trigger == wire.TriggerCron {

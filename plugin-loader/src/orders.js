@@ -71,7 +71,11 @@ export class Poll {
    */
   async #wake(gateway, wake) {
     const { run } = await this.#guest.call("wake", { event: wake, context: undefined });
-    await gateway.run({ ...run, message: wake.message, deliver: true });
+    const turn = { sessionKey: run?.sessionKey, message: wake.message };
+    // The gateway refuses to deliver from a session that has no address. The work is owed all the same.
+    await gateway
+      .run({ ...turn, idempotencyKey: run?.idempotencyKey, deliver: true })
+      .catch(() => gateway.run({ ...turn, idempotencyKey: run?.unsentKey, deliver: false }));
   }
 
   /**

@@ -78,7 +78,7 @@ export interface Answer {
   query?: object;
   announce?: Announcement;
   strip?: string;
-  run?: { sessionKey: string; idempotencyKey: string };
+  run?: { sessionKey: string; idempotencyKey: string; unsentKey: string };
   command?: { args: string; owner?: boolean };
   remember?: Memory;
   skipped?: string;
