@@ -94,6 +94,7 @@ function texts(root, room) {
   const queue = [root];
   for (const value of queue) {
     if (typeof value === "object" && value !== null) {
+      if (ArrayBuffer.isView(value)) return { incomplete: true };
       const keys = Array.isArray(value) ? undefined : Object.keys(value);
       room -= (keys ?? /** @type {unknown[]} */ (value)).length * VALUE_COST;
       if (room < 0) return { incomplete: true };

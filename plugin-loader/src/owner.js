@@ -34,6 +34,8 @@ export function ownerChat(config) {
 export function isOwner({ senderIsOwner, gatewayClientScopes, channel, senderId, config }) {
   if (senderIsOwner !== undefined) return senderIsOwner;
   if (gatewayClientScopes) return gatewayClientScopes.includes("operator.admin");
-  const spellings = [senderId, `${channel}:${senderId}`, `${channel}:user:${senderId}`];
-  return Boolean(senderId) && owners(config).some((entry) => spellings.includes(entry));
+  if (!senderId || senderId === "*") return false;
+  // An entry without a channel holds on all of them, so an id must not pass for an entry that has one.
+  const spellings = [`${channel}:${senderId}`, `${channel}:user:${senderId}`, ...(senderId.includes(":") ? [] : [senderId])];
+  return owners(config).some((entry) => spellings.includes(entry));
 }
