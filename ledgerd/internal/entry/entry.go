@@ -5,6 +5,7 @@ package entry
 import (
 	"bytes"
 	"encoding/json"
+	"fmt"
 	"time"
 
 	"kept/guest/wire"
@@ -94,6 +95,11 @@ type Evidence struct {
 	Tool string `json:"tool,omitempty"`
 	// Unseen is why the verdict is unknown.
 	Unseen string `json:"unseen,omitempty"`
+}
+
+// Counts always goes with a verdict: "7 ran, 2 failed".
+func (ev *Evidence) Counts() string {
+	return fmt.Sprintf("%d ran, %d failed", ev.Ran, ev.Failed)
 }
 
 // Note is one line of the daily digest.

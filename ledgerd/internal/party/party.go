@@ -26,7 +26,10 @@ const HomeSite = "local"
 // General is the queue that always exists and is open to all.
 const General = "general"
 
-const queuePrefix = "queue:"
+const (
+	queuePrefix   = "queue:"
+	triggerPrefix = "trigger:"
+)
 
 // Fold is the one spelling of an agent's id or a queue's name.
 func Fold(name string) string {
@@ -41,7 +44,7 @@ func Agent(name, site string) (string, error) {
 		return "", refusal.New(refusal.InvalidArgument, `an agent's id is needed, such as "main"`)
 	case len(name) > wire.MaxID:
 		return "", refusal.New(refusal.InvalidArgument, "an agent's id is at most %d bytes; this one has %d", wire.MaxID, len(name))
-	case strings.ContainsFunc(local+at, plain.Unsafe) || strings.HasPrefix(local, queuePrefix):
+	case strings.ContainsFunc(local+at, plain.Unsafe) || hasPrefix(local):
 		return "", refusal.New(refusal.InvalidArgument, `%s is not an agent's id; write one such as "main"`, plain.Quote(name, 80))
 	case qualified:
 		site = at
@@ -96,9 +99,18 @@ func AsQueue(party string) (string, bool) {
 	return strings.CutPrefix(party, queuePrefix)
 }
 
-// IsAgent reports whether party is neither a queue nor the daemon nor its operator.
+// Trigger is the requester of work that a turn took on by itself: "trigger:user", "trigger:cron".
+func Trigger(name string) string {
+	return triggerPrefix + name
+}
+
+func hasPrefix(party string) bool {
+	return strings.HasPrefix(party, queuePrefix) || strings.HasPrefix(party, triggerPrefix)
+}
+
+// IsAgent reports whether party is not a queue, a trigger, the daemon or its operator.
 func IsAgent(party string) bool {
-	return party != "" && party != Operator && party != Watchdog && !strings.HasPrefix(party, queuePrefix)
+	return party != "" && party != Operator && party != Watchdog && !hasPrefix(party)
 }
 
 // Channel is the name of the channel on which party is given work.
