@@ -1,0 +1,85 @@
+package openclaw
+
+import (
+	"context"
+	"errors"
+	"os"
+	"path/filepath"
+)
+
+// Wiring is what OpenClaw must be told about Kept.
+type Wiring struct {
+	URL   string // the daemon's
+	Token string // the agent's
+	// LedgerRoot is the daemon's data directory, or empty if it is where the plugin looks by default.
+	LedgerRoot string
+}
+
+// Without a limit, a daemon that accepts and never answers holds up each new session for 30 seconds.
+const connectionTimeoutMs = 2000
+
+// Configure enables the plugin, lets it see turns, and adds the MCP entry. Whatever else the user has set
+// on either stays. It comes before [CLI.Install], so that a running gateway loads the plugin fully set up.
+func (c CLI) Configure(ctx context.Context, w Wiring) error {
+	var ledgerRoot any // nil removes what an earlier connect has set
+	if w.LedgerRoot != "" {
+		ledgerRoot = w.LedgerRoot
+	}
+	return c.patch(ctx, entries(
+		object{
+			"enabled": true,
+			"hooks":   object{"allowConversationAccess": true},
+			"config":  object{"ledgerRoot": ledgerRoot},
+		},
+		object{
+			"url":                 w.URL + "/mcp",
+			"transport":           "streamable-http",
+			"headers":             object{"Authorization": "Bearer " + w.Token},
+			"connectionTimeoutMs": connectionTimeoutMs,
+		},
+	))
+}
+
+// Install copies the plugin from dir into OpenClaw, over any earlier version. OpenClaw adds it to
+// plugins.allow if there is such a list, and makes none if there is not.
+func (c CLI) Install(ctx context.Context, dir string) error {
+	_, err := c.run(ctx, nil, "plugins", "install", "--force", "--accept-capabilities", dir)
+	if says(err, "does not recognize option") { // OpenClaw 2026.7 asks for no consent
+		_, err = c.run(ctx, nil, "plugins", "install", "--force", dir)
+	}
+	return err
+}
+
+// Remove takes out the plugin, its settings and the MCP entry. What is already gone is no error.
+func (c CLI) Remove(ctx context.Context) error {
+	if _, err := c.run(ctx, nil, "plugins", "uninstall", "--force", Name); err != nil && !says(err, notTracked) {
+		return err
+	}
+	return c.patch(ctx, entries(nil, nil))
+}
+
+func entries(plugin, server any) object {
+	return object{
+		"plugins": object{"entries": object{Name: plugin}},
+		"mcp":     object{"servers": object{Name: server}},
+	}
+}
+
+// PluginDir returns the plugin that came with the running program: the package that holds it as
+// bin/ledgerd, or dist/plugin in the checkout where it was built.
+func PluginDir() (string, error) {
+	program, err := os.Executable()
+	if err != nil {
+		return "", err
+	}
+	if program, err = filepath.EvalSymlinks(program); err != nil {
+		return "", err
+	}
+	root := filepath.Dir(filepath.Dir(program))
+	for _, dir := range []string{root, filepath.Join(root, "dist", "plugin")} {
+		if _, err := os.Stat(filepath.Join(dir, "openclaw.plugin.json")); err == nil {
+			return dir, nil
+		}
+	}
+	return "", errors.New("this ledgerd has no plugin beside it: run `make install` in a checkout, or `npx ./kept-*.tgz connect`")
+}

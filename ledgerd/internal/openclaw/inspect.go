@@ -1,0 +1,85 @@
+package openclaw
+
+import (
+	"context"
+	"encoding/json"
+	"errors"
+	"sync"
+)
+
+// The program's words for what is absent.
+const (
+	notInstalled = "Plugin not found"
+	notTracked   = "not associated with a tracked package install"
+	noEntry      = "No MCP server named"
+)
+
+// State is Kept as OpenClaw sees it.
+type State struct {
+	Installed          bool
+	Enabled            bool
+	Version            string // the installed plugin's
+	ConversationAccess bool
+
+	MCPEntry bool
+	// MCPTools counts the tools that OpenClaw got through the entry. MCPFailure is why it got none.
+	MCPTools   int
+	MCPFailure string
+}
+
+// Inspect asks OpenClaw about the plugin, and has it connect through the MCP entry as a turn would.
+func (c CLI) Inspect(ctx context.Context) (State, error) {
+	var (
+		s                 State
+		pluginErr, mcpErr error
+		both              sync.WaitGroup
+	)
+	both.Go(func() { pluginErr = c.inspectPlugin(ctx, &s) })
+	both.Go(func() { mcpErr = c.probeMCP(ctx, &s) })
+	both.Wait()
+	if pluginErr != nil { // the other has failed for the same reason, such as an invalid config
+		return s, pluginErr
+	}
+	return s, mcpErr
+}
+
+func (c CLI) inspectPlugin(ctx context.Context, s *State) error {
+	out, err := c.run(ctx, nil, "plugins", "inspect", Name, "--json")
+	if says(err, notInstalled) {
+		return nil
+	}
+	if err != nil {
+		return err
+	}
+	var report struct {
+		Plugin struct {
+			Enabled bool
+			Version string
+		}
+		Policy struct{ AllowConversationAccess bool }
+	}
+	if err := json.Unmarshal(out, &report); err != nil {
+		return err
+	}
+	s.Installed, s.Enabled, s.Version = true, report.Plugin.Enabled, report.Plugin.Version
+	s.ConversationAccess = report.Policy.AllowConversationAccess
+	return nil
+}
+
+func (c CLI) probeMCP(ctx context.Context, s *State) error {
+	out, err := c.run(ctx, nil, "mcp", "probe", Name, "--json")
+	if says(err, noEntry) {
+		return nil
+	}
+	var report struct {
+		Tools       []json.RawMessage
+		Diagnostics []struct{ Message string }
+	}
+	unreadable := json.Unmarshal(out, &report)
+	s.MCPEntry, s.MCPTools = true, len(report.Tools)
+	if len(report.Diagnostics) > 0 { // a failed probe exits 1, and still reports
+		s.MCPFailure = report.Diagnostics[0].Message
+		return nil
+	}
+	return errors.Join(err, unreadable)
+}
