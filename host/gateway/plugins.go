@@ -27,18 +27,18 @@ func (g *Gateway) NewDaemon(t testbed.T, config string) *testbed.Daemon {
 }
 
 // AddKept wires in a fresh build of Kept as `ledgerd connect` would, without its slow CLI calls, and
-// returns the plugin's directory. d must have been started once. The plugin is given d's address, so it
-// starts no daemon of its own when the test stops d.
+// returns the plugin's directory. d is from [Gateway.NewDaemon], and has been started once. Unless config
+// has a baseUrl, the plugin starts a daemon of its own if it is loaded while d is down.
 func (g *Gateway) AddKept(t testbed.T, d *testbed.Daemon, config Object) (dir string) {
 	t.Helper()
-	dir, token := testbed.Plugin(t), d.AgentToken(t)
+	dir = testbed.Plugin(t)
 	g.AddPlugin(t, "kept", dir, Object{
 		"hooks":  Object{"allowConversationAccess": true},
-		"config": merge(Object{"baseUrl": d.URL, "token": token}, config),
+		"config": merge(Object{}, config),
 	})
 	g.Configure(t, Object{"mcp": Object{"servers": Object{"kept": Object{
 		"url": d.URL + "/mcp", "transport": "streamable-http", "connectionTimeoutMs": 2000,
-		"headers": Object{"Authorization": "Bearer " + token},
+		"headers": Object{"Authorization": "Bearer " + d.AgentToken(t)},
 	}}}})
 	return dir
 }

@@ -11,6 +11,8 @@ const RESTART_MS = 250;
 const START_MS = 10_000;
 /** OpenClaw allows a stopping service a few seconds. */
 const STOP_MS = 3000;
+/** Left to itself, V8 lets a busy worker's garbage grow to many times what it holds. */
+const HEAP = { maxYoungGenerationSizeMb: 4, maxOldGenerationSizeMb: 256 };
 
 export class Thread {
   /** @type {Worker | undefined} */
@@ -81,7 +83,7 @@ export class Thread {
   /** @param {Omit<WorkerData, "taken">} data */
   #spawn(data) {
     // The gateway's own Node options, such as a loader, are not the worker's.
-    const options = { name: "kept", execArgv: [], workerData: { ...data, taken: this.#taken } };
+    const options = { name: "kept", execArgv: [], resourceLimits: HEAP, workerData: { ...data, taken: this.#taken } };
     const worker = (this.#worker = new Worker(path.join(data.settings.root, "worker.js"), options));
     let cause = "it was ended";
     worker.on("error", (error) => (cause = reason(error)));

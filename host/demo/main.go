@@ -1,0 +1,57 @@
+// Demo plays one kept promise and one broken one in a throw-away OpenClaw gateway. The gateway, the plugin,
+// the daemon and the ntfy server are real. The model is scripted, so no API key is needed.
+package main
+
+import (
+	"fmt"
+	"strings"
+
+	"kept/host/gateway"
+	"kept/host/testbed"
+)
+
+func main() {
+	testbed.Main(play)
+}
+
+func play(t testbed.T) {
+	fmt.Println("Building Kept and starting a throw-away OpenClaw. This takes about a minute.")
+	gw, phone := gateway.New(t), testbed.StartNtfy(t)
+	daemon := gw.NewDaemon(t, "")
+	daemon.Start(t, "--grace", "10s", "--alert", phone.URL)
+	gw.AddKept(t, daemon, nil)
+	gw.Start(t)
+	chat := gw.Direct(gateway.Owner)
+	talk := func(message string, steps ...gateway.Step) {
+		fmt.Println("you:   " + message)
+		fmt.Println("agent: " + chat.Ask(t, message, steps...))
+	}
+
+	heading("A promise that is kept")
+	gw.Model.Unprompted(chat.Session, gateway.Exec("df -h ."), gateway.Say("I looked: the disk has room."))
+	talk("Is the disk filling up?", gateway.Say("I'll check and get back to you in 5 seconds."))
+	fmt.Println("       (The agent scheduled nothing. Kept heard the promise, and wakes it when the time is up.)")
+	fmt.Println("agent: " + chat.WaitMessage(t, "the disk has room"))
+	kept := daemon.WaitState(t, daemon.Commitments(t)[0].ID, "FULFILLED")
+	show(t, daemon, "show", kept.ID[:8])
+
+	heading("A promise that is broken")
+	const task = "send the March invoice"
+	gw.Model.Unprompted(chat.Session, gateway.Say("NO_REPLY"))
+	talk("Please send the March invoice.",
+		gateway.Kept("casehub_commit", gateway.Object{"task": task, "deadline": "in 5 seconds"}), gateway.Say("Consider it done."))
+	fmt.Println("       (The agent is woken, and does nothing. After the grace period, your phone gets this.)")
+	fmt.Println("\n| " + strings.ReplaceAll(strings.TrimSpace(phone.WaitMessage(t, task)), "\n", "\n| "))
+
+	heading("The ledger")
+	show(t, daemon, "list", "--all")
+	show(t, daemon, "verify")
+}
+
+func heading(text string) {
+	fmt.Printf("\n== %s ==\n", text)
+}
+
+func show(t testbed.T, daemon *testbed.Daemon, args ...string) {
+	fmt.Printf("\n$ ledgerd %s\n%s", strings.Join(args, " "), daemon.Run(t, args...))
+}

@@ -1,0 +1,114 @@
+package e2e
+
+import (
+	"os"
+	"path/filepath"
+	"strings"
+	"testing"
+
+	"kept/host/gateway"
+	"kept/host/testbed"
+)
+
+// worksDespite checks that a turn's tool runs and its reply arrives, and that the plugin names cause.
+func (s *stack) worksDespite(t *testing.T, cause string) {
+	t.Helper()
+	chat := s.gw.Direct("unbothered")
+	equal(t, "reply", chat.Ask(t, "Work.", gateway.Exec("echo ran"), gateway.Say("Done.")), "Done.")
+	holds(t, only(t, s.lastRequest(t, chat).Results), "ran")
+	testbed.Wait(t, "stderr to name "+cause, func() bool { return strings.Contains(s.pluginLog(), cause) })
+}
+
+func (s *stack) recorderFaults(t *testing.T) {
+	s.reloadWith(t, object{"recorderFault": true})
+	s.worksDespite(t, "recorderFault")
+
+	// Not even root can make a directory inside a file.
+	s.reloadWith(t, object{"recorderFault": nil, "logRoot": filepath.Join(os.DevNull, "logs")})
+	s.worksDespite(t, os.DevNull)
+
+	s.reloadWith(t, object{"logRoot": nil})
+	chat := s.gw.Direct("recovered")
+	s.turn(t, chat, gateway.Exec("true"))
+	equal(t, "events once the faults are gone", s.kinds(t, chat), oneToolTurn)
+}
+
+func (s *stack) noConversationAccess(t *testing.T) {
+	const setting = "allowConversationAccess"
+	s.gw.Reconfigure(t, pluginEntry(object{"hooks": object{setting: nil}}))
+	defer s.gw.Reconfigure(t, pluginEntry(object{"hooks": object{setting: true}}))
+	alerts := len(s.entries(t, "alert.raised", ""))
+
+	chat := s.gw.Direct("unseen")
+	for range 3 {
+		s.turn(t, chat, gateway.Exec("true"))
+	}
+	fulfilled := where(s.commitments(t, chat), func(c testbed.Commitment) bool { return c.State == "FULFILLED" })
+	equal(t, "fulfilled turns", len(fulfilled), 3)
+	equal(t, "alerts", len(s.entries(t, "alert.raised", "")), alerts)
+	testbed.Wait(t, "status to name the setting", func() bool { return strings.Contains(s.daemon.Run(t, "status"), setting) })
+	holds(t, only(t, failures(doctor(t, s.gw, testbed.Ledgerd(t)))).Cure, setting)
+}
+
+func (s *stack) outage(t *testing.T) {
+	// Each turn is older than this by the time that the daemon hears of it.
+	s.serveWith(t, s.settings()+"\nturn_ttl = '5s'")
+	alerts := len(s.entries(t, "alert.raised", ""))
+	for _, name := range []string{"outage", "outage-and-restart"} {
+		chat := s.gw.Direct(name)
+		s.daemon.Stop(t)
+		for n := range 10 {
+			if n == 5 && name == "outage-and-restart" {
+				s.gw.Stop(t)
+				s.gw.Start(t)
+			}
+			chat.Ask(t, "Work.", gateway.Exec("true"))
+		}
+		s.daemon.Start(t)
+
+		s.waitEntries(t, "turn.completed", chat.Session, 10)
+		equal(t, name+": events", s.kinds(t, chat), strings.Repeat(oneToolTurn, 10))
+		fulfilled := where(s.commitments(t, chat), func(c testbed.Commitment) bool { return c.State == "FULFILLED" })
+		equal(t, name+": fulfilled turns", len(fulfilled), 10)
+		equal(t, name+": alerts", len(s.entries(t, "alert.raised", "")), alerts)
+	}
+}
+
+func (s *stack) killedInMidTool(t *testing.T) {
+	chat := s.gw.Direct("crashing")
+	before := s.promise(t, chat, "archive the mailbox", "in 8 hours")
+	chat.Send(t, "Work.", gateway.Call("exec", object{"command": "sleep 30", "yieldMs": 30_000}))
+	var dead string
+	testbed.Wait(t, "the tool to start", func() bool {
+		for _, e := range s.entries(t, "tool.requested", chat.Session) {
+			if e.Tool == "exec" {
+				dead = e.Turn
+			}
+		}
+		return dead != ""
+	})
+	s.gw.Kill()
+	s.daemon.Restart(t)
+	s.start(t)
+
+	s.daemon.WaitState(t, dead, "FAILED")
+	equal(t, "the explicit commitment", s.daemon.Commitment(t, before.ID), before)
+	holds(t, s.daemon.Run(t, "show", dead), "unknown")
+	none(t, "alerts", s.about(t, dead, "alert.raised"))
+}
+
+// missingGuest leaves the plugin broken.
+func (s *stack) missingGuest(t *testing.T) {
+	s.gw.Kill()
+	testbed.Check(t, os.Remove(filepath.Join(s.plugin, "guest.wasm")))
+	s.gw.Start(t)
+
+	chat := s.gw.Direct("unguarded")
+	chat.Ask(t, "Work.", gateway.Exec("echo $((6*7))00"))
+	result := only(t, s.lastRequest(t, chat).Results)
+	lacks(t, result, "4200")
+	holds(t, result, "gates")
+
+	s.reloadWith(t, object{"gates": nil})
+	s.worksDespite(t, "guest.wasm")
+}
