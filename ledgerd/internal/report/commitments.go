@@ -159,7 +159,7 @@ func (f Filter) narrowest() (view.List, error) {
 	case slices.Contains(closedStates, f.State):
 		return view.ClosedAs(commitment.State(strings.ToUpper(f.State))), nil
 	case slices.Contains(urgentStates, f.State):
-		return view.Attention, nil
+		return view.Stuck(f.State), nil
 	case !f.All || f.State != "":
 		return view.Live, nil
 	case f.Agent != "":

@@ -24,6 +24,9 @@ const (
 	Timers    List = "timers"    // by when the watchdog must look
 )
 
+// Stuck is the part of [Attention] that has one status.
+func Stuck(status string) List { return list("stuck", status) }
+
 // HeldBy lists all commitments whose last obligor is party.
 func HeldBy(party string) List { return list("held", party) }
 
@@ -106,7 +109,9 @@ func listings(c *commitment.Commitment) []listing {
 	add(party.IsAgent(c.Obligor), OwedBy(c.Obligor), due)
 	add(party.IsAgent(c.Obligor), OwedIn(here), due)
 	add(party.IsAgent(c.OpenedBy), OpenedBy(c.OpenedBy), opened)
-	add(c.Gate != "" || c.Overdue || c.Obligor == party.Operator, Attention, opened)
+	stuck := c.Gate != "" || c.Overdue || c.Obligor == party.Operator
+	add(stuck, Attention, opened)
+	add(stuck, Stuck(c.Status()), opened)
 	add(c.Offered(), OfferedOn(c.Channel), rank+opened)
 	add(c.Wants != "", ToWake, store.Key(c.Obligor, c.Gateway, c.Conversation, opened))
 	for _, p := range c.Waiting {
