@@ -114,8 +114,8 @@ func dump(t *testing.T, b store.Backend) (rows []string) {
 	return rows
 }
 
-func keys(tx *store.Tx, table store.Table, r store.Range) (all []string) {
-	for row := range tx.Rows(table, r) {
+func listed(tx *store.Tx, r store.Range) (all []string) {
+	for row := range tx.Rows(store.Lists, r) {
 		all = append(all, row.Key)
 	}
 	return all

@@ -55,10 +55,10 @@ func sortsBytewise(t *testing.T, s subject) {
 	})
 	slices.Sort(want)
 	view(t, b, func(tx *store.Tx) {
-		if got := keys(tx, store.Lists, store.Under("")); !slices.Equal(got, want) {
+		if got := listed(tx, store.Under("")); !slices.Equal(got, want) {
 			t.Errorf("the order is %.8q, want %.8q", got, want)
 		}
-		if got := keys(tx, store.Lists, store.Under("k%")); !slices.Equal(got, []string{"k%"}) {
+		if got := listed(tx, store.Under("k%")); !slices.Equal(got, []string{"k%"}) {
 			t.Errorf("the keys under k%% are %q", got)
 		}
 	})
@@ -95,7 +95,7 @@ func scansPages(t *testing.T, s subject) {
 		}
 	})
 	view(t, b, func(tx *store.Tx) {
-		forward, backward := keys(tx, store.Lists, store.Under("")), keys(tx, store.Lists, store.Under("").Backward())
+		forward, backward := listed(tx, store.Under("")), listed(tx, store.Under("").Backward())
 		slices.Reverse(backward)
 		if !slices.Equal(forward, want) || !slices.Equal(backward, want) {
 			t.Errorf("the scans gave %d and %d keys, not the %d that are left, in order", len(forward), len(backward), len(want))

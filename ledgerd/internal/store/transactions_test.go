@@ -68,7 +68,7 @@ func serialUpdates(t *testing.T, s subject) {
 	running.Wait()
 	view(t, daemons[0], func(tx *store.Tx) {
 		n, _ := store.Get[int](tx, store.Counters, "n")
-		if rows := len(keys(tx, store.Lists, store.Under(""))); n != writers*each || rows != n {
+		if rows := len(listed(tx, store.Under(""))); n != writers*each || rows != n {
 			t.Errorf("%d updates counted to %d and left %d rows", writers*each, n, rows)
 		}
 	})
@@ -85,7 +85,7 @@ func stillView(t *testing.T, s subject) {
 				tx.Put(store.Lists, "new", 1)
 			})
 		}
-		if got := keys(early, store.Lists, store.Under("")); !slices.Equal(got, []string{"old"}) || early.Raw(store.Lists, "new") != nil {
+		if got := listed(early, store.Under("")); !slices.Equal(got, []string{"old"}) || early.Raw(store.Lists, "new") != nil {
 			t.Errorf("a view saw later updates: %q", got)
 		}
 	})

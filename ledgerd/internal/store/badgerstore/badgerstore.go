@@ -135,7 +135,7 @@ func (s *Store) needRoom(need int64) error {
 func Free(dir string) (int64, error) {
 	var fs syscall.Statfs_t
 	err := syscall.Statfs(dir, &fs)
-	return int64(fs.Bavail * uint64(fs.Bsize)), err //nolint:gosec // no disk holds 2^63 bytes
+	return int64(fs.Bavail * uint64(fs.Bsize)), err
 }
 
 // Watch implements [store.Backend]. No other process can write here.

@@ -5,7 +5,10 @@
 CREATE FUNCTION kept.field(doc json, VARIADIC path text[]) RETURNS text
 LANGUAGE plpgsql IMMUTABLE PARALLEL SAFE AS $$
 BEGIN
-    RETURN replace(replace(doc::text, E'\\\\', E'\\u005c'), E'\\u0000', E'\\ufffd')::json #>> path;
+    IF strpos(doc::text, E'\\u0000') > 0 THEN
+        doc := replace(replace(doc::text, E'\\\\', E'\\u005c'), E'\\u0000', E'\\ufffd');
+    END IF;
+    RETURN doc #>> path;
 END
 $$;
 
@@ -17,12 +20,11 @@ BEGIN
 END
 $$;
 
+-- A stored column is computed while every other update waits, so only those that narrow a search are stored.
 ALTER TABLE kept.entries
-    ADD seq        bigint      GENERATED ALWAYS AS (kept.field(value, 'seq')::bigint) STORED,
-    ADD at         timestamptz GENERATED ALWAYS AS (kept.instant(value, 'at')) STORED,
-    ADD kind       text        GENERATED ALWAYS AS (kept.field(value, 'kind')) STORED,
-    ADD actor      text        GENERATED ALWAYS AS (kept.field(value, 'actor')) STORED,
-    ADD commitment text        GENERATED ALWAYS AS (kept.field(value, 'commitment')) STORED;
+    ADD seq  bigint      GENERATED ALWAYS AS (kept.field(value, 'seq')::bigint) STORED,
+    ADD at   timestamptz GENERATED ALWAYS AS (kept.instant(value, 'at')) STORED,
+    ADD kind text        GENERATED ALWAYS AS (kept.field(value, 'kind')) STORED;
 CREATE INDEX ON kept.entries USING brin (seq, at);
 
 ALTER TABLE kept.commitments
@@ -46,7 +48,9 @@ LEFT JOIN kept.texts task ON task.key = kept.field(c.value, 'task')
 LEFT JOIN kept.texts outcome ON outcome.key = kept.field(c.value, 'outcome');
 
 CREATE VIEW kept.log AS
-SELECT e.seq, e.at, e.kind, e.actor, e.commitment,
+SELECT e.seq, e.at, e.kind,
+    kept.field(e.value, 'actor') AS actor,
+    kept.field(e.value, 'commitment') AS commitment,
     kept.field(e.value, 'gateway') AS gateway,
     kept.field(e.value, 'turn') AS turn,
     kept.field(e.value, 'tool') AS tool,
