@@ -24,9 +24,9 @@ type act struct {
 }
 
 var acts = []act{
-	{Name: "approve", Label: "Approve", Title: "Approve this done", Done: "Approved", Text: "Note (optional)",
+	{Name: "approve", Label: "Approve", Title: "Approve and close", Done: "Approved", Text: "Note (optional)",
 		About: "The commitment is fulfilled, with the evidence that the done came with."},
-	{Name: "deny", Label: "Deny", Title: "Deny this done", Done: "Denied", Text: "Reason (optional)",
+	{Name: "deny", Label: "Deny", Title: "Deny and hand back", Done: "Denied", Text: "Reason (optional)",
 		About: "The work goes back to the agent, which is woken and given your reason."},
 	{Name: "done", Label: "Mark done", Title: "Mark as done", Done: "Marked as done", Text: "Outcome (optional)",
 		About: "The ledger will say that you closed it."},

@@ -25,6 +25,7 @@ type shelf struct {
 
 var shelves = []shelf{
 	{"live", view.Live, report.Filter{}},
+	{"all", view.All, report.Filter{All: true}},
 	{"gated", view.Stuck("gated"), report.Filter{State: "gated"}},
 	{"escalated", view.Stuck("escalated"), report.Filter{State: "escalated"}},
 	{"overdue", view.Stuck("overdue"), report.Filter{State: "overdue"}},
@@ -35,7 +36,6 @@ var shelves = []shelf{
 	{"failed", view.ClosedAs(commitment.Failed), report.Filter{State: "failed"}},
 	{"declined", view.ClosedAs(commitment.Declined), report.Filter{State: "declined"}},
 	{"cancelled", view.ClosedAs(commitment.Cancelled), report.Filter{State: "cancelled"}},
-	{"all", view.All, report.Filter{All: true}},
 }
 
 // tab is a shelf in the list page's menu.
@@ -60,13 +60,16 @@ func listPage(s dispatch.Snapshot, query url.Values) (page, error) {
 	}
 	if agent != "" {
 		show, filter = "", report.Filter{All: true, Agent: agent}
-		l.Tabs = []tab{{"Held by " + agent, "commitments?agent=" + url.QueryEscape(agent), s.Len(view.HeldBy(agent)), true}}
+		l.Tabs = []tab{{"Held by " + who(agent), "commitments?agent=" + url.QueryEscape(agent), s.Len(view.HeldBy(agent)), true}}
 	}
 	for _, sh := range shelves {
 		if sh.Name == show {
 			filter = sh.filter
 		}
-		l.Tabs = append(l.Tabs, tab{badgeOf(sh.Name).Text, "commitments?show=" + sh.Name, s.Len(sh.list), sh.Name == show})
+		t := tab{badgeOf(sh.Name).Text, "commitments?show=" + sh.Name, s.Len(sh.list), sh.Name == show}
+		if t.Count > 0 || t.Current || sh.filter.State+sh.filter.Verdict == "" {
+			l.Tabs = append(l.Tabs, t)
+		}
 	}
 	filter.Before = before(query)
 	found, err := report.List(s, filter)

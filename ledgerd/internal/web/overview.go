@@ -33,6 +33,7 @@ type group struct {
 type card struct {
 	row
 	Why, Quote string
+	Expires    time.Time
 }
 
 type overview struct {
@@ -90,16 +91,16 @@ func closedRecently(s dispatch.Snapshot, show string, list view.List) group {
 }
 
 func cardOf(s dispatch.Snapshot, c *commitment.Commitment) card {
-	k := card{row: row{report.Of(s, c), clockOf(s)}}
+	k := card{row: row{report.Of(s, c), clockOf(s)}, Expires: c.GraceUntil}
 	switch {
 	case k.Gate != nil:
-		k.Why, k.Quote = k.Obligor+" says done, and a gate holds it: "+k.Gate.Reason, k.Gate.Outcome
+		k.Why, k.Quote = "Reported as done, and held because: "+k.Gate.Reason, k.Gate.Outcome
 	case k.Status == "escalated":
 		k.Why, k.Quote = handOff(s, c)
 	case k.Verdict == entry.Doubtful:
 		k.Why, k.Quote = "Closed as done, but the last work tool, "+k.Evidence.Tool+", failed", k.Outcome
 	case k.Checkpoint != "":
-		k.Why, k.Quote = "The last word on it", k.Checkpoint
+		k.Why, k.Quote = "Latest note", k.Checkpoint
 	}
 	return k
 }
@@ -109,7 +110,7 @@ func handOff(s dispatch.Snapshot, c *commitment.Commitment) (why, quote string) 
 	looked := 0
 	for e := range s.Chain(c.Last) {
 		if e.Kind == entry.Escalated {
-			return e.Actor + " handed this to you", s.Words(e.Text)
+			return "Handed to you by " + who(e.Actor), s.Words(e.Text)
 		}
 		if looked++; looked == lookBack {
 			break

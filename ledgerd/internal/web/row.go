@@ -73,7 +73,7 @@ func (r row) Seen() *entry.Evidence {
 func (r row) Acts() []act {
 	switch {
 	case r.Gate != nil:
-		return actsNamed("approve", "deny", "cancel")
+		return actsNamed("approve", "deny")
 	case r.Status == "overdue":
 		return actsNamed("extend", "done", "assign", "cancel")
 	case r.Live():

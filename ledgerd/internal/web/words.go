@@ -13,8 +13,11 @@ import (
 	"kept/ledgerd/internal/plain"
 )
 
-// excerptLength is how much of a text a list shows. Stories and forms show all of it.
-const excerptLength = 160
+// How much of a text, and of a name, a list shows. A story shows all of both.
+const (
+	excerptLength = 160
+	nameLength    = 40
+)
 
 var spacing = strings.NewReplacer("\r\n", "\n", "\t", "    ")
 
@@ -59,7 +62,7 @@ func who(name string) string {
 	if name == party.Operator {
 		return "You"
 	}
-	return plain.Line(name)
+	return plain.Line(plain.Cut(name, nameLength))
 }
 
 // clock tells times in the daemon's zone, which is the one that typed deadlines are read in.

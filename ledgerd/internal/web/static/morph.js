@@ -34,7 +34,7 @@ function copyAttributes(element, fresh) {
  * @param {Node} node
  */
 function keyOf(node) {
-  return node instanceof Element && node.id ? `#${node.id}` : node.nodeName;
+  return `${node.nodeName}#${node instanceof Element ? node.getAttribute("id") : ""}`;
 }
 
 /**
