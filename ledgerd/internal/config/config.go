@@ -17,6 +17,10 @@ type Config struct {
 	Store  string // a PostgreSQL URL, or empty for the embedded store
 	Alerts []string
 
+	KeyFile         string // the signing key, if it is not the data directory's own
+	TLSCert, TLSKey string
+	PlainHTTP       bool
+
 	TTL, TurnTTL, Grace time.Duration
 	WakesPerDay         int
 	MaxLive             int // commitments that one agent may have opened and not seen closed

@@ -4,16 +4,17 @@ import (
 	"bytes"
 	"errors"
 	"fmt"
+	"io"
 	"io/fs"
 	"os"
+	"path/filepath"
 	"reflect"
 	"strings"
 
 	"github.com/pelletier/go-toml/v2"
-	"golang.org/x/text/encoding/unicode"
-	"golang.org/x/text/transform"
 
 	"kept/guest/risk"
+	"kept/ledgerd/internal/plain"
 )
 
 // file is ledgerd.toml.
@@ -26,13 +27,9 @@ type file struct {
 
 // Load returns the defaults, overridden by the file at path if there is one, and then by flags.
 func Load(path string, flags Settings) (*Config, error) {
-	saved, err := os.ReadFile(path)
-	if err != nil && !errors.Is(err, fs.ErrNotExist) {
-		return nil, err
-	}
-	doc, _, err := transform.Bytes(unicode.BOMOverride(transform.Nop), saved)
+	doc, err := read(path)
 	if err != nil {
-		return nil, fmt.Errorf("%s: %w; save it as UTF-8", path, err)
+		return nil, err
 	}
 	var f file
 	if err := toml.NewDecoder(bytes.NewReader(doc)).DisallowUnknownFields().Decode(&f); err != nil {
@@ -47,16 +44,25 @@ func Load(path string, flags Settings) (*Config, error) {
 			mistakes = append(mistakes, fmt.Errorf("%s line %d: %s: %w", path, lines.of(key), key[strings.LastIndex(key, ".")+1:], err))
 		}
 	}
-	f.applyTo(&c, inFile)
+	f.applyTo(&c, filepath.Dir(path), inFile)
 	f.readQueues(&c, inFile)
 	f.readPlans(&c, inFile)
 	f.readGates(&c, inFile)
-	flags.applyTo(&c, func(key string, err error) {
+	flags.applyTo(&c, ".", func(key string, err error) {
 		if err != nil {
 			mistakes = append(mistakes, fmt.Errorf("--%s: %w", strings.ReplaceAll(key, "_", "-"), err))
 		}
 	})
-	return &c, errors.Join(mistakes...)
+	return &c, errors.Join(append(mistakes, c.checkExposure())...)
+}
+
+// read returns the file in UTF-8, however it was saved. One that does not exist is empty.
+func read(path string) ([]byte, error) {
+	saved, err := os.ReadFile(path)
+	if err != nil && !errors.Is(err, fs.ErrNotExist) {
+		return nil, err
+	}
+	return io.ReadAll(plain.Saved(bytes.NewReader(saved)))
 }
 
 // explain puts the decoder's complaint in the terms of the file.

@@ -4,6 +4,7 @@ import (
 	"errors"
 	"fmt"
 	"net"
+	"path/filepath"
 	"strings"
 	"time"
 	_ "time/tzdata" // a home server may have no zone database
@@ -27,13 +28,28 @@ type Settings struct {
 	MaxLive     *int   `toml:"max_live"      help:"Live commitments that one agent may have opened (10000)." placeholder:"N"`
 	QuietHours  string `toml:"quiet_hours"   help:"When alerts wait, such as 22:00-07:00." placeholder:"HOURS"`
 	DigestAt    string `toml:"digest_at"     help:"When the daily digest is sent (09:00)." placeholder:"TIME"`
+
+	KeyFile   string `toml:"key_file"   help:"The ledger's signing key (signing.key in the data directory)." placeholder:"FILE"`
+	TLSCert   string `toml:"tls_cert"   help:"Certificate chain to serve HTTPS with, in PEM." placeholder:"FILE"`
+	TLSKey    string `toml:"tls_key"    help:"That certificate's private key, in PEM." placeholder:"FILE"`
+	PlainHTTP bool   `toml:"plain_http" help:"Allow listening beyond loopback without TLS."`
 }
 
 // reporter takes the outcome of reading one key. The error may be nil.
 type reporter func(key string, err error)
 
-// applyTo overrides c with each setting that was given.
-func (s *Settings) applyTo(c *Config, report reporter) {
+// applyTo overrides c with each setting that was given. A relative path starts at dir.
+func (s *Settings) applyTo(c *Config, dir string, report reporter) {
+	inDir := func(path string) (string, error) {
+		if !filepath.IsAbs(path) {
+			path = filepath.Join(dir, path)
+		}
+		return filepath.Abs(path)
+	}
+	report("key_file", set(&c.KeyFile, s.KeyFile, inDir))
+	report("tls_cert", set(&c.TLSCert, s.TLSCert, inDir))
+	report("tls_key", set(&c.TLSKey, s.TLSKey, inDir))
+	c.PlainHTTP = c.PlainHTTP || s.PlainHTTP
 	report("listen", set(&c.Listen, s.Listen, parseAddress))
 	report("ttl", set(&c.TTL, s.TTL, positiveDuration))
 	report("turn_ttl", set(&c.TurnTTL, s.TurnTTL, positiveDuration))

@@ -79,6 +79,10 @@ const (
 	CauseLapsed   = "lapsed"  // a spoken promise whose wake-up had nothing to say
 	CausePromise  = "promise" // its wake-up promised again
 	CauseLate     = "late"    // a done after expiry
+
+	CauseBackup  = "backup"   // the ledger was restored from one
+	CauseLoss    = "loss"     // the operator accepted a store that had lost entries
+	CauseLostKey = "lost-key" // the operator had a new signing key made
 )
 
 // Identity is how the daemon knows who acted.

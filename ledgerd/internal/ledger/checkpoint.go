@@ -3,9 +3,11 @@ package ledger
 import (
 	"crypto/ed25519"
 	"crypto/rand"
+	"crypto/sha256"
 	"encoding/base64"
 	"errors"
 	"fmt"
+	"regexp"
 	"strconv"
 	"strings"
 
@@ -16,6 +18,10 @@ import (
 // Key signs a ledger's checkpoints. Its name is the ledger's origin.
 type Key struct {
 	signer note.Signer
+	// Private is what the key's file holds.
+	Private string
+	// Secret is for keyed digests that every holder of the key must agree on.
+	Secret []byte
 	// Public is what a verifier needs, in the form of golang.org/x/mod/sumdb/note.
 	Public string
 }
@@ -39,12 +45,18 @@ func ParseKey(private string) (*Key, error) {
 	}
 	public, _ := ed25519.NewKeyFromSeed(seed[1:]).Public().(ed25519.PublicKey)
 	verifier, err := note.NewEd25519VerifierKey(signer.Name(), public)
-	return &Key{signer, verifier}, err
+	secret := sha256.Sum256(append([]byte("kept secret\n"), seed...))
+	return &Key{signer, private, secret[:], verifier}, err
 }
 
 // Sign returns the checkpoint of head.
 func (k *Key) Sign(head tlog.Tree) string {
-	body := fmt.Sprintf("%s\n%d\n%s\n", k.signer.Name(), head.N, head.Hash)
+	return k.SignWith(head, "")
+}
+
+// SignWith is [Key.Sign] with extension lines, each of which ends in a line break.
+func (k *Key) SignWith(head tlog.Tree, extension string) string {
+	body := fmt.Sprintf("%s\n%d\n%s\n%s", k.signer.Name(), head.N, head.Hash, extension)
 	signed, _ := note.Sign(&note.Note{Text: body}, k.signer) // fails only for a name that NewSigner refuses
 	return string(signed)
 }
@@ -69,6 +81,19 @@ func OpenCheckpoint(checkpoint, publicKey string) (tlog.Tree, error) {
 	size, sizeErr := strconv.ParseInt(lines[1], 10, 64)
 	root, rootErr := tlog.ParseHash(lines[2])
 	return tlog.Tree{N: size, Hash: root}, errors.Join(sizeErr, rootErr)
+}
+
+// A chat or a mail may have indented, quoted or rewrapped a checkpoint's lines.
+var pasted = regexp.MustCompile(`(kept/\w+)[\s>]+(\d+)[\s>]+([\w+/]{43}=)[\s>]+(receipt [\w-]+ \d+)?[\s>]*(?:—|-+) (kept/\w+)[\s>]+([\w+/]+=*)`)
+
+// FindCheckpoints returns the checkpoints in a text such as a pasted alert, each as it was signed.
+func FindCheckpoints(text string) []string {
+	var found []string
+	for _, m := range pasted.FindAllStringSubmatch(text, -1) {
+		body := strings.TrimSpace(strings.Join(m[1:5], "\n"))
+		found = append(found, fmt.Sprintf("%s\n\n— %s %s\n", body, m[5], m[6]))
+	}
+	return found
 }
 
 // Extends reports why the ledger is not a continuation of the earlier head, if it is not.

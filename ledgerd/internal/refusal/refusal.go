@@ -34,6 +34,7 @@ const (
 	Forbidden       Code = "FORBIDDEN"
 	NoSuchRoute     Code = "NOT_FOUND"
 	TooLarge        Code = "REQUEST_TOO_LARGE"
+	TooSlow         Code = "REQUEST_TIMEOUT"
 	GateNotFound    Code = "GATE_NOT_FOUND"
 	GateDecided     Code = "GATE_ALREADY_DECIDED"
 )
@@ -74,6 +75,8 @@ func (c Code) Status() int {
 		return http.StatusConflict
 	case TooLarge:
 		return http.StatusRequestEntityTooLarge
+	case TooSlow:
+		return http.StatusRequestTimeout
 	case Unavailable:
 		return http.StatusServiceUnavailable
 	default:

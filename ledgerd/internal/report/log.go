@@ -20,7 +20,7 @@ type Line struct {
 }
 
 func lineOf(s dispatch.Snapshot, e *entry.Entry) Line {
-	return Line{*e, s.Words(e.Text), says(e)}
+	return Line{*e, s.Words(e.Text), Says(e)}
 }
 
 // LogFilter chooses entries: those after After or, with Tail, the latest.

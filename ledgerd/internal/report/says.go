@@ -45,7 +45,7 @@ var phrases = map[entry.Kind]string{
 	entry.AlertRaised:     "a person is alerted: {alert}",
 	entry.GatewaySilent:   "the gateway went silent",
 	entry.GatewayReturned: "the gateway is back",
-	entry.Restored:        "the ledger was restored from a backup",
+	entry.Restored:        "the ledger was restored ({cause})",
 
 	entry.SessionStarted: "a session of {actor} started: {conversation}",
 	entry.SessionEnded:   "a session of {actor} ended: {conversation}",
@@ -72,8 +72,8 @@ var fulfilments = map[string]string{
 	entry.CauseApproval: "{actor}'s done was approved",
 }
 
-// says puts an entry into words, without its text.
-func says(e *entry.Entry) string {
+// Says puts an entry into words, without its text.
+func Says(e *entry.Entry) string {
 	var phrase string
 	switch e.Kind {
 	case entry.Opened:

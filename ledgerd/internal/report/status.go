@@ -2,10 +2,13 @@ package report
 
 import (
 	"fmt"
+	"strings"
 	"time"
 
 	"kept/ledgerd/internal/alert"
+	"kept/ledgerd/internal/commitment"
 	"kept/ledgerd/internal/dispatch"
+	"kept/ledgerd/internal/entry"
 	"kept/ledgerd/internal/plain"
 	"kept/ledgerd/internal/roster"
 	"kept/ledgerd/internal/view"
@@ -15,11 +18,15 @@ import (
 type Status struct {
 	Daemon
 	// Healthy says that the store takes writes. Problems may still need a person.
-	Healthy   bool         `json:"healthy"`
-	Now       time.Time    `json:"now"`
-	Entries   int64        `json:"entries"`
-	Live      int          `json:"live"`
-	Attention int          `json:"attention"` // gated, escalated or overdue
+	Healthy   bool      `json:"healthy"`
+	Now       time.Time `json:"now"`
+	Entries   int64     `json:"entries"`
+	Live      int       `json:"live"`
+	Attention int       `json:"attention"` // gated, escalated or overdue
+	// Closed and Verdicts count all that the ledger holds.
+	Closed   map[commitment.State]int `json:"closed"`
+	Verdicts map[entry.Verdict]int    `json:"verdicts"`
+
 	Producers []Producer   `json:"producers"`
 	Outbox    alert.Status `json:"outbox"`
 	Problems  []Problem    `json:"problems"`
@@ -69,6 +76,14 @@ func Health(s dispatch.Snapshot, d Daemon, outbox alert.Status, storeErr error) 
 	st := Status{
 		Daemon: d, Healthy: storeErr == nil, Now: s.Now, Outbox: outbox, Producers: []Producer{}, Problems: []Problem{},
 		Entries: s.Tree().Size, Live: s.Len(view.Live), Attention: s.Len(view.Attention),
+		Closed: map[commitment.State]int{}, Verdicts: map[entry.Verdict]int{},
+	}
+	for _, name := range closedStates {
+		state := commitment.State(strings.ToUpper(name))
+		st.Closed[state] = s.Len(view.ClosedAs(state))
+	}
+	for _, name := range verdicts {
+		st.Verdicts[entry.Verdict(name)] = s.Len(view.Judged(entry.Verdict(name)))
 	}
 	if storeErr != nil {
 		st.problem("store", "the ledger cannot be written: "+storeErr.Error(), "mend that, and the daemon resumes by itself")

@@ -77,9 +77,10 @@ func Named(tx *store.Tx) []string {
 
 // Knows reports whether work may be given to agent. Until a gateway has named its agents, any may exist.
 func Knows(tx *store.Tx, agent string) bool {
-	if HasCalled(tx, agent) {
-		return true
-	}
-	named := Named(tx)
-	return slices.Contains(named, agent) || (len(named) == 0 && party.IsAgent(agent))
+	return Heard(tx, agent) || (len(Named(tx)) == 0 && party.IsAgent(agent))
+}
+
+// Heard reports whether agent has called, or a gateway has named it.
+func Heard(tx *store.Tx, agent string) bool {
+	return HasCalled(tx, agent) || slices.Contains(Named(tx), agent)
 }

@@ -49,9 +49,7 @@ func Finish(tx *dispatch.Tx, by Caller, c *commitment.Commitment, outcome, cause
 	case !c.Live():
 		return Finished{}, c.NeedLive()
 	case c.Gate == "":
-		task := tx.Words(c.Task)
-		action := risk.Action{Agent: by.Agent, Tool: config.DoneTool, Texts: []string{task, outcome, task + " " + outcome}}
-		decision := tx.Config.Gates.Classify(action)
+		decision := Classify(tx.Snapshot, by.Agent, c, outcome)
 		if !decision.Gated {
 			return Fulfil(tx, by, c, outcome, cause), nil
 		}
@@ -61,6 +59,12 @@ func Finish(tx *dispatch.Tx, by Caller, c *commitment.Commitment, outcome, cause
 		Alert(tx, c, entry.AlertGate)
 	}
 	return Finished{CommitmentID: c.ID, State: c.State, Gated: true, GateID: c.Gate, PendingReason: tx.Gate(c.Gate).Reason}, nil
+}
+
+// Classify says whether a gate would hold agent's done.
+func Classify(s dispatch.Snapshot, agent string, c *commitment.Commitment, outcome string) risk.Decision {
+	task := s.Words(c.Task)
+	return s.Config.Gates.Classify(risk.Action{Agent: agent, Tool: config.DoneTool, Texts: []string{task, outcome, task + " " + outcome}})
 }
 
 // Fulfil closes a live commitment as done, with the verdict on what the recorder saw. It passes no gate.

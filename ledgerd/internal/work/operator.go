@@ -18,6 +18,15 @@ type Order struct {
 	Text string `json:"text,omitempty"` // the task, outcome or reason
 	Due  string `json:"due,omitempty"`
 	To   string `json:"to,omitempty"` // an agent or a queue
+	// Chat is the conversation in which it was typed, if it came through a gateway.
+	Chat string `json:"-"`
+}
+
+func (o Order) caller() Caller {
+	if o.Chat == "" {
+		return Operator
+	}
+	return Caller{Agent: party.Operator, Identity: entry.ByGateway, Conversation: o.Chat}
 }
 
 var operatorActs = map[string]func(*dispatch.Tx, *commitment.Commitment, Order) error{
@@ -63,13 +72,13 @@ func Ask(tx *dispatch.Tx, order Order) (*commitment.Commitment, error) {
 func markDone(tx *dispatch.Tx, c *commitment.Commitment, order Order) error {
 	switch {
 	case c.State == commitment.Expired:
-		ResolveLate(tx, Operator, c, order.Text)
+		ResolveLate(tx, order.caller(), c, order.Text)
 	case !c.Live():
 		return c.NeedLive()
 	case c.Gate != "":
 		approveGate(tx, c, order.Text)
 	default:
-		Fulfil(tx, Operator, c, order.Text, entry.CauseOperator)
+		Fulfil(tx, order.caller(), c, order.Text, entry.CauseOperator)
 	}
 	return nil
 }
@@ -81,7 +90,7 @@ func cancel(tx *dispatch.Tx, c *commitment.Commitment, order Order) error {
 	if c.Gate != "" {
 		denyGate(tx, c, "")
 	}
-	e := Operator.Entry(entry.Cancelled, c.ID)
+	e := order.caller().Entry(entry.Cancelled, c.ID)
 	e.Cause, e.Text = entry.CauseOperator, tx.Keep(order.Text)
 	Close(tx, c, e)
 	return nil
@@ -91,7 +100,7 @@ func extend(tx *dispatch.Tx, c *commitment.Commitment, order Order) (err error) 
 	if err := needUngated(c); err != nil {
 		return err
 	}
-	e := Operator.Entry(entry.Extended, c.ID)
+	e := order.caller().Entry(entry.Extended, c.ID)
 	if e.Deadline, err = parseDeadline(tx.Snapshot, "the new deadline", order.Due); err != nil {
 		return err
 	}

@@ -1,0 +1,82 @@
+package cli
+
+import (
+	"strings"
+	"time"
+
+	"kept/ledgerd/internal/plain"
+	"kept/ledgerd/internal/report"
+	"kept/ledgerd/internal/work"
+)
+
+type askCmd struct {
+	Agent string   `arg:"" help:"An agent, or a queue."`
+	Text  []string `arg:"" help:"The work."`
+	Due   string   `help:"When it is due, such as 2h or 'tomorrow 9am' (the ttl, or what the queue allows)." placeholder:"WHEN"`
+}
+
+func (askCmd) Help() string {
+	return examples(`ledgerd ask main "check the backups" --due 2h`, `ledgerd ask general "sort the inbox"`)
+}
+
+func (c *askCmd) Run(a *app) error {
+	return a.order("/v1/commitments", work.Order{To: c.Agent, Text: words(c.Text), Due: c.Due})
+}
+
+// actCmd is done, cancel, approve and deny.
+type actCmd struct {
+	idArg
+	Text []string `arg:"" optional:"" help:"The outcome or the reason."`
+}
+
+func (actCmd) Help() string {
+	return "A gate is named by its own id or its commitment's.\n\n" +
+		examples(`ledgerd done 3f2a9c1e "I sent it myself"`, "ledgerd cancel 3f2a9c1e", "ledgerd approve 7b41d0aa", `ledgerd deny 7b41d0aa "wrong account"`)
+}
+
+func (c *actCmd) Run(a *app) error {
+	return a.order(c.path(a.command), work.Order{Text: words(c.Text)})
+}
+
+type extendCmd struct {
+	idArg
+	When []string `arg:"" optional:"" help:"The new deadline. A duration counts from now."`
+	Due  string   `help:"The same, as ask takes it." placeholder:"WHEN"`
+}
+
+func (extendCmd) Help() string {
+	return examples("ledgerd extend 3f2a9c1e 2h", "ledgerd extend 3f2a9c1e tomorrow 9am")
+}
+
+func (c *extendCmd) Run(a *app) error {
+	return a.order(c.path("extend"), work.Order{Due: words(append(c.When, c.Due))})
+}
+
+type assignCmd struct {
+	idArg
+	Agent  string   `arg:"" help:"An agent, or a queue."`
+	Reason []string `arg:"" optional:"" help:"What it needs to know."`
+}
+
+func (assignCmd) Help() string {
+	return examples(`ledgerd assign 3f2a9c1e research "main has no access"`)
+}
+
+func (c *assignCmd) Run(a *app) error {
+	return a.order(c.path("assign"), work.Order{To: c.Agent, Text: words(c.Reason)})
+}
+
+// words lets a text be typed without quotes.
+func words(args []string) string {
+	return strings.TrimSpace(strings.Join(args, " "))
+}
+
+func (a *app) order(path string, order work.Order) error {
+	r, err := post[report.Commitment](a, path, order)
+	if err != nil {
+		return err
+	}
+	return a.result(r, func() {
+		a.say("%s  %s, held by %s, %s: %s", r.ID, standing(r), r.Obligor, when(r, time.Now()), plain.Quote(r.Task, 80))
+	})
+}

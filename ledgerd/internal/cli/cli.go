@@ -1,0 +1,154 @@
+// Package cli is ledgerd's commands. Results go to standard output, as tables or with --json as JSON;
+// questions, progress and errors go to standard error. Nothing that an agent wrote can act on a terminal.
+package cli
+
+import (
+	"context"
+	"errors"
+	"fmt"
+	"os"
+	"os/signal"
+	"strings"
+	"syscall"
+
+	"github.com/alecthomas/kong"
+
+	"kept/ledgerd/internal/client"
+	"kept/ledgerd/internal/config"
+	"kept/ledgerd/internal/datadir"
+	"kept/ledgerd/internal/plain"
+)
+
+// Version is set by the build.
+var Version = "0.0.0-dev"
+
+// globals is the flags that every command takes.
+type globals struct {
+	Data    string           `help:"The data directory (kept/ in OPENCLAW_STATE_DIR, else in ~/.openclaw)." placeholder:"DIR"`
+	URL     string           `help:"Call the daemon at this URL, not the data directory's." env:"KEPT_URL" placeholder:"URL"`
+	Token   string           `help:"That daemon's operator token." env:"KEPT_TOKEN" placeholder:"TOKEN"`
+	CA      string           `help:"Certificates to trust for it, in PEM." env:"KEPT_CA" placeholder:"FILE" name:"ca"`
+	JSON    bool             `help:"Print JSON."`
+	Yes     bool             `help:"Do not ask." short:"y"`
+	Version kong.VersionFlag `help:"Print the version."`
+}
+
+type commands struct {
+	globals
+
+	Status statusCmd `cmd:"" group:"See" help:"Show the daemon's health, its gateways and its outbox."`
+	List   listCmd   `cmd:"" group:"See" help:"List commitments: the live ones, or those that the flags choose."`
+	Show   showCmd   `cmd:"" group:"See" help:"Tell a commitment's story."`
+	Log    logCmd    `cmd:"" group:"See" help:"Print the ledger's entries."`
+
+	Ask     askCmd    `cmd:"" group:"Act" help:"Give work to an agent or a queue."`
+	Done    actCmd    `cmd:"" group:"Act" help:"Mark a commitment done."`
+	Cancel  actCmd    `cmd:"" group:"Act" help:"Withdraw a commitment."`
+	Extend  extendCmd `cmd:"" group:"Act" help:"Move a commitment's deadline."`
+	Assign  assignCmd `cmd:"" group:"Act" help:"Give a commitment to another agent or a queue."`
+	Approve actCmd    `cmd:"" group:"Act" help:"Approve the done that waits at a gate."`
+	Deny    actCmd    `cmd:"" group:"Act" help:"Deny it, and give the work back."`
+
+	Receipt receiptCmd `cmd:"" group:"Prove" help:"Print a commitment's receipt, which anyone can verify."`
+	Verify  verifyCmd  `cmd:"" group:"Prove" help:"Check a receipt, an export or the whole ledger."`
+	Export  exportCmd  `cmd:"" group:"Prove" help:"Print the whole ledger as JSON Lines, or its commitments as CSV."`
+	Match   matchCmd   `cmd:"" group:"Prove" help:"Tell whether a text is the prompt, arguments or result that an entry saw."`
+	Erase   eraseCmd   `cmd:"" group:"Prove" help:"Destroy a commitment's texts. Every proof still holds."`
+
+	Connect    connectCmd    `cmd:"" group:"Run" help:"Wire Kept into your OpenClaw."`
+	Disconnect disconnectCmd `cmd:"" group:"Run" help:"Take it out again, and keep the ledger."`
+	Doctor     doctorCmd     `cmd:"" group:"Run" help:"Find what is wrong, and say the cure."`
+	Serve      serveCmd      `cmd:"" group:"Run" help:"Run the daemon in the foreground."`
+	Start      startCmd      `cmd:"" group:"Run" help:"Run it in the background, unless it already runs."`
+	Stop       stopCmd       `cmd:"" group:"Run" help:"End it."`
+	Backup     backupCmd     `cmd:"" group:"Run" help:"Save the ledger, its keys and its settings to one file."`
+	Restore    restoreCmd    `cmd:"" group:"Run" help:"Put a backup in place."`
+	Fixtures   fixturesCmd   `cmd:"" group:"Run" help:"Work with captured hook shapes."`
+}
+
+// errSaid is a failure that the command has already reported in its own way.
+var errSaid = errors.New("failed")
+
+// Main runs the command in os.Args, and returns the exit status: 0, 1 for a failure, 2 for a mistyped command.
+func Main() int {
+	var all commands
+	parser := kong.Must(&all, kong.Name("ledgerd"), kong.Vars{"version": "ledgerd " + Version},
+		kong.Description("Kept holds OpenClaw agents to their word. Begin with: ledgerd connect"),
+		kong.ConfigureHelp(kong.HelpOptions{Compact: true, FlagsLast: true, WrapUpperBound: 100}))
+	args := os.Args[1:]
+	if len(args) == 0 || args[0] == "help" {
+		args = append(args[min(1, len(args)):], "--help")
+	}
+	parsed, err := parser.Parse(args)
+	if err != nil {
+		complain(fmt.Errorf("%w; see ledgerd --help", err))
+		return 2
+	}
+	ctx, stop := signal.NotifyContext(context.Background(), os.Interrupt, syscall.SIGTERM)
+	defer stop()
+	context.AfterFunc(ctx, stop) // a second Ctrl-C is not waited on
+	a := &app{globals: all.globals, ctx: ctx, command: parsed.Selected().Name, terminal: newTerminal()}
+	if a.dir, err = datadir.At(a.Data); err == nil {
+		err = parsed.Run(a)
+	}
+	if err = errors.Join(err, a.out.Flush()); err == nil {
+		return 0
+	}
+	if !errors.Is(err, errSaid) {
+		complain(err)
+	}
+	return 1
+}
+
+func complain(err error) {
+	for line := range strings.SplitSeq("ledgerd: "+err.Error(), "\n") {
+		fmt.Fprintln(os.Stderr, plain.Line(line))
+	}
+}
+
+// app is what a command works with.
+type app struct {
+	globals
+	terminal
+	ctx     context.Context //nolint:containedctx // it lasts exactly as long as the command
+	dir     datadir.Dir
+	command string
+}
+
+func (a *app) client() (*client.Client, error) {
+	return client.New(client.Target{Dir: a.dir, URL: a.URL, Token: a.Token, CA: a.CA})
+}
+
+func (a *app) config() (*config.Config, error) {
+	return config.Load(a.dir.Path(datadir.Settings), config.Settings{})
+}
+
+// result prints v with --json, and otherwise calls forPeople.
+func (a *app) result(v any, forPeople func()) error {
+	if a.JSON {
+		return a.printJSON(v)
+	}
+	forPeople()
+	return nil
+}
+
+func get[T any](a *app, path string) (out T, err error) {
+	c, err := a.client()
+	if err != nil {
+		return out, err
+	}
+	return client.Get[T](a.ctx, c, path)
+}
+
+func post[T any](a *app, path string, in any) (out T, err error) {
+	c, err := a.client()
+	if err != nil {
+		return out, err
+	}
+	return client.Post[T](a.ctx, c, path, in)
+}
+
+// examples formats a command's examples for its help.
+func examples(lines ...string) string {
+	return "Examples:\n\n\t" + strings.Join(lines, "\n\t")
+}

@@ -1,0 +1,151 @@
+package cli
+
+import (
+	"errors"
+	"fmt"
+	"slices"
+	"strings"
+
+	"kept/ledgerd/internal/client"
+	"kept/ledgerd/internal/config"
+	"kept/ledgerd/internal/datadir"
+	"kept/ledgerd/internal/openclaw"
+)
+
+type connectCmd struct {
+	Alert string `help:"Also add this receiver of alerts, which works without the gateway." placeholder:"URL"`
+}
+
+func (connectCmd) Help() string {
+	return "It lists its changes and asks first. Run it again to upgrade or to repair.\n\n" +
+		examples("ledgerd connect", "ledgerd connect --yes --alert ntfy://ntfy.sh/my-topic")
+}
+
+type connected struct {
+	Connected bool   `json:"connected"`
+	URL       string `json:"url,omitempty"`
+}
+
+func (c *connectCmd) Run(a *app) error {
+	if a.URL != "" {
+		return errors.New("connect wires OpenClaw to a daemon on this machine; for one elsewhere, set the plugin's baseUrl and token, as docs/fleet.md shows")
+	}
+	settings, err := a.config()
+	if err != nil {
+		return err
+	}
+	gateway, found := openclaw.Find()
+	if !found {
+		return c.withoutOpenClaw(a, settings)
+	}
+	plugin, err := openclaw.PluginDir()
+	if err != nil {
+		return err
+	}
+	a.note("To connect Kept to the OpenClaw at %s, this will:", gateway.Path)
+	a.note("  - start the daemon, with its ledger in %s", a.dir)
+	a.note("  - install and enable the plugin kept, with its skills")
+	a.note("  - let it add to prompts and see replies (plugins.entries.kept.hooks.allowConversationAccess)")
+	a.note("  - give agents Kept's tools (mcp.servers.kept)")
+	if !a.confirm("Go ahead?") {
+		return a.result(connected{}, func() { a.say("OpenClaw was not changed. To connect it without being asked: ledgerd connect --yes") })
+	}
+	for c.Alert == "" && settings.Alerts == nil && !a.Yes {
+		a.note("Alerts go to your direct chat, which fails if the gateway dies. A receiver such as ntfy://ntfy.sh/your-secret-topic does not.")
+		url := a.ask("Its URL, or nothing to go without:")
+		if url == "" {
+			break
+		}
+		if err := config.CheckAlert(url); err != nil {
+			a.note("%v", err)
+		} else {
+			c.Alert = url
+		}
+	}
+	wiring, err := c.prepareDaemon(a, settings)
+	if err != nil {
+		return err
+	}
+	a.note("Setting up OpenClaw. This takes about half a minute.")
+	if err := gateway.Configure(a.ctx, wiring); err != nil {
+		return err
+	}
+	if err := gateway.Install(a.ctx, plugin); err != nil {
+		return err
+	}
+	return a.result(connected{true, wiring.URL}, func() {
+		a.say("Connected. Ask your agent for something, then: ledgerd list --all")
+		a.say("If no turn shows there: ledgerd doctor")
+	})
+}
+
+func (c *connectCmd) withoutOpenClaw(a *app, settings *config.Config) error {
+	wiring, err := c.prepareDaemon(a, settings)
+	if err != nil {
+		return err
+	}
+	return a.result(connected{URL: wiring.URL}, func() {
+		a.say("OpenClaw is not on PATH, so nothing was connected. Any MCP client can use Kept over streamable HTTP:")
+		a.table([][]string{
+			{"  URL", wiring.URL + "/mcp"},
+			{"  Header", "Authorization: Bearer <the contents of " + a.dir.Path(datadir.AgentToken) + ">"},
+		}, false)
+		a.say("Once OpenClaw is installed: ledgerd connect")
+	})
+}
+
+// prepareDaemon has the daemon running with the new receiver, if there is one, and says how to reach it.
+func (c *connectCmd) prepareDaemon(a *app, settings *config.Config) (w openclaw.Wiring, err error) {
+	if c.Alert = strings.TrimSpace(c.Alert); c.Alert != "" && !slices.Contains(settings.Alerts, c.Alert) {
+		if err := c.addReceiver(a); err != nil {
+			return w, err
+		}
+	}
+	address, err := a.start(false)
+	if err != nil {
+		return w, err
+	}
+	if usual, _ := datadir.At(""); usual != a.dir {
+		w.LedgerRoot = string(a.dir)
+	}
+	w.URL = address.URL
+	w.Token, err = a.dir.Read(datadir.AgentToken)
+	return w, err
+}
+
+func (c *connectCmd) addReceiver(a *app) error {
+	if err := config.CheckAlert(c.Alert); err != nil {
+		return fmt.Errorf("--alert: %w", err)
+	}
+	address, err := a.start(false) // which also makes the directory
+	if err != nil {
+		return err
+	}
+	if err := config.AddAlert(a.dir.Path(datadir.Settings), c.Alert); err != nil {
+		return err
+	}
+	if !address.Managed {
+		a.note("The receiver is in %s. Restart your ledgerd serve for it to be used.", a.dir.Path(datadir.Settings))
+		return nil
+	}
+	return a.stop()
+}
+
+type disconnectCmd struct{}
+
+func (disconnectCmd) Run(a *app) error {
+	gateway, found := openclaw.Find()
+	if !found {
+		return errors.New("openclaw is not on PATH; run this where the gateway runs, as its user")
+	}
+	if !a.confirm("Remove Kept's plugin, its settings and its MCP entry from OpenClaw, and stop the daemon? The ledger stays.") {
+		return errDeclined
+	}
+	if err := gateway.Remove(a.ctx); err != nil {
+		return err
+	}
+	if err := a.stop(); err != nil && !errors.Is(err, client.ErrDown) {
+		return err
+	}
+	return a.result(connected{}, func() { a.say("Disconnected. The ledger is still in %s.", a.dir) })
+}

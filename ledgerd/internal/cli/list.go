@@ -1,0 +1,137 @@
+package cli
+
+import (
+	"cmp"
+	"fmt"
+	"iter"
+	"strconv"
+	"time"
+
+	"kept/ledgerd/internal/client"
+	"kept/ledgerd/internal/plain"
+	"kept/ledgerd/internal/report"
+)
+
+type listCmd struct {
+	All     bool   `help:"Closed ones too." short:"a"`
+	State   string `help:"Only in this state, or overdue, gated, escalated or blocked." placeholder:"STATE"`
+	Verdict string `help:"Only with this verdict: backed, doubtful, unbacked or unknown." placeholder:"VERDICT"`
+	filter
+}
+
+func (listCmd) Help() string {
+	return "Newest first. A table shows 50 unless --all or --limit says otherwise. Times are those of opening.\n\n" +
+		examples("ledgerd list --state overdue", "ledgerd list --verdict doubtful --since yesterday", "ledgerd list --all --agent main --json")
+}
+
+func (c *listCmd) Run(a *app) error {
+	if c.Limit == 0 && !c.All && !a.JSON {
+		c.Limit = report.DefaultLimit
+	}
+	if a.JSON {
+		return c.printJSON(a)
+	}
+	rows, now := [][]string{{"ID", "AGENT", "STATE", "WHEN", "VERDICT", "TASK"}}, time.Now()
+	more := false
+	for r, err := range c.commitments(a, &more) {
+		if err != nil {
+			return err
+		}
+		rows = append(rows, []string{plain.ShortID(r.ID), r.Obligor, standing(r), when(r, now), cmp.Or(verdict(r), "-"), plain.Cut(r.Task, 200)})
+	}
+	switch {
+	case len(rows) > 1:
+		a.table(rows, true)
+	case c.All || c.State+c.Verdict+c.Agent+c.Since+c.Until != "":
+		a.say("No commitment matches.")
+	default:
+		a.say("Nothing is owed. To see what is closed: ledgerd list --all")
+	}
+	if more {
+		a.note("There are more than these %d; --limit shows them.", c.Limit)
+	}
+	return nil
+}
+
+// printJSON writes the array as it arrives, since it may be of any length.
+func (c *listCmd) printJSON(a *app) error {
+	separator := "["
+	for r, err := range c.commitments(a, new(bool)) {
+		if err != nil {
+			return err
+		}
+		_, _ = a.out.WriteString(separator)
+		if err := a.printJSON(r); err != nil {
+			return err
+		}
+		separator = ","
+	}
+	if separator == "[" {
+		_, _ = a.out.WriteString(separator)
+	}
+	a.say("]")
+	return nil
+}
+
+// commitments yields what the flags choose, page after page, and sets more if the limit left some out.
+func (c *listCmd) commitments(a *app, more *bool) iter.Seq2[report.Commitment, error] {
+	return func(yield func(report.Commitment, error) bool) {
+		daemon, clientErr := a.client()
+		q, err := c.query(time.Now())
+		err = cmp.Or(err, clientErr)
+		for page, shown := (report.Page{}), 0; err == nil; {
+			q["all"], q["state"], q["verdict"] = []string{strconv.FormatBool(c.All)}, []string{c.State}, []string{c.Verdict}
+			q.Set("before", strconv.FormatInt(page.Next, 10))
+			q.Set("limit", strconv.Itoa(pageLimit(c.Limit, shown)))
+			page, err = client.Get[report.Page](a.ctx, daemon, "/v1/commitments?"+q.Encode())
+			for _, r := range page.Commitments {
+				if !yield(r, nil) {
+					return
+				}
+			}
+			shown += len(page.Commitments)
+			if *more = page.Next != 0; err == nil && (!*more || shown == c.Limit) {
+				return
+			}
+		}
+		yield(report.Commitment{}, err)
+	}
+}
+
+// pageLimit is the size of the next page. A limit of 0 is none.
+func pageLimit(limit, shown int) int {
+	if limit == 0 {
+		return report.MaxLimit
+	}
+	return limit - shown
+}
+
+// standing is the state, and what else a person should know at a glance.
+func standing(r report.Commitment) string {
+	state := string(r.State)
+	switch {
+	case r.Status != "":
+		return fmt.Sprintf("%s (%s)", r.Status, state)
+	case r.ResolvedLate:
+		return state + " (resolved late)"
+	case r.Delivered != nil && !*r.Delivered:
+		return state + " (not delivered)"
+	case r.Late && r.Verdict != "":
+		return state + " (late)"
+	}
+	return state
+}
+
+func when(r report.Commitment, now time.Time) string {
+	if r.ClosedAt.IsZero() {
+		return "due " + plain.Relative(r.Deadline, now)
+	}
+	return plain.Relative(r.ClosedAt, now)
+}
+
+func verdict(r report.Commitment) string {
+	if r.Evidence == nil {
+		return ""
+	}
+	return fmt.Sprintf("%s (%s)", r.Verdict, r.Evidence.Counts())
+}

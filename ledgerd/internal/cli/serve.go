@@ -1,0 +1,47 @@
+package cli
+
+import (
+	"log/slog"
+	"os"
+	"runtime/debug"
+	"time"
+
+	"kept/ledgerd/internal/config"
+	"kept/ledgerd/internal/daemon"
+	"kept/ledgerd/internal/datadir"
+)
+
+type lossFlag struct {
+	AcceptLoss bool `help:"Go on from a ledger that has lost entries or its key, and record that in it."`
+}
+
+type serveCmd struct {
+	config.Settings
+	lossFlag
+	Managed bool `hidden:""`
+}
+
+func (serveCmd) Help() string {
+	return "Each setting is also a key of ledgerd.toml in the data directory; a flag overrides it.\n\n" +
+		examples("ledgerd serve", "ledgerd serve --grace 10m --alert ntfy://ntfy.sh/my-topic")
+}
+
+// gcPercent trades a little speed for a heap that fits a home server.
+const gcPercent = 40
+
+func (c *serveCmd) Run(a *app) error {
+	settings, err := config.Load(a.dir.Path(datadir.Settings), c.Settings)
+	if err != nil {
+		return err
+	}
+	if os.Getenv("GOGC") == "" {
+		debug.SetGCPercent(gcPercent)
+	}
+	var log slog.Handler = slog.NewTextHandler(os.Stderr, nil)
+	if a.JSON {
+		log = slog.NewJSONHandler(os.Stderr, nil)
+	}
+	return daemon.Serve(a.ctx, daemon.Options{
+		Dir: a.dir, Config: settings, Version: Version, Log: slog.New(log), Now: time.Now, Managed: c.Managed, AcceptLoss: c.AcceptLoss,
+	})
+}

@@ -1,0 +1,97 @@
+package cli
+
+import (
+	"fmt"
+	"net/url"
+	"slices"
+	"strconv"
+	"strings"
+	"time"
+
+	"kept/guest/wire"
+	"kept/ledgerd/internal/entry"
+	"kept/ledgerd/internal/plain"
+	"kept/ledgerd/internal/report"
+)
+
+// idArg is the argument of a command about one commitment.
+type idArg struct {
+	ID string `arg:"" help:"The commitment's id, or its first 8 or more characters."`
+}
+
+func (c idArg) path(rest ...string) string {
+	return "/v1/commitments/" + strings.Join(append([]string{url.PathEscape(strings.TrimSpace(c.ID))}, rest...), "/")
+}
+
+type showCmd struct{ idArg }
+
+func (showCmd) Help() string {
+	return "The id of a gate or a case will do too.\n\n" + examples("ledgerd show 3f2a9c1e")
+}
+
+func (c *showCmd) Run(a *app) error {
+	story, err := get[report.Story](a, c.path())
+	if err != nil {
+		return err
+	}
+	return a.result(story, func() {
+		a.table(facts(story, time.Now()), false)
+		a.say("")
+		var rows [][]string
+		for _, step := range story.Steps {
+			rows = append(rows, stepRow(&step.Entry, step.Content))
+		}
+		a.table(rows, false)
+		if story.Cut {
+			a.note("The story is longer than this; ledgerd log has all of it.")
+		}
+	})
+}
+
+func facts(s report.Story, now time.Time) [][]string {
+	moment := func(t time.Time) string {
+		return fmt.Sprintf("%s (%s)", t.Local().Format("Mon 2 Jan 2006 15:04 MST"), plain.Relative(t, now))
+	}
+	rows := [][]string{
+		{"Commitment", s.ID},
+		{"Task", s.Task},
+		{"State", standing(s.Commitment)},
+		{"Held by", strings.Join(append([]string{s.Obligor}, reversed(s.Former)...), ", from ")},
+		{"Asked by", fmt.Sprintf("%s (origin %s)", s.Requester, s.Origin)},
+		{"Conversation", s.Conversation},
+		{"Case", s.Case},
+		{"Deadline", moment(s.Deadline)},
+	}
+	if !s.FirstDeadline.Equal(s.Deadline) {
+		rows = append(rows, []string{"First deadline", moment(s.FirstDeadline)})
+	}
+	rows = append(rows, []string{"Last note", s.Checkpoint}, []string{"Outcome", s.Outcome})
+	if g := s.Gate; g != nil {
+		rows = append(rows, []string{"Gate", fmt.Sprintf("%s: %s. Next: ledgerd approve %[3]s, or ledgerd deny %[3]s REASON", g.ID, g.Reason, plain.ShortID(g.ID))})
+	}
+	if s.Evidence != nil {
+		rows = append(rows, []string{"Verdict", verdict(s.Commitment) + ": " + s.Why})
+	}
+	if s.Delivered != nil {
+		rows = append(rows, []string{"Reply", map[bool]string{true: "delivered", false: "not delivered"}[*s.Delivered]})
+	}
+	return slices.DeleteFunc(rows, func(row []string) bool { return row[1] == "" })
+}
+
+func reversed(names []string) []string {
+	names = slices.Clone(names)
+	slices.Reverse(names)
+	return names
+}
+
+// stepRow is an entry as number, time and words.
+func stepRow(e *entry.Entry, content string) []string {
+	words := report.Says(e)
+	if content != "" {
+		words += ": " + plain.Quote(content, wire.MaxExcerpt)
+	}
+	if e.Identity == entry.Claimed {
+		words += " [identity claimed]"
+	}
+	return []string{strconv.FormatInt(e.Seq, 10), e.At.Local().Format("Jan _2 15:04:05"), words}
+}

@@ -1,0 +1,136 @@
+package cli
+
+import (
+	"errors"
+	"fmt"
+	"io"
+	"os"
+	"os/exec"
+	"strings"
+	"syscall"
+	"time"
+
+	"golang.org/x/mod/semver"
+
+	"kept/ledgerd/internal/client"
+	"kept/ledgerd/internal/datadir"
+	"kept/ledgerd/internal/dispatch"
+)
+
+const (
+	// maxLog is the size past which a start begins a new log, and keeps one older.
+	maxLog = 4 << 20
+	// glance is the pause between two looks at a daemon that is starting or stopping.
+	glance       = 20 * time.Millisecond
+	stopPatience = time.Minute
+)
+
+type startCmd struct{ lossFlag }
+
+func (startCmd) Help() string {
+	return "It reads ledgerd.toml, logs to ledgerd.log, and outlives whatever started it. An older daemon that was started this way is replaced."
+}
+
+func (c *startCmd) Run(a *app) error {
+	address, err := a.start(c.AcceptLoss)
+	if err != nil {
+		return err
+	}
+	return a.result(address, func() { a.say("ledgerd %s is running at %s, on %s.", address.Version, address.URL, a.dir) })
+}
+
+// start returns the address of the data directory's daemon, once there is one.
+func (a *app) start(acceptLoss bool) (datadir.Address, error) {
+	release, err := a.dir.Lock(a.ctx, "start.lock") // a gateway and a person may both be starting it
+	if err != nil {
+		return datadir.Address{}, err
+	}
+	defer release()
+	for a.dir.Claimed() { // by a daemon, perhaps one that is starting or stopping, or by another command
+		address, err := a.dir.Address()
+		switch {
+		case err != nil || syscall.Kill(address.PID, 0) == syscall.ESRCH: //nolint:errorlint // a bare errno
+			if !dispatch.Await(a.ctx, nil, glance) {
+				return address, a.ctx.Err()
+			}
+		case !address.Managed || semver.Compare("v"+address.Version, "v"+Version) >= 0:
+			return address, nil
+		default:
+			if err := a.stop(); err != nil {
+				return address, err
+			}
+		}
+	}
+	return a.spawn(acceptLoss)
+}
+
+func (a *app) spawn(acceptLoss bool) (address datadir.Address, err error) {
+	program, err := os.Executable()
+	if err != nil {
+		return address, err
+	}
+	log, err := openLog(a.dir.Path(datadir.Log))
+	if err != nil {
+		return address, err
+	}
+	defer log.Close()
+	logged, err := log.Seek(0, io.SeekEnd)
+	if err != nil {
+		return address, err
+	}
+	serve := exec.Command(program, "serve", "--managed", "--data", string(a.dir), fmt.Sprint("--accept-loss=", acceptLoss))
+	serve.Dir, serve.Stdout, serve.Stderr, serve.SysProcAttr = "/", log, log, &syscall.SysProcAttr{Setsid: true}
+	if err := serve.Start(); err != nil {
+		return address, err
+	}
+	ended := make(chan error, 1)
+	go func() { ended <- serve.Wait() }()
+	for len(ended) == 0 && dispatch.Await(a.ctx, nil, glance) {
+		if address, err = a.dir.Address(); err == nil && address.PID == serve.Process.Pid {
+			return address, nil
+		}
+	}
+	said, err := io.ReadAll(io.NewSectionReader(log, logged, 4096))
+	cause := strings.TrimPrefix(strings.TrimSpace(string(said)), "ledgerd: ")
+	return address, errors.Join(fmt.Errorf("the daemon did not start: %s", cause), err, a.ctx.Err())
+}
+
+func openLog(path string) (*os.File, error) {
+	if info, err := os.Stat(path); err == nil && info.Size() > maxLog {
+		if err := os.Rename(path, path+".1"); err != nil {
+			return nil, err
+		}
+	}
+	return os.OpenFile(path, os.O_RDWR|os.O_CREATE|os.O_APPEND, 0o600)
+}
+
+type stopCmd struct{}
+
+func (stopCmd) Run(a *app) error {
+	err := a.stop()
+	switch {
+	case errors.Is(err, client.ErrDown):
+		// A crash leaves the address behind, and the plugin would take that as a reason to start it again.
+		return errors.Join(a.dir.Withdraw(), a.result(map[string]bool{"stopped": false}, func() { a.say("ledgerd was not running.") }))
+	case err != nil:
+		return err
+	}
+	return a.result(map[string]bool{"stopped": true}, func() { a.say("ledgerd has stopped.") })
+}
+
+// stop returns when the data directory is free.
+func (a *app) stop() error {
+	address, _ := a.dir.Address() // without one, the request fails
+	if _, err := post[any](a, "/v1/stop", nil); err != nil || a.URL != "" {
+		return err
+	}
+	for end := time.Now().Add(stopPatience); a.dir.Claimed(); {
+		if now, err := a.dir.Address(); err == nil && now.PID != address.PID { // a supervisor has started the next
+			break
+		}
+		if !dispatch.Await(a.ctx, nil, glance) || time.Now().After(end) {
+			return fmt.Errorf("the daemon was asked to stop, and process %d is still running", address.PID)
+		}
+	}
+	return nil
+}

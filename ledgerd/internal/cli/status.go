@@ -1,0 +1,73 @@
+package cli
+
+import (
+	"cmp"
+	"fmt"
+	"strconv"
+	"strings"
+
+	"kept/ledgerd/internal/alert"
+	"kept/ledgerd/internal/plain"
+	"kept/ledgerd/internal/report"
+)
+
+type statusCmd struct{}
+
+func (statusCmd) Run(a *app) error {
+	status, err := get[report.Status](a, "/v1/status")
+	if err != nil {
+		return err
+	}
+	return a.result(status, func() { a.printStatus(status) })
+}
+
+func (a *app) printStatus(s report.Status) {
+	health := "healthy"
+	if !s.Healthy {
+		health = "NOT TAKING WRITES"
+	}
+	a.table([][]string{
+		{"Daemon", fmt.Sprintf("%s; version %s at %s, up %s", health, s.Version, s.URL, plain.Span(s.Now.Sub(s.StartedAt)))},
+		{"Ledger", fmt.Sprintf("%s in %s", plain.Count(s.Entries, "entry"), s.Store)},
+		{"Key", s.Key},
+		{"Owed", fmt.Sprintf("%d live; %d gated, escalated or overdue", s.Live, s.Attention)},
+		{"Outbox", outbox(s.Outbox)},
+	}, false)
+	a.say("")
+	if len(s.Producers) == 0 {
+		a.say("No gateway has reported yet. To wire in OpenClaw: ledgerd connect")
+	} else {
+		a.table(producers(s), true)
+	}
+	for _, p := range s.Problems {
+		a.say("")
+		a.say("! %s", p.What)
+		a.say("  Cure: %s", p.Cure)
+	}
+}
+
+func outbox(o alert.Status) string {
+	var receivers []string
+	for _, r := range o.Receivers {
+		receivers = append(receivers, fmt.Sprintf("%s: %d undelivered", r.Name, r.Pending))
+	}
+	if o.Quiet {
+		receivers = append(receivers, "it is quiet hours")
+	}
+	return strings.Join(receivers, "; ")
+}
+
+func producers(s report.Status) [][]string {
+	rows := [][]string{{"PRODUCER", "STATE", "OPENCLAW", "PLUGIN", "LAST CONTACT", "BACKLOG", "GAPS", "SKIPPED", "AGENTS"}}
+	for _, p := range s.Producers {
+		gaps := strconv.Itoa(p.Gaps)
+		if p.Gaps > 0 {
+			gaps += fmt.Sprintf(" (%d lost)", p.Lost)
+		}
+		rows = append(rows, []string{
+			strings.TrimSuffix(p.Name+"@"+p.Site, "@"), p.State, cmp.Or(p.OpenClaw, "-"), cmp.Or(p.Version, "-"), plain.Relative(p.LastContact, s.Now),
+			strconv.Itoa(p.Backlog), gaps, strconv.Itoa(p.Skipped), strings.Join(p.Agents, ", "),
+		})
+	}
+	return rows
+}

@@ -1,0 +1,155 @@
+package cli
+
+import (
+	"encoding/json"
+	"errors"
+	"fmt"
+	"net/http"
+	"os"
+	"strings"
+
+	"kept/ledgerd/internal/api"
+	"kept/ledgerd/internal/client"
+	"kept/ledgerd/internal/daemon"
+	"kept/ledgerd/internal/datadir"
+	"kept/ledgerd/internal/ledger"
+	"kept/ledgerd/internal/plain"
+	"kept/ledgerd/internal/proof"
+	"kept/ledgerd/internal/report"
+)
+
+type verifyCmd struct {
+	File       string   `arg:"" optional:"" help:"A receipt or an export; - is standard input. With none, the whole ledger."`
+	Key        string   `help:"The ledger's public key, as status shows it, or a file that holds it (the data directory's)." placeholder:"KEY"`
+	Checkpoint []string `help:"A file or a text, such as an old alert, with a checkpoint that the ledger must extend. Repeatable." placeholder:"FILE" sep:"none"`
+}
+
+func (verifyCmd) Help() string {
+	return "It exits 1 on damage. A file needs no daemon and, with --key, no data directory.\n\n" +
+		examples("ledgerd verify", "ledgerd verify --checkpoint old-alert.txt", "ledgerd verify receipt.json --key kept/name+1a2b3c4d+AbC…")
+}
+
+func (c *verifyCmd) Run(a *app) error {
+	verified, err := c.verify(a)
+	if err != nil && a.JSON {
+		return errors.Join(a.printJSON(map[string]any{"verified": false, "error": err.Error()}), errSaid)
+	}
+	if err != nil {
+		return fmt.Errorf("not verified: %w", err)
+	}
+	return a.result(struct {
+		OK bool `json:"verified"`
+		proof.Verified
+	}{true, verified}, func() { a.printVerified(verified) })
+}
+
+func (c *verifyCmd) verify(a *app) (v proof.Verified, err error) {
+	check := proof.Check{Key: textOrFile(c.Key), Dir: a.dir}
+	for _, given := range c.Checkpoint {
+		found := ledger.FindCheckpoints(textOrFile(given))
+		if found == nil {
+			return v, fmt.Errorf("--checkpoint: %s is neither a checkpoint nor a file with one; it is the last five lines of an alert", plain.Quote(given, 60))
+		}
+		check.Checkpoints = append(check.Checkpoints, found...)
+	}
+	if c.File != "" {
+		return c.verifyFile(a, check)
+	}
+	var done func()
+	check.Progress, done = percent("Verifying")
+	defer done()
+	running, err := a.client()
+	if err == nil {
+		return a.verifyThrough(running, check)
+	}
+	if !errors.Is(err, client.ErrDown) {
+		return v, err
+	}
+	settings, err := a.config()
+	if err != nil {
+		return v, err
+	}
+	return daemon.Verify(a.ctx, settings, check)
+}
+
+func textOrFile(given string) string {
+	if text, err := datadir.ReadText(given); err == nil {
+		return text
+	}
+	return strings.TrimSpace(given)
+}
+
+func (c *verifyCmd) verifyFile(a *app, check proof.Check) (v proof.Verified, err error) {
+	file, err := openInput(c.File)
+	if err != nil {
+		return v, err
+	}
+	defer file.Close()
+	if check.Key == "" {
+		if check.Key, err = a.publicKey(); err != nil {
+			return v, err
+		}
+	}
+	_, done := progress("Verifying")
+	defer done()
+	return proof.VerifyFile(file, check.Key, check.Checkpoints)
+}
+
+func openInput(name string) (*os.File, error) {
+	if name == "-" {
+		return os.Stdin, nil
+	}
+	return os.Open(name)
+}
+
+func (a *app) publicKey() (string, error) {
+	if a.URL != "" || a.dir.Claimed() { // a flag may have given it another key file
+		status, err := get[report.Status](a, "/v1/status")
+		return status.Key, err
+	}
+	settings, err := a.config()
+	if err != nil {
+		return "", err
+	}
+	return daemon.PublicKey(a.dir, settings)
+}
+
+func (a *app) verifyThrough(c *client.Client, check proof.Check) (v proof.Verified, err error) {
+	body, err := c.Open(a.ctx, http.MethodPost, "/v1/verify", api.VerifyRequest{Key: check.Key, Checkpoints: check.Checkpoints})
+	if err != nil {
+		return v, err
+	}
+	defer body.Close()
+	for lines := json.NewDecoder(body); ; {
+		var line api.VerifyLine
+		switch err := lines.Decode(&line); {
+		case err != nil:
+			return v, fmt.Errorf("the daemon did not finish the check: %w", err)
+		case line.Damage != "":
+			return v, errors.New(line.Damage)
+		case line.Verified != nil:
+			return *line.Verified, nil
+		}
+		check.Progress(line.Progress)
+	}
+}
+
+func (a *app) printVerified(v proof.Verified) {
+	name, _, _ := strings.Cut(v.Key, "+")
+	switch v.Kind {
+	case "receipt":
+		a.say("Verified: commitment %s was %s when ledger %s had %s.", v.Commitment, v.State, name, plain.Count(v.Size, "entry"))
+		var rows [][]string
+		for _, step := range v.Steps {
+			rows = append(rows, stepRow(&step.Entry, step.Content))
+		}
+		a.table(rows, false)
+	case "export":
+		a.say("Verified: the export is all %s of ledger %s, against %s.", plain.Count(v.Size, "entry"), name, plain.Count(v.Checkpoints, "checkpoint"))
+	default:
+		a.say("Verified: all %s of ledger %s and its views, against %s.", plain.Count(v.Size, "entry"), name, plain.Count(v.Checkpoints, "checkpoint"))
+	}
+	if v.Absent > 0 {
+		a.say("Erased, or left out of a receipt: %s.", plain.Count(v.Absent, "text"))
+	}
+}

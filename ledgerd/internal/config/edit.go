@@ -1,0 +1,41 @@
+package config
+
+import (
+	"bytes"
+	"slices"
+
+	"github.com/google/renameio/v2"
+	"github.com/pelletier/go-toml/v2/unstable"
+
+	"kept/ledgerd/internal/plain"
+)
+
+// AddAlert puts a receiver first in the alert list of a valid file. All else stays, comments included.
+func AddAlert(path, url string) error {
+	doc, err := read(path)
+	if err != nil {
+		return err
+	}
+	quoted, err := plain.JSON(url) // a JSON string is a TOML string
+	if err != nil {
+		return err
+	}
+	if at := alertList(doc); at > 0 {
+		doc = slices.Concat(doc[:at], quoted, []byte(", "), doc[at:])
+	} else {
+		doc = slices.Concat([]byte("alert = ["), quoted, []byte("]\n"), doc)
+	}
+	return renameio.WriteFile(path, doc, 0o600)
+}
+
+// alertList returns the offset just inside the alert list's bracket, or 0.
+func alertList(doc []byte) int {
+	var p unstable.Parser
+	for p.Reset(doc); p.NextExpression() && p.Expression().Kind == unstable.KeyValue; {
+		if keys := p.Expression().Key(); keys.Next() && bytes.EqualFold(keys.Node().Data, []byte("alert")) {
+			key := int(keys.Node().Raw.Offset)
+			return key + bytes.IndexByte(doc[key:], '[') + 1
+		}
+	}
+	return 0
+}

@@ -1,0 +1,59 @@
+package daemon
+
+import (
+	"cmp"
+	"context"
+	"errors"
+	"fmt"
+
+	"kept/ledgerd/internal/config"
+	"kept/ledgerd/internal/datadir"
+	"kept/ledgerd/internal/proof"
+	"kept/ledgerd/internal/store"
+)
+
+// Offline runs use on the store of a data directory whose daemon is not running.
+func Offline(ctx context.Context, dir datadir.Dir, c *config.Config, use func(store.Backend) error) error {
+	if c.Store == "" && !dir.Has(datadir.Store) && !dir.Has(datadir.Checkpoint) {
+		return fmt.Errorf("%s holds no ledger; give the daemon's directory with --data", dir)
+	}
+	release, err := dir.Claim()
+	if err != nil {
+		return err
+	}
+	defer release()
+	backend, err := openStore(ctx, dir, c)
+	if err != nil {
+		return err
+	}
+	return errors.Join(use(backend), backend.Close())
+}
+
+// PublicKey returns the key that verifies a data directory's ledger.
+func PublicKey(dir datadir.Dir, c *config.Config) (string, error) {
+	key, err := readKey(dir, c)
+	if err != nil {
+		return "", fmt.Errorf("there is no key to verify with (%w); give the ledger's public key with --key, as ledgerd status shows it", err)
+	}
+	return key.Public, nil
+}
+
+// Verify checks the ledger of a daemon that is not running, also against the last checkpoint that it kept.
+func Verify(ctx context.Context, c *config.Config, check proof.Check) (v proof.Verified, err error) {
+	err = Offline(ctx, check.Dir, c, func(backend store.Backend) error {
+		own, keyErr := PublicKey(check.Dir, c)
+		if check.Key = cmp.Or(check.Key, own); check.Key == "" {
+			return keyErr
+		}
+		witnessed, err := check.Dir.Witnessed()
+		if err != nil {
+			return err
+		}
+		if witnessed != "" {
+			check.Checkpoints = append(check.Checkpoints, witnessed)
+		}
+		v, err = check.Ledger(ctx, backend)
+		return err
+	})
+	return v, err
+}

@@ -1,0 +1,141 @@
+package daemon
+
+import (
+	"cmp"
+	"context"
+	"errors"
+	"fmt"
+	"io/fs"
+	"time"
+
+	"kept/ledgerd/internal/config"
+	"kept/ledgerd/internal/datadir"
+	"kept/ledgerd/internal/dispatch"
+	"kept/ledgerd/internal/entry"
+	"kept/ledgerd/internal/ledger"
+	"kept/ledgerd/internal/party"
+	"kept/ledgerd/internal/store"
+	"kept/ledgerd/internal/view"
+)
+
+const identityKey = "identity"
+
+// identity is what a store knows of itself.
+type identity struct {
+	Format int    `json:"format"`
+	Key    string `json:"key"` // the public one
+}
+
+// opened is a ledger that may be served.
+type opened struct {
+	store   store.Backend
+	key     *ledger.Key
+	witness *datadir.Witness
+}
+
+func (l *opened) close() error {
+	return errors.Join(l.witness.Close(), l.store.Close())
+}
+
+func openLedger(ctx context.Context, o Options) (*opened, error) {
+	backend, err := openStore(ctx, o.Dir, o.Config)
+	if err != nil {
+		return nil, err
+	}
+	l := &opened{store: backend}
+	var checkpoint string
+	err = store.Update(ctx, backend, func(tx *store.Tx) (err error) {
+		if l.key, err = admit(view.Of(tx), o); err == nil {
+			checkpoint = l.key.Sign(view.Of(tx).Tree().Head())
+		}
+		return err
+	})
+	if err == nil {
+		l.witness, err = o.Dir.OpenWitness(checkpoint)
+	}
+	if err != nil {
+		return nil, errors.Join(err, backend.Close())
+	}
+	return l, nil
+}
+
+// admit returns the ledger's key, if the ledger goes with that key and with the last checkpoint seen here.
+func admit(s view.State, o Options) (*ledger.Key, error) {
+	known, _ := store.Get[identity](s.Tx, store.Meta, identityKey)
+	if known.Format > datadir.Format {
+		return nil, fmt.Errorf("the store is in format %d, which a newer release of Kept wrote; upgrade this one. Nothing was changed", known.Format)
+	}
+	key, err := readKey(o.Dir, o.Config)
+	switch lost := errors.Is(err, fs.ErrNotExist) && o.Config.KeyFile == ""; {
+	case lost && (o.AcceptLoss || (known.Key == "" && !o.Dir.Has(datadir.Checkpoint))):
+		if key, err = makeKey(o.Dir); err != nil {
+			return nil, err
+		}
+	case err != nil:
+		return nil, fmt.Errorf("the ledger's signing key cannot be read: %w\nPut it back, or run ledgerd restore FILE. If it is lost for good, "+
+			"remove what is left of it and start with --accept-loss: that makes a new one, and old receipts still verify with %s", err, cmp.Or(known.Key, "the old public key"))
+	case known.Key != "" && known.Key != key.Public && !o.AcceptLoss:
+		return nil, fmt.Errorf("%s is not this ledger's signing key, whose public half is %s; give the right one with --key-file",
+			keyFile(o.Dir, o.Config), known.Key)
+	}
+
+	switch loss := checkWitness(s, o.Dir, key.Public); {
+	case loss != nil && !o.AcceptLoss:
+		return nil, fmt.Errorf("the store is not as it was left: %w\nPut a backup in its place with ledgerd restore FILE, or start with --accept-loss "+
+			"to go on from what is there; the ledger then records the loss", loss)
+	case known.Key != "" && known.Key != key.Public:
+		markRestored(s, o.Now(), entry.CauseLostKey)
+	case loss != nil:
+		markRestored(s, o.Now(), entry.CauseLoss)
+	}
+	if known.Key != key.Public {
+		s.Tx.Put(store.Meta, identityKey, identity{datadir.Format, key.Public})
+	}
+	return key, nil
+}
+
+func keyFile(dir datadir.Dir, c *config.Config) string {
+	return cmp.Or(c.KeyFile, dir.Path(datadir.SigningKey))
+}
+
+func readKey(dir datadir.Dir, c *config.Config) (*ledger.Key, error) {
+	private, err := datadir.ReadText(keyFile(dir, c))
+	if err != nil {
+		return nil, err
+	}
+	return ledger.ParseKey(private)
+}
+
+func makeKey(dir datadir.Dir) (*ledger.Key, error) {
+	private, err := ledger.GenerateKey()
+	if err != nil {
+		return nil, err
+	}
+	if err := dir.Write(datadir.SigningKey, private); err != nil {
+		return nil, err
+	}
+	return ledger.ParseKey(private)
+}
+
+func checkWitness(s view.State, dir datadir.Dir, key string) error {
+	checkpoint, err := dir.Witnessed()
+	if err != nil || checkpoint == "" {
+		return err
+	}
+	head, err := ledger.OpenCheckpoint(checkpoint, key)
+	if err != nil {
+		return fmt.Errorf("%s: %w", dir.Path(datadir.Checkpoint), err)
+	}
+	return s.Extends(head)
+}
+
+// markRestored records that the history has a seam. It is the one entry that does not pass the dispatch
+// gate, because it must be there before the gate opens.
+//
+// Message numbers jump to the time in milliseconds, which is past every cursor from the history that was lost.
+func markRestored(s view.State, now time.Time, cause string) {
+	e := &entry.Entry{Kind: entry.Restored, At: dispatch.Instant(now), Actor: party.Operator, Window: max(s.Window(), now.UnixMilli())}
+	e.Cause = cause
+	s.Save(s.Append(s.Tree(), e))
+	s.Apply(e, view.Subject{})
+}

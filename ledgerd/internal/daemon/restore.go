@@ -1,0 +1,97 @@
+package daemon
+
+import (
+	"context"
+	"errors"
+	"io"
+	"os"
+	"time"
+
+	"kept/ledgerd/internal/datadir"
+	"kept/ledgerd/internal/entry"
+	"kept/ledgerd/internal/ledger"
+	"kept/ledgerd/internal/proof"
+	"kept/ledgerd/internal/store"
+	"kept/ledgerd/internal/store/badgerstore"
+	"kept/ledgerd/internal/view"
+)
+
+// Restored is what came of a restore.
+type Restored struct {
+	Entries int64 `json:"entries"`
+	// Replaced is the directory that now holds the ledger which was there, if one was.
+	Replaced string `json:"replaced,omitempty"`
+}
+
+// Restore puts a backup's ledger in dir. Nothing there changes until the backup has been verified, and
+// nothing is deleted. Tokens and settings that dir already has stay, so that its gateway goes on working.
+func Restore(ctx context.Context, dir datadir.Dir, backup io.Reader, progress func(float64)) (r Restored, err error) {
+	release, err := dir.Claim()
+	if err != nil {
+		return r, err
+	}
+	defer release()
+	staged := dir.Path(datadir.Scratch + "restore")
+	defer os.RemoveAll(staged)
+	backend, err := badgerstore.Open(staged)
+	if err != nil {
+		return r, err
+	}
+	files, err := load(ctx, backup, backend, proof.Check{Dir: dir, Progress: progress}, &r)
+	if err := errors.Join(err, backend.Close()); err != nil {
+		return r, err
+	}
+
+	if r.Replaced, err = setAside(dir); err != nil {
+		return r, err
+	}
+	// The checkpoint comes before the store, so that a crash between the two is not taken for an empty ledger.
+	for _, name := range append([]string{datadir.Checkpoint}, datadir.BackedUp...) {
+		if text, held := files[name]; held && !dir.Has(name) {
+			if err := dir.Write(name, text); err != nil {
+				return r, err
+			}
+		}
+	}
+	return r, os.Rename(staged, dir.Path(datadir.Store))
+}
+
+// load fills backend from a backup, verifies it, and returns the files that go with it.
+func load(ctx context.Context, backup io.Reader, backend store.Backend, check proof.Check, r *Restored) (map[string]string, error) {
+	header, err := proof.LoadBackup(ctx, backup, backend)
+	if err != nil {
+		return nil, err
+	}
+	key, err := ledger.ParseKey(header.Files[datadir.SigningKey])
+	if err != nil {
+		return nil, err
+	}
+	check.Key, check.Checkpoints = key.Public, []string{header.Checkpoint}
+	verified, err := check.Ledger(ctx, backend)
+	if err != nil {
+		return nil, err
+	}
+	r.Entries, header.Files[datadir.Checkpoint] = verified.Size, header.Checkpoint
+	return header.Files, store.Update(ctx, backend, func(tx *store.Tx) error {
+		markRestored(view.Of(tx), time.Now(), entry.CauseBackup)
+		return nil
+	})
+}
+
+// setAside moves dir's ledger into a directory of its own.
+func setAside(dir datadir.Dir) (aside string, err error) {
+	for _, name := range []string{datadir.Store, datadir.SigningKey, datadir.Checkpoint} {
+		if !dir.Has(name) {
+			continue
+		}
+		if aside == "" {
+			if aside, err = os.MkdirTemp(string(dir), "replaced-"+time.Now().Format(time.DateOnly)+"-"); err != nil {
+				return "", err
+			}
+		}
+		if err := os.Rename(dir.Path(name), datadir.Dir(aside).Path(name)); err != nil {
+			return aside, err
+		}
+	}
+	return aside, nil
+}
