@@ -89,6 +89,6 @@ func (d *Dashboard) receipt(w http.ResponseWriter, r *http.Request) error {
 		return err
 	}
 	w.Header().Set("Content-Type", "application/json")
-	_, _ = w.Write(receipt) //nolint:gosec // JSON, which nosniff keeps a browser from reading as a page
+	_, _ = w.Write(receipt) // the browser has gone
 	return nil
 }
