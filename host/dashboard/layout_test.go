@@ -1,0 +1,96 @@
+package dashboard
+
+import (
+	"encoding/json"
+	"fmt"
+	"net/http"
+	"os"
+	"path/filepath"
+	"testing"
+
+	"github.com/google/uuid"
+
+	"kept/guest/wire"
+	"kept/host/testbed"
+)
+
+var (
+	phone   = object{"width": 360, "height": 740}
+	desktop = object{"width": 1280, "height": 900}
+)
+
+const (
+	overflows = "document.documentElement.scrollWidth > innerWidth"
+	isDark    = "getComputedStyle(document.documentElement).backgroundColor.match(/\\d+/)[0] < 128"
+)
+
+// record sends the turns of a busy gateway, each of which is a commitment, and a gap after each thousand.
+func (s *site) record(thousands int) {
+	var seq uint64
+	for range thousands {
+		batch := wire.Batch{Gateway: "a1b2c3d4e5f60718", Boot: "boot"}
+		add := func(e wire.Event) {
+			seq++
+			e.Seq = seq
+			batch.Events = append(batch.Events, e)
+		}
+		for i := range 1000 {
+			turn, agent, outcome := uuid.NewString(), []string{"main", "ops", "billing"}[i%3], wire.OK
+			if i%20 == 7 {
+				outcome = wire.Failed
+			}
+			add(wire.Event{Kind: wire.TurnStarted, Agent: agent, Turn: turn, Seen: wire.Seen{Trigger: wire.TriggerUser}})
+			add(wire.Event{Kind: wire.ToolRequested, Agent: agent, Turn: turn, Opens: true, Seen: wire.Seen{Tool: "exec", Call: "1", Work: true}})
+			if i%10 > 0 {
+				add(wire.Event{Kind: wire.ToolCompleted, Agent: agent, Turn: turn, Seen: wire.Seen{Tool: "exec", Call: "1", Work: true, Outcome: outcome}})
+				add(wire.Event{Kind: wire.TurnCompleted, Agent: agent, Turn: turn, Seen: wire.Seen{Outcome: wire.OK}})
+			}
+		}
+		add(wire.Event{Kind: wire.Gap, Seen: wire.Seen{Count: 12, Cause: "queue_full"}})
+		body, err := json.Marshal(batch)
+		testbed.Check(s.t, err)
+		if status, answer := testbed.Do(s.t, s.Request(s.t, s.AgentToken(s.t), http.MethodPost, wire.BatchPath, string(body))); status != http.StatusOK {
+			s.t.Fatalf("%d %s", status, answer)
+		}
+	}
+}
+
+// TestLayout leaves its screenshots in the directory that KEPT_SHOTS names.
+func TestLayout(t *testing.T) {
+	s := newSite(t)
+	b := s.signIn(object{})
+	shots := os.Getenv("KEPT_SHOTS")
+	pages := map[string]string{"overview": "", "commitments": "commitments?show=all", "agents": "agents", "health": "health"}
+	look := func(ledger string) {
+		for name, page := range pages {
+			b.do("goto", b.home+page)
+			for size, viewport := range map[string]object{"narrow": phone, "wide": desktop} {
+				b.do("setViewportSize", viewport)
+				for _, scheme := range []string{"light", "dark"} {
+					b.do("emulateMedia", object{"colorScheme": scheme})
+					b.want(overflows, "false")
+					b.want(isDark, fmt.Sprint(scheme == "dark"))
+					if shots != "" {
+						b.do("screenshot", object{"path": filepath.Join(shots, fmt.Sprintf("%s-%s-%s-%s.png", ledger, name, size, scheme))})
+					}
+				}
+			}
+		}
+	}
+	look("empty")
+
+	s.record(10)
+	id := s.commit("refund order 4821")
+	s.tool("done", object{"commitmentId": id, "outcome": "sent 184 euros"})
+	pages["story"], pages["act"] = "story?id="+id, "act?do=approve&id="+id
+	look("full")
+
+	b.do("goto", b.home)
+	b.see("#review", "the last work tool, exec, failed")
+	b.do("goto", b.home+"commitments")
+	b.see("#tab-All", "10,001")
+	b.want("document.querySelectorAll('#rows li').length", "50")
+	b.do("goto", b.home+"health")
+	b.see("#gaps", "10 gaps")
+	b.wantSelfContained()
+}
