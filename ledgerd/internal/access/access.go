@@ -9,6 +9,7 @@ import (
 	"strings"
 
 	"kept/ledgerd/internal/config"
+	"kept/ledgerd/internal/dispatch"
 	"kept/ledgerd/internal/plain"
 	"kept/ledgerd/internal/refusal"
 )
@@ -23,6 +24,8 @@ type Principal struct {
 // Guard knows the tokens.
 type Guard struct {
 	AgentToken, OperatorToken string
+	// Gate leads to the tokens of gateways.
+	Gate *dispatch.Gate
 }
 
 // Admit returns who sent r, or refuses it.
@@ -38,6 +41,8 @@ func (g *Guard) Admit(r *http.Request) (Principal, error) {
 		return Principal{Operator: true}, nil
 	case same(token, g.AgentToken):
 		return Principal{}, nil
+	case strings.HasPrefix(token, tokenMark):
+		return g.admitGateway(r.Context(), token)
 	}
 	return Principal{}, refusal.New(refusal.Unauthenticated, "this daemon does not know that token; ledgerd connect gives OpenClaw the right one")
 }

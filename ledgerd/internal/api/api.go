@@ -81,6 +81,9 @@ func New(o Options) (http.Handler, error) {
 	s.forOperator("GET /v1/backup", streaming(s.backup))
 	s.forOperator("POST /v1/verify", streaming(s.verify))
 	s.forOperator("POST /v1/alerts/test", answer(func(*http.Request) ([]alert.Receiver, error) { return s.Outbox.Test(), nil }))
+	s.forOperator("GET /v1/tokens", answer(s.tokens))
+	s.forOperator("POST /v1/tokens", taking(s.createToken))
+	s.forOperator("POST /v1/tokens/revoke", taking(s.revokeToken))
 	s.forOperator("POST /v1/signin", answer(s.signIn))
 	s.forOperator("POST /v1/stop", answer(s.stop))
 	return http.MaxBytesHandler(s.mux, wire.MaxRequest), nil

@@ -11,6 +11,7 @@ import (
 	"kept/ledgerd/internal/dispatch"
 	"kept/ledgerd/internal/party"
 	"kept/ledgerd/internal/recorder"
+	"kept/ledgerd/internal/refusal"
 	"kept/ledgerd/internal/report"
 	"kept/ledgerd/internal/roster"
 	"kept/ledgerd/internal/watchdog"
@@ -63,6 +64,11 @@ func (s *server) awaitOrders(r *http.Request, gateway roster.Producer) (wire.Ord
 	for ctx, end := r.Context(), time.Now().Add(longPoll); ; {
 		changed := s.Gate.Changed()
 		orders, err := s.orders(ctx, gateway)
+		if orders.Wakes != nil { // its token may have been revoked while the poll was held
+			if _, err := s.Guard.Admit(r); err != nil && refusal.From(err).Code == refusal.Unauthenticated {
+				return wire.Orders{}, err
+			}
+		}
 		if err != nil || orders.Wakes != nil || orders.Alert != nil || time.Until(end) <= 0 {
 			return orders, err
 		}

@@ -2,6 +2,8 @@ package config
 
 import (
 	"bytes"
+	"errors"
+	"os"
 	"slices"
 
 	"github.com/google/renameio/v2"
@@ -26,6 +28,27 @@ func AddAlert(path, url string) error {
 		doc = slices.Concat([]byte("alert = ["), quoted, []byte("]\n"), doc)
 	}
 	return renameio.WriteFile(path, doc, 0o600)
+}
+
+// SetStore names a database in a valid file, which becomes private since a URL may hold a password.
+func SetStore(path, url string) error {
+	doc, err := read(path)
+	if err != nil {
+		return err
+	}
+	quoted, err := plain.JSON(url)
+	if err != nil {
+		return err
+	}
+	edited := slices.Concat([]byte("store = "), quoted, []byte("\n"), doc)
+	var p unstable.Parser
+	for p.Reset(doc); p.NextExpression() && p.Expression().Kind == unstable.KeyValue; {
+		if keys := p.Expression().Key(); keys.Next() && bytes.EqualFold(keys.Node().Data, []byte("store")) {
+			old := p.Expression().Value().Raw
+			edited = slices.Concat(doc[:old.Offset], quoted, doc[old.Offset+old.Length:])
+		}
+	}
+	return errors.Join(renameio.WriteFile(path, edited, 0o600), os.Chmod(path, 0o600))
 }
 
 // alertList returns the offset just inside the alert list's bracket, or 0.

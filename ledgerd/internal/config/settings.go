@@ -55,7 +55,7 @@ func (s *Settings) applyTo(c *Config, dir string, report reporter) {
 	report("turn_ttl", set(&c.TurnTTL, s.TurnTTL, positiveDuration))
 	report("grace", set(&c.Grace, s.Grace, deadline.Duration))
 	report("timezone", set(&c.Location, s.Timezone, parseZone))
-	report("store", set(&c.Store, s.Store, parseStore))
+	report("store", set(&c.Store, s.Store, ParseStore))
 	report("quiet_hours", set(&c.Quiet, s.QuietHours, parseHours))
 	report("digest_at", set(&c.DigestAt, s.DigestAt, parseTimeOfDay))
 	report("wakes_per_day", setAtLeast(&c.WakesPerDay, s.WakesPerDay, 0))
@@ -119,7 +119,9 @@ func parseZone(text string) (*time.Location, error) {
 	return zone, nil
 }
 
-func parseStore(text string) (string, error) {
+// ParseStore reads the URL of a database.
+func ParseStore(text string) (string, error) {
+	text = strings.TrimSpace(text)
 	if !strings.HasPrefix(text, "postgres://") && !strings.HasPrefix(text, "postgresql://") {
 		return "", errors.New("write a postgres:// URL, or leave it out for the embedded store")
 	}

@@ -79,7 +79,7 @@ func serve(ctx context.Context, o Options, l *opened) error {
 			o.Log.Error("the latest checkpoint was not kept", "error", err)
 		}
 	}})
-	guard, outbox := &access.Guard{}, alert.New(gate, l.key.Sign)
+	guard, outbox := &access.Guard{Gate: gate}, alert.New(gate, l.key.Sign)
 	if guard.AgentToken, err = o.Dir.Token(datadir.AgentToken); err != nil {
 		return err
 	}

@@ -71,6 +71,8 @@ func admit(s view.State, o Options) (*ledger.Key, error) {
 		if key, err = makeKey(o.Dir); err != nil {
 			return nil, err
 		}
+	case lost && o.Config.Store != "" && !o.Dir.Has(datadir.Checkpoint):
+		return nil, fmt.Errorf("the database holds the ledger %s; copy signing.key from a daemon that serves it to %s, or give it with --key-file", known.Key, o.Dir)
 	case err != nil:
 		return nil, fmt.Errorf("the ledger's signing key cannot be read: %w\nPut it back, or run ledgerd restore FILE. If it is lost for good, "+
 			"remove what is left of it and start with --accept-loss: that makes a new one, and old receipts still verify with %s", err, cmp.Or(known.Key, "the old public key"))

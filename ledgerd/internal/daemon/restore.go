@@ -42,7 +42,7 @@ func Restore(ctx context.Context, dir datadir.Dir, backup io.Reader, progress fu
 		return r, err
 	}
 
-	if r.Replaced, err = setAside(dir); err != nil {
+	if r.Replaced, err = setAside(dir, datadir.Store, datadir.SigningKey, datadir.Checkpoint); err != nil {
 		return r, err
 	}
 	// The checkpoint comes before the store, so that a crash between the two is not taken for an empty ledger.
@@ -78,9 +78,9 @@ func load(ctx context.Context, backup io.Reader, backend store.Backend, check pr
 	})
 }
 
-// setAside moves dir's ledger into a directory of its own.
-func setAside(dir datadir.Dir) (aside string, err error) {
-	for _, name := range []string{datadir.Store, datadir.SigningKey, datadir.Checkpoint} {
+// setAside moves files of dir into a directory of their own.
+func setAside(dir datadir.Dir, names ...string) (aside string, err error) {
+	for _, name := range names {
 		if !dir.Has(name) {
 			continue
 		}

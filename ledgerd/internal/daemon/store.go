@@ -6,11 +6,41 @@ import (
 
 	"kept/ledgerd/internal/config"
 	"kept/ledgerd/internal/datadir"
+	"kept/ledgerd/internal/ledger"
 	"kept/ledgerd/internal/store"
 	"kept/ledgerd/internal/store/badgerstore"
+	"kept/ledgerd/internal/store/pgstore"
 )
 
-func openStore(_ context.Context, dir datadir.Dir, _ *config.Config) (store.Backend, error) {
+func openStore(ctx context.Context, dir datadir.Dir, c *config.Config) (store.Backend, error) {
+	if c.Store == "" {
+		return openEmbedded(dir)
+	}
+	if err := needNoEmbeddedLedger(ctx, dir); err != nil {
+		return nil, err
+	}
+	return pgstore.Open(ctx, c.Store)
+}
+
+// needNoEmbeddedLedger keeps a setting from leaving commitments behind, where nobody watches them.
+func needNoEmbeddedLedger(ctx context.Context, dir datadir.Dir) error {
+	if !dir.Has(datadir.Store) {
+		return nil
+	}
+	embedded, err := openEmbedded(dir)
+	if err != nil {
+		return err
+	}
+	defer embedded.Close()
+	return store.View(ctx, embedded, func(tx *store.Tx) error {
+		if (ledger.Log{Tx: tx}).Tree().Size == 0 {
+			return nil
+		}
+		return fmt.Errorf("%s holds an embedded ledger, and the store setting names PostgreSQL; move the ledger with ledgerd migrate URL, or drop the setting", dir)
+	})
+}
+
+func openEmbedded(dir datadir.Dir) (store.Backend, error) {
 	embedded, err := badgerstore.Open(dir.Path(datadir.Store))
 	if err != nil {
 		return nil, fmt.Errorf("the store cannot be opened: %w\nIf it is damaged, put a backup in its place with ledgerd restore FILE", err)

@@ -19,25 +19,33 @@ func (tx *Tx) All() iter.Seq[Write] {
 	}
 }
 
+// Batches cuts rows into parts that each fit in a transaction.
+func Batches(rows iter.Seq[Write]) iter.Seq[[]Write] {
+	return func(yield func([]Write) bool) {
+		var batch []Write
+		size := 0
+		for row := range rows {
+			batch = append(batch, row)
+			if size += len(row.Key) + len(row.Value) + 64; size < fullAt {
+				continue
+			}
+			if !yield(batch) {
+				return
+			}
+			batch, size = nil, 0
+		}
+		yield(batch)
+	}
+}
+
 // Load stores rows in b, in as many transactions as they need.
 func Load(ctx context.Context, b Backend, rows iter.Seq[Write]) error {
-	var batch []Write
-	size := 0
-	flush := func() error {
-		err := b.Update(ctx, func(Snapshot) ([]Write, error) { return batch, nil })
-		batch, size = nil, 0
-		return err
-	}
-	for row := range rows {
-		batch = append(batch, row)
-		if size += len(row.Key) + len(row.Value) + 64; size < fullAt {
-			continue
-		}
-		if err := flush(); err != nil {
+	for batch := range Batches(rows) {
+		if err := b.Update(ctx, func(Snapshot) ([]Write, error) { return batch, nil }); err != nil {
 			return err
 		}
 	}
-	return flush()
+	return nil
 }
 
 // Copy stores one snapshot of src in dst.

@@ -64,14 +64,11 @@ func lock(ctx context.Context, conn *pgx.Conn) (stamp string, err error) {
 }
 
 func (s *Store) commit(ctx context.Context, conn *pgx.Conn, writes []store.Write, stamp string) error {
-	var batch pgx.Batch
-	for t, rows := range byTable(writes) {
-		queueWrites(&batch, t, rows)
-	}
+	batch := batchOf(writes)
 	batch.Queue("UPDATE kept.store SET stamp = $1", stamp)
 	batch.Queue("SELECT pg_notify('"+channel+"', $1)", s.id)
 	batch.Queue("COMMIT")
-	err := send(ctx, conn, &batch)
+	err := send(ctx, conn, batch)
 	// Only an ERROR proves a rollback. A FATAL can come after the commit's record was written.
 	if refused, ok := errors.AsType[*pgconn.PgError](err); err == nil || (ok && refused.SeverityUnlocalized == "ERROR") {
 		return err
@@ -79,8 +76,8 @@ func (s *Store) commit(ctx context.Context, conn *pgx.Conn, writes []store.Write
 	return fmt.Errorf("%w: %w", ErrInDoubt, err)
 }
 
-// byTable keeps the last write of each key.
-func byTable(writes []store.Write) map[store.Table]map[string][]byte {
+// batchOf makes the last write of each key, with two statements for each table at most.
+func batchOf(writes []store.Write) *pgx.Batch {
 	tables := map[store.Table]map[string][]byte{}
 	for _, w := range writes {
 		if tables[w.Table] == nil {
@@ -88,7 +85,11 @@ func byTable(writes []store.Write) map[store.Table]map[string][]byte {
 		}
 		tables[w.Table][w.Key] = w.Value
 	}
-	return tables
+	batch := &pgx.Batch{}
+	for t, rows := range tables {
+		queueWrites(batch, t, rows)
+	}
+	return batch
 }
 
 func queueWrites(batch *pgx.Batch, t store.Table, rows map[string][]byte) {
