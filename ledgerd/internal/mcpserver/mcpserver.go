@@ -36,8 +36,16 @@ func New(box *tool.Box, version string, log *slog.Logger) (http.Handler, error) 
 	addResource(s, "casehub://channel/{agentId}/recent", "recent messages", "The latest messages on an agent's channels.",
 		func(ctx context.Context, site, agent string) (any, error) { return box.Channels(ctx, site, agent, 0) })
 	// The token and the Origin check stop DNS rebinding. The library's Host check would stop a reverse proxy too.
-	return server.NewStreamableHTTPServer(s, server.WithStateLess(true), server.WithDisableStreaming(true),
-		server.WithDisableLocalhostProtection(true), server.WithStreamableHTTPLogger(log)), nil
+	transport := server.NewStreamableHTTPServer(s, server.WithStateLess(true), server.WithDisableStreaming(true),
+		server.WithDisableLocalhostProtection(true), server.WithStreamableHTTPLogger(log))
+	return http.HandlerFunc(func(w http.ResponseWriter, r *http.Request) {
+		if r.Method == http.MethodGet { // each session asks for a stream, and the library would log each refusal
+			w.Header().Set("Allow", http.MethodPost)
+			http.Error(w, "Kept offers no event stream; send requests with POST", http.StatusMethodNotAllowed)
+			return
+		}
+		transport.ServeHTTP(w, r)
+	}), nil
 }
 
 func call(box *tool.Box, t *tool.Tool) server.ToolHandlerFunc {
