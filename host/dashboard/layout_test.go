@@ -20,7 +20,7 @@ var (
 )
 
 const (
-	overflows = "document.documentElement.scrollWidth > innerWidth"
+	overflows = "[...document.querySelectorAll('html, #menu, dialog')].some(e => e.scrollWidth > e.clientWidth)"
 	isDark    = "getComputedStyle(document.documentElement).backgroundColor.match(/\\d+/)[0] < 128"
 )
 

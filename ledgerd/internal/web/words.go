@@ -80,7 +80,7 @@ func (c clock) moment(t time.Time, text string) moment {
 // Relative is "in 5m" or "2h ago".
 func (c clock) Relative(t time.Time) moment {
 	if c.now.Sub(t).Abs() < time.Second {
-		return c.moment(t, "now")
+		return c.moment(t, "just now")
 	}
 	return c.moment(t, plain.Relative(t, c.now))
 }
