@@ -21,8 +21,14 @@ type MCP struct {
 // MCP connects a client to the daemon.
 func (d *Daemon) MCP(t T) MCP {
 	t.Helper()
-	auth := map[string]string{"Authorization": "Bearer " + d.AgentToken(t)}
-	c, err := client.NewStreamableHttpClient(d.URL+"/mcp", transport.WithHTTPHeaders(auth))
+	return Connect(t, d.URL, d.AgentToken(t))
+}
+
+// Connect connects a client to the daemon at url.
+func Connect(t T, url, token string) MCP {
+	t.Helper()
+	auth := map[string]string{"Authorization": "Bearer " + token}
+	c, err := client.NewStreamableHttpClient(url+"/mcp", transport.WithHTTPHeaders(auth))
 	Check(t, err)
 	t.Cleanup(func() { _ = c.Close() })
 	Check(t, c.Start(t.Context()))
