@@ -8,6 +8,7 @@ import (
 	"errors"
 	"io/fs"
 	"net/http"
+	"strings"
 
 	"kept/ledgerd/internal/datadir"
 	"kept/ledgerd/internal/dispatch"
@@ -15,6 +16,7 @@ import (
 	"kept/ledgerd/internal/proof"
 	"kept/ledgerd/internal/refusal"
 	"kept/ledgerd/internal/report"
+	"kept/ledgerd/internal/store"
 	"kept/ledgerd/internal/work"
 )
 
@@ -40,6 +42,9 @@ func (s *server) sendReceipt(w *bufio.Writer, header http.Header, r *http.Reques
 }
 
 func (s *server) read(r *http.Request, read func(dispatch.Snapshot) error) error {
+	if err := store.Inspect(r.Context(), s.Gate.Store); err != nil {
+		return err
+	}
 	_, err := dispatch.Read(r.Context(), s.Gate, func(snap dispatch.Snapshot) (struct{}, error) { return struct{}{}, read(snap) })
 	return err
 }
@@ -77,11 +82,12 @@ type VerifyRequest struct {
 	Checkpoints []string `json:"checkpoints,omitempty"`
 }
 
-// VerifyLine is one line of the answer. The last has Verified or Damage.
+// VerifyLine is one line of the answer. The last has Verified, Damage or Unfinished.
 type VerifyLine struct {
-	Progress float64         `json:"progress,omitempty"`
-	Verified *proof.Verified `json:"verified,omitempty"`
-	Damage   string          `json:"damage,omitempty"`
+	Progress   float64         `json:"progress,omitempty"`
+	Verified   *proof.Verified `json:"verified,omitempty"`
+	Damage     string          `json:"damage,omitempty"`
+	Unfinished string          `json:"unfinished,omitempty"`
 }
 
 func (s *server) verify(w *bufio.Writer, header http.Header, r *http.Request) error {
@@ -101,6 +107,9 @@ func (s *server) verify(w *bufio.Writer, header http.Header, r *http.Request) er
 		_ = errors.Join(lines.Encode(VerifyLine{Progress: part}), w.Flush()) // a client that has gone ends the context
 	}
 	verified, err := check.Ledger(r.Context(), s.Gate.Store)
+	if errors.Is(err, proof.ErrUnfinished) {
+		return lines.Encode(VerifyLine{Unfinished: strings.TrimPrefix(err.Error(), proof.ErrUnfinished.Error()+": ")})
+	}
 	if err != nil {
 		return lines.Encode(VerifyLine{Damage: err.Error()})
 	}

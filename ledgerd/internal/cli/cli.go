@@ -17,6 +17,7 @@ import (
 	"kept/ledgerd/internal/config"
 	"kept/ledgerd/internal/datadir"
 	"kept/ledgerd/internal/plain"
+	"kept/ledgerd/internal/proof"
 )
 
 // Version is set by the build.
@@ -72,7 +73,8 @@ type commands struct {
 // errSaid is a failure that the command has already reported in its own way.
 var errSaid = errors.New("failed")
 
-// Main runs the command in os.Args, and returns the exit status: 0, 1 for a failure, 2 for a mistyped command.
+// Main runs the command in os.Args, and returns the exit status: 0, 1 for a failure, 2 for a mistyped command,
+// 3 for a check that lacked room.
 func Main() int {
 	var all commands
 	parser := kong.Must(&all, kong.Name("ledgerd"), kong.Vars{"version": "ledgerd " + Version},
@@ -99,6 +101,9 @@ func Main() int {
 	}
 	if !errors.Is(err, errSaid) {
 		complain(err)
+	}
+	if errors.Is(err, proof.ErrUnfinished) {
+		return 3
 	}
 	return 1
 }

@@ -92,6 +92,9 @@ func (a *app) spawn(acceptLoss bool) (address datadir.Address, err error) {
 	}
 	said, err := io.ReadAll(io.NewSectionReader(log, logged, 4096))
 	cause := strings.TrimPrefix(strings.TrimSpace(string(said)), "ledgerd: ")
+	if cause == "" {
+		cause = fmt.Sprintf("it left no word in %s, as when the disk is full; ledgerd serve shows why", log.Name())
+	}
 	return address, errors.Join(fmt.Errorf("the daemon did not start: %s", cause), err, a.ctx.Err())
 }
 

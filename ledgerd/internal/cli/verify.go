@@ -25,14 +25,14 @@ type verifyCmd struct {
 }
 
 func (verifyCmd) Help() string {
-	return "It exits 1 on damage. A file needs no daemon and, with --key, no data directory.\n\n" +
+	return "It exits 1 on damage, and 3 if the disk has no room for the check. A file needs no daemon and, with --key, no data directory.\n\n" +
 		examples("ledgerd verify", "ledgerd verify --checkpoint old-alert.txt", "ledgerd verify receipt.json --key kept/name+1a2b3c4d+AbC…")
 }
 
 func (c *verifyCmd) Run(a *app) error {
 	verified, err := c.verify(a)
 	if err != nil && a.JSON {
-		return errors.Join(a.printJSON(map[string]any{"verified": false, "error": err.Error()}), errSaid)
+		return errors.Join(a.printJSON(map[string]any{"verified": false, "error": err.Error()}), err, errSaid)
 	}
 	if err != nil {
 		return fmt.Errorf("not verified: %w", err)
@@ -127,6 +127,8 @@ func (a *app) verifyThrough(c *client.Client, check proof.Check) (v proof.Verifi
 			return v, fmt.Errorf("the daemon did not finish the check: %w", err)
 		case line.Damage != "":
 			return v, errors.New(line.Damage)
+		case line.Unfinished != "":
+			return v, fmt.Errorf("%w: %s", proof.ErrUnfinished, line.Unfinished)
 		case line.Verified != nil:
 			return *line.Verified, nil
 		}

@@ -40,7 +40,9 @@ func PublicKey(dir datadir.Dir, c *config.Config) (string, error) {
 
 // Verify checks the ledger of a daemon that is not running, also against the last checkpoint that it kept.
 func Verify(ctx context.Context, c *config.Config, check proof.Check) (v proof.Verified, err error) {
+	opened := false
 	err = Offline(ctx, check.Dir, c, func(backend store.Backend) error {
+		opened = true
 		own, keyErr := PublicKey(check.Dir, c)
 		if check.Key = cmp.Or(check.Key, own); check.Key == "" {
 			return keyErr
@@ -55,5 +57,8 @@ func Verify(ctx context.Context, c *config.Config, check proof.Check) (v proof.V
 		v, err = check.Ledger(ctx, backend)
 		return err
 	})
+	if !opened && errors.Is(err, store.ErrFull) {
+		err = fmt.Errorf("%w: %w", proof.ErrUnfinished, err)
+	}
 	return v, err
 }

@@ -81,14 +81,17 @@ func admit(s view.State, o Options) (*ledger.Key, error) {
 			keyFile(o.Dir, o.Config), known.Key)
 	}
 
-	switch loss := checkWitness(s, o.Dir, key.Public); {
-	case loss != nil && !o.AcceptLoss:
+	// The last checkpoint is the store's own key's, even if that key is lost now.
+	loss := checkWitness(s, o.Dir, cmp.Or(known.Key, key.Public))
+	if loss != nil && !o.AcceptLoss {
 		return nil, fmt.Errorf("the store is not as it was left: %w\nPut a backup in its place with ledgerd restore FILE, or start with --accept-loss "+
 			"to go on from what is there; the ledger then records the loss", loss)
-	case known.Key != "" && known.Key != key.Public:
-		markRestored(s, o.Now(), entry.CauseLostKey)
-	case loss != nil:
+	}
+	if loss != nil {
 		markRestored(s, o.Now(), entry.CauseLoss)
+	}
+	if known.Key != "" && known.Key != key.Public {
+		markRestored(s, o.Now(), entry.CauseLostKey)
 	}
 	if known.Key != key.Public {
 		s.Tx.Put(store.Meta, identityKey, identity{datadir.Format, key.Public})

@@ -2,6 +2,7 @@ package daemon
 
 import (
 	"context"
+	"errors"
 	"fmt"
 
 	"kept/ledgerd/internal/config"
@@ -42,8 +43,11 @@ func needNoEmbeddedLedger(ctx context.Context, dir datadir.Dir) error {
 
 func openEmbedded(dir datadir.Dir) (store.Backend, error) {
 	embedded, err := badgerstore.Open(dir.Path(datadir.Store))
-	if err != nil {
-		return nil, fmt.Errorf("the store cannot be opened: %w\nIf it is damaged, put a backup in its place with ledgerd restore FILE", err)
+	switch {
+	case errors.Is(err, store.ErrDamaged), errors.Is(err, store.ErrFull):
+		return nil, err
+	case err != nil:
+		return nil, fmt.Errorf("the store cannot be opened: %w\nUnless the cause is the machine's, such as a file's owner, the store is damaged. %s", err, store.Cure)
 	}
 	return embedded, nil
 }

@@ -25,12 +25,8 @@ const (
 // ErrClaimed means that another process has the directory.
 var ErrClaimed = errors.New("another ledgerd is using it")
 
-// Claim makes the directory if need be, and keeps other processes out of it until release. One that a
-// newer release wrote is refused untouched.
+// Claim makes the directory if need be, and keeps other processes out of it until release.
 func (d Dir) Claim() (release func(), err error) {
-	if err := d.checkFormat(); err != nil {
-		return nil, err
-	}
 	// The wait outlasts a look by [Dir.Claimed], and the end of a daemon that was just killed.
 	ctx, cancel := context.WithTimeout(context.Background(), time.Second)
 	defer cancel()
@@ -47,8 +43,11 @@ func (d Dir) Claim() (release func(), err error) {
 	return release, nil
 }
 
-// Lock waits for the lock called name.
+// Lock waits for the lock called name. A directory that a newer release wrote is refused untouched.
 func (d Dir) Lock(ctx context.Context, name string) (release func(), err error) {
+	if err := d.checkFormat(); err != nil {
+		return nil, err
+	}
 	if err := os.MkdirAll(string(d), 0o700); err != nil {
 		return nil, err
 	}

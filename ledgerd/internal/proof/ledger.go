@@ -9,6 +9,7 @@ import (
 	"iter"
 	"os"
 	"slices"
+	"syscall"
 
 	"golang.org/x/mod/sumdb/tlog"
 
@@ -30,6 +31,9 @@ type Check struct {
 	Progress func(float64)
 }
 
+// ErrUnfinished means that a check found no damage as far as it got.
+var ErrUnfinished = errors.New("no damage was found, but the check could not finish")
+
 // The entries take about this part of a check's time, and the views the rest.
 const entriesShare = 0.3
 
@@ -39,11 +43,17 @@ func (c Check) Ledger(ctx context.Context, b store.Backend) (v Verified, err err
 	if c.Progress == nil {
 		c.Progress = func(float64) {}
 	}
+	if err := store.Inspect(ctx, b); err != nil {
+		return v, err
+	}
 	err = store.View(ctx, b, func(tx *store.Tx) error {
 		if v, err = c.entries(ctx, ledger.Log{Tx: tx}); err != nil {
 			return err
 		}
-		return c.views(ctx, tx, v.Size)
+		if err = c.views(ctx, b, tx, v.Size); errors.Is(err, store.ErrFull) || errors.Is(err, syscall.ENOSPC) {
+			return fmt.Errorf("%w: all %d entries are whole, but there is no room to check the views (%w)", ErrUnfinished, v.Size, err)
+		}
+		return err
 	})
 	return v, err
 }
@@ -80,13 +90,13 @@ func (c Check) entries(ctx context.Context, l ledger.Log) (Verified, error) {
 	return v, err
 }
 
-func (c Check) views(ctx context.Context, stored *store.Tx, size int64) (err error) {
+func (c Check) views(ctx context.Context, b store.Backend, stored *store.Tx, size int64) (err error) {
 	dir, err := os.MkdirTemp(string(c.Dir), datadir.Scratch)
 	if err != nil {
 		return err
 	}
 	defer os.RemoveAll(dir)
-	scratch, err := badgerstore.OpenScratch(dir)
+	scratch, err := badgerstore.OpenScratch(dir, b)
 	if err != nil {
 		return err
 	}

@@ -5,6 +5,8 @@ import (
 	"errors"
 	"fmt"
 	"net/http"
+
+	"kept/ledgerd/internal/store"
 )
 
 // Code is the part of a refusal that programs read.
@@ -58,6 +60,9 @@ func (e *Error) Error() string {
 func From(err error) *Error {
 	if refused, ok := errors.AsType[*Error](err); ok {
 		return refused
+	}
+	if errors.Is(err, store.ErrDamaged) { // trying again will not help
+		return &Error{Unavailable, err.Error()}
 	}
 	return &Error{Unavailable, fmt.Sprintf("the ledger cannot be used just now (%v); try again shortly", err)}
 }

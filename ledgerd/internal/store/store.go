@@ -14,6 +14,27 @@ import (
 // ErrFull means that a write was refused because the disk has too little room.
 var ErrFull = errors.New("the disk is nearly full")
 
+// ErrDamaged means that the store's files have lost rows. It then refuses reads as well as writes.
+var ErrDamaged = errors.New("the store is damaged")
+
+// Cure is what to do about an embedded store that is damaged.
+const Cure = "Run ledgerd stop, then ledgerd restore FILE with a backup. With none, move the folder store out of the data directory " +
+	"and run ledgerd start --accept-loss, which begins an empty ledger"
+
+// Inspector is a backend that does not notice by itself all damage to its files.
+type Inspector interface {
+	// Inspect verifies every file.
+	Inspect(ctx context.Context) error
+}
+
+// Inspect comes before a read of all of b, which must not take a part for the whole.
+func Inspect(ctx context.Context, b Backend) error {
+	if i, ok := b.(Inspector); ok {
+		return i.Inspect(ctx)
+	}
+	return nil
+}
+
 // Backend is a database.
 type Backend interface {
 	// View runs read on a consistent snapshot.

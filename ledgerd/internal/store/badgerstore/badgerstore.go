@@ -1,13 +1,17 @@
 // Package badgerstore is the embedded [store.Backend]: one Badger directory, owned by one process.
+//
+// Badger alone would take a damaged block for rows that do not exist, and a full disk for a reason to
+// crash. So no table is read or compacted before its checksums have been verified (tables.go), and nothing
+// is written without room for all that may follow from it (room.go).
 package badgerstore
 
 import (
 	"context"
+	"errors"
 	"fmt"
 	"os"
-	"path/filepath"
 	"sync"
-	"syscall"
+	"sync/atomic"
 
 	"github.com/dgraph-io/badger/v4"
 	"github.com/dgraph-io/badger/v4/options"
@@ -15,98 +19,133 @@ import (
 	"kept/ledgerd/internal/store"
 )
 
-// MinFree is the room below which writes are refused. Badger writes through mapped files, so a full disk
-// would be a SIGBUS rather than an error; this much lets a flush and a compaction finish.
-const MinFree = 32 << 20
+const (
+	memTableSize = 4 << 20
+	// maxValue keeps the value log empty, so that each byte is covered by a table's checksum.
+	maxValue = 512 << 10
+)
 
 // Store is a Badger directory.
 type Store struct {
 	dir    string
 	synced bool
+	beside []store.Backend // on the same disk, and their room comes first
 
 	writing sync.Mutex   // makes updates serial
-	swap    sync.RWMutex // held for writing only while Scrub replaces db
+	swap    sync.RWMutex // held for writing only while db is replaced
 	db      *badger.DB
+	held    bool // db does not compact
+
+	unverified atomic.Pointer[[]*tableFile] // those found at the start, until all have been verified
+	failure    atomic.Pointer[error]        // why the store can no longer be used
+	tableBytes atomic.Int64
+	full       atomic.Bool
+
+	stopTending func()
 }
 
-// Open opens the store in dir, or makes one. Every update is synced.
+// Open opens the store in dir, or makes one. Every update is synced. The caller must keep other processes
+// out of dir. Its time hardly depends on the store's size: the tables are verified afterwards.
 func Open(dir string) (*Store, error) {
 	if err := finishScrub(dir); err != nil {
 		return nil, err
 	}
-	return open(dir, true)
-}
-
-// OpenScratch opens a store whose updates are not synced, for data that can be made again.
-func OpenScratch(dir string) (*Store, error) {
-	return open(dir, false)
-}
-
-func open(dir string, synced bool) (*Store, error) {
-	if err := os.MkdirAll(dir, 0o700); err != nil {
+	s := &Store{dir: dir, synced: true}
+	if err := s.open(); err != nil {
 		return nil, err
 	}
-	s := &Store{dir: dir, synced: synced}
-	return s, s.openDB()
+	s.startTending()
+	return s, nil
 }
 
-func (s *Store) openDB() (err error) {
-	if err := removeEmptyLogs(s.dir); err != nil {
+// OpenScratch makes a store whose updates are not synced, for data that can be made again. It never takes
+// the room that those beside it need.
+func OpenScratch(dir string, beside ...store.Backend) (*Store, error) {
+	s := &Store{dir: dir, beside: beside}
+	if err := s.needRoom(s.headroom()); err != nil {
+		return nil, err
+	}
+	return s, s.open()
+}
+
+func (s *Store) open() error {
+	if err := os.MkdirAll(s.dir, 0o700); err != nil {
 		return err
 	}
-	// Small memtables and no compression or cache keep the heap small. Every value fits under the
-	// threshold, so the value log stays empty and each byte is covered by a table's checksum.
-	s.db, err = badger.Open(badger.DefaultOptions(s.dir).
-		WithSyncWrites(s.synced).WithDetectConflicts(false).WithLogger(nil).WithMetricsEnabled(false).
-		WithMemTableSize(4 << 20).WithNumMemtables(3).WithNumCompactors(2).
-		WithCompression(options.None).WithBlockCacheSize(0).
-		WithChecksumVerificationMode(options.OnBlockRead).
-		WithValueThreshold(512 << 10).WithValueLogFileSize(1 << 20))
+	tables, err := s.survey()
 	if err != nil {
-		return fmt.Errorf("opening %s: %w", s.dir, err)
+		return err
+	}
+	if err := s.makeRoomToOpen(); err != nil {
+		return err
+	}
+	if err := s.openDB(s.unverified.Load() != nil || s.needRoom(s.headroom()) != nil); err != nil {
+		return err
+	}
+	if err := s.checkReplay(tables); err != nil {
+		_ = s.closeDB() // the damage is the news
+		return err
 	}
 	return nil
 }
 
-// removeEmptyLogs clears away log files that a crash left before they had a size. They hold nothing, and
-// Badger refuses to open beside them.
-func removeEmptyLogs(dir string) error {
-	files, err := os.ReadDir(dir)
-	for _, file := range files {
-		ext := filepath.Ext(file.Name())
-		if info, statErr := file.Info(); statErr != nil || info.Size() > 0 || (ext != ".mem" && ext != ".vlog") {
-			continue
-		}
-		if err := os.Remove(filepath.Join(dir, file.Name())); err != nil {
-			return err
-		}
+func (s *Store) openDB(held bool) error {
+	if err := clearEmptyFiles(s.dir); err != nil {
+		return err
 	}
-	return err
+	// Small memtables and no compression or cache keep the heap small.
+	o := badger.DefaultOptions(s.dir).
+		WithSyncWrites(s.synced).WithDetectConflicts(false).WithLogger(nil).WithMetricsEnabled(false).
+		WithMemTableSize(memTableSize).WithNumMemtables(3).WithNumCompactors(2).
+		WithCompression(options.None).WithBlockCacheSize(0).
+		WithChecksumVerificationMode(options.OnBlockRead).
+		WithValueThreshold(maxValue).WithValueLogFileSize(1 << 20)
+	if held { // then no write may wait for a compaction
+		o = o.WithNumCompactors(0).WithNumLevelZeroTablesStall(1 << 20)
+	}
+	return guarded(func() error {
+		db, err := badger.Open(o)
+		if err != nil {
+			return fmt.Errorf("opening %s: %w", s.dir, err)
+		}
+		s.db, s.held = db, held
+		return nil
+	})
 }
 
 // View implements [store.Backend].
 func (s *Store) View(_ context.Context, read func(store.Snapshot) error) error {
 	s.swap.RLock()
 	defer s.swap.RUnlock()
-	return s.db.View(func(txn *badger.Txn) error { return read(snapshot{txn}) })
+	if err := s.failed(); err != nil {
+		return err
+	}
+	return s.db.View(func(txn *badger.Txn) error { return read(snapshot{s, txn}) })
 }
 
 // Update implements [store.Backend].
 func (s *Store) Update(ctx context.Context, decide func(store.Snapshot) ([]store.Write, error)) error {
 	s.writing.Lock()
 	defer s.writing.Unlock()
+	if err := s.failed(); err != nil {
+		return err
+	}
 	return s.db.Update(func(txn *badger.Txn) error {
-		writes, err := decide(snapshot{txn})
+		writes, err := decide(snapshot{s, txn})
 		if err != nil || len(writes) == 0 {
 			return err
 		}
+		s.measure()
 		if err := s.Check(ctx); err != nil {
 			return err
 		}
 		for _, w := range writes {
-			if w.Value == nil {
+			switch {
+			case w.Value == nil:
 				err = txn.Delete(key(w.Table, w.Key))
-			} else {
+			case len(w.Value) >= maxValue:
+				err = fmt.Errorf("a row of %s has %d bytes, and the store holds less than %d in one", w.Table, len(w.Value), maxValue)
+			default:
 				err = txn.Set(key(w.Table, w.Key), w.Value)
 			}
 			if err != nil {
@@ -117,35 +156,30 @@ func (s *Store) Update(ctx context.Context, decide func(store.Snapshot) ([]store
 	})
 }
 
-// Check implements [store.Backend].
-func (s *Store) Check(context.Context) error {
-	return s.needRoom(MinFree)
-}
-
-func (s *Store) needRoom(need int64) error {
-	free, err := Free(filepath.Dir(s.dir))
-	if err == nil && free < need {
-		err = fmt.Errorf("%w: %d MiB are free under %s, and %d are needed; make room and Kept resumes by itself",
-			store.ErrFull, free>>20, filepath.Dir(s.dir), need>>20)
-	}
-	return err
-}
-
-// Free returns the bytes that can still be written under dir.
-func Free(dir string) (int64, error) {
-	var fs syscall.Statfs_t
-	err := syscall.Statfs(dir, &fs)
-	return int64(fs.Bavail * uint64(fs.Bsize)), err
-}
-
 // Watch implements [store.Backend]. No other process can write here.
 func (s *Store) Watch(context.Context, func()) {}
 
-// Close implements [store.Backend].
+// Close implements [store.Backend]. On a full disk it leaves the files as a crash would, which loses
+// nothing, and they stay locked until the process ends.
 func (s *Store) Close() error {
+	if s.stopTending != nil {
+		s.stopTending()
+	}
 	s.writing.Lock()
 	defer s.writing.Unlock()
 	s.swap.Lock()
 	defer s.swap.Unlock()
+	s.fail(badger.ErrDBClosed)
+	if err := s.closeDB(); !errors.Is(err, store.ErrFull) {
+		return err
+	}
+	return nil
+}
+
+// closeDB needs room, since Badger turns its log into a table.
+func (s *Store) closeDB() error {
+	if err := s.needRoom(reserveSize); err != nil {
+		return err
+	}
 	return s.db.Close()
 }

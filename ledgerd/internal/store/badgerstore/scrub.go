@@ -20,33 +20,34 @@ const (
 // Scrub implements [store.Backend] by writing the store again, since Badger leaves deleted bytes in its
 // tables and logs. Updates wait for it; reads go on.
 func (s *Store) Scrub(ctx context.Context) error {
+	if err := s.Inspect(ctx); err != nil { // a copy would leave damaged rows out, and look whole
+		return err
+	}
 	s.writing.Lock()
 	defer s.writing.Unlock()
-	var size int64
-	for _, table := range s.db.Tables() {
-		size += int64(table.OnDiskSize)
-	}
-	if err := s.needRoom(size + MinFree); err != nil {
+	if err := errors.Join(s.failed(), s.needRoom(s.tableBytes.Load()+s.headroom())); err != nil {
 		return err
 	}
 	if err := s.copyLiveRows(ctx); err != nil {
 		return errors.Join(err, os.RemoveAll(s.dir+next))
 	}
-
-	s.swap.Lock()
-	defer s.swap.Unlock()
-	if err := s.db.Close(); err != nil {
-		return err
-	}
-	return errors.Join(rename(s.dir, s.dir+previous), finishScrub(s.dir), s.openDB())
+	return s.reopen(func() error {
+		if err := rename(s.dir, s.dir+previous); err != nil {
+			return err
+		}
+		return finishScrub(s.dir)
+	})
 }
 
 func (s *Store) copyLiveRows(ctx context.Context) error {
-	copied, err := open(s.dir+next, true)
-	if err != nil {
+	copied := &Store{dir: s.dir + next, synced: true}
+	if err := os.RemoveAll(copied.dir); err != nil {
 		return err
 	}
-	return errors.Join(store.Copy(ctx, copied, s), copied.Close())
+	if err := copied.open(); err != nil {
+		return err
+	}
+	return errors.Join(store.Copy(ctx, copied, s), copied.closeDB())
 }
 
 // finishScrub completes a scrub that passed the point of no return, and forgets one that did not.

@@ -9,14 +9,43 @@ import (
 	"kept/ledgerd/internal/store"
 )
 
-type snapshot struct{ txn *badger.Txn }
+type snapshot struct {
+	of  *Store
+	txn *badger.Txn
+}
 
 func key(t store.Table, k string) []byte {
 	return []byte(string(t) + ":" + k)
 }
 
-func (s snapshot) Get(t store.Table, k string) ([]byte, error) {
-	item, err := s.txn.Get(key(t, k))
+// read runs f once the tables that hold the keys from first to last can be trusted.
+func (s snapshot) read(first, last []byte, f func() error) error {
+	if err := s.of.verifyBetween(first, last); err != nil {
+		return err
+	}
+	return guarded(f)
+}
+
+func (s snapshot) Get(t store.Table, k string) (value []byte, err error) {
+	whole := key(t, k)
+	err = s.read(whole, whole, func() error {
+		value, err = s.get(whole)
+		return err
+	})
+	return value, err
+}
+
+func (s snapshot) Scan(t store.Table, r store.Range, limit int) (rows []store.Row, err error) {
+	from, to := key(t, r.From), key(t, r.To)
+	err = s.read(from, to, func() error {
+		rows, err = s.scan(t, from, to, r.Reverse, limit)
+		return err
+	})
+	return rows, err
+}
+
+func (s snapshot) get(key []byte) ([]byte, error) {
+	item, err := s.txn.Get(key)
 	if errors.Is(err, badger.ErrKeyNotFound) {
 		return nil, nil
 	}
@@ -26,14 +55,13 @@ func (s snapshot) Get(t store.Table, k string) ([]byte, error) {
 	return item.ValueCopy(nil)
 }
 
-// Scan looks at every version itself. Badger's own iterator would skip deleted keys without regard to the
+// scan looks at every version itself. Badger's own iterator would skip deleted keys without regard to the
 // end of the range, and the lists of live things are mostly deleted keys.
-func (s snapshot) Scan(t store.Table, r store.Range, limit int) ([]store.Row, error) {
-	from, to := key(t, r.From), key(t, r.To)
-	it := s.txn.NewIterator(badger.IteratorOptions{AllVersions: true, Reverse: r.Reverse, Prefix: commonPrefix(from, to)})
+func (s snapshot) scan(t store.Table, from, to []byte, reverse bool, limit int) ([]store.Row, error) {
+	it := s.txn.NewIterator(badger.IteratorOptions{AllVersions: true, Reverse: reverse, Prefix: commonPrefix(from, to)})
 	defer it.Close()
 	start := from
-	if r.Reverse {
+	if reverse {
 		start = to
 	}
 
@@ -42,7 +70,7 @@ func (s snapshot) Scan(t store.Table, r store.Range, limit int) ([]store.Row, er
 	listed := false // whether rows ends with the current key
 	for it.Seek(start); it.Valid(); it.Next() {
 		item := it.Item()
-		if r.Reverse && bytes.Equal(item.Key(), to) {
+		if reverse && bytes.Equal(item.Key(), to) {
 			continue
 		}
 		if bytes.Compare(item.Key(), from) < 0 || bytes.Compare(item.Key(), to) >= 0 {
@@ -52,7 +80,7 @@ func (s snapshot) Scan(t store.Table, r store.Range, limit int) ([]store.Row, er
 		switch same := bytes.Equal(item.Key(), current); {
 		case !same && len(rows) == limit:
 			return rows, nil
-		case same && !r.Reverse:
+		case same && !reverse:
 			continue
 		case same && listed:
 			rows = rows[:len(rows)-1]
