@@ -72,6 +72,9 @@ func describe(s dispatch.Snapshot, e *entry.Entry, room int) notice {
 	if c := s.Commitment(e.Commitment); c != nil {
 		n := notice{subject: plain.Quote(s.Words(c.Task), room), id: plain.ShortID(c.ID)}
 		n.about(s, e, c)
+		if settled(s, e, c) {
+			n.headline, n.next = n.headline+" (since settled)", "Nothing needs doing."
+		}
 		return n
 	}
 	gateway := "the OpenClaw gateway"
@@ -91,6 +94,18 @@ func describe(s dispatch.Snapshot, e *entry.Entry, room int) notice {
 		return notice{headline: undelivered(e), facts: []string{"Conversation: " + e.Conversation}, next: "Next: check that channel, then ask the agent again."}
 	default:
 		return digest(e.Summary)
+	}
+}
+
+// settled reports whether what an alert asks for was done while it waited, as through quiet hours.
+func settled(s dispatch.Snapshot, e *entry.Entry, c *commitment.Commitment) bool {
+	switch e.Alert {
+	case entry.AlertGate:
+		return c.Gate != s.Entry(e.Prev).Gate
+	case entry.AlertEscalated, entry.AlertUnwoken:
+		return !c.Live() && c.State != commitment.Expired
+	default:
+		return false
 	}
 }
 

@@ -72,6 +72,9 @@ func Span(d time.Duration) string {
 
 // Relative writes t as seen from now: "in 5m", "2h ago".
 func Relative(t, now time.Time) string {
+	if t.Sub(now).Round(time.Second) == 0 {
+		return "just now"
+	}
 	if t.After(now) {
 		return "in " + Span(t.Sub(now))
 	}

@@ -54,8 +54,14 @@ func Export(w io.Writer, l ledger.Log, key *ledger.Key) error {
 func verifyExport(r io.Reader, key string, earlier []string) (Verified, error) {
 	lines := bufio.NewScanner(r)
 	lines.Buffer(nil, maxLine)
+	next := func() (more bool) {
+		for more = lines.Scan(); more && len(bytes.TrimSpace(lines.Bytes())) == 0; {
+			more = lines.Scan()
+		}
+		return more
+	}
 	var header exportHeader
-	lines.Scan()
+	next()
 	if err := decodeExactly(lines.Bytes(), &header); err != nil {
 		return Verified{}, fmt.Errorf("the export's first line is damaged: %w", err)
 	}
@@ -67,10 +73,7 @@ func verifyExport(r io.Reader, key string, earlier []string) (Verified, error) {
 	if err != nil {
 		return Verified{}, err
 	}
-	for lines.Scan() {
-		if len(bytes.TrimSpace(lines.Bytes())) == 0 {
-			continue
-		}
+	for next() {
 		var line exported
 		if a.tree.Size == head.N {
 			return Verified{}, fmt.Errorf("entry %d was added: the checkpoint covers %d", head.N+1, head.N)

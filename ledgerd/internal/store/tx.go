@@ -73,7 +73,7 @@ func (tx *Tx) Abandon(err error) {
 func (tx *Tx) Try(f func() error) error {
 	tx.undo = tx.undo[:0]
 	size := tx.size
-	err := f()
+	err := survive(f)
 	if err != nil {
 		for _, c := range slices.Backward(tx.undo) {
 			if c.wasPending {
@@ -85,6 +85,20 @@ func (tx *Tx) Try(f func() error) error {
 		tx.size = size
 	}
 	return err
+}
+
+// survive keeps one command's bug from ending the watch over all commitments.
+func survive(f func() error) (err error) {
+	defer func() {
+		switch r := recover().(type) {
+		case nil:
+		case abandoned:
+			panic(r)
+		default:
+			err = fmt.Errorf("a bug in Kept, please report it: %v", r)
+		}
+	}()
+	return f()
 }
 
 // Full reports that work which can wait for the next transaction should.
