@@ -1,7 +1,9 @@
 package e2e
 
 import (
+	"encoding/json"
 	"fmt"
+	"net/http"
 	"strings"
 	"syscall"
 	"testing"
@@ -81,10 +83,15 @@ func (s *stack) chatAlerts(t *testing.T) {
 
 func (s *stack) chatCommand(t *testing.T) {
 	s.serveWith(t, s.settings()+"\n[[gate]]\npattern = 'wire the money'")
+	s.gw.Reconfigure(t, object{"commands": object{"allowFrom": object{"filechat": []string{gateway.Owner, "colleague"}}}})
+	defer s.gw.Reconfigure(t, object{"commands": object{"allowFrom": nil}})
 	owner := s.gw.Direct(gateway.Owner)
 	finished, dropped := s.promise(t, owner, "sort the photos", "in 1 hour"), s.promise(t, owner, "print the photos", "in 1 hour")
 	s.turn(t, owner, commit("wire the money", "in 1 hour"), done)
 	gated := s.withTask(t, "wire the money")
+	var opened struct{ Gate string }
+	testbed.Check(t, json.Unmarshal([]byte(only(t, s.about(t, gated.ID, "gate.opened")).Line), &opened))
+	gate := opened.Gate
 	modelCalls := len(s.gw.Model.Requests(owner.Session))
 
 	holds(t, owner.Ask(t, "/kept"), finished.Task, dropped.Task, finished.ID[:8])
@@ -98,8 +105,16 @@ func (s *stack) chatCommand(t *testing.T) {
 	owner.Ask(t, "/kept cancel "+dropped.ID[:8])
 	equal(t, "after cancel", s.daemon.Commitment(t, dropped.ID).State, "CANCELLED")
 
-	s.gw.Direct("colleague").Ask(t, "/kept approve "+gated.ID[:8])
-	equal(t, "after a colleague's approval", s.daemon.Commitment(t, gated.ID).State, "OPEN")
+	holds(t, s.gw.Direct("colleague").Ask(t, "/kept approve "+gated.ID[:8]), "only the owner")
+	for path, body := range map[string]string{
+		"/openclaw/delivery/oversight/" + gate:     `{"output": "approved"}`,
+		"/v1/commitments/" + gated.ID + "/approve": `{}`,
+		"/v1/plugin/chat":                          `{"agent": "main", "owner": true, "args": "approve ` + gate + `"}`,
+	} {
+		_, refusal := testbed.Do(t, s.daemon.Request(t, s.daemon.AgentToken(t), http.MethodPost, path, body))
+		holds(t, refusal, "only the o")
+	}
+	equal(t, "after approvals by a colleague and with the agent's token", s.daemon.Commitment(t, gated.ID).State, "OPEN")
 	owner.Ask(t, "/kept approve "+gated.ID[:8])
 	equal(t, "after the owner's approval", s.daemon.Commitment(t, gated.ID).State, "FULFILLED")
 	equal(t, "calls of the model", len(s.gw.Model.Requests(owner.Session)), modelCalls)

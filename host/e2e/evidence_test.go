@@ -58,6 +58,18 @@ func (s *stack) spokenPromiseKept(t *testing.T) {
 	none(t, "alerts", s.about(t, c.ID, "alert.raised"))
 }
 
+func (s *stack) spokenPromiseLapses(t *testing.T) {
+	const promise = "I'll send you the link in 2 seconds."
+	chat := s.gw.Direct("satisfied")
+	s.gw.Model.Unprompted(chat.Session, silence)
+	s.turn(t, chat, gateway.Say(promise))
+
+	c := s.daemon.WaitState(t, only(t, s.commitments(t, chat)).ID, "EXPIRED")
+	equal(t, "cause", only(t, s.about(t, c.ID, "commitment.expired")).Cause, "lapsed")
+	none(t, "alerts", s.about(t, c.ID, "alert.raised"))
+	equal(t, "the chat", only(t, chat.Received(t)), promise)
+}
+
 func (s *stack) spokenPromiseBroken(t *testing.T) {
 	chat := s.gw.Direct("stood-up")
 	s.gw.Model.Unprompted(chat.Session, gateway.Fail(http.StatusBadRequest))

@@ -1,8 +1,10 @@
 package e2e
 
 import (
+	"fmt"
 	"os"
 	"path/filepath"
+	"slices"
 	"strings"
 	"testing"
 
@@ -31,6 +33,28 @@ func (s *stack) recorderFaults(t *testing.T) {
 	chat := s.gw.Direct("recovered")
 	s.turn(t, chat, gateway.Exec("true"))
 	equal(t, "events once the faults are gone", s.kinds(t, chat), oneToolTurn)
+}
+
+func (s *stack) workerAndSpoolFaults(t *testing.T) {
+	s.stopDaemon(t)
+	var backlog strings.Builder
+	for seq := 1; backlog.Len() < 16<<20; seq++ {
+		fmt.Fprintf(&backlog, `{"boot":"earlier","event":{"seq":%d,"at":1,"kind":"gateway.stopped","padding":"%65536s"}}`+"\n", seq, "")
+	}
+	testbed.Check(t, os.WriteFile(filepath.Join(s.daemon.Dir, "spool.jsonl"), []byte(backlog.String()), 0o600))
+
+	// The next worker finds that spool.
+	equal(t, "ended", s.gw.Direct(gateway.Owner).Ask(t, "/workers end"), "workers: 1")
+	s.worksDespite(t, "worker died")
+	s.worksDespite(t, "spool.jsonl is full")
+
+	s.daemon.Start(t)
+	testbed.Wait(t, "the gap", func() bool {
+		return slices.ContainsFunc(s.entries(t, "gap", ""), func(e testbed.Entry) bool { return e.Cause == "spool_full" })
+	})
+	chat := s.gw.Direct("drained")
+	s.turn(t, chat, gateway.Exec("true"))
+	equal(t, "events once the spool is sent", s.kinds(t, chat), oneToolTurn)
 }
 
 func (s *stack) noConversationAccess(t *testing.T) {
@@ -110,5 +134,27 @@ func (s *stack) missingGuest(t *testing.T) {
 	holds(t, result, "gates")
 
 	s.reloadWith(t, object{"gates": nil})
-	s.worksDespite(t, "guest.wasm")
+	s.worksDespite(t, "guest.wasm cannot start: ENOENT")
+
+	testbed.Check(t, os.WriteFile(filepath.Join(s.plugin, "guest.wasm"), []byte(trappingGuest), 0o600))
+	s.reloadWith(t, object{"debug": false})
+	s.worksDespite(t, "guest.wasm cannot start: unreachable")
+}
+
+// (module (func (export "configure") (export "handle") unreachable))
+const trappingGuest = "\x00asm\x01\x00\x00\x00" + "\x01\x04\x01\x60\x00\x00" + "\x03\x02\x01\x00" +
+	"\x07\x16\x02\x09configure\x00\x00\x06handle\x00\x00" + "\x0a\x05\x01\x03\x00\x00\x0b"
+
+// noHooks leaves the plugin turned off.
+func (s *stack) noHooks(t *testing.T) {
+	const task = "mail the parcel"
+	s.gw.Reconfigure(t, pluginEntry(object{"enabled": false}))
+	s.gw.Direct("unhooked").Ask(t, "Work.", commit(task, "in 8 hours"), gateway.Exec("true"), func(r gateway.Request) gateway.Answer {
+		return gateway.Kept("casehub_done", object{"commitmentId": uuidPattern.FindString(r.Results[0])})(r)
+	})
+
+	c := s.withTask(t, task)
+	equal(t, "commitment", c.State+" "+c.Verdict, "FULFILLED unknown")
+	equal(t, "identity", only(t, s.about(t, c.ID, "commitment.fulfilled")).Identity, "claimed")
+	holds(t, fmt.Sprint(failures(doctor(t, s.gw, testbed.Ledgerd(t)))), "hooks are not arriving")
 }

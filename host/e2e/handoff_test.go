@@ -70,3 +70,24 @@ func (s *stack) silentDelegate(t *testing.T) {
 	holds(t, s.ntfy.WaitMessage(t, task), "main", "helper")
 	equal(t, "holder", s.withTask(t, task).Obligor, "helper")
 }
+
+func (s *stack) turnHandsOff(t *testing.T) {
+	s.gw.Model.Unprompted(helperSession, silence)
+	for _, test := range []struct{ name, tool, to, want string }{
+		{"escalating", "casehub_escalate", "helper", "opened escalated: OPEN with helper"},
+		{"delegating", "casehub_delegate", "helper", "opened delegated: OPEN with helper"},
+		{"misdirected", "casehub_delegate", "nobody", "opened fulfilled: FULFILLED with main"},
+	} {
+		chat := s.gw.Direct(test.name)
+		s.turn(t, chat, gateway.Exec("true"), gateway.Kept(test.tool, object{"toAgent": test.to, "reason": "it is beyond me"}))
+
+		c := s.daemon.Commitment(t, only(t, s.entries(t, "turn.completed", chat.Session)).Turn)
+		var steps []string
+		for _, e := range s.about(t, c.ID, "") {
+			if step, ok := strings.CutPrefix(e.Kind, "commitment."); ok {
+				steps = append(steps, step)
+			}
+		}
+		equal(t, test.name, fmt.Sprintf("%s: %s with %s", strings.Join(steps, " "), c.State, c.Obligor), test.want)
+	}
+}

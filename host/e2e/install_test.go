@@ -46,7 +46,10 @@ func (s *stack) recordsATurn(t *testing.T, name string) {
 	holds(t, s.nextPrompt(t, chat), c.Task)
 }
 
+const olderVersion = "0.0.1"
+
 func TestInstallFromTarball(t *testing.T) {
+	t.Parallel()
 	s := newUser(t)
 	platform := runtime.GOOS + "-" + runtime.GOARCH
 	checkout := clone(t)
@@ -54,6 +57,9 @@ func TestInstallFromTarball(t *testing.T) {
 	built, err := filepath.Glob(filepath.Join(checkout, "dist", "kept-*-"+platform+".tgz"))
 	testbed.Check(t, err)
 	testbed.Check(t, os.Rename(only(t, built), filepath.Join(s.gw.Home, "kept.tgz")))
+	older := filepath.Join(t.TempDir(), "ledgerd")
+	testbed.Output(t, testbed.Command(t, "make", "-C", checkout, "bin/ledgerd", "VERSION="+olderVersion))
+	testbed.Check(t, os.Rename(filepath.Join(checkout, "bin/ledgerd"), older))
 	testbed.Check(t, os.RemoveAll(checkout))
 
 	s.gw.Start(t)
@@ -61,16 +67,13 @@ func TestInstallFromTarball(t *testing.T) {
 	testbed.Check(t, os.RemoveAll(filepath.Join(s.gw.Home, ".npm")))
 	s.recordsATurn(t, "newcomer")
 
-	t.Run("the plugin starts the daemon", func(t *testing.T) {
-		s.gw.Stop(t)
-		s.daemon.Run(t, "stop")
-		s.gw.Start(t)
-		s.gw.WaitReady(t, s.daemon.URL+"/healthz")
-		s.recordsATurn(t, "rebooted")
-	})
+	s.run(t, "the plugin starts exactly one daemon", s.pluginStartsDaemon)
+	s.run(t, "an upgrade replaces the daemon and loses nothing", func(t *testing.T) { s.upgrade(t, older) })
+	s.run(t, "the daemon outlives the gateway", s.daemonOutlivesGateway)
 }
 
 func TestInstallFromClone(t *testing.T) {
+	t.Parallel()
 	s := newUser(t)
 	s.ntfy = testbed.StartNtfy(t)
 	checkout := clone(t)

@@ -13,18 +13,19 @@ import (
 // TestMainJob holds an agent to its word in a gateway with default settings. `make test-older` runs it
 // on the oldest supported OpenClaw.
 func TestMainJob(t *testing.T) {
+	t.Parallel()
 	s := newStack(t, nil)
 	s.start(t)
-	t.Run("five tools are one commitment", s.fiveTools)
-	t.Run("a turn without work opens none", s.noWork)
-	t.Run("overlapping turns get one each", s.overlappingTurns)
-	t.Run("a failed model call fails the turn once", s.failedTurn)
-	t.Run("an aborted turn is cancelled", s.abortedTurn)
-	t.Run("a commitment outlives the session and the daemon", s.commitmentComesBack)
-	t.Run("the woken agent closes it without its id", s.wokenAgentCloses)
-	t.Run("an ignored wake-up is one alert", s.ignoredWakeUp)
-	t.Run("turns succeed without the daemon", s.daemonAway)
-	t.Run("the alert comes though the gateway was killed", s.killedGateway)
+	s.run(t, "five tools are one commitment", s.fiveTools)
+	s.run(t, "a turn without work opens none", s.noWork)
+	s.run(t, "overlapping turns get one each", s.overlappingTurns)
+	s.run(t, "a failed model call fails the turn once", s.failedTurn)
+	s.run(t, "an aborted turn is cancelled", s.abortedTurn)
+	s.run(t, "a commitment outlives the session and the daemon", s.commitmentComesBack)
+	s.run(t, "the woken agent closes it without its id", s.wokenAgentCloses)
+	s.run(t, "an ignored wake-up is one alert", s.ignoredWakeUp)
+	s.run(t, "turns succeed without the daemon", s.daemonAway)
+	s.run(t, "the alert comes though the gateway was killed", s.killedGateway)
 }
 
 func (s *stack) fiveTools(t *testing.T) {
@@ -89,6 +90,7 @@ func (s *stack) failedTurn(t *testing.T) {
 
 func (s *stack) abortedTurn(t *testing.T) {
 	chat := s.gw.Direct("aborting")
+	chat.From = gateway.Owner // only the owner may stop a turn
 	chat.Send(t, "Work.", gateway.Exec("true"), gateway.Hang())
 	testbed.Wait(t, "the model to hang", func() bool { return len(s.gw.Model.Requests(chat.Session)) == 2 })
 	chat.Ask(t, "/stop")
@@ -147,6 +149,7 @@ func (s *stack) ignoredWakeUp(t *testing.T) {
 	holds(t, s.ntfy.WaitMessage(t, task), "main", "late")
 	equal(t, "state", s.daemon.Commitment(t, c.ID).State, "EXPIRED")
 	holds(t, only(t, s.unprompted(chat.Session)), task)
+	equal(t, "the wake-up", only(t, s.about(t, c.ID, "wake.ended")).Outcome, "ok")
 
 	s.turn(t, chat, gateway.Kept("casehub_done", object{"commitmentId": c.ID}))
 	holds(t, only(t, s.lastRequest(t, chat).Results), "resolvedLate")

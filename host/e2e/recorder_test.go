@@ -13,22 +13,26 @@ import (
 
 // TestRecorder puts the plugin through outages, faults, reloads and restarts.
 func TestRecorder(t *testing.T) {
+	t.Parallel()
 	s := newStack(t, object{"debug": true, "gates": []object{
 		{"tool": "exec", "pattern": "touch blocked", "action": "block", "reason": "not on this machine"},
-		{"tool": "exec", "pattern": "touch unapproved", "reason": "a person must agree"},
+		{"tool": "exec", "pattern": "touch (denied|approved)", "reason": "a person must agree"},
 	}})
 	// With its address given, the plugin leaves the daemon down when a test has stopped it.
 	s.gw.Configure(t, pluginEntry(object{"config": object{"baseUrl": s.daemon.URL}}))
+	s.gw.AddPlugin(t, "workers", testbed.Root(t, "host/e2e/testdata/workers"), object{})
 	s.start(t)
 
-	t.Run("no conversation is written anywhere", s.nothingLeaks)
-	t.Run("gates hold while the daemon is down", s.gatesWithoutDaemon)
-	t.Run("a reload in mid-turn loses and doubles nothing", s.reloadInMidTurn)
-	t.Run("faults fail no turn", s.recorderFaults)
-	t.Run("without conversation access", s.noConversationAccess)
-	t.Run("an outage of the daemon loses nothing", s.outage)
-	t.Run("both are killed in mid-tool", s.killedInMidTool)
-	t.Run("without its guest", s.missingGuest)
+	s.run(t, "no conversation is written anywhere", s.nothingLeaks)
+	s.run(t, "gates hold while the daemon is down", s.gatesWithoutDaemon)
+	s.run(t, "a reload loses and doubles nothing", s.reload)
+	s.run(t, "faults fail no turn", s.recorderFaults)
+	s.run(t, "a killed worker and a full spool fail no turn", s.workerAndSpoolFaults)
+	s.run(t, "without conversation access", s.noConversationAccess)
+	s.run(t, "an outage of the daemon loses nothing", s.outage)
+	s.run(t, "both are killed in mid-tool", s.killedInMidTool)
+	s.run(t, "without its guest", s.missingGuest)
+	s.run(t, "the tools work without hooks", s.noHooks)
 }
 
 const marker = "MARKER"
@@ -98,16 +102,38 @@ func (s *stack) gatesWithoutDaemon(t *testing.T) {
 	s.stopDaemon(t)
 	dir := t.TempDir()
 	touch := func(name string) gateway.Step { return gateway.Exec("cd '" + dir + "' && touch " + name) }
-	chat.Ask(t, "Work.", touch("blocked"), touch("unapproved"), touch("harmless"))
+	ran := func() string {
+		files, err := fs.Glob(os.DirFS(dir), "*")
+		testbed.Check(t, err)
+		return strings.Join(files, " ")
+	}
+	finished := chat.Send(t, "Work.", touch("blocked"), touch("denied"), touch("approved"), touch("harmless"))
+	for _, decision := range []string{"deny", "allow-once"} {
+		var pending []struct {
+			ID      string
+			Request struct{ Description string }
+		}
+		testbed.Wait(t, "a request for approval", func() bool {
+			s.gw.RPC(t, "plugin.approval.list", object{}, &pending)
+			return len(pending) > 0
+		})
+		holds(t, only(t, pending).Request.Description, "a person must agree")
+		equal(t, "what ran before the decision", ran(), "")
+		s.gw.RPC(t, "plugin.approval.resolve", object{"id": pending[0].ID, "decision": decision}, nil)
+	}
+	finished()
 
-	files, err := os.ReadDir(dir)
-	testbed.Check(t, err)
-	equal(t, "what ran", only(t, files).Name(), "harmless")
+	equal(t, "what ran", ran(), "approved harmless")
 	holds(t, s.lastRequest(t, chat).Results[0], "not on this machine")
 
 	s.daemon.Start(t)
 	s.waitEntries(t, "turn.completed", chat.Session, 1)
-	equal(t, "gated actions", len(s.entries(t, "action.gated", chat.Session)), 2)
+	equal(t, "gated actions", len(s.entries(t, "action.gated", chat.Session)), 3)
+	var decisions []string
+	for _, e := range s.entries(t, "action.decided", chat.Session) {
+		decisions = append(decisions, e.Outcome+" ("+e.Cause+")")
+	}
+	equal(t, "decisions", strings.Join(decisions, ", "), "denied (blocked), denied (deny), approved (allow-once)")
 }
 
 // kinds lists the recorder's entries about a conversation's turns.
@@ -127,19 +153,23 @@ const (
 	oneToolTurn = "turn.started " + oneTool + "turn.completed "
 )
 
-func (s *stack) reloadInMidTurn(t *testing.T) {
+func (s *stack) reload(t *testing.T) {
 	chat := s.gw.Direct("reloading")
 	boots := len(s.entries(t, "gateway.started", ""))
 	noticed := make(chan struct{})
 	finished := chat.Send(t, "Work.", gateway.Exec("true"), gateway.After(noticed, gateway.Say("Done.")))
 	s.waitEntries(t, "tool.completed", chat.Session, 1)
-	s.reloadWith(t, object{"queueCapacity": 256})
+	applied := s.gw.TryReconfigure(t, pluginEntry(object{"config": object{"queueCapacity": 256}}))
+	equal(t, "OpenClaw reloads the plugin in mid-turn", applied, false)
 	close(noticed)
 	finished()
+	s.reloadWith(t, object{"queueCapacity": 256})
+	holds(t, s.written(t), `"queueCapacity":256`)
 	s.waitEntries(t, "turn.completed", chat.Session, 1)
 	s.turn(t, chat, gateway.Exec("true"))
 
 	equal(t, "events", s.kinds(t, chat), oneToolTurn+oneToolTurn)
+	equal(t, "threads", s.gw.Direct(gateway.Owner).Ask(t, "/workers"), "workers: 1")
 	equal(t, "boots", len(s.entries(t, "gateway.started", "")), boots)
 	for _, c := range s.commitments(t, chat) {
 		equal(t, "state", c.State, "FULFILLED")

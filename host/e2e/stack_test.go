@@ -48,6 +48,25 @@ func (s *stack) start(t *testing.T) {
 	s.waitEntries(t, "gateway.started", "", boots+1)
 }
 
+// run is a subtest that, if it fails, shows what the model and the gateway did in it.
+func (s *stack) run(t *testing.T, name string, test func(*testing.T)) {
+	t.Run(name, func(t *testing.T) {
+		asked, process, printed := len(s.gw.Model.Requests("")), s.gw.Process, len(s.gw.Output())
+		defer func() {
+			if !t.Failed() {
+				return
+			}
+			for _, r := range s.gw.Model.Requests("")[asked:] {
+				t.Logf("%s step %d: %.600q %.400q", r.Session, r.Step, r.Prompt, r.Results[max(0, len(r.Results)-1):])
+			}
+			t.Logf("the gateway printed:\n%s", process.Output()[printed:])
+			log, _ := s.daemon.Command(t, "log", "--limit", "30").CombinedOutput() // the daemon may be down
+			t.Logf("the ledger ends:\n%s", log)
+		}()
+		test(t)
+	})
+}
+
 // serveWith restarts the daemon with other settings until the test ends.
 func (s *stack) serveWith(t *testing.T, settings string) {
 	t.Helper()

@@ -14,7 +14,7 @@ import (
 const Owner = "owner"
 
 // Chat is one person's place in the file chat. Sending to a chat whose name begins with "unreachable"
-// fails, and a sender whose name begins with "stranger" is not authorized to give commands.
+// fails. Anybody may give /new; other commands are the owner's, unless commands.allowFrom says otherwise.
 type Chat struct {
 	From    string `json:"from"`
 	Group   string `json:"group"`   // empty in a direct chat

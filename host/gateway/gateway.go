@@ -13,6 +13,7 @@ import (
 	"os/exec"
 	"path/filepath"
 	"regexp"
+	"strings"
 
 	"kept/host/testbed"
 )
@@ -33,6 +34,7 @@ type Gateway struct {
 	program string
 	addr    string
 	token   string
+	saves   int
 }
 
 // New prepares a gateway with a scripted model and the file chat, and does not start it. It is the pinned
@@ -131,17 +133,31 @@ func (g *Gateway) Configure(t testbed.T, patch Object) {
 // Reconfigure is [Gateway.Configure] for a running gateway: it returns once the change is in force.
 func (g *Gateway) Reconfigure(t testbed.T, patch Object) {
 	t.Helper()
-	before := len(g.Output())
-	g.Configure(t, patch)
-	testbed.Wait(t, "the gateway to reload its config", func() bool { return reloaded.MatchString(g.Output()[before:]) })
+	testbed.Wait(t, "the gateway to accept its new config", func() bool { return g.TryReconfigure(t, patch) })
 }
 
-var reloaded = regexp.MustCompile(`config (hot reload|change) applied`)
+// TryReconfigure saves a change, and reports whether the gateway took it. It refuses to reload a plugin
+// while a turn is running.
+func (g *Gateway) TryReconfigure(t testbed.T, patch Object) (applied bool) {
+	t.Helper()
+	before := len(g.Output())
+	g.Configure(t, patch)
+	var outcome string
+	testbed.Wait(t, "the gateway to reload its config", func() bool {
+		outcome = reloaded.FindString(g.Output()[before:])
+		return outcome != ""
+	})
+	return outcome != "config reload failed"
+}
+
+var reloaded = regexp.MustCompile(`config (hot reload applied|change applied|reload failed)`)
 
 func (g *Gateway) writeConfig(t testbed.T, config Object) {
 	t.Helper()
 	text, err := json.MarshalIndent(config, "", "  ")
 	testbed.Check(t, err)
+	g.saves++ // the same bytes again would not be looked at
+	text = append(text, strings.Repeat("\n", g.saves)...)
 	placeFile(t, filepath.Join(g.Home, "openclaw.json.new"), filepath.Join(g.StateDir, "openclaw.json"), text)
 }
 

@@ -53,11 +53,11 @@ func (m *Model) Unprompted(session string, steps ...Step) {
 	m.scripts[session] = steps
 }
 
-// Requests returns what the model was asked in a session, oldest first.
+// Requests returns what the model was asked in a session, or with "" in any, oldest first.
 func (m *Model) Requests(session string) []Request {
 	m.mu.Lock()
 	defer m.mu.Unlock()
-	return slices.DeleteFunc(slices.Clone(m.requests), func(r Request) bool { return r.Session != session })
+	return slices.DeleteFunc(slices.Clone(m.requests), func(r Request) bool { return session != "" && r.Session != session })
 }
 
 // record notes a request and returns the step that answers it.

@@ -71,7 +71,8 @@ export class Poll {
    */
   async #wake(gateway, wake) {
     const { run } = await this.#guest.call("wake", { event: wake, context: undefined });
-    const turn = { sessionKey: run?.sessionKey, message: wake.message };
+    // On any other lane a reply is required: NO_REPLY is tried again, and then reaches the chat as an error.
+    const turn = { sessionKey: run?.sessionKey, message: wake.message, lane: "subagent" };
     // The gateway refuses to deliver from a session that has no address. The work is owed all the same.
     await gateway
       .run({ ...turn, idempotencyKey: run?.idempotencyKey, deliver: true })

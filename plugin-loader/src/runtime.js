@@ -69,7 +69,7 @@ export class Runtime {
       const records = settings.mode === "record";
       await Promise.all([
         this.#thread.start({ settings, gateway: this.#gatewayId(), boot: this.#boot }),
-        (records || settings.gates.length > 0) && this.#guest.warm().catch((error) => this.#warn("guest", reason(error))),
+        (records || settings.gates.length > 0) && this.#guest.warm().catch((error) => this.#guestFailed(error)),
       ]);
       if (records) this.#poll.run(gateway, pings.signal);
     });
@@ -97,7 +97,7 @@ export class Runtime {
     const gated = gates.length > 0 && hook === "before_tool_call";
     const ready = this.#guest.ready;
     const carried = carry(this.#parts, hook, payload, performance.now() + timeoutMs).catch((error) => {
-      this.#warn("guest", reason(error));
+      this.#guestFailed(error);
       if (mode === "record") this.#queue.lose("guest_fault");
       return gated ? unchecked(reason(error)) : undefined;
     });
@@ -120,7 +120,7 @@ export class Runtime {
       const reply = await this.#thread.ask("chat", command);
       return reply?.text ?? "Kept's daemon did not answer. Run `ledgerd doctor` on the gateway's machine.";
     } catch (error) {
-      this.#warn("guest", reason(error));
+      this.#guestFailed(error);
       return "Kept's plugin is not working. The gateway's log says why.";
     }
   }
@@ -138,6 +138,11 @@ export class Runtime {
     if (this.#settings.mode === "record") this.#queue.mark("gateway.stopped");
     await this.#thread.stop();
     this.#service = undefined;
+  }
+
+  /** @param {unknown} error its own cause, so that one fault of the guest does not silence another */
+  #guestFailed(error) {
+    this.#warn(reason(error), reason(error));
   }
 
   #gatewayId() {

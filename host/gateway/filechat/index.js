@@ -36,7 +36,8 @@ async function receive(runtime, cfg, { from, group, session, text }) {
     ctxPayload: runtime.reply.finalizeInboundContext({
       Body: text,
       CommandBody: text,
-      CommandAuthorized: !from.startsWith("stranger"),
+      CommandAuthorized: true,
+      CommandSource: text.startsWith("/") ? "text" : undefined,
       SessionKey: session,
       MessageSid: randomUUID(),
       SenderId: from,
