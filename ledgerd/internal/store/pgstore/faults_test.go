@@ -4,6 +4,7 @@ import (
 	"context"
 	"errors"
 	"slices"
+	"strings"
 	"sync"
 	"sync/atomic"
 	"testing"
@@ -44,6 +45,36 @@ func frozenHolder(t *testing.T, server *testbed.Postgres) {
 		t.Fatal("it committed after it had lost the lock")
 	}
 	countsTo(t, frozen, 2)
+}
+
+func hungServer(t *testing.T, server *testbed.Postgres) {
+	network := startRelay(t, server, server.NewDatabase(t))
+	s := open(t, network.url)
+	countsTo(t, s, 1)
+	network.stall.Lock()
+	failures := make(chan error, 3)
+	go func() { failures <- s.Check(t.Context()) }()
+	go func() { failures <- s.View(t.Context(), func(store.Snapshot) error { return nil }) }()
+	go func() { failures <- write(t, s, row(store.Counters, "n", "50")) }()
+	for range cap(failures) {
+		failsWith(t, <-failures, "PostgreSQL")
+	}
+	network.stall.Unlock()
+	countsTo(t, s, 2)
+}
+
+func wholeImport(t *testing.T, server *testbed.Postgres) {
+	url := server.NewDatabase(t)
+	src, dst := open(t, server.NewDatabase(t)), open(t, url)
+	testbed.Check(t, write(t, src, row(store.Texts, "sent first", `"`+strings.Repeat("x", 1<<20)+`"`), row(store.Meta, "head", "1")))
+	testbed.SQL(t, url, "ALTER TABLE kept.meta ADD CONSTRAINT obstacle CHECK (false)")
+	failsWith(t, dst.Import(t.Context(), src), "obstacle")
+	selects(t, url, "SELECT count(*) FROM kept.texts", "0")
+
+	testbed.SQL(t, url, "ALTER TABLE kept.meta DROP CONSTRAINT obstacle")
+	testbed.Check(t, dst.Import(t.Context(), src))
+	selects(t, url, "SELECT t.key, m.key FROM kept.texts t, kept.meta m", "sent first|head")
+	failsWith(t, dst.Import(t.Context(), src), ErrOccupied.Error())
 }
 
 func roundTrips(t *testing.T, server *testbed.Postgres) {

@@ -79,7 +79,7 @@ func (s *Store) Check(ctx context.Context) error {
 	err := s.readers.QueryRow(ctx, "SELECT version, current_setting('transaction_read_only')::boolean FROM kept.store").Scan(&version, &readOnly)
 	switch {
 	case err != nil:
-		return fmt.Errorf("PostgreSQL does not answer: %w", err)
+		return unanswered(err)
 	case readOnly:
 		return errors.New("the PostgreSQL database is read-only; the store's URL must lead to the primary")
 	}
@@ -99,7 +99,7 @@ func within(ctx context.Context, pool *pgxpool.Pool, use func(*pgx.Conn) error) 
 	defer cancel()
 	conn, err := pool.Acquire(waiting)
 	if err != nil {
-		return fmt.Errorf("PostgreSQL does not answer: %w", err)
+		return unanswered(err)
 	}
 	defer conn.Release()
 	defer func() {
@@ -108,6 +108,10 @@ func within(ctx context.Context, pool *pgxpool.Pool, use func(*pgx.Conn) error) 
 		}
 	}()
 	return use(conn.Conn())
+}
+
+func unanswered(err error) error {
+	return fmt.Errorf("PostgreSQL does not answer: %w", err)
 }
 
 func exec(ctx context.Context, conn *pgx.Conn, statements string) error {

@@ -23,6 +23,8 @@ func TestOnOneServer(t *testing.T) {
 		{"a lost answer to a commit is no success", lostCommit},
 		{"a refused commit leaves no trace", refusedCommit},
 		{"a frozen holder loses the lock", frozenHolder},
+		{"a server that hangs is given up on", hungServer},
+		{"an import is all or nothing", wholeImport},
 		{"rows read again cost no round trip", roundTrips},
 		{"a scrub waits for older snapshots", scrubWaits},
 		{"a crash loses nothing and watching resumes", serverCrash},

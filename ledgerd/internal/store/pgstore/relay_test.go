@@ -7,6 +7,7 @@ import (
 	"net"
 	"slices"
 	"strings"
+	"sync"
 	"sync/atomic"
 	"testing"
 
@@ -18,6 +19,8 @@ type relay struct {
 	url string
 	// loseCommit makes it drop the connection that next carries the answer to a COMMIT, and that answer.
 	loseCommit atomic.Bool
+	// stall holds back every answer while it is locked.
+	stall sync.RWMutex
 	// trips counts the times that the server said it was ready for more.
 	trips atomic.Int64
 }
@@ -64,6 +67,8 @@ func (r *relay) carry(client net.Conn, addr string) {
 		if header[0] == 'Z' {
 			r.trips.Add(1)
 		}
+		r.stall.RLock()
 		_, _ = client.Write(slices.Concat(header, body))
+		r.stall.RUnlock()
 	}
 }

@@ -13,7 +13,7 @@ import (
 func (s *Store) View(ctx context.Context, read func(store.Snapshot) error) error {
 	return within(ctx, s.readers, func(conn *pgx.Conn) error {
 		if err := exec(ctx, conn, "BEGIN ISOLATION LEVEL REPEATABLE READ READ ONLY"); err != nil {
-			return err
+			return unanswered(err)
 		}
 		return read(snapshot{ctx, conn})
 	})

@@ -58,7 +58,7 @@ func lock(ctx context.Context, conn *pgx.Conn) (stamp string, err error) {
 	batch.Queue(takeLock)
 	batch.Queue("SELECT version, stamp FROM kept.store").QueryRow(func(row pgx.Row) error { return row.Scan(&version, &stamp) })
 	if err := send(ctx, conn, &batch); err != nil {
-		return "", fmt.Errorf("waiting for PostgreSQL: %w", err)
+		return "", unanswered(err)
 	}
 	return stamp, understood(version)
 }
