@@ -1,7 +1,7 @@
 package fleet
 
 import (
-	"fmt"
+	"context"
 	"slices"
 	"sync"
 	"sync/atomic"
@@ -37,6 +37,12 @@ func reporter(b *testing.B, url, token string) func() (int, error) {
 	}
 }
 
+func idle(ctx context.Context, url, token string) {
+	ping := wire.Ping{Gateway: uuid.NewString(), Boot: uuid.NewString(), Agents: []string{"idle"}}
+	for post(ctx, url+wire.PollPath, token, ping, &wire.Orders{}) == nil {
+	}
+}
+
 // BenchmarkThroughput gives the figures of docs/fleet.md. In each iteration the set-ups take turns for a
 // second each, so that a busy machine slows them alike. Each figure is the median of the iterations.
 func BenchmarkThroughput(b *testing.B) {
@@ -45,11 +51,20 @@ func BenchmarkThroughput(b *testing.B) {
 		name    string
 		client  client
 		clients int
-	}{{"calls", promiser, 2}, {"calls", promiser, 32}, {"events", reporter, 32}} {
-		b.Run(fmt.Sprint(work.name, "-from-", work.clients), func(b *testing.B) {
+		idle    int // gateways that only wait for wake-ups
+	}{
+		{"calls-from-2", promiser, 2, 0},
+		{"calls-from-32", promiser, 32, 0},
+		{"calls-from-32-beside-100-idle", promiser, 32, 100},
+		{"events-from-32", reporter, 32, 0},
+	} {
+		b.Run(work.name, func(b *testing.B) {
 			var setups [3][]func() (int, error)
 			for i, f := range []*fleet{{daemons: []*testbed.Daemon{testbed.StartDaemon(b)}}, newFleet(b, server, 1, ""), newFleet(b, server, 2, "")} {
 				token := f.token(b, "bench")
+				for n := range work.idle {
+					go idle(b.Context(), f.daemons[n%len(f.daemons)].URL, token)
+				}
 				for n := range work.clients {
 					setups[i] = append(setups[i], work.client(b, f.daemons[n%len(f.daemons)].URL, token))
 				}

@@ -63,6 +63,9 @@ func (s *server) poll(r *http.Request, ping wire.Ping) (wire.Orders, error) {
 func (s *server) awaitOrders(r *http.Request, gateway roster.Producer) (wire.Orders, error) {
 	for ctx, end := r.Context(), time.Now().Add(longPoll); ; {
 		changed := s.Gate.Changed()
+		if gateway.Site != "" { // in a fleet, each gateway's entries would have every other gateway look
+			changed = nil
+		}
 		orders, err := s.orders(ctx, gateway)
 		if orders.Wakes != nil { // its token may have been revoked while the poll was held
 			if _, err := s.Guard.Admit(r); err != nil && refusal.From(err).Code == refusal.Unauthenticated {
