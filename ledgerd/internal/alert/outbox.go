@@ -119,7 +119,7 @@ func (m *mailbox) compose(s dispatch.Snapshot) *message {
 	if gathering(s, alerts) {
 		return nil
 	}
-	return &message{render(s, alerts, count-c.Delivered) + "\n\n" + m.sign(s.Tree().Head()), count}
+	return &message{render(s, alerts, count-c.Delivered) + "\n\nThe ledger's signed checkpoint:\n" + m.sign(s.Tree().Head()), count}
 }
 
 // gathering reports whether more alerts are about to join these.

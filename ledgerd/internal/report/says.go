@@ -55,7 +55,7 @@ var phrases = map[entry.Kind]string{
 	entry.ActionGated:    "a gate held {tool} ({cause})",
 	entry.ActionDecided:  "{tool} was {outcome}",
 	entry.GatewayStarted: "the gateway started",
-	entry.GatewayStopped: "the gateway stopped",
+	entry.GatewayStopped: "the gateway stopped, or reloaded the plugin",
 }
 
 var openings = map[entry.Origin]string{
