@@ -121,12 +121,8 @@ func (s *stack) killedInMidTool(t *testing.T) {
 	none(t, "alerts", s.about(t, dead, "alert.raised"))
 }
 
-// missingGuest leaves the plugin broken.
+// missingGuest needs a gateway that was started without guest.wasm, and leaves it with no gates.
 func (s *stack) missingGuest(t *testing.T) {
-	s.gw.Kill()
-	testbed.Check(t, os.Remove(filepath.Join(s.plugin, "guest.wasm")))
-	s.gw.Start(t)
-
 	chat := s.gw.Direct("unguarded")
 	chat.Ask(t, "Work.", gateway.Exec("echo $((6*7))00"))
 	result := only(t, s.lastRequest(t, chat).Results)
@@ -137,7 +133,7 @@ func (s *stack) missingGuest(t *testing.T) {
 	s.worksDespite(t, "guest.wasm cannot start: ENOENT")
 
 	testbed.Check(t, os.WriteFile(filepath.Join(s.plugin, "guest.wasm"), []byte(trappingGuest), 0o600))
-	s.reloadWith(t, object{"debug": false})
+	s.reloadWith(t, object{"queueCapacity": 200})
 	s.worksDespite(t, "guest.wasm cannot start: unreachable")
 }
 

@@ -143,8 +143,9 @@ func (s *stack) ignoredWakeUp(t *testing.T) {
 	const task = "book the flight"
 	chat := s.gw.Direct("negligent")
 	s.gw.Model.Unprompted(chat.Session, silence)
-	c := s.promise(t, chat, task, "in 5 seconds")
+	c := s.promise(t, chat, task, "in 8 hours")
 	chat.Ask(t, "/new")
+	s.daemon.Run(t, "extend", c.ID, soon) // in place of the eight hours
 
 	holds(t, s.ntfy.WaitMessage(t, task), "main", "late")
 	equal(t, "state", s.daemon.Commitment(t, c.ID).State, "EXPIRED")

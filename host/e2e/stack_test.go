@@ -16,6 +16,9 @@ type object = testbed.Object
 // grace leaves a wake-up time to start on a loaded machine, and is what each expiry costs a test.
 const grace = "15s"
 
+// patientMs is a timeoutMs under which no prompt goes without its injection on a loaded machine.
+const patientMs = 5000
+
 // soon is a deadline that is still ahead when the daemon reads it.
 const soon = "in 2 seconds"
 

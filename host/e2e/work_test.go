@@ -7,7 +7,7 @@ import (
 // TestEverydayWork runs what needs neither a restart of the gateway nor a fault in it, with two agents.
 func TestEverydayWork(t *testing.T) {
 	t.Parallel()
-	s := newStack(t, nil)
+	s := newStack(t, object{"timeoutMs": patientMs})
 	s.gw.Configure(t, object{"agents": object{"entries": object{"main": object{"default": true}, "helper": object{}}}})
 	s.start(t)
 

@@ -26,8 +26,8 @@ var (
 	sessionPattern = regexp.MustCompile(`Runtime: [^\n]*?\bsession=(\S+)`)
 	// OpenClaw sends notes of its own as user messages. They begin no turn, and may quote a cue.
 	notePattern = regexp.MustCompile(`(?s)<<<BEGIN_OPENCLAW_INTERNAL_CONTEXT>>>.*?<<<END_OPENCLAW_INTERNAL_CONTEXT>>>`)
-	// Nor does the message with which it tries a failed call of the model again.
-	retryPattern = regexp.MustCompile(`Continue the current task from the existing transcript|The previous (assistant turn|attempt) `)
+	// Nor do the preamble that 2026.7 gives a note, and the messages with which a call of the model is tried again.
+	asidePattern = regexp.MustCompile(`^OpenClaw runtime context for|Continue the current task from the existing transcript|The previous (assistant turn|attempt) `)
 )
 
 func readRequest(req *http.Request) (Request, error) {
@@ -63,7 +63,7 @@ func readRequest(req *http.Request) (Request, error) {
 		case "tool":
 			r.Results = append(r.Results, text)
 		case "user":
-			if prompt := strings.TrimSpace(notePattern.ReplaceAllString(text, "")); prompt != "" && !retryPattern.MatchString(prompt) {
+			if prompt := strings.TrimSpace(notePattern.ReplaceAllString(text, "")); prompt != "" && !asidePattern.MatchString(prompt) {
 				r.Prompt, r.Step, r.Results = prompt, 0, nil
 			}
 		}

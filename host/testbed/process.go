@@ -110,11 +110,12 @@ func (p *Process) Stop(t T) {
 	Wait(t, p.cmd.Path+" to stop", p.Exited)
 }
 
-// WaitReady returns once url answers 200, and fails the test if the process ends first.
+// WaitReady returns once url answers 200, and fails the test if the process ends first. It waits longer
+// than [Wait], since a gateway's start is all computing and a loaded machine stretches it most.
 func (p *Process) WaitReady(t T, url string) {
 	t.Helper()
 	client := http.Client{Timeout: 5 * time.Second}
-	Wait(t, url, func() bool {
+	waitUpTo(t, 3*Patience, url, func() bool {
 		if p.Exited() {
 			t.Fatalf("%s ended before it was ready: %v", p.cmd.Path, p.cmd.ProcessState)
 		}

@@ -29,10 +29,15 @@ const Patience = 2 * time.Minute
 // Wait returns once cond holds, and fails the test if it has not within [Patience].
 func Wait(t T, what string, cond func() bool) {
 	t.Helper()
-	deadline := time.Now().Add(Patience)
+	waitUpTo(t, Patience, what, cond)
+}
+
+func waitUpTo(t T, limit time.Duration, what string, cond func() bool) {
+	t.Helper()
+	deadline := time.Now().Add(limit)
 	for pause := 10 * time.Millisecond; !cond(); pause = min(2*pause, 250*time.Millisecond) {
 		if time.Now().After(deadline) {
-			t.Fatalf("waited %v for %s", Patience, what)
+			t.Fatalf("waited %v for %s", limit, what)
 		}
 		time.Sleep(pause)
 	}
