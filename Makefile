@@ -33,10 +33,12 @@ run: build ## start the daemon in the background, and offer to connect OpenClaw;
 
 install: prefix = $(PREFIX:~/%=$(HOME)/%)
 install: build ## put ledgerd in PREFIX/bin and connect OpenClaw; YES=1 does not ask
-	mkdir -p "$(prefix)/bin" "$(prefix)/lib"
-	rm -rf "$(prefix)/lib/kept" && cp -R dist/plugin "$(prefix)/lib/kept"
-	ln -sf ../lib/kept/bin/ledgerd "$(prefix)/bin/ledgerd"
-	"$(prefix)/bin/ledgerd" connect $(if $(YES),--yes)
+	@mkdir -p "$(prefix)/bin" "$(prefix)/lib"
+	@rm -rf "$(prefix)/lib/kept" && cp -R dist/plugin "$(prefix)/lib/kept"
+	@ln -sf ../lib/kept/bin/ledgerd "$(prefix)/bin/ledgerd"
+	@echo "Installed $(prefix)/bin/ledgerd."
+	@case ":$$PATH:" in *":$(prefix)/bin:"*) ;; *) echo "Add $(prefix)/bin to your PATH." ;; esac
+	@"$(prefix)/bin/ledgerd" connect $(if $(YES),--yes)
 
 dist: $(PLATFORMS:%=dist/kept-$(VERSION)-%.tgz) ## the plugin as an npm tarball for each of PLATFORMS
 

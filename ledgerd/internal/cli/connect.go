@@ -66,7 +66,7 @@ func (c *connectCmd) Run(a *app) error {
 	if err != nil {
 		return err
 	}
-	a.note("Setting up OpenClaw. This takes about half a minute.")
+	a.note("Setting up OpenClaw. This takes up to a minute.")
 	if err := gateway.Configure(a.ctx, wiring); err != nil {
 		return err
 	}
