@@ -1,0 +1,97 @@
+package main
+
+import (
+	"encoding/json"
+	"fmt"
+	"os"
+	"path/filepath"
+	"strings"
+
+	"kept/host/gateway"
+	"kept/host/testbed"
+)
+
+const versusHTTP = ", p50 / awaiting an HTTP commit"
+
+// loop runs one part of loop.mjs against a daemon, and returns its figures.
+func loop(t testbed.T, part string) (figures map[string]float64) {
+	d := startDaemon(t)
+	node := testbed.Command(t, "node", "--expose-gc", testbed.Root(t, "host/bench/loop.mjs"), part, testbed.Plugin(t), d.Dir, d.URL)
+	testbed.Check(t, json.Unmarshal([]byte(testbed.Output(t, node)), &figures))
+	d.needAllRecorded(figures["turns"])
+	return figures
+}
+
+// needAllRecorded makes sure that no hook was cheap because its event was dropped.
+func (d *daemon) needAllRecorded(turns float64) {
+	var status struct {
+		Verdicts  struct{ Backed float64 }
+		Producers []struct{ Lost int }
+	}
+	testbed.Wait(d.t, "every turn to be recorded", func() bool {
+		if d.JSON(d.t, &status, "status"); status.Producers[0].Lost > 0 {
+			d.t.Fatalf("%d events were dropped", status.Producers[0].Lost)
+		}
+		return status.Verdicts.Backed == turns
+	})
+}
+
+func hooks(t testbed.T) {
+	p50 := loop(t, "time")
+	compare("a tool hook in a loop"+versusHTTP, "ms", p50["hook"], p50["http"], atMost(0.1))
+	compare("agent_end with 5,000 messages, p50 / with 5", "ms", p50["long"], p50["short"], atMost(2))
+}
+
+func pluginMemory(t testbed.T) {
+	mb := loop(t, "memory")
+	compare("the plugin's memory after 1,000,000 hooks / after 100,000", "MB", mb["late"], mb["early"], atMost(1.1))
+}
+
+func inGateway(t testbed.T) {
+	const warmUp, turns = 10, 60
+	bare, mcpOnly, full := gateway.New(t), gateway.New(t), gateway.New(t)
+	d := adopt(t, full.NewDaemon(t, unlimited))
+	mcpOnly.AddKept(t, d.Daemon, nil)
+	mcpOnly.Configure(t, gateway.Object{"plugins": gateway.Object{"entries": gateway.Object{"kept": gateway.Object{"enabled": false}}}})
+	full.AddKept(t, d.Daemon, nil)
+	samples := filepath.Join(t.TempDir(), "samples")
+	for _, g := range []*gateway.Gateway{bare, mcpOnly, full} { // each has the probe, so that its cost is in all
+		g.Env = append(g.Env, "PROBE_SAMPLES="+samples, "PROBE_URL="+d.URL, "PROBE_TOKEN="+d.token)
+		g.AddPlugin(t, "probe", testbed.Root(t, "host/bench/probe"), gateway.Object{})
+		g.Start(t)
+	}
+	n := 0
+	turn := func(g *gateway.Gateway, chat string) func() {
+		return func() {
+			var steps []gateway.Step
+			for range 5 {
+				n++ // OpenClaw takes a repeated call for a loop
+				steps = append(steps, gateway.Exec(fmt.Sprint("echo ", n)))
+			}
+			g.Direct(chat).Send(t, "Work.", steps...)()
+		}
+	}
+	alternate(warmUp, turn(bare, "timed"), turn(mcpOnly, "timed"), turn(full, "timed"))
+	testbed.Check(t, os.Remove(samples))
+	p50 := alternate(turns, turn(bare, "timed"), turn(mcpOnly, "timed"), turn(full, "timed"))
+	alternate(warmUp, turn(bare, "awaiting"))
+	d.needAllRecorded(warmUp + turns)
+
+	text, err := os.ReadFile(samples)
+	testbed.Check(t, err)
+	took, total := map[string][]float64{}, 0.0
+	for line := range strings.Lines(string(text)) {
+		var hook string
+		var ms float64
+		_, err := fmt.Sscan(line, &hook, &ms)
+		testbed.Check(t, err)
+		if took[hook] = append(took[hook], ms); hook != "http" {
+			total += ms
+		}
+	}
+	tool := append(took["before_tool_call"], took["after_tool_call"]...)
+	compare("a tool hook in the gateway"+versusHTTP, "ms", quantile(tool, 0.5), quantile(took["http"], 0.5), atMost(0.1))
+	compare("a five-tool turn, p50 / without the plugin", "ms", p50[2], p50[1], atMost(1.02))
+	compare("a five-tool turn, p50 / without the MCP entry too", "ms", p50[2], p50[0], forInformation)
+	compare("all of the plugin's hooks in that turn, mean / the turn", "ms", total/turns, p50[2], forInformation)
+}

@@ -1,0 +1,129 @@
+package main
+
+import (
+	"crypto/rand"
+	"encoding/json"
+	"fmt"
+	"time"
+
+	"github.com/dgraph-io/badger/v4"
+	"github.com/google/uuid"
+
+	"kept/guest/wire"
+	"kept/host/testbed"
+)
+
+const (
+	entryBytes = 400
+	// A five-tool turn is 12 events, and with its commitment 14 entries. The plugin sends up to 500 at once.
+	turnEvents    = 12
+	turnsPerBatch = 40
+	gateways      = 4
+)
+
+func scale(t testbed.T) {
+	small, large := startDaemon(t), startDaemon(t)
+	time.Sleep(2 * time.Second)
+	state("the daemon's anonymous memory, idle", "MB", anonymousMB(t, large.PID()), atMost(40))
+
+	synced := syncedEntriesPerSecond(t)
+	compare("durable events over HTTP / Badger with one sync an entry", "/s", large.fill(1_000_000), synced, atLeast(10))
+	state("the daemon's anonymous memory after 1,000,000 events", "MB", anonymousMB(t, large.PID()), atMost(150))
+	small.fill(100_000)
+
+	for _, d := range []*daemon{small, large} {
+		for range 10 {
+			d.call("/openclaw/plugin/commit", `{"agentId":"main","task":"send the invoice"}`)
+		}
+	}
+	const versus = ", p50, at 1,000,000 / at 100,000 events"
+	for _, request := range [][3]string{
+		{"status", "/v1/status"}, {"list", "/v1/commitments"}, {"list --all -n 50", "/v1/commitments?all=true"},
+		{"injection", wire.ContextPath, `{"agent":"main","conversation":"agent:main:main","first":true}`},
+	} {
+		p50 := alternate(500, func() { large.call(request[1], request[2]) }, func() { small.call(request[1], request[2]) })
+		compare(request[0]+versus, "ms", p50[0], p50[1], atMost(2))
+	}
+	var starts [2][]float64
+	for range 9 {
+		for i, d := range []*daemon{large, small} {
+			starts[i] = append(starts[i], d.timeStart())
+		}
+	}
+	compare("start"+versus, "ms", quantile(starts[0], 0.5), quantile(starts[1], 0.5), atMost(2))
+}
+
+// fill sends events from several gateways, and returns how many were stored each second.
+func (d *daemon) fill(events int) float64 {
+	batches := events/(gateways*turnsPerBatch*turnEvents) + 1
+	bodies := make([][]string, gateways) // made beforehand, since the client shares the machine
+	for g := range bodies {
+		for n := range batches {
+			body, err := json.Marshal(batch(g, n))
+			testbed.Check(d.t, err)
+			bodies[g] = append(bodies[g], string(body))
+		}
+	}
+	start := time.Now()
+	each(gateways, gateways, func(g int) {
+		for _, body := range bodies[g] {
+			d.call(wire.BatchPath, body)
+		}
+	})
+	elapsed, turns := time.Since(start), gateways*batches*turnsPerBatch
+	var status struct{ Verdicts struct{ Backed int } }
+	if d.JSON(d.t, &status, "status"); status.Verdicts.Backed != turns {
+		d.t.Fatalf("%d of %d turns were recorded whole", status.Verdicts.Backed, turns)
+	}
+	return float64(turns*turnEvents) / elapsed.Seconds()
+}
+
+func batch(gateway, n int) wire.Batch {
+	b := wire.Batch{Gateway: fmt.Sprintf("%032x", gateway), Boot: "5f0c1c2e-7d7b-4b6e-9d55-0d6a3c1f8e21", SentAt: time.Now().UnixMilli()}
+	digest := func(of string) map[string]wire.Digest {
+		return map[string]wire.Digest{of: {MAC: rand.Text() + "000000", Size: 120}}
+	}
+	for range turnsPerBatch {
+		turn := uuid.NewString()
+		add := func(kind wire.Kind, opens bool, seen wire.Seen) {
+			b.Events = append(b.Events, wire.Event{
+				Seq: uint64(n*turnsPerBatch*turnEvents + len(b.Events) + 1), At: b.SentAt, Kind: kind,
+				Agent: "main", Conversation: "agent:main:main", Turn: turn, Opens: opens, Seen: seen,
+			})
+		}
+		add(wire.TurnStarted, false, wire.Seen{Run: uuid.NewString(), Trigger: wire.TriggerUser, Model: "provider/model", Digests: digest("prompt")})
+		for i := range 5 {
+			call := "call_" + rand.Text()
+			add(wire.ToolRequested, i == 0, wire.Seen{Tool: "exec", Call: call, Work: true, Digests: digest("arguments")})
+			add(wire.ToolCompleted, false, wire.Seen{Tool: "exec", Call: call, Work: true, Outcome: wire.OK, DurationMs: 12, Digests: digest("result")})
+		}
+		add(wire.TurnCompleted, false, wire.Seen{Outcome: wire.OK, Replied: true})
+	}
+	return b
+}
+
+func syncedEntriesPerSecond(t testbed.T) float64 {
+	const entries = 10_000
+	db, err := badger.Open(badger.DefaultOptions(t.TempDir()).WithSyncWrites(true).WithLogger(nil))
+	testbed.Check(t, err)
+	defer db.Close()
+	start := time.Now()
+	for n := range entries {
+		testbed.Check(t, db.Update(func(txn *badger.Txn) error { return txn.Set(fmt.Appendf(nil, "%016d", n), make([]byte, entryBytes)) }))
+	}
+	return entries / time.Since(start).Seconds()
+}
+
+// timeStart stops the daemon, and returns the milliseconds from its next start to its first answer.
+func (d *daemon) timeStart() float64 {
+	d.Stop(d.t)
+	serve, start := d.Command(d.t, "serve"), time.Now()
+	d.Process = testbed.Start(d.t, serve)
+	for ; !d.Exited(); time.Sleep(time.Millisecond) {
+		if response, err := d.client.Get(d.URL + "/healthz"); err == nil && response.Body.Close() == nil {
+			return milliseconds(time.Since(start))
+		}
+	}
+	d.t.Fatalf("the daemon did not start")
+	return 0
+}
