@@ -37,7 +37,7 @@ func (c *Commitment) Due(w Watch) entry.Entry {
 		}
 	case w.Turn.Running(w.Now):
 		e.Kind, e.Cause, e.Until = entry.GraceExtended, entry.CauseTurn, w.Turn.AliveUntil
-	case unwatched:
+	case unwatched && w.Grace > 0: // an extension by nothing would fall due again at once, for ever
 		e.Kind, e.Cause, e.Until = entry.GraceExtended, entry.CauseDowntime, w.Now.Add(w.Grace)
 	default:
 		e.Kind = entry.Expired
