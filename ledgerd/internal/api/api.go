@@ -38,11 +38,12 @@ type server struct {
 	box       *tool.Box
 	dashboard *web.Dashboard
 	metrics   *metrics
+	budget    budget
 }
 
 // New returns the handler of every route.
 func New(o Options) (http.Handler, error) {
-	s := &server{Options: o, mux: http.NewServeMux(), box: &tool.Box{Gate: o.Gate, Secret: o.Key.Secret}}
+	s := &server{Options: o, mux: http.NewServeMux(), budget: newBudget(), box: &tool.Box{Gate: o.Gate, Secret: o.Key.Secret}}
 	s.dashboard = web.New(web.Options{Gate: o.Gate, Status: s.status, Receipt: s.receipt})
 	s.metrics = newMetrics(s.status)
 	mcp, err := mcpserver.New(s.box, o.Daemon.Version, o.Gate.Log)
@@ -107,7 +108,9 @@ func (s *server) guard(pattern string, operatorOnly bool, h http.Handler) {
 		case r.ContentLength > wire.MaxRequest:
 			refuse(w, errTooLarge)
 		default:
-			h.ServeHTTP(w, r.WithContext(access.With(r.Context(), p)))
+			if err := s.budget.serve(h, w, r.WithContext(access.With(r.Context(), p))); err != nil {
+				refuse(w, err)
+			}
 		}
 	}))
 }

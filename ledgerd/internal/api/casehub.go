@@ -26,11 +26,7 @@ func (s *server) done(r *http.Request) (any, error) {
 }
 
 func (s *server) callTool(r *http.Request, name string) (any, error) {
-	raw, err := body(r)
-	if err != nil {
-		return nil, err
-	}
-	return s.box.Call(r.Context(), site(r), tool.Named(name), raw)
+	return s.box.Call(r.Context(), site(r), tool.Named(name), body(r))
 }
 
 func (s *server) owed(r *http.Request) (tool.Owed, error) {
@@ -49,11 +45,7 @@ func (s *server) channels(r *http.Request) (report.ChannelContext, error) {
 var output = tool.Param{Name: "output", About: "the answer", Required: true, Prose: true}
 
 func arguments(r *http.Request, params ...tool.Param) (tool.Args, error) {
-	raw, err := body(r)
-	if err != nil {
-		return nil, err
-	}
-	args, err := tool.ReadArgs(params, raw)
+	args, err := tool.ReadArgs(params, body(r))
 	if err != nil {
 		return nil, err
 	}

@@ -43,9 +43,9 @@ func taking[In, Out any](h func(*http.Request, In) (Out, error)) http.HandlerFun
 
 // decode takes an empty body for an empty object.
 func decode(r *http.Request, in any) error {
-	raw, err := body(r)
-	if err != nil || len(raw) == 0 {
-		return err
+	raw := body(r)
+	if len(raw) == 0 {
+		return nil
 	}
 	if err := json.Unmarshal(raw, in); err != nil {
 		return refusal.New(refusal.InvalidArgument, "the body is not the JSON that this route takes (%v)", err)
@@ -53,15 +53,22 @@ func decode(r *http.Request, in any) error {
 	return nil
 }
 
-func body(r *http.Request) ([]byte, error) {
-	raw, err := io.ReadAll(r.Body)
+// body is the body of a request that has been admitted.
+func body(r *http.Request) []byte {
+	return r.Body.(arrived).Bytes()
+}
+
+// read takes in a body that should have size bytes.
+func read(from io.Reader, size int64) ([]byte, error) {
+	raw := bytes.NewBuffer(make([]byte, 0, size+bytes.MinRead))
+	_, err := raw.ReadFrom(from)
 	if _, tooLarge := errors.AsType[*http.MaxBytesError](err); tooLarge {
 		return nil, errTooLarge
 	}
 	if err != nil {
 		return nil, refusal.New(refusal.TooSlow, "the body did not arrive whole and in time; send it again")
 	}
-	return bytes.TrimPrefix(raw, []byte("\uFEFF")), nil
+	return raw.Bytes(), nil
 }
 
 func site(r *http.Request) string {

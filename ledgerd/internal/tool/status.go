@@ -4,6 +4,7 @@ import (
 	"slices"
 	"time"
 
+	"kept/guest/wire"
 	"kept/ledgerd/internal/commitment"
 	"kept/ledgerd/internal/dispatch"
 	"kept/ledgerd/internal/entry"
@@ -33,14 +34,18 @@ type OwedItem struct {
 
 // ListOwed returns what the caller owes: the first limit commitments, most urgent first, and their count.
 func ListOwed(s dispatch.Snapshot, by work.Caller, limit int) Owed {
-	owed := Owed{Open: []OwedItem{}}
+	owed, room := Owed{Open: []OwedItem{}}, wire.MaxRequest
 	for _, list := range []view.List{view.OwedBy(by.Agent), view.TurnboundOf(by.Agent)} {
 		owed.Count += s.Len(list)
 		for c := range s.In(list) {
 			if len(owed.Open) == limit {
 				break
 			}
-			owed.Open = append(owed.Open, OwedItem{c.ID, visible(s, by, c, c.Task), c.State, c.Deadline, c.Gate == "", c.Origin})
+			task := visible(s, by, c, c.Task)
+			if room -= len(task); room < 0 { // an agent in a loop can owe more text than the daemon has memory
+				task = plain.Cut(task, wire.MaxExcerpt)
+			}
+			owed.Open = append(owed.Open, OwedItem{c.ID, task, c.State, c.Deadline, c.Gate == "", c.Origin})
 		}
 	}
 	return owed

@@ -1,0 +1,62 @@
+package daemon
+
+import (
+	"crypto/tls"
+	"net"
+	"net/http"
+	"sync"
+)
+
+// maxConnections bounds the memory and the files that clients can make the daemon hold.
+const maxConnections = 1024
+
+// connections makes room for a new connection by closing an old one. To refuse the new one would let a
+// client that leaks connections keep all others out.
+type connections struct {
+	mu    sync.Mutex
+	clock uint64
+	// Those with a request and those without, each with when it became so.
+	busy, idle map[net.Conn]uint64
+}
+
+func newConnections() *connections {
+	return &connections{busy: map[net.Conn]uint64{}, idle: map[net.Conn]uint64{}}
+}
+
+// changed is an [http.Server.ConnState].
+func (c *connections) changed(conn net.Conn, state http.ConnState) {
+	c.mu.Lock()
+	defer c.mu.Unlock()
+	c.clock++
+	delete(c.busy, conn)
+	delete(c.idle, conn)
+	switch state {
+	case http.StateActive:
+		c.busy[conn] = c.clock
+	case http.StateNew, http.StateIdle:
+		c.idle[conn] = c.clock
+	default:
+	}
+	// The larger crowd pays, so that neither kind can push out the other.
+	switch {
+	case len(c.busy)+len(c.idle) <= maxConnections:
+	case len(c.busy) > len(c.idle):
+		closeOldest(c.busy)
+	default:
+		closeOldest(c.idle)
+	}
+}
+
+func closeOldest(crowd map[net.Conn]uint64) {
+	var oldest net.Conn
+	for conn, since := range crowd {
+		if oldest == nil || since < crowd[oldest] {
+			oldest = conn
+		}
+	}
+	delete(crowd, oldest)
+	if secure, ok := oldest.(*tls.Conn); ok { // whose own Close may wait to say goodbye
+		oldest = secure.NetConn()
+	}
+	_ = oldest.Close() // it may have closed just now
+}
