@@ -4,7 +4,10 @@ import (
 	"errors"
 	"fmt"
 	"io"
+	"io/fs"
 	"net/http"
+	"os"
+	"strings"
 
 	"kept/ledgerd/internal/client"
 	"kept/ledgerd/internal/plain"
@@ -44,5 +47,8 @@ func (c *eraseCmd) Run(a *app) error {
 		return err
 	}
 	a.say("Erased the texts of %s. Backups, exports, receipts and alerts that were sent still hold them.", story.ID)
+	if aside, _ := fs.Glob(os.DirFS(string(a.dir)), "replaced-*"); aside != nil && a.URL == "" {
+		a.say("So may the ledgers that were set aside in %s: %s. Delete them if you no longer need them.", a.dir, strings.Join(aside, ", "))
+	}
 	return nil
 }
