@@ -8,6 +8,7 @@ import (
 	"path/filepath"
 	"runtime/debug"
 	"strconv"
+	"strings"
 
 	"github.com/dgraph-io/badger/v4"
 
@@ -38,16 +39,20 @@ func (s *Store) failed() error {
 
 // condemn is [Store.fail] for every later start too. On a full disk the file is empty, and still counts.
 func (s *Store) condemn(err error) error {
-	_ = os.WriteFile(filepath.Join(s.dir, damageFile), []byte(err.Error()+"\n"), 0o600) // err is the news
+	_ = os.WriteFile(filepath.Join(s.dir, damageFile), []byte(err.Error()), 0o600) // err is the news
 	return s.fail(err)
 }
 
 func (s *Store) recallDamage() error {
 	path := filepath.Join(s.dir, damageFile)
-	if _, err := os.Stat(path); !errors.Is(err, fs.ErrNotExist) {
-		return damaged("it lost rows earlier, as %s records", path)
+	said, err := os.ReadFile(path)
+	if errors.Is(err, fs.ErrNotExist) {
+		return nil
 	}
-	return nil
+	if cause, whole := strings.CutPrefix(string(said), store.ErrDamaged.Error()); whole {
+		return fmt.Errorf("%w%s", store.ErrDamaged, cause)
+	}
+	return damaged("an earlier run found that it has lost rows, and left %s", path)
 }
 
 // guarded turns into an error the panic, or the fault in a mapped file, with which Badger meets some damage.

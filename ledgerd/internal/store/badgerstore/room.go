@@ -60,13 +60,20 @@ func (s *Store) measure() {
 	s.tableBytes.Store(size)
 }
 
-func (s *Store) needRoom(need int64) error {
+// freeUnder is a variable for the test that cannot mount a small disk.
+var freeUnder = func(dir string) (int64, error) {
 	var fs syscall.Statfs_t
+	err := syscall.Statfs(dir, &fs)
+	return int64(fs.Bavail * uint64(fs.Bsize)), err
+}
+
+func (s *Store) needRoom(need int64) error {
 	parent := filepath.Dir(s.dir)
-	if err := syscall.Statfs(parent, &fs); err != nil {
+	free, err := freeUnder(parent)
+	if err != nil {
 		return fmt.Errorf("measuring the room under %s: %w", parent, err)
 	}
-	if free := int64(fs.Bavail * uint64(fs.Bsize)); free < need {
+	if free < need {
 		return fmt.Errorf("%w: %d MiB are free under %s, and %d are needed; make room there", store.ErrFull, free>>20, parent, (need-1)>>20+1)
 	}
 	return nil
