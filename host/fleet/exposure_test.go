@@ -79,12 +79,12 @@ func TestSigningKeyIsGivenAndNeverStored(t *testing.T) {
 
 	private, err := os.ReadFile(filepath.Join(first.Dir, "signing.key"))
 	testbed.Check(t, err)
-	var stored string
+	var stored strings.Builder
 	for table := range strings.FieldsSeq(testbed.SQL(t, f.url, "SELECT tablename FROM pg_tables WHERE schemaname = 'kept'")) {
-		stored += testbed.SQL(t, f.url, "SELECT * FROM kept."+table)
+		stored.WriteString(testbed.SQL(t, f.url, "SELECT * FROM kept."+table))
 	}
 	seed := strings.TrimSpace(strings.SplitN(string(private), "+", 5)[4])
 	for secret, want := range map[string]bool{"water the plants": true, seed: false, token: false, first.OperatorToken(t): false} {
-		equal(t, secret+" is in the database", strings.Contains(stored, secret), want)
+		equal(t, secret+" is in the database", strings.Contains(stored.String(), secret), want)
 	}
 }

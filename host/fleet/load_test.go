@@ -94,7 +94,8 @@ func (l *load) gateway(ctx, retrying context.Context, at int) {
 	batch := wire.Batch{Gateway: uuid.NewString(), Boot: uuid.NewString()}
 	for ack := (wire.Ack{}); ctx.Err() == nil; {
 		batch.Events = turn(ack.Through, 1)
-		for retrying.Err() == nil && !l.call(retrying, &at, wire.BatchPath, batch, &ack) {
+		for acknowledged := false; !acknowledged && retrying.Err() == nil; {
+			acknowledged = l.call(retrying, &at, wire.BatchPath, batch, &ack)
 		}
 		l.note(func() { l.reported[batch.Boot] += len(batch.Events) })
 	}

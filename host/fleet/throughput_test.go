@@ -2,6 +2,7 @@ package fleet
 
 import (
 	"context"
+	"fmt"
 	"slices"
 	"sync"
 	"sync/atomic"
@@ -37,12 +38,6 @@ func reporter(b *testing.B, url, token string) func() (int, error) {
 	}
 }
 
-func idle(ctx context.Context, url, token string) {
-	ping := wire.Ping{Gateway: uuid.NewString(), Boot: uuid.NewString(), Agents: []string{"idle"}}
-	for post(ctx, url+wire.PollPath, token, ping, &wire.Orders{}) == nil {
-	}
-}
-
 // BenchmarkThroughput gives the figures of docs/fleet.md. In each iteration the set-ups take turns for a
 // second each, so that a busy machine slows them alike. Each figure is the median of the iterations.
 func BenchmarkThroughput(b *testing.B) {
@@ -51,28 +46,25 @@ func BenchmarkThroughput(b *testing.B) {
 		name    string
 		client  client
 		clients int
-		idle    int // gateways that only wait for wake-ups
-	}{
-		{"calls-from-2", promiser, 2, 0},
-		{"calls-from-32", promiser, 32, 0},
-		{"calls-from-32-beside-100-idle", promiser, 32, 100},
-		{"events-from-32", reporter, 32, 0},
-	} {
-		b.Run(work.name, func(b *testing.B) {
-			var setups [3][]func() (int, error)
-			for i, f := range []*fleet{{daemons: []*testbed.Daemon{testbed.StartDaemon(b)}}, newFleet(b, server, 1, ""), newFleet(b, server, 2, "")} {
-				token := f.token(b, "bench")
-				for n := range work.idle {
-					go idle(b.Context(), f.daemons[n%len(f.daemons)].URL, token)
-				}
+	}{{"calls", promiser, 2}, {"calls", promiser, 32}, {"events", reporter, 32}} {
+		b.Run(fmt.Sprint(work.name, "-from-", work.clients), func(b *testing.B) {
+			fleets := []*fleet{{daemons: []*testbed.Daemon{testbed.StartDaemon(b)}}, newFleet(b, server, 1, ""), newFleet(b, server, 2, "")}
+			var clients [3][]func() (int, error)
+			for i, f := range fleets {
+				token := f.token(b, "busy")
 				for n := range work.clients {
-					setups[i] = append(setups[i], work.client(b, f.daemons[n%len(f.daemons)].URL, token))
+					clients[i] = append(clients[i], work.client(b, f.daemons[n%len(f.daemons)].URL, token))
 				}
 			}
-			figures := map[string][]float64{}
+			idle, figures := fleets[2].token(b, "idle"), map[string][]float64{}
 			for b.Loop() {
-				badger, one, two := rate(b, setups[0]), rate(b, setups[1]), rate(b, setups[2])
-				for unit, figure := range map[string]float64{"badger/s": badger, "one/s": one, "two/s": two, "one:badger": one / badger, "two:one": two / one} {
+				badger, one, two := rate(b, clients[0]), rate(b, clients[1]), rate(b, clients[2])
+				disperse := crowd(b, fleets[2], idle)
+				crowded := rate(b, clients[2])
+				disperse()
+				for unit, figure := range map[string]float64{
+					"badger/s": badger, "one/s": one, "two/s": two, "one:badger": one / badger, "two:one": two / one, "crowded:two": crowded / two,
+				} {
 					figures[unit] = append(figures[unit], figure)
 				}
 			}
@@ -83,6 +75,25 @@ func BenchmarkThroughput(b *testing.B) {
 			}
 		})
 	}
+}
+
+// crowd connects 100 gateways that only wait for wake-ups.
+func crowd(b *testing.B, f *fleet, token string) (disperse func()) {
+	const gateways = 100
+	ctx, disperse := context.WithCancel(b.Context())
+	boot := uuid.NewString()
+	for n := range gateways {
+		go func() {
+			ping := wire.Ping{Gateway: fmt.Sprint(n), Boot: boot, Agents: []string{"main"}}
+			for err := error(nil); err == nil; {
+				err = post(ctx, f.daemons[n%len(f.daemons)].URL+wire.PollPath, token, ping, &wire.Orders{})
+			}
+		}()
+	}
+	testbed.Wait(b, "the gateways to connect", func() bool {
+		return testbed.SQL(b, f.url, "SELECT count(*) FROM kept.producers WHERE value->>'boot' = '"+boot+"'") == fmt.Sprint(gateways)
+	})
+	return disperse
 }
 
 func rate(b *testing.B, clients []func() (int, error)) float64 {
