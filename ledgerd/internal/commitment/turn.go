@@ -12,7 +12,7 @@ import (
 // maxFlights bounds a turn's row when tool calls never complete.
 const maxFlights = 64
 
-// Turn is one run of an agent, as its entries leave it.
+// Turn is one run of an agent, as its entries leave it. Copies share its slices, which are never changed in place.
 type Turn struct {
 	ID           string `json:"id"`
 	Agent        string `json:"agent"`
@@ -66,9 +66,9 @@ func (t *Turn) Apply(e *entry.Entry) {
 	t.Trigger, t.Wake = cmp.Or(t.Trigger, e.Trigger), cmp.Or(t.Wake, e.Wake)
 	switch {
 	case e.Kind == entry.ToolRequested && e.Work && len(t.Flights) < maxFlights:
-		t.Flights = append(t.Flights, Flight{e.Call, e.Seq, e.Until})
+		t.Flights = append(slices.Clip(t.Flights), Flight{e.Call, e.Seq, e.Until})
 	case e.Kind == entry.ToolCompleted && e.Work:
-		t.Flights = slices.DeleteFunc(t.Flights, func(f Flight) bool { return f.Call == e.Call })
+		t.Flights = slices.DeleteFunc(slices.Clone(t.Flights), func(f Flight) bool { return f.Call == e.Call })
 		t.Work.Ran++
 		t.Work.Last, t.Work.Tool, t.Work.Outcome = e.Seq, e.Tool, e.Outcome
 		if e.Outcome == wire.Failed {
@@ -101,6 +101,6 @@ func (t *Turn) Note(e *entry.Entry) bool {
 	if list == nil || len(*list) >= MaxPerTurn || slices.Contains(*list, e.Commitment) {
 		return false
 	}
-	*list = append(*list, e.Commitment)
+	*list = append(slices.Clip(*list), e.Commitment)
 	return true
 }

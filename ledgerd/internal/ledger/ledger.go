@@ -3,6 +3,7 @@
 package ledger
 
 import (
+	"encoding/base64"
 	"fmt"
 	"iter"
 
@@ -41,8 +42,18 @@ func (l Log) Append(tree Tree, e *entry.Entry) Tree {
 	tree, nodes := tree.Grow(tlog.RecordHash(leaf))
 	key := store.Number(e.Seq)
 	l.Tx.PutRaw(store.Entries, key, leaf)
-	l.Tx.Put(store.Hashes, key, nodes)
+	l.Tx.PutRaw(store.Hashes, key, encodeNodes(nodes))
 	return tree
+}
+
+// encodeNodes is json.Marshal for what each entry needs it for, without reflection.
+func encodeNodes(nodes []tlog.Hash) []byte {
+	text := append(make([]byte, 0, 1+47*len(nodes)), '[')
+	for _, node := range nodes {
+		text = append(base64.StdEncoding.AppendEncode(append(text, '"'), node[:]), '"', ',')
+	}
+	text[len(text)-1] = ']'
+	return text
 }
 
 // Leaf returns the bytes of entry seq, or nil.

@@ -173,7 +173,8 @@ func (w *world) settle() {
 	message, err := w.outbox.ForChat(w.t.Context(), phone)
 	ledgertest.Must(w.t, err)
 	if message != nil {
-		w.say("ALERT at %s\n| %s", w.Now().Format(time.TimeOnly), strings.ReplaceAll(strings.TrimSpace(message.Text), "\n", "\n| "))
+		words, _, _ := strings.Cut(message.Text, "\n\n") // the checkpoint follows
+		w.say("ALERT at %s\n| %s", w.Now().Format(time.TimeOnly), strings.ReplaceAll(words, "\n", "\n| "))
 		ledgertest.Must(w.t, w.outbox.Confirm(w.t.Context(), phone, message.ID))
 	}
 }

@@ -117,13 +117,9 @@ func List(s dispatch.Snapshot, f Filter) (Page, error) {
 	if err != nil {
 		return Page{}, err
 	}
-	within := list.Range()
-	if f.Before > 0 {
-		within = list.Before(f.Before)
-	}
 	page := Page{Commitments: []Commitment{}}
 	var last int64
-	for c := range s.Commitments(within.Backward()) {
+	for c := range s.Newest(list, f.Before) {
 		if c.OpenedAt.Before(f.Since) {
 			break
 		}

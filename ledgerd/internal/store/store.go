@@ -6,8 +6,8 @@ package store
 import (
 	"context"
 	"errors"
-	"fmt"
 	"net/url"
+	"strconv"
 	"strings"
 )
 
@@ -112,5 +112,7 @@ func Key(parts ...string) string {
 
 // Number spells n so that keys sort as numbers do.
 func Number(n int64) string {
-	return fmt.Sprintf("%016d", max(n, 0))
+	const zeros = "0000000000000000"
+	digits := strconv.FormatInt(max(n, 0), 10)
+	return zeros[min(len(digits), len(zeros)):] + digits
 }

@@ -15,7 +15,7 @@ func (s State) applyToWitnesses(e *entry.Entry) {
 		return
 	}
 	if t.Note(e) {
-		s.Tx.Put(store.Turns, store.Key(t.ID), t)
+		s.Tx.Hold(store.Turns, store.Key(t.ID), *t)
 	}
 	key := store.Key(e.Commitment, t.ID)
 	switch e.Kind {

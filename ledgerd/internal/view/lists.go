@@ -152,7 +152,7 @@ func (s State) count(name string, n int64) {
 	case total == 0:
 		s.Tx.Delete(store.Counters, name)
 	default:
-		s.Tx.Put(store.Counters, name, total)
+		s.Tx.Hold(store.Counters, name, total)
 	}
 }
 

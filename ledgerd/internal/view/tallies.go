@@ -35,24 +35,25 @@ func (s State) Tallies(since time.Time) []Tally {
 
 func (s State) tally(c *commitment.Commitment) {
 	day := c.ClosedAt.UTC().Format(time.DateOnly)
-	update(s, store.Tallies, store.Key(day, c.Obligor), func(t *Tally) {
-		t.Day, t.Agent = day, c.Obligor
-		switch {
-		case c.State == commitment.Expired:
-			t.Expired++
-		case c.State != commitment.Fulfilled:
-			t.Other++
-		case c.Late():
-			t.Late++
-		default:
-			t.Kept++
-		}
-		switch {
-		case c.Evidence == nil:
-		case c.Evidence.Verdict == entry.Backed:
-			t.Backed++
-		case c.Evidence.Verdict == entry.Doubtful:
-			t.Doubtful++
-		}
-	})
+	key := store.Key(day, c.Obligor)
+	t, _ := store.Get[Tally](s.Tx, store.Tallies, key)
+	t.Day, t.Agent = day, c.Obligor
+	switch {
+	case c.State == commitment.Expired:
+		t.Expired++
+	case c.State != commitment.Fulfilled:
+		t.Other++
+	case c.Late():
+		t.Late++
+	default:
+		t.Kept++
+	}
+	switch {
+	case c.Evidence == nil:
+	case c.Evidence.Verdict == entry.Backed:
+		t.Backed++
+	case c.Evidence.Verdict == entry.Doubtful:
+		t.Doubtful++
+	}
+	s.Tx.Hold(store.Tallies, key, t)
 }

@@ -36,8 +36,10 @@ func get[T any](s State, t store.Table, id string) *T {
 	if id == "" {
 		return nil
 	}
-	row, _ := store.Get[*T](s.Tx, t, store.Key(id))
-	return row
+	if row, found := store.Get[T](s.Tx, t, store.Key(id)); found {
+		return &row
+	}
+	return nil
 }
 
 // update changes a row, starting from the zero T if there is none.
@@ -93,8 +95,9 @@ func (s State) Apply(e *entry.Entry, about Subject) {
 func (s State) applyToCommitment(e *entry.Entry, c *commitment.Commitment) {
 	before := *c
 	*c = c.Apply(e)
-	s.Tx.Put(store.Commitments, store.Key(c.ID), c)
+	s.Tx.Hold(store.Commitments, store.Key(c.ID), *c)
 	s.relist(c.ID, listings(&before), listings(c))
+	s.countLive(&before, c)
 	s.applyToWitnesses(e)
 	if e.Kind == entry.WakeSent {
 		s.applyToWake(e, before.Wants)
@@ -108,7 +111,7 @@ func (s State) applyToCommitment(e *entry.Entry, c *commitment.Commitment) {
 func (s State) applyToTurn(e *entry.Entry, t *commitment.Turn) {
 	before := turnListings(t)
 	t.Apply(e)
-	s.Tx.Put(store.Turns, store.Key(t.ID), t)
+	s.Tx.Hold(store.Turns, store.Key(t.ID), *t)
 	s.relist(t.ID, before, turnListings(t))
 	s.noteTurn(e, t)
 }

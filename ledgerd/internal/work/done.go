@@ -84,7 +84,10 @@ func fulfilled(e *entry.Entry) Finished {
 
 // judge counts all of the closing turn, whatever part of it counted before.
 func judge(s dispatch.Snapshot, by Caller, c *commitment.Commitment) *entry.Evidence {
-	witnesses := slices.DeleteFunc(s.Witnesses(c.ID), func(w commitment.Witness) bool { return w.Turn.ID == by.Turn })
+	var witnesses []commitment.Witness
+	if c.ID != by.Turn || c.Last != c.First { // as a rule, only its own turn has touched a turn's commitment
+		witnesses = slices.DeleteFunc(s.Witnesses(c.ID), func(w commitment.Witness) bool { return w.Turn.ID == by.Turn })
+	}
 	closing := s.Turn(by.Turn)
 	if closing != nil {
 		witnesses = append(witnesses, commitment.Witness{Turn: closing})

@@ -100,7 +100,8 @@ func (s *Store) openDB(held bool) error {
 		WithCompression(options.None).WithBlockCacheSize(0).
 		WithChecksumVerificationMode(options.OnBlockRead).
 		WithValueThreshold(maxValue).WithValueLogFileSize(1 << 20)
-	if held { // then no write may wait for a compaction
+	o.TableSizeMultiplier = 1 // a compaction builds several tables at once, each in memory
+	if held {                 // then no write may wait for a compaction
 		o = o.WithNumCompactors(0).WithNumLevelZeroTablesStall(1 << 20)
 	}
 	return guarded(func() error {

@@ -1,0 +1,94 @@
+package store
+
+import (
+	"encoding/json"
+	"fmt"
+)
+
+// draft is a row that a transaction has written. With neither field, it is deleted.
+type draft struct {
+	raw   []byte
+	value any // what [Hold] was given, which raw may not yet spell
+}
+
+// Raw returns a row's bytes, or nil.
+func (tx *Tx) Raw(t Table, key string) []byte {
+	if d, ok := tx.pending[t][key]; ok {
+		if d.raw == nil && d.value != nil {
+			return tx.encode(t, key, d.value)
+		}
+		return d.raw
+	}
+	value, err := tx.snapshot.Get(t, key)
+	if err != nil {
+		tx.Abandon(fmt.Errorf("reading %s %s: %w", t, key, err))
+	}
+	return value
+}
+
+// Get decodes a row. It returns the zero T and false if there is none.
+func Get[T any](tx *Tx, t Table, key string) (v T, found bool) {
+	if v, held := tx.pending[t][key].value.(T); held {
+		return v, true
+	}
+	value := tx.Raw(t, key)
+	if value == nil {
+		return v, false
+	}
+	return decode[T](tx, t, Row{key, value}), true
+}
+
+// PutRaw stores bytes that are already JSON.
+func (tx *Tx) PutRaw(t Table, key string, value []byte) {
+	tx.write(t, key, draft{raw: value})
+}
+
+// Put stores v as JSON.
+func (tx *Tx) Put(t Table, key string, v any) {
+	tx.PutRaw(t, key, tx.encode(t, key, v))
+}
+
+// Hold is [Tx.Put] for a row that one transaction may change many times. [Get] of the same type gets v
+// back without decoding, so nobody may change in place what v's slices, maps and pointers refer to.
+func (tx *Tx) Hold(t Table, key string, v any) {
+	d := draft{value: v}
+	if tx.pending[t][key].value == nil { // the first version tells Full the row's size, and the last is stored
+		d.raw = tx.encode(t, key, v)
+	}
+	tx.write(t, key, d)
+}
+
+// Delete removes a row.
+func (tx *Tx) Delete(t Table, key string) {
+	tx.write(t, key, draft{})
+}
+
+func (tx *Tx) write(t Table, key string, d draft) {
+	if tx.pending[t] == nil {
+		tx.pending[t] = map[string]draft{}
+	}
+	old, wasPending := tx.pending[t][key]
+	tx.undo = append(tx.undo, change{t, key, old, wasPending})
+	tx.pending[t][key] = d
+	if d.raw != nil {
+		tx.size += len(d.raw) - len(old.raw)
+	}
+	if !wasPending {
+		tx.size += len(t) + len(key) + 32
+	}
+}
+
+func (tx *Tx) encode(t Table, key string, v any) []byte {
+	value, err := json.Marshal(v)
+	if err != nil {
+		tx.Abandon(fmt.Errorf("encoding %s %s: %w", t, key, err))
+	}
+	return value
+}
+
+func decode[T any](tx *Tx, t Table, row Row) (v T) {
+	if err := json.Unmarshal(row.Value, &v); err != nil {
+		tx.Abandon(fmt.Errorf("row %s of %s is damaged: %w", row.Key, t, err))
+	}
+	return v
+}
