@@ -19,7 +19,6 @@ import (
 func newUser(t *testing.T) *stack {
 	s := &stack{gw: gateway.New(t)}
 	s.daemon = s.gw.NewDaemon(t, "")
-	s.gw.Env = append(s.gw.Env, "npm_config_update_notifier=false")
 	return s
 }
 

@@ -52,6 +52,7 @@ func New(t testbed.T) *Gateway {
 		"FILECHAT_DIR=" + g.chatFile(), "NO_COLOR=1", "OPENCLAW_NO_RESPAWN=1",
 		"NODE_COMPILE_CACHE=" + testbed.Root(t, ".tools/node-cache"),
 		"DO_NOT_TRACK=1", "OPENCLAW_OFFLINE=1", "OPENCLAW_NO_AUTO_UPDATE=1", "OPENCLAW_DISABLE_BONJOUR=1",
+		"npm_config_update_notifier=false",
 	}
 	for _, dir := range []string{g.StateDir, g.chatFile("inbox"), g.chatFile("handled")} {
 		testbed.Check(t, os.MkdirAll(dir, 0o700))

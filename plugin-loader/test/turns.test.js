@@ -145,12 +145,15 @@ test("only the owner's /kept can decide a gate", async (t) => {
   const rig = await setUp(t);
   fs.appendFileSync(path.join(rig.daemon.dir, "ledgerd.toml"), '[[gate]]\npattern = "refund"\n');
   await rig.daemon.start();
-  const gateway = await rig.boot();
+  let gateway = await rig.boot();
   const { commitmentId } = await rig.daemon.tool("casehub_commit", { agentId: "main", task: "refund the order" });
   const { gateId } = await rig.daemon.tool("casehub_done", { agentId: "main", commitmentId });
   const config = { commands: { ownerAllowFrom: ["telegram:1"] } };
   const approve = (senderId) => gateway.command({ ...MAIN, config, channel: "telegram", senderId, isAuthorizedSender: true, args: `approve ${gateId}` });
 
+  // The operator's token is never sent to a baseUrl.
+  assert.match((await approve("1")).text, /ledgerd approve/);
+  gateway = await rig.load({ baseUrl: undefined });
   await approve("2");
   assert.deepEqual(await states(rig.daemon), ["OPEN"]);
   await approve("1");
