@@ -208,6 +208,9 @@ func checkAlerts(t *testing.T, entries []testbed.Entry, messages []string) int {
 		}
 		size, _ := strconv.ParseUint(signed[1], 10, 64)
 		end, _ := slices.BinarySearch(alerts, size+1)
+		if count > end {
+			t.Fatalf("this message's checkpoint covers only %d alerts: %s", end, text)
+		}
 		for i := end - count; i < end; i++ {
 			told[i] = true
 		}

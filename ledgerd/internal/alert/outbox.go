@@ -10,6 +10,7 @@ import (
 
 	"kept/ledgerd/internal/dispatch"
 	"kept/ledgerd/internal/entry"
+	"kept/ledgerd/internal/ledger"
 	"kept/ledgerd/internal/store"
 	"kept/ledgerd/internal/view"
 )
@@ -76,12 +77,12 @@ func (m *mailbox) take(ctx context.Context) (*message, error) {
 	if notice := m.notice(); notice != nil {
 		return notice, nil
 	}
-	next, err := dispatch.Read(ctx, m.gate, func(s dispatch.Snapshot) (*message, error) { return m.compose(s), nil })
+	next, err := dispatch.Read(ctx, m.gate, func(s dispatch.Snapshot) (*message, error) { return m.compose(s, s.Tree()), nil })
 	if err != nil || next == nil {
 		return nil, err
 	}
 	leased, err := dispatch.Do(ctx, m.gate, func(tx *dispatch.Tx) (*message, error) {
-		next := m.compose(tx.Snapshot)
+		next := m.compose(tx.Snapshot, tx.Grown())
 		if next != nil {
 			c := m.cursor(tx.Snapshot)
 			c.Sending, c.Until = next.through, tx.Now.Add(lease)
@@ -104,7 +105,8 @@ func (m *mailbox) notice() *message {
 	return &message{text: m.notices[0]}
 }
 
-func (m *mailbox) compose(s dispatch.Snapshot) *message {
+// compose signs tree, which must cover every alert in s.
+func (m *mailbox) compose(s dispatch.Snapshot, tree ledger.Tree) *message {
 	c, count := m.cursor(s), s.AlertCount()
 	// A wait longer than any that is ever set comes from a clock that went back.
 	if wait := c.Until.Sub(s.Now); c.Delivered >= count || (wait > 0 && wait <= longestPause) {
@@ -119,7 +121,7 @@ func (m *mailbox) compose(s dispatch.Snapshot) *message {
 	if gathering(s, alerts) {
 		return nil
 	}
-	return &message{render(s, alerts, count-c.Delivered) + "\n\nThe ledger's signed checkpoint:\n" + m.sign(s.Tree().Head()), count}
+	return &message{render(s, alerts, count-c.Delivered) + "\n\nThe ledger's signed checkpoint:\n" + m.sign(tree.Head()), count}
 }
 
 // gathering reports whether more alerts are about to join these.

@@ -44,6 +44,11 @@ func (tx *Tx) AppendTo(about view.Subject, e *entry.Entry) {
 	tx.Apply(e, about)
 }
 
+// Grown is the tree with the entries of this transaction, which are saved in it only at its end.
+func (tx *Tx) Grown() ledger.Tree {
+	return tx.tree
+}
+
 // Report logs a message once the command is on disk.
 func (tx *Tx) Report(level slog.Level, message string, args ...any) {
 	record := slog.NewRecord(tx.Now, level, message, 0)

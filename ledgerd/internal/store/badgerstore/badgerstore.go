@@ -170,7 +170,7 @@ func (s *Store) Close() error {
 	defer s.writing.Unlock()
 	s.swap.Lock()
 	defer s.swap.Unlock()
-	s.fail(badger.ErrDBClosed)
+	_ = s.fail(badger.ErrDBClosed) // for calls that come later
 	if err := s.closeDB(); !errors.Is(err, store.ErrFull) {
 		return err
 	}
