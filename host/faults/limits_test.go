@@ -43,7 +43,7 @@ func capped(t *testing.T, config string) (*testbed.Daemon, client) {
 	t.Cleanup(func() {
 		close(stop)
 		if err := <-stopped; err != nil {
-			t.Errorf("another agent was not served: %v", err)
+			t.Errorf("another agent was not served: %v\n%.3000s", err, d.Output())
 		}
 	})
 	return d, operator(t, d)

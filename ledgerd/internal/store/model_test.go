@@ -58,7 +58,11 @@ func (m *model) key() string {
 func (m *model) command(tx *store.Tx) error {
 	for range m.dice.IntN(8) {
 		switch key := m.key(); m.dice.IntN(8) {
-		case 0, 1:
+		case 0:
+			n := m.dice.Int()
+			m.rows[key] = strconv.Itoa(n)
+			tx.Hold(store.Lists, key, n)
+		case 1:
 			m.rows[key] = strconv.Itoa(m.dice.Int())
 			tx.PutRaw(store.Lists, key, []byte(m.rows[key]))
 		case 2:
@@ -66,6 +70,10 @@ func (m *model) command(tx *store.Tx) error {
 			tx.Delete(store.Lists, key)
 		case 3:
 			m.scan(tx)
+		case 4:
+			if n, found := store.Get[int](tx, store.Lists, key); found != (m.rows[key] != "") || (found && strconv.Itoa(n) != m.rows[key]) {
+				m.t.Fatalf("%s decodes to %d (%v), want %q", key, n, found, m.rows[key])
+			}
 		default:
 			if got := string(tx.Raw(store.Lists, key)); got != m.rows[key] {
 				m.t.Fatalf("%s is %q, want %q", key, got, m.rows[key])

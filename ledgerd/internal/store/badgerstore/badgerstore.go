@@ -93,15 +93,16 @@ func (s *Store) openDB(held bool) error {
 	if err := clearEmptyFiles(s.dir); err != nil {
 		return err
 	}
-	// Small memtables and no compression or cache keep the heap small.
+	// Small memtables and no compression or cache keep the heap small. So do small tables at every level: a
+	// compaction builds a dozen at once, each in a buffer of twice its size.
 	o := badger.DefaultOptions(s.dir).
 		WithSyncWrites(s.synced).WithDetectConflicts(false).WithLogger(nil).WithMetricsEnabled(false).
 		WithMemTableSize(memTableSize).WithNumMemtables(3).WithNumCompactors(2).
 		WithCompression(options.None).WithBlockCacheSize(0).
 		WithChecksumVerificationMode(options.OnBlockRead).
 		WithValueThreshold(maxValue).WithValueLogFileSize(1 << 20)
-	o.TableSizeMultiplier = 1 // a compaction builds several tables at once, each in memory
-	if held {                 // then no write may wait for a compaction
+	o.TableSizeMultiplier = 1
+	if held { // then no write may wait for a compaction
 		o = o.WithNumCompactors(0).WithNumLevelZeroTablesStall(1 << 20)
 	}
 	return guarded(func() error {
