@@ -94,10 +94,12 @@ func (s *Store) openDB(held bool) error {
 		return err
 	}
 	// Small memtables and no compression or cache keep the heap small. So do small tables at every level: a
-	// compaction builds a dozen at once, each in a buffer of twice its size.
+	// compaction builds a dozen at once, each in a buffer of twice its size. A deep level 0 above a large
+	// base level has the log, which only grows, rewritten fewer times.
 	o := badger.DefaultOptions(s.dir).
 		WithSyncWrites(s.synced).WithDetectConflicts(false).WithLogger(nil).WithMetricsEnabled(false).
 		WithMemTableSize(memTableSize).WithNumMemtables(3).WithNumCompactors(2).
+		WithNumLevelZeroTables(16).WithNumLevelZeroTablesStall(48).WithBaseLevelSize(64 << 20).
 		WithCompression(options.None).WithBlockCacheSize(0).
 		WithChecksumVerificationMode(options.OnBlockRead).
 		WithValueThreshold(maxValue).WithValueLogFileSize(1 << 20)
