@@ -14,14 +14,18 @@ import (
 
 var guest = hooks.New()
 
+// Configure takes the settings, and answers with the fields that each hook needs.
+//
 //go:wasmexport configure
-func configure() int32 {
+func Configure() int32 {
 	hooks.Warm()
 	return respond(guest.Configure(pdk.Input()))
 }
 
+// Handle answers one hook.
+//
 //go:wasmexport handle
-func handle() int32 {
+func Handle() int32 {
 	return respond(guest.Handle(pdk.Input()))
 }
 

@@ -6,6 +6,7 @@ import (
 	"cmp"
 	"fmt"
 	"regexp"
+	"slices"
 	"strings"
 )
 
@@ -77,12 +78,7 @@ func (rules Rules) Classify(a Action) Decision {
 }
 
 func (m matcher) matchesText(texts []string) bool {
-	for _, text := range texts {
-		if m.pattern.MatchString(text) {
-			return true
-		}
-	}
-	return len(texts) == 0 && m.pattern.MatchString("")
+	return slices.ContainsFunc(texts, m.pattern.MatchString) || (len(texts) == 0 && m.pattern.MatchString(""))
 }
 
 // Glob compiles a name pattern in which * is any run of characters and ? any one. Unlike path.Match it

@@ -16,15 +16,15 @@ func commit(t testbed.T) {
 	testbed.Check(t, err)
 	defer file.Close()
 	p50 := alternate(3000,
-		func() {
+		timed(func() {
 			d.call("/mcp", `{"jsonrpc":"2.0","id":1,"method":"tools/call","params":{"name":"casehub_commit","arguments":{"agentId":"main","task":"send the invoice"}}}`)
-		},
-		func() { d.call("/mcp", `{"jsonrpc":"2.0","id":1,"method":"ping"}`) },
-		func() {
+		}),
+		timed(func() { d.call("/mcp", `{"jsonrpc":"2.0","id":1,"method":"ping"}`) }),
+		timed(func() {
 			_, err := file.Write(make([]byte, entryBytes))
 			testbed.Check(t, err)
 			testbed.Check(t, file.Sync())
-		})
+		}))
 	compare("casehub_commit less a ping, p50 / an append and fsync", "ms", p50[0]-p50[1], p50[2], atMost(2.5))
 }
 

@@ -6,6 +6,7 @@ import (
 	"io"
 	"net/http"
 	"os"
+	"path/filepath"
 	"regexp"
 	"strconv"
 	"sync"
@@ -61,6 +62,18 @@ func each(n, workers int, do func(i int)) {
 		})
 	}
 	all.Wait()
+}
+
+// storeBytes is the size of a stopped daemon's tables.
+func (d *daemon) storeBytes() (size float64) {
+	tables, err := filepath.Glob(filepath.Join(d.Dir, "store", "*.sst"))
+	testbed.Check(d.t, err)
+	for _, table := range tables {
+		info, err := os.Stat(table)
+		testbed.Check(d.t, err)
+		size += float64(info.Size())
+	}
+	return size
 }
 
 // anonymousMB is the memory that a process holds apart from mapped files.

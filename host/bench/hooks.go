@@ -5,7 +5,9 @@ import (
 	"fmt"
 	"os"
 	"path/filepath"
+	"slices"
 	"strings"
+	"time"
 
 	"kept/host/gateway"
 	"kept/host/testbed"
@@ -14,9 +16,9 @@ import (
 const versusHTTP = ", p50 / awaiting an HTTP commit"
 
 // loop runs one part of loop.mjs against a daemon, and returns its figures.
-func loop(t testbed.T, part string) (figures map[string]float64) {
+func loop(t testbed.T, part string, nodeFlags ...string) (figures map[string]float64) {
 	d := startDaemon(t)
-	node := testbed.Command(t, "node", "--expose-gc", testbed.Root(t, "host/bench/loop.mjs"), part, testbed.Plugin(t), d.Dir, d.URL)
+	node := testbed.Command(t, "node", append(nodeFlags, testbed.Root(t, "host/bench/loop.mjs"), part, testbed.Plugin(t), d.Dir, d.URL)...)
 	testbed.Check(t, json.Unmarshal([]byte(testbed.Output(t, node)), &figures))
 	d.needAllRecorded(figures["turns"])
 	return figures
@@ -43,7 +45,8 @@ func hooks(t testbed.T) {
 }
 
 func pluginMemory(t testbed.T) {
-	mb := loop(t, "memory")
+	// V8 doubles a busy thread's young generation when it likes, which says nothing of what the plugin holds.
+	mb := loop(t, "memory", "--expose-gc", "--max-semi-space-size=2")
 	compare("the plugin's memory after 1,000,000 hooks / after 100,000", "MB", mb["late"], mb["early"], atMost(1.1))
 }
 
@@ -61,14 +64,14 @@ func inGateway(t testbed.T) {
 		g.Start(t)
 	}
 	n := 0
-	turn := func(g *gateway.Gateway, chat string) func() {
-		return func() {
+	turn := func(g *gateway.Gateway, chat string) func() time.Duration {
+		return func() time.Duration {
 			var steps []gateway.Step
 			for range 5 {
 				n++ // OpenClaw takes a repeated call for a loop
 				steps = append(steps, gateway.Exec(fmt.Sprint("echo ", n)))
 			}
-			g.Direct(chat).Send(t, "Work.", steps...)()
+			return g.Direct(chat).Send(t, "Work.", steps...)()
 		}
 	}
 	alternate(warmUp, turn(bare, "timed"), turn(mcpOnly, "timed"), turn(full, "timed"))
@@ -89,7 +92,7 @@ func inGateway(t testbed.T) {
 			total += ms
 		}
 	}
-	tool := append(took["before_tool_call"], took["after_tool_call"]...)
+	tool := slices.Concat(took["before_tool_call"], took["after_tool_call"])
 	compare("a tool hook in the gateway"+versusHTTP, "ms", quantile(tool, 0.5), quantile(took["http"], 0.5), atMost(0.1))
 	compare("a five-tool turn, p50 / without the plugin", "ms", p50[2], p50[1], atMost(1.02))
 	compare("a five-tool turn, p50 / without the MCP entry too", "ms", p50[2], p50[0], forInformation)

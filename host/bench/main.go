@@ -79,13 +79,12 @@ func quantile(samples []float64, q float64) float64 {
 
 // alternate returns the median of each contender, in milliseconds. They take turns, and the one that
 // goes first changes, so that whatever else the machine does falls on all alike.
-func alternate(rounds int, contenders ...func()) []float64 {
+func alternate(rounds int, contenders ...func() time.Duration) []float64 {
 	samples := make([][]float64, len(contenders))
 	for round := range rounds {
 		for n := range contenders {
-			i, start := (round+n)%len(contenders), time.Now()
-			contenders[i]()
-			samples[i] = append(samples[i], milliseconds(time.Since(start)))
+			i := (round + n) % len(contenders)
+			samples[i] = append(samples[i], milliseconds(contenders[i]()))
 		}
 	}
 	medians := make([]float64, len(contenders))
@@ -93,6 +92,14 @@ func alternate(rounds int, contenders ...func()) []float64 {
 		medians[i] = quantile(samples[i], 0.5)
 	}
 	return medians
+}
+
+func timed(do func()) func() time.Duration {
+	return func() time.Duration {
+		start := time.Now()
+		do()
+		return time.Since(start)
+	}
 }
 
 func milliseconds(d time.Duration) float64 {

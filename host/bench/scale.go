@@ -41,16 +41,13 @@ func scale(t testbed.T) {
 		{"status", "/v1/status"}, {"list", "/v1/commitments"}, {"list --all -n 50", "/v1/commitments?all=true"},
 		{"injection", wire.ContextPath, `{"agent":"main","conversation":"agent:main:main","first":true}`},
 	} {
-		p50 := alternate(500, func() { large.call(request[1], request[2]) }, func() { small.call(request[1], request[2]) })
+		p50 := alternate(500, timed(func() { large.call(request[1], request[2]) }), timed(func() { small.call(request[1], request[2]) }))
 		compare(request[0]+versus, "ms", p50[0], p50[1], atMost(2))
 	}
-	var starts [2][]float64
-	for range 9 {
-		for i, d := range []*daemon{large, small} {
-			starts[i] = append(starts[i], d.timeStart())
-		}
-	}
-	compare("start"+versus, "ms", quantile(starts[0], 0.5), quantile(starts[1], 0.5), atMost(2))
+	p50 := alternate(9, large.timeStart, small.timeStart)
+	compare("start"+versus, "ms", p50[0], p50[1], atMost(2))
+	large.Stop(t)
+	state("the store's size for each event", "B", large.storeBytes()/1_000_000, forInformation)
 }
 
 // fill sends events from several gateways, and returns how many were stored each second.
@@ -114,14 +111,14 @@ func syncedEntriesPerSecond(t testbed.T) float64 {
 	return entries / time.Since(start).Seconds()
 }
 
-// timeStart stops the daemon, and returns the milliseconds from its next start to its first answer.
-func (d *daemon) timeStart() float64 {
+// timeStart stops the daemon, and returns the time from its next start to its first answer.
+func (d *daemon) timeStart() time.Duration {
 	d.Stop(d.t)
 	serve, start := d.Command(d.t, "serve"), time.Now()
 	d.Process = testbed.Start(d.t, serve)
 	for ; !d.Exited(); time.Sleep(time.Millisecond) {
 		if response, err := d.client.Get(d.URL + "/healthz"); err == nil && response.Body.Close() == nil {
-			return milliseconds(time.Since(start))
+			return time.Since(start)
 		}
 	}
 	d.t.Fatalf("the daemon did not start")

@@ -6,6 +6,7 @@ import (
 	"os"
 	"path/filepath"
 	"strings"
+	"time"
 
 	"kept/host/testbed"
 )
@@ -34,8 +35,8 @@ func (g *Gateway) Group(group, from string) Chat {
 }
 
 // Send writes to the agent, whose model will play steps, and does not wait. The function that it returns
-// waits until OpenClaw is done with the message.
-func (c Chat) Send(t testbed.T, text string, steps ...Step) (wait func()) {
+// waits until OpenClaw is done with the message, and returns how long OpenClaw took.
+func (c Chat) Send(t testbed.T, text string, steps ...Step) (wait func() time.Duration) {
 	t.Helper()
 	if len(steps) > 0 {
 		text += " " + c.g.Model.Script(steps...)
@@ -47,12 +48,16 @@ func (c Chat) Send(t testbed.T, text string, steps ...Step) (wait func()) {
 	testbed.Check(t, err)
 	name := rand.Text()
 	placeFile(t, c.g.chatFile(name+".new"), c.g.chatFile("inbox", name), message)
-	return func() {
+	return func() time.Duration {
 		t.Helper()
+		var handled []byte
 		testbed.Wait(t, "OpenClaw to handle "+text, func() bool {
-			_, err := os.Stat(c.g.chatFile("handled", name))
-			return err == nil
+			handled, _ = os.ReadFile(c.g.chatFile("handled", name)) // it is not there yet
+			return handled != nil
 		})
+		took, err := time.ParseDuration(string(handled))
+		testbed.Check(t, err)
+		return took
 	}
 }
 

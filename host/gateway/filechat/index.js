@@ -1,7 +1,8 @@
 // A chat channel made of files under FILECHAT_DIR. Each file in inbox/ is a message from a person, and is
-// moved to handled/ once OpenClaw is done with it. Whatever OpenClaw sends is a line of sent.jsonl.
+// moved to handled/ once OpenClaw is done with it, where it holds how long that took. Whatever OpenClaw
+// sends is a line of sent.jsonl.
 import { randomUUID } from "node:crypto";
-import { appendFileSync, readdirSync, readFileSync, renameSync } from "node:fs";
+import { appendFileSync, readdirSync, readFileSync, renameSync, writeFileSync } from "node:fs";
 import { join } from "node:path";
 
 const channel = "filechat";
@@ -70,9 +71,13 @@ function watchInbox(api, stopped) {
     for (const name of readdirSync(join(dir, "inbox"))) {
       const taken = join(dir, name);
       renameSync(join(dir, "inbox", name), taken);
+      const start = performance.now();
       receive(api.runtime.channel, api.runtime.config.current(), JSON.parse(readFileSync(taken, "utf8")))
         .catch((error) => api.logger.error(`${channel}: ${error}`))
-        .finally(() => renameSync(taken, join(dir, "handled", name)));
+        .finally(() => {
+          writeFileSync(taken, `${(performance.now() - start).toFixed(3)}ms`);
+          renameSync(taken, join(dir, "handled", name));
+        });
     }
   }, 25);
   return new Promise((resolve) => stopped.addEventListener("abort", () => resolve(clearInterval(timer))));

@@ -11,6 +11,7 @@ import (
 	"time"
 
 	"github.com/nicholas-fedor/shoutrrr"
+	"github.com/nicholas-fedor/shoutrrr/pkg/types"
 	"golang.org/x/mod/sumdb/tlog"
 
 	"kept/ledgerd/internal/dispatch"
@@ -127,7 +128,7 @@ func Send(url, text string) error {
 	if escape := markup[scheme(url)]; escape != nil {
 		text = escape.Replace(text)
 	}
-	sender, err := shoutrrr.CreateSender(url)
+	sender, err := shoutrrr.CreateSenderWithOptions(types.SenderOptions{}, url)
 	if err == nil {
 		err = errors.Join(sender.Send(text, nil)...)
 	}

@@ -113,11 +113,11 @@ func TestSkillsNameOnlyRealToolsAndArguments(t *testing.T) {
 			t.Errorf("%s names no tool", file)
 		}
 		for name, args := range named {
-			tool, real := tools[name]
+			tool, exists := tools[name]
 			unknown := slices.DeleteFunc(slices.Clone(args), func(arg string) bool { return tool.InputSchema.Properties[arg] != nil })
 			missing := slices.DeleteFunc(slices.Clone(tool.InputSchema.Required), func(arg string) bool { return arg == "agentId" || slices.Contains(args, arg) })
-			if !real || len(unknown) > 0 || (args != nil && len(missing) > 0) {
-				t.Errorf("%s: %s exists: %v; it has no %v, and also needs %v", file, name, real, unknown, missing)
+			if !exists || len(unknown) > 0 || (args != nil && len(missing) > 0) {
+				t.Errorf("%s: %s exists: %v; it has no %v, and also needs %v", file, name, exists, unknown, missing)
 			}
 		}
 	}

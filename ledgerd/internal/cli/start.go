@@ -49,7 +49,7 @@ func (a *app) start(acceptLoss bool) (datadir.Address, error) {
 	for a.dir.Claimed() { // by a daemon, perhaps one that is starting or stopping, or by another command
 		address, err := a.dir.Address()
 		switch {
-		case err != nil || syscall.Kill(address.PID, 0) == syscall.ESRCH: //nolint:errorlint // a bare errno
+		case err != nil || syscall.Kill(address.PID, 0) == syscall.ESRCH:
 			if !dispatch.Await(a.ctx, nil, glance) {
 				return address, a.ctx.Err()
 			}

@@ -10,6 +10,7 @@ import (
 	_ "time/tzdata" // a home server may have no zone database
 
 	"github.com/nicholas-fedor/shoutrrr"
+	"github.com/nicholas-fedor/shoutrrr/pkg/types"
 
 	"kept/ledgerd/internal/deadline"
 )
@@ -73,7 +74,7 @@ func (s *Settings) applyTo(c *Config, dir string, report reporter) {
 
 // CheckAlert reports why url is not a receiver. The URL may hold a secret, so the error does not repeat it.
 func CheckAlert(url string) error {
-	if _, err := shoutrrr.CreateSender(url); err != nil {
+	if _, err := shoutrrr.CreateSenderWithOptions(types.SenderOptions{}, url); err != nil {
 		return errors.New("shoutrrr cannot send to it; write a URL such as ntfy://ntfy.sh/my-topic or generic+https://example.com/hook")
 	}
 	return nil

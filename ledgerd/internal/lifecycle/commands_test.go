@@ -179,10 +179,11 @@ func (w *world) play(c command) {
 	switch c.words[0] {
 	case "gateway": // start AGENTS [skew=], stop, or die
 		w.agents, w.lastPing = nil, time.Time{}
-		if name == "start" {
+		switch name {
+		case "start":
 			w.agents, w.boot, w.sent, w.skew = strings.Split(more, ","), w.boot+1, 0, w.duration(c.args["skew"])
 			events = append(events, wire.Event{Kind: wire.GatewayStarted})
-		} else if name == "stop" {
+		case "stop":
 			events = append(events, wire.Event{Kind: wire.GatewayStopped})
 		}
 	case "turn": // NAME AGENT [in= trigger= owner=yes], or NAME WAKE-UP
