@@ -1,6 +1,7 @@
 package hooks
 
 import (
+	"slices"
 	"strings"
 
 	"kept/guest/promise"
@@ -9,6 +10,9 @@ import (
 
 // reminderNote is how OpenClaw begins the paragraph that it adds to a promise with no cron job.
 const reminderNote = "Note: I did not schedule a reminder"
+
+// unheard are the triggers of turns whose reply is no word to a person.
+var unheard = []string{wire.TriggerHeartbeat, wire.TriggerSubagent, wire.TriggerInternal}
 
 // reply is what the guest keeps of a turn's last words.
 type reply struct {
@@ -40,7 +44,7 @@ func (t *turn) readReply(text string) {
 	text = strings.TrimSpace(text)
 	r := &t.reply
 	r.read, r.visible, r.promise, r.answer = text != "", !silent(text), nil, ""
-	if !r.visible || t.trigger == wire.TriggerHeartbeat || t.trigger == wire.TriggerSubagent {
+	if !r.visible || slices.Contains(unheard, t.trigger) {
 		return
 	}
 	if p, ok := promise.Detect(text); ok {

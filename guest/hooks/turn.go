@@ -89,6 +89,8 @@ func (g *Guest) describe(in *Envelope) *turn {
 		t.wake, t.newWork = strings.CutSuffix(strings.TrimSuffix(wake, unsentSuffix), newWorkSuffix)
 	} else if parent := g.parents.get(in.Session); parent != nil {
 		t.trigger, t.parent = wire.TriggerSubagent, parent.id
+	} else if _, rest := splitKey(in.Session); strings.HasPrefix(rest, "internal-session-effects:") {
+		t.trigger = wire.TriggerInternal
 	} else if t.trigger == wire.TriggerCron {
 		t.conversation = wire.MainConversation(agent)
 	}

@@ -83,6 +83,8 @@ const (
 	TriggerWebhook   = "webhook"
 	TriggerSubagent  = "subagent"
 	TriggerWake      = "wake"
+	// TriggerInternal is a run that OpenClaw makes for itself in a hidden session, such as a skill review.
+	TriggerInternal = "internal"
 )
 
 // Event is one thing that the recorder saw. Every string but the two texts is at most [MaxID] bytes.
