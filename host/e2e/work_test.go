@@ -19,12 +19,10 @@ func TestEverydayWork(t *testing.T) {
 	s.run(t, "a sub-agent's run is linked to its parent's", s.subagentLinked)
 	s.run(t, "match tells what an entry saw", s.digestsMatch)
 
-	s.run(t, "verdicts", s.verdicts)
 	s.run(t, "an undelivered reply is alerted", s.undeliveredReply)
 	s.run(t, "a spoken promise is kept when woken", s.spokenPromiseKept)
 	s.run(t, "a spoken promise with nothing left to say lapses quietly", s.spokenPromiseLapses)
 	s.run(t, "a spoken promise whose wake-up fails is one alert", s.spokenPromiseBroken)
-	s.run(t, "a reply that needs no watching opens nothing", s.noSpokenPromise)
 
 	s.run(t, "asked, delegated and answered", s.delegationChain)
 	s.run(t, "a turn's end leaves alone only what it did hand off", s.turnHandsOff)
@@ -36,4 +34,8 @@ func TestEverydayWork(t *testing.T) {
 	s.run(t, "alerts reach the owner's chat", s.chatAlerts)
 	s.run(t, "the chat command", s.chatCommand)
 	s.run(t, "Kept's tools are no work in any tool mode", s.toolModes)
+
+	// These leave commands running, and OpenClaw would put off any later reload of a channel until they end.
+	s.run(t, "verdicts", s.verdicts)
+	s.run(t, "a reply that needs no watching opens nothing", s.noSpokenPromise)
 }

@@ -62,7 +62,7 @@ func (c *logCmd) Run(a *app) error {
 func (a *app) printLines(lines []report.Line) error {
 	for _, line := range lines {
 		err := a.result(line, func() {
-			row := stepRow(&line.Entry, line.Content)
+			row := stepRow(line)
 			a.say("%6s  %s  %-23s  %-8s  %s", row[0], row[1], line.Kind, plain.ShortID(cmp.Or(line.Commitment, line.Turn)), row[2])
 		})
 		if err != nil {

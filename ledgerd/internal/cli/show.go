@@ -39,7 +39,7 @@ func (c *showCmd) Run(a *app) error {
 		a.say("")
 		var rows [][]string
 		for _, step := range story.Steps {
-			rows = append(rows, stepRow(&step.Entry, step.Content))
+			rows = append(rows, stepRow(step))
 		}
 		a.table(rows, false)
 		if story.Cut {
@@ -85,10 +85,10 @@ func reversed(names []string) []string {
 }
 
 // stepRow is an entry as number, time and words.
-func stepRow(e *entry.Entry, content string) []string {
-	words := report.Says(e)
-	if content != "" {
-		words += ": " + plain.Quote(content, wire.MaxExcerpt)
+func stepRow(e report.Line) []string {
+	words := e.Says
+	if e.Content != "" {
+		words += ": " + plain.Quote(e.Content, wire.MaxExcerpt)
 	}
 	if e.Identity == entry.Claimed {
 		words += " [identity claimed]"

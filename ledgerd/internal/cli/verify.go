@@ -143,7 +143,7 @@ func (a *app) printVerified(v proof.Verified) {
 		a.say("Verified: commitment %s was %s when ledger %s had %s.", v.Commitment, v.State, name, plain.Count(v.Size, "entry"))
 		var rows [][]string
 		for _, step := range v.Steps {
-			rows = append(rows, stepRow(&step.Entry, step.Content))
+			rows = append(rows, stepRow(report.Line{Entry: step.Entry, Content: step.Content, Says: report.Says(&step.Entry)}))
 		}
 		a.table(rows, false)
 	case "export":

@@ -38,15 +38,25 @@ func Tell(s dispatch.Snapshot, id string) (Story, error) {
 	}
 	story := Story{Commitment: Of(s, c), Why: why(c)}
 	chains := []int64{c.Last}
+	var unfinished []int64 // tool calls that their turn's end cut short
 	for _, w := range s.Witnesses(c.ID) {
 		chains = append(chains, w.Turn.Last)
+		for _, f := range w.Turn.Flights {
+			if w.Turn.Outcome != "" {
+				unfinished = append(unfinished, f.Seq)
+			}
+		}
 	}
 	for _, last := range chains {
 		for e := range s.Chain(last) {
 			if story.Cut = len(story.Steps) == maxSteps; story.Cut {
 				break
 			}
-			story.Steps = append(story.Steps, lineOf(s, e))
+			step := lineOf(s, e)
+			if slices.Contains(unfinished, e.Seq) {
+				step.Says += ", whose outcome is unknown"
+			}
+			story.Steps = append(story.Steps, step)
 		}
 	}
 	slices.SortFunc(story.Steps, func(a, b Line) int { return cmp.Compare(a.Seq, b.Seq) })
