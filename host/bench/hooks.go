@@ -82,19 +82,17 @@ func inGateway(t testbed.T) {
 
 	text, err := os.ReadFile(samples)
 	testbed.Check(t, err)
-	took, total := map[string][]float64{}, 0.0
+	took := map[string][]float64{}
 	for line := range strings.Lines(string(text)) {
 		var hook string
 		var ms float64
 		_, err := fmt.Sscan(line, &hook, &ms)
 		testbed.Check(t, err)
-		if took[hook] = append(took[hook], ms); hook != "http" {
-			total += ms
-		}
+		took[hook] = append(took[hook], ms)
 	}
 	tool := slices.Concat(took["before_tool_call"], took["after_tool_call"])
 	compare("a tool hook in the gateway"+versusHTTP, "ms", quantile(tool, 0.5), quantile(took["http"], 0.5), atMost(0.1))
 	compare("a five-tool turn, p50 / without the plugin", "ms", p50[2], p50[1], atMost(1.02))
 	compare("a five-tool turn, p50 / without the MCP entry too", "ms", p50[2], p50[0], forInformation)
-	compare("all of the plugin's hooks in that turn, mean / the turn", "ms", total/turns, p50[2], forInformation)
+	state("the prompt hook in the gateway, p50", "ms", quantile(took["before_prompt_build"], 0.5), forInformation)
 }
