@@ -70,6 +70,12 @@ func TestAnotherProgramFillsTheDisk(t *testing.T) {
 	testbed.Check(t, err)
 	k.hog(t)
 
+	told := func(times int) {
+		t.Helper()
+		testbed.Wait(t, fmt.Sprint("notice ", times), func() bool {
+			return len(ntfy.Messages(t, "Kept cannot write its ledger: the disk is nearly full")) == times
+		})
+	}
 	limps := func() {
 		t.Helper()
 		_, err := c.commit("main", "refused", "1d")
@@ -78,13 +84,14 @@ func TestAnotherProgramFillsTheDisk(t *testing.T) {
 		needWords(t, fails(t, 3, d.Command(t, "verify")), "no damage was found", "entries are whole", "no room")
 	}
 	limps()
-	ntfy.WaitMessage(t, "the disk is nearly full")
+	told(1)
 	ntfy.WaitMessage(t, "water the plants")
 
 	d.Run(t, "stop")
 	k.hog(t)
 	d.Run(t, "start")
 	limps()
+	told(2)
 
 	// With the reserve spent and its room taken too, there is no start, and a person hears why.
 	k.hog(t)
@@ -97,7 +104,7 @@ func TestAnotherProgramFillsTheDisk(t *testing.T) {
 	k.clear(t)
 	d.Run(t, "start")
 	k.hog(t)
-	testbed.Wait(t, "the third notice", func() bool { return len(ntfy.Messages(t, "Kept cannot write")) == 3 })
+	told(3)
 	k.clear(t)
 	resumes(t, c)
 	ntfy.WaitMessage(t, "works again")
