@@ -16,12 +16,13 @@ import (
 	"kept/host/testbed"
 )
 
-// capped starts a daemon that the kernel ends past 300 MiB of data or two minutes of processor time. Another
-// agent works throughout the test, and must never be refused.
+// capped starts a daemon that the kernel ends past 400 MiB of data or two minutes of processor time. The
+// limit counts mapped pages, used or not, and an idle daemon maps about 90 MiB.
+// Another agent works throughout the test, and must never be refused.
 func capped(t *testing.T, config string) (*testbed.Daemon, client) {
 	t.Parallel()
 	d := testbed.NewDaemon(t, config)
-	d.Process = testbed.Start(t, exec.Command("sh", append([]string{"-c", `ulimit -d 307200 && ulimit -t 120 && exec "$@"`, "sh"}, d.Command(t, "serve").Args...)...))
+	d.Process = testbed.Start(t, exec.Command("sh", append([]string{"-c", `ulimit -d 409600 && ulimit -t 120 && exec "$@"`, "sh"}, d.Command(t, "serve").Args...)...))
 	d.WaitReady(t, d.URL+"/healthz")
 	bystander, stop, stopped := operator(t, d), make(chan struct{}), make(chan error)
 	bystander.http.Transport = &http.Transport{DisableKeepAlives: true} // it must get in anew each time

@@ -21,6 +21,9 @@ import (
 
 const (
 	memTableSize = 4 << 20
+	// blockSize holds the longest text. A row that outgrows its block costs Badger's table builders three
+	// times its size, and they keep that memory.
+	blockSize = 32 << 10
 	// maxValue keeps the value log empty, so that each byte is covered by a table's checksum.
 	maxValue = 512 << 10
 )
@@ -100,7 +103,7 @@ func (s *Store) openDB(held bool) error {
 		WithSyncWrites(s.synced).WithDetectConflicts(false).WithLogger(nil).WithMetricsEnabled(false).
 		WithMemTableSize(memTableSize).WithNumMemtables(3).WithNumCompactors(2).
 		WithNumLevelZeroTables(16).WithNumLevelZeroTablesStall(48).WithBaseLevelSize(64 << 20).
-		WithCompression(options.None).WithBlockCacheSize(0).
+		WithCompression(options.None).WithBlockCacheSize(0).WithBlockSize(blockSize).
 		WithChecksumVerificationMode(options.OnBlockRead).
 		WithValueThreshold(maxValue).WithValueLogFileSize(1 << 20)
 	o.TableSizeMultiplier = 1
