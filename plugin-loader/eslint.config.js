@@ -2,7 +2,7 @@
 import js from "@eslint/js";
 import globals from "globals";
 
-const BROWSER = "ledgerd/internal/web/static/**";
+const BROWSER = "ledgerd/internal/serve/web/static/**";
 
 export default [
   { ignores: [".tools/", "bin/", "dist/", "**/node_modules/"] },

@@ -1,5 +1,5 @@
 // Takes from a hook the texts whose digests its events carry. The work is bounded whatever the hook holds,
-// and nothing here throws. ledgerd/internal/digest writes the same JSON.
+// and nothing here throws. ledgerd/internal/gateway/mac writes the same JSON.
 import { joinBlocks } from "./fields.js";
 
 /** @import { Excerpt, HookResult } from "./types.js" */

@@ -1,4 +1,4 @@
-// The Node half of ledgerd/internal/digest's test: texts on standard input, their digests on standard output.
+// The Node half of ledgerd/internal/gateway/mac's test: texts on standard input, their digests on standard output.
 import { json } from "node:stream/consumers";
 import { excerpts } from "../src/excerpt.js";
 import { digest } from "../src/worker/digest.js";

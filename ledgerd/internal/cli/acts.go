@@ -4,9 +4,9 @@ import (
 	"strings"
 	"time"
 
-	"kept/ledgerd/internal/plain"
-	"kept/ledgerd/internal/report"
-	"kept/ledgerd/internal/work"
+	"kept/ledgerd/internal/core/work"
+	"kept/ledgerd/internal/serve/report"
+	"kept/ledgerd/internal/text/display"
 )
 
 type askCmd struct {
@@ -77,6 +77,6 @@ func (a *app) order(path string, order work.Order) error {
 		return err
 	}
 	return a.result(r, func() {
-		a.say("%s  %s, held by %s, %s: %s", r.ID, standing(r), r.Obligor, when(r, time.Now()), plain.Quote(r.Task, 80))
+		a.say("%s  %s, held by %s, %s: %s", r.ID, standing(r), r.Obligor, when(r, time.Now()), display.Quote(r.Task, 80))
 	})
 }

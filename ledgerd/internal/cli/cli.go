@@ -13,11 +13,11 @@ import (
 
 	"github.com/alecthomas/kong"
 
-	"kept/ledgerd/internal/client"
-	"kept/ledgerd/internal/config"
-	"kept/ledgerd/internal/datadir"
-	"kept/ledgerd/internal/plain"
-	"kept/ledgerd/internal/proof"
+	"kept/ledgerd/internal/cli/client"
+	"kept/ledgerd/internal/daemon/config"
+	"kept/ledgerd/internal/daemon/datadir"
+	"kept/ledgerd/internal/ledger/proof"
+	"kept/ledgerd/internal/text/display"
 )
 
 // Version is set by the build.
@@ -110,7 +110,7 @@ func Main() int {
 
 func complain(err error) {
 	for line := range strings.SplitSeq("ledgerd: "+err.Error(), "\n") {
-		fmt.Fprintln(os.Stderr, plain.Line(line))
+		fmt.Fprintln(os.Stderr, display.Line(line))
 	}
 }
 

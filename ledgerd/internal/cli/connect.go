@@ -6,10 +6,10 @@ import (
 	"slices"
 	"strings"
 
-	"kept/ledgerd/internal/client"
-	"kept/ledgerd/internal/config"
-	"kept/ledgerd/internal/datadir"
-	"kept/ledgerd/internal/openclaw"
+	"kept/ledgerd/internal/cli/client"
+	"kept/ledgerd/internal/daemon/config"
+	"kept/ledgerd/internal/daemon/datadir"
+	"kept/ledgerd/internal/gateway/openclaw"
 )
 
 type connectCmd struct {

@@ -6,12 +6,12 @@ import (
 	"net/http"
 	"os"
 
-	"kept/ledgerd/internal/alert"
-	"kept/ledgerd/internal/client"
-	"kept/ledgerd/internal/datadir"
-	"kept/ledgerd/internal/doctor"
-	"kept/ledgerd/internal/openclaw"
-	"kept/ledgerd/internal/report"
+	"kept/ledgerd/internal/cli/client"
+	"kept/ledgerd/internal/cli/doctor"
+	"kept/ledgerd/internal/daemon/datadir"
+	"kept/ledgerd/internal/gateway/openclaw"
+	"kept/ledgerd/internal/serve/report"
+	"kept/ledgerd/internal/watch/alert"
 )
 
 type doctorCmd struct{}

@@ -9,9 +9,9 @@ import (
 	"os"
 	"strings"
 
-	"kept/ledgerd/internal/client"
-	"kept/ledgerd/internal/plain"
-	"kept/ledgerd/internal/report"
+	"kept/ledgerd/internal/cli/client"
+	"kept/ledgerd/internal/serve/report"
+	"kept/ledgerd/internal/text/display"
 )
 
 var errDeclined = errors.New("nothing was changed; to go ahead without being asked, add --yes")
@@ -32,7 +32,7 @@ func (c *eraseCmd) Run(a *app) error {
 	if err != nil {
 		return err
 	}
-	if !a.confirm(fmt.Sprintf("Destroy the texts of %s, %s, for good?", plain.ShortID(story.ID), plain.Quote(story.Task, 80))) {
+	if !a.confirm(fmt.Sprintf("Destroy the texts of %s, %s, for good?", display.ShortID(story.ID), display.Quote(story.Task, 80))) {
 		return errDeclined
 	}
 	_, done := progress("Erasing")

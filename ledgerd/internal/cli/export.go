@@ -10,8 +10,8 @@ import (
 	"github.com/google/renameio/v2"
 
 	"kept/ledgerd/internal/daemon"
-	"kept/ledgerd/internal/datadir"
-	"kept/ledgerd/internal/plain"
+	"kept/ledgerd/internal/daemon/datadir"
+	"kept/ledgerd/internal/text/display"
 )
 
 type receiptCmd struct{ idArg }
@@ -129,7 +129,7 @@ func (c *restoreCmd) Run(a *app) error {
 		return fmt.Errorf("%s was not restored: %w", c.File, err)
 	}
 	return a.result(restored, func() {
-		a.say("Restored and verified %s. Next: ledgerd start", plain.Count(restored.Entries, "entry"))
+		a.say("Restored and verified %s. Next: ledgerd start", display.Count(restored.Entries, "entry"))
 		if restored.Replaced != "" {
 			a.say("The ledger that was there is in %s; delete it when you no longer need it.", restored.Replaced)
 		}

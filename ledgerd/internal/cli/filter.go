@@ -6,7 +6,7 @@ import (
 	"strings"
 	"time"
 
-	"kept/ledgerd/internal/deadline"
+	"kept/ledgerd/internal/core/deadline"
 )
 
 // filter is the flags that list and log share.

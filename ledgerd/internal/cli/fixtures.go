@@ -1,6 +1,6 @@
 package cli
 
-import "kept/ledgerd/internal/intake"
+import "kept/ledgerd/internal/gateway/capture"
 
 type fixturesCmd struct {
 	Intake intakeCmd `cmd:"" help:"Write the first capture of each hook as a fixture."`
@@ -17,7 +17,7 @@ func (intakeCmd) Help() string {
 }
 
 func (c *intakeCmd) Run(a *app) error {
-	written, err := intake.Run(c.Input, c.OutputDir, c.OpenclawVersion)
+	written, err := capture.Run(c.Input, c.OutputDir, c.OpenclawVersion)
 	if err != nil {
 		return err
 	}

@@ -7,9 +7,9 @@ import (
 	"strconv"
 	"time"
 
-	"kept/ledgerd/internal/client"
-	"kept/ledgerd/internal/plain"
-	"kept/ledgerd/internal/report"
+	"kept/ledgerd/internal/cli/client"
+	"kept/ledgerd/internal/serve/report"
+	"kept/ledgerd/internal/text/display"
 )
 
 type listCmd struct {
@@ -37,7 +37,7 @@ func (c *listCmd) Run(a *app) error {
 		if err != nil {
 			return err
 		}
-		rows = append(rows, []string{plain.ShortID(r.ID), r.Obligor, standing(r), when(r, now), cmp.Or(verdict(r), "-"), plain.Cut(r.Task, 200)})
+		rows = append(rows, []string{display.ShortID(r.ID), r.Obligor, standing(r), when(r, now), cmp.Or(verdict(r), "-"), display.Cut(r.Task, 200)})
 	}
 	switch {
 	case len(rows) > 1:
@@ -124,9 +124,9 @@ func standing(r report.Commitment) string {
 
 func when(r report.Commitment, now time.Time) string {
 	if r.ClosedAt.IsZero() {
-		return "due " + plain.Relative(r.Deadline, now)
+		return "due " + display.Relative(r.Deadline, now)
 	}
-	return plain.Relative(r.ClosedAt, now)
+	return display.Relative(r.ClosedAt, now)
 }
 
 func verdict(r report.Commitment) string {

@@ -5,9 +5,9 @@ import (
 	"strconv"
 	"time"
 
-	"kept/ledgerd/internal/client"
-	"kept/ledgerd/internal/plain"
-	"kept/ledgerd/internal/report"
+	"kept/ledgerd/internal/cli/client"
+	"kept/ledgerd/internal/serve/report"
+	"kept/ledgerd/internal/text/display"
 )
 
 type logCmd struct {
@@ -63,7 +63,7 @@ func (a *app) printLines(lines []report.Line) error {
 	for _, line := range lines {
 		err := a.result(line, func() {
 			row := stepRow(line)
-			a.say("%6s  %s  %-23s  %-8s  %s", row[0], row[1], line.Kind, plain.ShortID(cmp.Or(line.Commitment, line.Turn)), row[2])
+			a.say("%6s  %s  %-23s  %-8s  %s", row[0], row[1], line.Kind, display.ShortID(cmp.Or(line.Commitment, line.Turn)), row[2])
 		})
 		if err != nil {
 			return err

@@ -8,10 +8,10 @@ import (
 	"slices"
 	"strings"
 
-	"kept/ledgerd/internal/datadir"
-	"kept/ledgerd/internal/digest"
-	"kept/ledgerd/internal/plain"
-	"kept/ledgerd/internal/report"
+	"kept/ledgerd/internal/daemon/datadir"
+	"kept/ledgerd/internal/gateway/mac"
+	"kept/ledgerd/internal/serve/report"
+	"kept/ledgerd/internal/text/textfile"
 )
 
 type matchCmd struct {
@@ -52,7 +52,7 @@ func (c *matchCmd) Run(a *app) error {
 	}
 	names := slices.Sorted(maps.Keys(digests))
 	for _, what := range names {
-		if d := digests[what]; digest.Matches([]byte(key), d, text) {
+		if d := digests[what]; mac.Matches([]byte(key), d, text) {
 			return a.result(matched{true, what, d.Partial}, func() {
 				a.say("Yes: this is the %s that entry %d saw.", what, c.Seq)
 				if d.Partial {
@@ -70,5 +70,5 @@ func readInput(name string) ([]byte, error) {
 		return nil, err
 	}
 	defer file.Close()
-	return io.ReadAll(plain.Saved(file))
+	return io.ReadAll(textfile.Decode(file))
 }

@@ -4,10 +4,10 @@ import (
 	"errors"
 	"fmt"
 
-	"kept/ledgerd/internal/config"
 	"kept/ledgerd/internal/daemon"
-	"kept/ledgerd/internal/datadir"
-	"kept/ledgerd/internal/plain"
+	"kept/ledgerd/internal/daemon/config"
+	"kept/ledgerd/internal/daemon/datadir"
+	"kept/ledgerd/internal/text/display"
 )
 
 type migrateCmd struct {
@@ -43,7 +43,7 @@ func (c *migrateCmd) Run(a *app) error {
 		return fmt.Errorf("the ledger was not moved: %w", err)
 	}
 	return a.result(moved, func() {
-		a.say("Moved and verified %s; the root is still %s. Next: ledgerd start", plain.Count(moved.Entries, "entry"), moved.Root)
+		a.say("Moved and verified %s; the root is still %s. Next: ledgerd start", display.Count(moved.Entries, "entry"), moved.Root)
 		a.say("The embedded store is in %s, out of erase's reach; delete it when you no longer need it.", moved.Replaced)
 	})
 }

@@ -5,9 +5,9 @@ import (
 	"runtime"
 	"syscall"
 
-	"kept/ledgerd/internal/client"
-	"kept/ledgerd/internal/plain"
-	"kept/ledgerd/internal/web"
+	"kept/ledgerd/internal/cli/client"
+	"kept/ledgerd/internal/serve/web"
+	"kept/ledgerd/internal/text/display"
 )
 
 type openCmd struct {
@@ -31,7 +31,7 @@ func (c *openCmd) Run(a *app) error {
 	url := daemon.URL + link.Path
 	return a.result(map[string]string{"url": url}, func() {
 		a.say("%s", url)
-		a.note("This link works once, within %s.", plain.Span(web.LinkLife))
+		a.note("This link works once, within %s.", display.Span(web.LinkLife))
 		// A program that reads the output wants the link unspent.
 		if c.NoBrowser || a.width == 0 {
 			return

@@ -6,9 +6,9 @@ import (
 	"runtime/debug"
 	"time"
 
-	"kept/ledgerd/internal/config"
 	"kept/ledgerd/internal/daemon"
-	"kept/ledgerd/internal/datadir"
+	"kept/ledgerd/internal/daemon/config"
+	"kept/ledgerd/internal/daemon/datadir"
 )
 
 type lossFlag struct {

@@ -9,9 +9,9 @@ import (
 	"time"
 
 	"kept/guest/wire"
-	"kept/ledgerd/internal/entry"
-	"kept/ledgerd/internal/plain"
-	"kept/ledgerd/internal/report"
+	"kept/ledgerd/internal/ledger/entry"
+	"kept/ledgerd/internal/serve/report"
+	"kept/ledgerd/internal/text/display"
 )
 
 // idArg is the argument of a command about one commitment.
@@ -50,7 +50,7 @@ func (c *showCmd) Run(a *app) error {
 
 func facts(s report.Story, now time.Time) [][]string {
 	moment := func(t time.Time) string {
-		return fmt.Sprintf("%s (%s)", t.Local().Format("Mon 2 Jan 2006 15:04 MST"), plain.Relative(t, now))
+		return fmt.Sprintf("%s (%s)", t.Local().Format("Mon 2 Jan 2006 15:04 MST"), display.Relative(t, now))
 	}
 	rows := [][]string{
 		{"Commitment", s.ID},
@@ -67,7 +67,7 @@ func facts(s report.Story, now time.Time) [][]string {
 	}
 	rows = append(rows, []string{"Last note", s.Checkpoint}, []string{"Outcome", s.Outcome})
 	if g := s.Gate; g != nil {
-		rows = append(rows, []string{"Gate", fmt.Sprintf("%s: %s. Next: ledgerd approve %[3]s, or ledgerd deny %[3]s REASON", g.ID, g.Reason, plain.ShortID(g.ID))})
+		rows = append(rows, []string{"Gate", fmt.Sprintf("%s: %s. Next: ledgerd approve %[3]s, or ledgerd deny %[3]s REASON", g.ID, g.Reason, display.ShortID(g.ID))})
 	}
 	if s.Evidence != nil {
 		rows = append(rows, []string{"Verdict", verdict(s.Commitment) + ": " + s.Why})
@@ -88,7 +88,7 @@ func reversed(names []string) []string {
 func stepRow(e report.Line) []string {
 	words := e.Says
 	if e.Content != "" {
-		words += ": " + plain.Quote(e.Content, wire.MaxExcerpt)
+		words += ": " + display.Quote(e.Content, wire.MaxExcerpt)
 	}
 	if e.Identity == entry.Claimed {
 		words += " [identity claimed]"

@@ -12,9 +12,9 @@ import (
 
 	"golang.org/x/mod/semver"
 
-	"kept/ledgerd/internal/client"
-	"kept/ledgerd/internal/datadir"
-	"kept/ledgerd/internal/dispatch"
+	"kept/ledgerd/internal/cli/client"
+	"kept/ledgerd/internal/core/writer"
+	"kept/ledgerd/internal/daemon/datadir"
 )
 
 const (
@@ -50,7 +50,7 @@ func (a *app) start(acceptLoss bool) (datadir.Address, error) {
 		address, err := a.dir.Address()
 		switch {
 		case err != nil || syscall.Kill(address.PID, 0) == syscall.ESRCH:
-			if !dispatch.Await(a.ctx, nil, glance) {
+			if !writer.Await(a.ctx, nil, glance) {
 				return address, a.ctx.Err()
 			}
 		case !address.Managed || semver.Compare("v"+address.Version, "v"+Version) >= 0:
@@ -85,7 +85,7 @@ func (a *app) spawn(acceptLoss bool) (address datadir.Address, err error) {
 	}
 	ended := make(chan error, 1)
 	go func() { ended <- serve.Wait() }()
-	for len(ended) == 0 && dispatch.Await(a.ctx, nil, glance) {
+	for len(ended) == 0 && writer.Await(a.ctx, nil, glance) {
 		if address, err = a.dir.Address(); err == nil && address.PID == serve.Process.Pid {
 			return address, nil
 		}
@@ -131,7 +131,7 @@ func (a *app) stop() error {
 		if now, err := a.dir.Address(); err == nil && now.PID != address.PID { // a supervisor has started the next
 			break
 		}
-		if !dispatch.Await(a.ctx, nil, glance) || time.Now().After(end) {
+		if !writer.Await(a.ctx, nil, glance) || time.Now().After(end) {
 			return fmt.Errorf("the daemon was asked to stop, and process %d is still running", address.PID)
 		}
 	}

@@ -6,9 +6,9 @@ import (
 	"strconv"
 	"strings"
 
-	"kept/ledgerd/internal/alert"
-	"kept/ledgerd/internal/plain"
-	"kept/ledgerd/internal/report"
+	"kept/ledgerd/internal/serve/report"
+	"kept/ledgerd/internal/text/display"
+	"kept/ledgerd/internal/watch/alert"
 )
 
 type statusCmd struct{}
@@ -27,8 +27,8 @@ func (a *app) printStatus(s report.Status) {
 		health = "NOT TAKING WRITES"
 	}
 	a.table([][]string{
-		{"Daemon", fmt.Sprintf("%s; version %s at %s, up %s", health, s.Version, s.URL, plain.Span(s.Now.Sub(s.StartedAt)))},
-		{"Ledger", fmt.Sprintf("%s in %s", plain.Count(s.Entries, "entry"), s.Store)},
+		{"Daemon", fmt.Sprintf("%s; version %s at %s, up %s", health, s.Version, s.URL, display.Span(s.Now.Sub(s.StartedAt)))},
+		{"Ledger", fmt.Sprintf("%s in %s", display.Count(s.Entries, "entry"), s.Store)},
 		{"Key", s.Key},
 		{"Owed", fmt.Sprintf("%d live; %d gated, escalated or overdue", s.Live, s.Attention)},
 		{"Outbox", outbox(s.Outbox)},
@@ -65,7 +65,7 @@ func producers(s report.Status) [][]string {
 			gaps += fmt.Sprintf(" (%d lost)", p.Lost)
 		}
 		rows = append(rows, []string{
-			strings.TrimSuffix(p.Name+"@"+p.Site, "@"), p.State, cmp.Or(p.OpenClaw, "-"), cmp.Or(p.Version, "-"), plain.Relative(p.LastContact, s.Now),
+			strings.TrimSuffix(p.Name+"@"+p.Site, "@"), p.State, cmp.Or(p.OpenClaw, "-"), cmp.Or(p.Version, "-"), display.Relative(p.LastContact, s.Now),
 			strconv.Itoa(p.Backlog), gaps, strconv.Itoa(p.Skipped), strings.Join(p.Agents, ", "),
 		})
 	}

@@ -9,7 +9,7 @@ import (
 
 	"golang.org/x/term"
 
-	"kept/ledgerd/internal/plain"
+	"kept/ledgerd/internal/text/display"
 )
 
 // terminal is the command's output. A write that fails is reported when out is flushed.
@@ -30,17 +30,17 @@ func newTerminal() terminal {
 
 // say prints one line, whatever its arguments hold.
 func (t terminal) say(format string, args ...any) {
-	_, _ = fmt.Fprintln(t.out, plain.Line(fmt.Sprintf(format, args...)))
+	_, _ = fmt.Fprintln(t.out, display.Line(fmt.Sprintf(format, args...)))
 }
 
 // note is [terminal.say] for what is not the command's result.
 func (t terminal) note(format string, args ...any) {
 	_ = t.out.Flush()
-	fmt.Fprintln(os.Stderr, plain.Line(fmt.Sprintf(format, args...)))
+	fmt.Fprintln(os.Stderr, display.Line(fmt.Sprintf(format, args...)))
 }
 
 func (t terminal) printJSON(v any) error {
-	line, err := plain.JSON(v)
+	line, err := display.JSON(v)
 	if err == nil {
 		_, err = t.out.Write(append(line, '\n'))
 	}
@@ -59,7 +59,7 @@ func (t terminal) table(rows [][]string, fit bool) {
 	widths := map[int]int{}
 	for _, row := range rows {
 		for i := range row {
-			row[i] = plain.Line(row[i])
+			row[i] = display.Line(row[i])
 			widths[i] = max(widths[i], utf8.RuneCountInString(row[i]))
 		}
 	}
@@ -69,7 +69,7 @@ func (t terminal) table(rows [][]string, fit bool) {
 		for i, cell := range row {
 			padding := strings.Repeat(" ", widths[i]-utf8.RuneCountInString(cell)+2)
 			if i == len(row)-1 && fit && t.width > 0 {
-				cell = plain.Cut(cell, max(t.width-used, 20))
+				cell = display.Cut(cell, max(t.width-used, 20))
 			}
 			word, _, _ := strings.Cut(cell, " ")
 			if colour := colours[word]; t.colour && colour != 0 && i < len(row)-1 {
@@ -85,7 +85,7 @@ func (t terminal) table(rows [][]string, fit bool) {
 // ask returns the line that the user types, which is empty if there is nobody to type one.
 func (a *app) ask(question string) string {
 	_ = a.out.Flush()
-	fmt.Fprint(os.Stderr, plain.Line(question)+" ")
+	fmt.Fprint(os.Stderr, display.Line(question)+" ")
 	typed := make(chan string, 1)
 	go func() {
 		line, _ := a.in.ReadString('\n')

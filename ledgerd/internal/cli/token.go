@@ -3,8 +3,8 @@ package cli
 import (
 	"time"
 
-	"kept/ledgerd/internal/access"
-	"kept/ledgerd/internal/api"
+	"kept/ledgerd/internal/serve/access"
+	"kept/ledgerd/internal/serve/api"
 )
 
 type tokenCmd struct {

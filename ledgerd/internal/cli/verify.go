@@ -8,14 +8,14 @@ import (
 	"os"
 	"strings"
 
-	"kept/ledgerd/internal/api"
-	"kept/ledgerd/internal/client"
+	"kept/ledgerd/internal/cli/client"
 	"kept/ledgerd/internal/daemon"
-	"kept/ledgerd/internal/datadir"
+	"kept/ledgerd/internal/daemon/datadir"
 	"kept/ledgerd/internal/ledger"
-	"kept/ledgerd/internal/plain"
-	"kept/ledgerd/internal/proof"
-	"kept/ledgerd/internal/report"
+	"kept/ledgerd/internal/ledger/proof"
+	"kept/ledgerd/internal/serve/api"
+	"kept/ledgerd/internal/serve/report"
+	"kept/ledgerd/internal/text/display"
 )
 
 type verifyCmd struct {
@@ -48,7 +48,7 @@ func (c *verifyCmd) verify(a *app) (v proof.Verified, err error) {
 	for _, given := range c.Checkpoint {
 		found := ledger.FindCheckpoints(textOrFile(given))
 		if found == nil {
-			return v, fmt.Errorf("--checkpoint: %s is neither a checkpoint nor a file with one; it is the last five lines of an alert", plain.Quote(given, 60))
+			return v, fmt.Errorf("--checkpoint: %s is neither a checkpoint nor a file with one; it is the last five lines of an alert", display.Quote(given, 60))
 		}
 		check.Checkpoints = append(check.Checkpoints, found...)
 	}
@@ -140,18 +140,18 @@ func (a *app) printVerified(v proof.Verified) {
 	name, _, _ := strings.Cut(v.Key, "+")
 	switch v.Kind {
 	case "receipt":
-		a.say("Verified: commitment %s was %s when ledger %s had %s.", v.Commitment, v.State, name, plain.Count(v.Size, "entry"))
+		a.say("Verified: commitment %s was %s when ledger %s had %s.", v.Commitment, v.State, name, display.Count(v.Size, "entry"))
 		var rows [][]string
 		for _, step := range v.Steps {
 			rows = append(rows, stepRow(report.Line{Entry: step.Entry, Content: step.Content, Says: report.Says(&step.Entry)}))
 		}
 		a.table(rows, false)
 	case "export":
-		a.say("Verified: the export is all %s of ledger %s, against %s.", plain.Count(v.Size, "entry"), name, plain.Count(v.Checkpoints, "checkpoint"))
+		a.say("Verified: the export is all %s of ledger %s, against %s.", display.Count(v.Size, "entry"), name, display.Count(v.Checkpoints, "checkpoint"))
 	default:
-		a.say("Verified: all %s of ledger %s and its views, against %s.", plain.Count(v.Size, "entry"), name, plain.Count(v.Checkpoints, "checkpoint"))
+		a.say("Verified: all %s of ledger %s and its views, against %s.", display.Count(v.Size, "entry"), name, display.Count(v.Checkpoints, "checkpoint"))
 	}
 	if v.Absent > 0 {
-		a.say("Erased, or left out of a receipt: %s.", plain.Count(v.Absent, "text"))
+		a.say("Erased, or left out of a receipt: %s.", display.Count(v.Absent, "text"))
 	}
 }

@@ -16,15 +16,15 @@ import (
 
 	"golang.org/x/mod/sumdb/tlog"
 
-	"kept/ledgerd/internal/access"
-	"kept/ledgerd/internal/alert"
-	"kept/ledgerd/internal/api"
-	"kept/ledgerd/internal/config"
-	"kept/ledgerd/internal/datadir"
-	"kept/ledgerd/internal/dispatch"
-	"kept/ledgerd/internal/report"
-	"kept/ledgerd/internal/watchdog"
-	"kept/ledgerd/internal/work"
+	"kept/ledgerd/internal/core/work"
+	"kept/ledgerd/internal/core/writer"
+	"kept/ledgerd/internal/daemon/config"
+	"kept/ledgerd/internal/daemon/datadir"
+	"kept/ledgerd/internal/serve/access"
+	"kept/ledgerd/internal/serve/api"
+	"kept/ledgerd/internal/serve/report"
+	"kept/ledgerd/internal/watch/alert"
+	"kept/ledgerd/internal/watch/watchdog"
 )
 
 // How long a client may take over a request's header and over all of it, and stay idle between two.
@@ -74,7 +74,7 @@ func serve(ctx context.Context, o Options, l *opened) error {
 	ctx, stop := context.WithCancel(ctx)
 	defer stop()
 
-	gate := dispatch.New(dispatch.Options{Store: l.store, Config: o.Config, Log: o.Log, Now: o.Now, Committed: func(head tlog.Tree) {
+	gate := writer.New(writer.Options{Store: l.store, Config: o.Config, Log: o.Log, Now: o.Now, Committed: func(head tlog.Tree) {
 		if err := l.witness.Keep(l.key.Sign(head)); err != nil {
 			o.Log.Error("the latest checkpoint was not kept", "error", err)
 		}
@@ -88,7 +88,7 @@ func serve(ctx context.Context, o Options, l *opened) error {
 	}
 	handler, err := api.New(api.Options{
 		Gate: gate, Guard: guard, Outbox: outbox, Key: l.key, Dir: o.Dir, Stop: stop,
-		Daemon: report.Daemon{Version: o.Version, URL: url, Store: storeName(o.Config), StartedAt: dispatch.Instant(o.Now()), Key: l.key.Public},
+		Daemon: report.Daemon{Version: o.Version, URL: url, Store: storeName(o.Config), StartedAt: writer.Instant(o.Now()), Key: l.key.Public},
 	})
 	if err != nil {
 		return err

@@ -4,9 +4,9 @@ import (
 	"os"
 	"sync"
 
-	"kept/ledgerd/internal/alert"
-	"kept/ledgerd/internal/datadir"
-	"kept/ledgerd/internal/plain"
+	"kept/ledgerd/internal/daemon/datadir"
+	"kept/ledgerd/internal/text/display"
+	"kept/ledgerd/internal/watch/alert"
 )
 
 // failureFile keeps a supervisor that tries again and again from sending the same news each time.
@@ -17,7 +17,7 @@ func tellOfFailure(o Options, cause error) {
 	if o.Dir.Has(failureFile) {
 		return
 	}
-	text := "Kept cannot start, so no deadline is being watched: " + plain.Cut(plain.Line(cause.Error()), 600)
+	text := "Kept cannot start, so no deadline is being watched: " + display.Cut(display.Line(cause.Error()), 600)
 	var senders sync.WaitGroup
 	for _, url := range o.Config.Alerts {
 		senders.Go(func() {

@@ -7,12 +7,12 @@ import (
 
 	"golang.org/x/mod/sumdb/tlog"
 
-	"kept/ledgerd/internal/config"
-	"kept/ledgerd/internal/datadir"
+	"kept/ledgerd/internal/daemon/config"
+	"kept/ledgerd/internal/daemon/datadir"
 	"kept/ledgerd/internal/ledger"
-	"kept/ledgerd/internal/proof"
-	"kept/ledgerd/internal/store"
-	"kept/ledgerd/internal/store/pgstore"
+	"kept/ledgerd/internal/ledger/proof"
+	"kept/ledgerd/internal/ledger/store"
+	"kept/ledgerd/internal/ledger/store/pgstore"
 )
 
 // Migrated is what came of a migration.

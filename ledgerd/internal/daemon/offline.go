@@ -6,10 +6,10 @@ import (
 	"errors"
 	"fmt"
 
-	"kept/ledgerd/internal/config"
-	"kept/ledgerd/internal/datadir"
-	"kept/ledgerd/internal/proof"
-	"kept/ledgerd/internal/store"
+	"kept/ledgerd/internal/daemon/config"
+	"kept/ledgerd/internal/daemon/datadir"
+	"kept/ledgerd/internal/ledger/proof"
+	"kept/ledgerd/internal/ledger/store"
 )
 
 // Offline runs use on the store of a data directory whose daemon is not running.

@@ -8,14 +8,14 @@ import (
 	"io/fs"
 	"time"
 
-	"kept/ledgerd/internal/config"
-	"kept/ledgerd/internal/datadir"
-	"kept/ledgerd/internal/dispatch"
-	"kept/ledgerd/internal/entry"
+	"kept/ledgerd/internal/core/party"
+	"kept/ledgerd/internal/core/view"
+	"kept/ledgerd/internal/core/writer"
+	"kept/ledgerd/internal/daemon/config"
+	"kept/ledgerd/internal/daemon/datadir"
 	"kept/ledgerd/internal/ledger"
-	"kept/ledgerd/internal/party"
-	"kept/ledgerd/internal/store"
-	"kept/ledgerd/internal/view"
+	"kept/ledgerd/internal/ledger/entry"
+	"kept/ledgerd/internal/ledger/store"
 )
 
 const identityKey = "identity"
@@ -139,7 +139,7 @@ func checkWitness(s view.State, dir datadir.Dir, key string) error {
 //
 // Message numbers jump to the time in milliseconds, which is past every cursor from the history that was lost.
 func markRestored(s view.State, now time.Time, cause string) {
-	e := &entry.Entry{Kind: entry.Restored, At: dispatch.Instant(now), Actor: party.Operator, Window: max(s.Window(), now.UnixMilli())}
+	e := &entry.Entry{Kind: entry.Restored, At: writer.Instant(now), Actor: party.Operator, Window: max(s.Window(), now.UnixMilli())}
 	e.Cause = cause
 	s.Save(s.Append(s.Tree(), e))
 	s.Apply(e, view.Subject{})

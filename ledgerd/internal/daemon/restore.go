@@ -7,13 +7,13 @@ import (
 	"os"
 	"time"
 
-	"kept/ledgerd/internal/datadir"
-	"kept/ledgerd/internal/entry"
+	"kept/ledgerd/internal/core/view"
+	"kept/ledgerd/internal/daemon/datadir"
 	"kept/ledgerd/internal/ledger"
-	"kept/ledgerd/internal/proof"
-	"kept/ledgerd/internal/store"
-	"kept/ledgerd/internal/store/badgerstore"
-	"kept/ledgerd/internal/view"
+	"kept/ledgerd/internal/ledger/entry"
+	"kept/ledgerd/internal/ledger/proof"
+	"kept/ledgerd/internal/ledger/store"
+	"kept/ledgerd/internal/ledger/store/badgerstore"
 )
 
 // Restored is what came of a restore.

@@ -5,12 +5,12 @@ import (
 	"errors"
 	"fmt"
 
-	"kept/ledgerd/internal/config"
-	"kept/ledgerd/internal/datadir"
+	"kept/ledgerd/internal/daemon/config"
+	"kept/ledgerd/internal/daemon/datadir"
 	"kept/ledgerd/internal/ledger"
-	"kept/ledgerd/internal/store"
-	"kept/ledgerd/internal/store/badgerstore"
-	"kept/ledgerd/internal/store/pgstore"
+	"kept/ledgerd/internal/ledger/store"
+	"kept/ledgerd/internal/ledger/store/badgerstore"
+	"kept/ledgerd/internal/ledger/store/pgstore"
 )
 
 func openStore(ctx context.Context, dir datadir.Dir, c *config.Config) (store.Backend, error) {

@@ -9,8 +9,8 @@ import (
 
 	"golang.org/x/mod/sumdb/tlog"
 
-	"kept/ledgerd/internal/entry"
-	"kept/ledgerd/internal/store"
+	"kept/ledgerd/internal/ledger/entry"
+	"kept/ledgerd/internal/ledger/store"
 )
 
 const headKey = "head"

@@ -4,7 +4,7 @@ import { createHmac } from "node:crypto";
 
 /**
  * The first 128 bits of HMAC-SHA-256 over a text's UTF-8. Without the key, a short text cannot be guessed
- * from its digest. ledgerd/internal/digest checks a text against it.
+ * from its digest. ledgerd/internal/gateway/mac checks a text against it.
  * @param {string} key
  * @param {Excerpt} excerpt
  * @returns {Digest}

@@ -1,0 +1,97 @@
+// Package doctor judges each link between an agent's turn and a person's phone. It does no I/O: the caller
+// gathers the [Facts]. Every finding that is not fine comes with its cure, and one broken link does not
+// hide another.
+package doctor
+
+import (
+	"fmt"
+	"io/fs"
+	"slices"
+
+	"kept/ledgerd/internal/gateway/openclaw"
+	"kept/ledgerd/internal/serve/report"
+	"kept/ledgerd/internal/watch/alert"
+)
+
+// Facts is what could be learned. Each error says why the field before it is missing.
+type Facts struct {
+	Version string // of the program that asks
+
+	ConfigErr error // what is wrong with ledgerd.toml
+	Tokens    []Token
+
+	Status    report.Status
+	StatusErr error
+	// Receivers is how a test message to each went.
+	Receivers []alert.Receiver
+
+	// OpenClaw is nil if there is no such program on PATH.
+	OpenClaw    *openclaw.State
+	OpenClawErr error
+}
+
+// Token is one of the daemon's token files.
+type Token struct {
+	Path string
+	Mode fs.FileMode
+	Err  error // why it cannot be read, or why the daemon refuses it
+}
+
+// Level is how bad a finding is.
+type Level string
+
+// The levels. Kept does its job despite a warning, and does not with a failure.
+const (
+	OK   Level = "ok"
+	Warn Level = "warn"
+	Fail Level = "fail"
+)
+
+// Finding is the state of one link.
+type Finding struct {
+	Check  string `json:"check"`
+	Level  Level  `json:"level"`
+	Detail string `json:"detail"`
+	Cure   string `json:"cure,omitempty"`
+}
+
+// Diagnose returns the findings in the order in which to mend them.
+func Diagnose(f Facts) []Finding {
+	findings := slices.Concat(f.daemon(), f.tokens(), f.wiring())
+	if f.StatusErr != nil {
+		return findings
+	}
+	return slices.Concat(findings, f.gateways(), f.hooks(), f.versions(), f.disk(), f.alerts())
+}
+
+// Failures counts the findings that keep Kept from doing its job.
+func Failures(findings []Finding) (n int) {
+	for _, finding := range findings {
+		if finding.Level == Fail {
+			n++
+		}
+	}
+	return n
+}
+
+func fine(check, format string, args ...any) []Finding {
+	return []Finding{{Check: check, Level: OK, Detail: fmt.Sprintf(format, args...)}}
+}
+
+// orFine returns faults, or that all is well if there are none.
+func orFine(faults []Finding, check, format string, args ...any) []Finding {
+	if len(faults) > 0 {
+		return faults
+	}
+	return fine(check, format, args...)
+}
+
+// reported returns the problems of one topic that the daemon has noticed by itself.
+func (f Facts) reported(topic, check string, level Level) (findings []Finding) {
+	for _, p := range f.Status.Problems {
+		if p.Topic == topic {
+			findings = append(findings, Finding{check, level, p.What, p.Cure})
+		}
+	}
+	return findings
+}

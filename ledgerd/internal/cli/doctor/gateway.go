@@ -1,0 +1,92 @@
+package doctor
+
+import (
+	"fmt"
+	"slices"
+	"time"
+
+	"kept/ledgerd/internal/serve/report"
+	"kept/ledgerd/internal/text/display"
+)
+
+const reconnect = "run ledgerd connect"
+
+// wiring judges OpenClaw's configuration. For a gateway on another host, only the daemon can tell.
+func (f Facts) wiring() []Finding {
+	permission := f.reported("permission", "permission", Fail)
+	switch {
+	case f.OpenClawErr != nil:
+		return append(permission, Finding{"plugin", Fail, f.OpenClawErr.Error(), "run openclaw doctor"})
+	case f.OpenClaw == nil:
+		return append(permission, Finding{"plugin", Warn, "openclaw is not on PATH, so its settings were not checked",
+			"run doctor where the gateway runs, as its user"})
+	case f.OpenClaw.Installed && !f.OpenClaw.ConversationAccess:
+		permission = []Finding{{"permission", Fail, "the plugin may not see turns, so prompts carry no commitments",
+			reconnect + ", which sets plugins.entries.kept.hooks.allowConversationAccess"}}
+	case f.OpenClaw.Installed:
+		permission = orFine(permission, "permission", "the plugin may see turns")
+	}
+	return slices.Concat(f.plugin(), permission, f.mcpEntry())
+}
+
+func (f Facts) plugin() []Finding {
+	switch {
+	case !f.OpenClaw.Installed:
+		return []Finding{{"plugin", Fail, "OpenClaw does not have it", reconnect}}
+	case !f.OpenClaw.Enabled:
+		return []Finding{{"plugin", Fail, "it is installed, and turned off",
+			reconnect + "; if it stays off, look at plugins.enabled and plugins.deny"}}
+	}
+	return fine("plugin", "installed and enabled")
+}
+
+func (f Facts) mcpEntry() []Finding {
+	switch {
+	case !f.OpenClaw.MCPEntry:
+		return []Finding{{"MCP entry", Fail, "mcp.servers.kept is missing, so agents have none of Kept's tools", reconnect}}
+	case f.OpenClaw.MCPTools == 0:
+		return []Finding{{"MCP entry", Fail, "OpenClaw gets no tools through it: " + f.OpenClaw.MCPFailure,
+			reconnect + ", which writes the daemon's address and token"}}
+	}
+	return fine("MCP entry", "OpenClaw gets %s through it", display.Count(f.OpenClaw.MCPTools, "tool"))
+}
+
+func (f Facts) gateways() []Finding {
+	i := slices.IndexFunc(f.Status.Producers, func(p report.Producer) bool { return p.State == "connected" })
+	if i < 0 {
+		return []Finding{{"gateway", Fail, "no gateway has the plugin loaded and reaches this daemon",
+			"start it, or run openclaw gateway restart, and look for [kept] in its output"}}
+	}
+	p := f.Status.Producers[i]
+	return append(fine("gateway", "OpenClaw %s was heard from %s", p.OpenClaw, display.Relative(p.LastContact, f.Status.Now)),
+		f.reported("gateway", "gateway", Warn)...)
+}
+
+func (f Facts) hooks() []Finding {
+	var last time.Time
+	for _, p := range f.Status.Producers {
+		if p.LastHook.After(last) {
+			last = p.LastHook
+		}
+	}
+	faults := f.reported("hooks", "hooks", Fail)
+	if faults == nil && last.IsZero() {
+		faults = []Finding{{"hooks", Warn, "no turn has been recorded yet", "send an agent a message, then run doctor again"}}
+	}
+	return orFine(faults, "hooks", "the last one arrived %s", display.Relative(last, f.Status.Now))
+}
+
+func (f Facts) versions() []Finding {
+	faults := f.reported("version", "versions", Warn)
+	differs := func(part, version string) {
+		if version != f.Version {
+			faults = append(faults, Finding{"versions", Warn, fmt.Sprintf("%s is %s, and this ledgerd %s", part, version, f.Version),
+				"run the newer one's ledgerd connect"})
+		}
+	}
+	differs("the daemon", f.Status.Version)
+	if f.OpenClaw != nil && f.OpenClaw.Installed {
+		differs("the installed plugin", f.OpenClaw.Version)
+	}
+	return orFine(faults, "versions", "all are %s", f.Version)
+}

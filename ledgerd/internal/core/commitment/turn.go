@@ -1,0 +1,106 @@
+package commitment
+
+import (
+	"cmp"
+	"slices"
+	"time"
+
+	"kept/guest/wire"
+	"kept/ledgerd/internal/ledger/entry"
+)
+
+// maxFlights bounds a turn's row when tool calls never complete.
+const maxFlights = 64
+
+// Turn is one run of an agent, as its entries leave it. Copies share its slices, which are never changed in place.
+type Turn struct {
+	ID           string `json:"id"`
+	Agent        string `json:"agent"`
+	Gateway      string `json:"gateway"`
+	Boot         string `json:"boot"`
+	Conversation string `json:"conversation"`
+	Trigger      string `json:"trigger,omitempty"`
+	Wake         string `json:"wake,omitempty"`
+
+	Last       int64        `json:"last"` // its last entry
+	AliveUntil time.Time    `json:"aliveUntil"`
+	Outcome    wire.Outcome `json:"outcome,omitempty"` // empty while it runs
+	Delivery   wire.Outcome `json:"delivery,omitempty"`
+
+	Work    Tally    `json:"work,omitzero"`
+	Flights []Flight `json:"flights,omitempty"`
+	Gap     bool     `json:"gap,omitempty"`
+
+	// Made is what it committed to or claimed; Left, what it otherwise kept alive or asked of others.
+	Made []string `json:"made,omitempty"`
+	Left []string `json:"left,omitempty"`
+}
+
+// Tally counts work tool calls, and remembers the last to complete.
+type Tally struct {
+	Ran     int          `json:"ran,omitempty"`
+	Failed  int          `json:"failed,omitempty"`
+	Last    int64        `json:"last,omitempty"`
+	Tool    string       `json:"tool,omitempty"`
+	Outcome wire.Outcome `json:"outcome,omitempty"`
+}
+
+// Flight is a work tool call that has not completed.
+type Flight struct {
+	Call  string    `json:"call"`
+	Seq   int64     `json:"seq"`
+	Until time.Time `json:"until"`
+}
+
+// Running reports whether the turn has not ended and has shown a recent enough sign of life.
+func (t *Turn) Running(now time.Time) bool {
+	return t != nil && t.Outcome == "" && t.AliveUntil.After(now)
+}
+
+// Apply brings the turn up to date with one of the recorder's entries.
+func (t *Turn) Apply(e *entry.Entry) {
+	if t.ID == "" {
+		*t = Turn{ID: e.Turn, Agent: e.Actor, Gateway: e.Gateway, Boot: e.Boot, Conversation: e.Conversation}
+	}
+	t.Last, t.Gap = e.Seq, t.Gap || e.AfterGap
+	t.Trigger, t.Wake = cmp.Or(t.Trigger, e.Trigger), cmp.Or(t.Wake, e.Wake)
+	switch {
+	case e.Kind == entry.ToolRequested && e.Work && len(t.Flights) < maxFlights:
+		t.Flights = append(slices.Clip(t.Flights), Flight{e.Call, e.Seq, e.Until})
+	case e.Kind == entry.ToolCompleted && e.Work:
+		t.Flights = slices.DeleteFunc(slices.Clone(t.Flights), func(f Flight) bool { return f.Call == e.Call })
+		t.Work.Ran++
+		t.Work.Last, t.Work.Tool, t.Work.Outcome = e.Seq, e.Tool, e.Outcome
+		if e.Outcome == wire.Failed {
+			t.Work.Failed++
+		}
+	case e.Kind == entry.TurnCompleted:
+		t.Outcome = cmp.Or(t.Outcome, e.Outcome)
+	case e.Kind == entry.ReplyDelivered && t.Delivery != wire.Failed: // a reply may go in parts
+		t.Delivery = e.Outcome
+	}
+	t.AliveUntil = e.Until
+	for _, f := range t.Flights {
+		t.AliveUntil = later(t.AliveUntil, f.Until)
+	}
+}
+
+// MaxPerTurn is how many commitments one turn may make or act on.
+const MaxPerTurn = 200
+
+// Note records what the turn did to a commitment, and reports whether that is news.
+func (t *Turn) Note(e *entry.Entry) bool {
+	var list *[]string
+	switch {
+	case e.Kind == entry.Adopted, e.Kind == entry.Acknowledged, e.Kind == entry.Opened && e.Origin == entry.FromSelf:
+		list = &t.Made
+	case e.Kind == entry.Opened && e.Origin == entry.FromCommand,
+		slices.Contains([]entry.Kind{entry.Checkpointed, entry.Blocked, entry.Escalated, entry.Delegated, entry.GateOpened}, e.Kind):
+		list = &t.Left
+	}
+	if list == nil || len(*list) >= MaxPerTurn || slices.Contains(*list, e.Commitment) {
+		return false
+	}
+	*list = append(slices.Clip(*list), e.Commitment)
+	return true
+}

@@ -1,0 +1,61 @@
+package commitment
+
+import (
+	"kept/guest/wire"
+	"kept/ledgerd/internal/ledger/entry"
+)
+
+// Witness is a turn whose work tools count as evidence for a commitment.
+type Witness struct {
+	Turn *Turn `json:"-"`
+	// Before is what the turn had done when it made the promise, at entry Since. That does not count.
+	Before Tally `json:"before,omitzero"`
+	Since  int64 `json:"since,omitempty"`
+}
+
+// Why a verdict is unknown.
+const (
+	UnseenNoHooks = "no turn was recorded around the done"
+	UnseenGap     = "the recorder has a gap in one of its turns"
+	UnseenRunning = "the last tool had not finished"
+	UnseenOutcome = "the last tool did not say how it ended"
+)
+
+// Judge says what the witnesses saw. watched says that the recorder saw the turn that said done.
+func Judge(witnesses []Witness, watched bool) entry.Evidence {
+	var ev entry.Evidence
+	var last wire.Outcome
+	var gap bool
+	var lastRequested int64
+	for _, w := range witnesses {
+		work := w.Turn.Work
+		ev.Ran += work.Ran - w.Before.Ran
+		ev.Failed += work.Failed - w.Before.Failed
+		gap = gap || w.Turn.Gap
+		if work.Ran > w.Before.Ran && work.Last > ev.Last {
+			ev.Last, ev.Tool, last = work.Last, work.Tool, work.Outcome
+		}
+		for _, f := range w.Turn.Flights {
+			if f.Seq > w.Since {
+				lastRequested = max(lastRequested, f.Seq)
+			}
+		}
+	}
+	switch {
+	case !watched:
+		ev.Verdict, ev.Unseen = entry.Unknown, UnseenNoHooks
+	case gap:
+		ev.Verdict, ev.Unseen = entry.Unknown, UnseenGap
+	case lastRequested > ev.Last, last == wire.Running:
+		ev.Verdict, ev.Unseen = entry.Unknown, UnseenRunning
+	case ev.Ran == 0:
+		ev.Verdict = entry.Unbacked
+	case last == wire.OK:
+		ev.Verdict = entry.Backed
+	case last == wire.Failed:
+		ev.Verdict = entry.Doubtful
+	default:
+		ev.Verdict, ev.Unseen = entry.Unknown, UnseenOutcome
+	}
+	return ev
+}

@@ -1,0 +1,109 @@
+package view
+
+import (
+	"iter"
+	"slices"
+	"time"
+
+	"kept/guest/wire"
+	"kept/ledgerd/internal/core/commitment"
+	"kept/ledgerd/internal/ledger/entry"
+	"kept/ledgerd/internal/ledger/store"
+)
+
+const (
+	alertCounter = "#alerts"
+	digestKey    = "digest"
+	// maxNotes bounds the digest. Past it, further agents share one line for each topic.
+	maxNotes = 20
+)
+
+// The digest's topics.
+const (
+	TopicDoubtful = "doubtful"
+	TopicFailed   = "failed"
+	TopicLapsed   = "lapsed"
+	TopicGap      = "gap"
+)
+
+// Digest is what has gathered since the last one was sent.
+type Digest struct {
+	Since time.Time    `json:"since"` // the first note's time
+	Notes []entry.Note `json:"notes"`
+}
+
+// Digest returns what the next digest would say.
+func (s State) Digest() Digest {
+	d, _ := store.Get[Digest](s.Tx, store.Alerts, digestKey)
+	return d
+}
+
+// AlertCount is how many alerts were ever raised. They are numbered from 1.
+func (s State) AlertCount() int64 {
+	return s.counter(alertCounter)
+}
+
+// AlertsAfter yields the alerts that follow number n.
+func (s State) AlertsAfter(n int64) iter.Seq[*entry.Entry] {
+	return func(yield func(*entry.Entry) bool) {
+		for _, seq := range store.Scan[int64](s.Tx, store.Alerts, store.Under("0").After(store.Number(n))) {
+			if !yield(s.Entry(seq)) {
+				return
+			}
+		}
+	}
+}
+
+func (s State) applyToAlerts(e *entry.Entry) {
+	if e.Kind != entry.AlertRaised {
+		return
+	}
+	s.count(alertCounter, 1)
+	s.Tx.Put(store.Alerts, store.Number(s.AlertCount()), e.Seq)
+	if e.Alert == entry.AlertDigest {
+		s.Tx.Delete(store.Alerts, digestKey)
+	}
+}
+
+func (s State) noteClosing(c *commitment.Commitment) {
+	switch {
+	case c.Evidence != nil && c.Evidence.Verdict == entry.Doubtful:
+		s.note(c.ClosedAt, entry.Note{Topic: TopicDoubtful, Agent: c.Obligor, Count: 1, Last: c.ID})
+	case c.Cause == entry.CauseLapsed:
+		s.note(c.ClosedAt, entry.Note{Topic: TopicLapsed, Agent: c.Obligor, Count: 1, Last: c.ID})
+	}
+}
+
+// noteTurn notes a turn that failed where no person was looking.
+func (s State) noteTurn(e *entry.Entry, t *commitment.Turn) {
+	if e.Kind != entry.TurnCompleted || e.Outcome != wire.Failed {
+		return
+	}
+	if e.Cause == entry.CauseRestart || slices.Contains([]string{wire.TriggerCron, wire.TriggerWebhook, wire.TriggerSubagent}, t.Trigger) {
+		n := entry.Note{Topic: TopicFailed, Agent: t.Agent, Count: 1}
+		if s.Commitment(t.ID) != nil {
+			n.Last = t.ID
+		}
+		s.note(e.At, n)
+	}
+}
+
+func (s State) note(at time.Time, n entry.Note) {
+	update(s, store.Alerts, digestKey, func(d *Digest) {
+		find := func() int {
+			return slices.IndexFunc(d.Notes, func(m entry.Note) bool { return m.Topic == n.Topic && m.Agent == n.Agent })
+		}
+		if len(d.Notes) == 0 {
+			d.Since = at
+		}
+		if find() < 0 && len(d.Notes) >= maxNotes {
+			n.Agent = ""
+		}
+		if i := find(); i >= 0 {
+			n.Count += d.Notes[i].Count
+			d.Notes[i] = n
+		} else {
+			d.Notes = append(d.Notes, n)
+		}
+	})
+}

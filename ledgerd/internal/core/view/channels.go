@@ -1,0 +1,88 @@
+package view
+
+import (
+	"cmp"
+	"slices"
+	"time"
+
+	"kept/guest/wire"
+	"kept/ledgerd/internal/core/commitment"
+	"kept/ledgerd/internal/core/party"
+	"kept/ledgerd/internal/ledger/entry"
+	"kept/ledgerd/internal/ledger/store"
+)
+
+// WindowSize is how many of a channel's messages can be read.
+const WindowSize = 100
+
+const windowCounter = "#window"
+
+// message is a row of a channel.
+type message struct {
+	Channel    string            `json:"channel"`
+	Window     int64             `json:"window"`
+	Type       entry.MessageType `json:"type"`
+	Sender     string            `json:"sender"`
+	Commitment string            `json:"commitment,omitempty"`
+	InReplyTo  int64             `json:"inReplyTo,omitempty"`
+	Text       entry.Ref         `json:"text,omitempty"`
+	At         time.Time         `json:"at"`
+}
+
+func (s State) applyToChannels(e *entry.Entry) {
+	if e.Kind == entry.Restored {
+		s.Tx.Put(store.Counters, windowCounter, e.Window)
+	}
+	if e.Post == nil {
+		return
+	}
+	s.Tx.Put(store.Counters, windowCounter, e.Post.Window)
+	for _, channel := range e.Post.Channels {
+		s.Tx.Put(store.Messages, messageKey(channel, e.Post.Window), message{
+			channel, e.Post.Window, e.Post.Type, e.Actor, e.Commitment, e.Post.InReplyTo, e.Text, e.At,
+		})
+	}
+}
+
+func messageKey(channel string, window int64) string {
+	return store.Key(channel, store.Number(window))
+}
+
+// Window is the number of the latest message on any channel.
+func (s State) Window() int64 {
+	return s.counter(windowCounter)
+}
+
+// HasCommand reports whether the message that opened c is where it should be.
+func (s State) HasCommand(c *commitment.Command) bool {
+	return s.Tx.Raw(store.Messages, messageKey(c.Channel, c.Window)) != nil
+}
+
+// Recent returns the messages after since that are still in their channels' windows, oldest first, and
+// the number of the latest one after since that no longer is, or -1.
+func (s State) Recent(channels []string, since int64) (messages []wire.Message, evicted int64) {
+	evicted = -1
+	if since >= s.Window() {
+		return nil, evicted
+	}
+	seen := map[int64]bool{} // a message may be on two of the channels
+	for _, channel := range channels {
+		id, n := party.ChannelID(channel), 0
+		after := store.Under(store.Key(channel) + "/").After(messageKey(channel, since))
+		for _, m := range store.Scan[message](s.Tx, store.Messages, after.Backward()) {
+			if n++; n > WindowSize {
+				evicted = max(evicted, m.Window)
+				break
+			}
+			if !seen[m.Window] {
+				seen[m.Window] = true
+				messages = append(messages, wire.Message{
+					WindowSeq: m.Window, ChannelID: id, ChannelName: channel, MessageType: string(m.Type), SenderID: m.Sender,
+					CorrelationID: m.Commitment, InReplyTo: m.InReplyTo, Content: s.Words(m.Text), ReceivedAt: m.At,
+				})
+			}
+		}
+	}
+	slices.SortFunc(messages, func(a, b wire.Message) int { return cmp.Compare(a.WindowSeq, b.WindowSeq) })
+	return messages, evicted
+}

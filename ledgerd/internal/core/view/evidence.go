@@ -1,0 +1,46 @@
+package view
+
+import (
+	"strings"
+
+	"kept/ledgerd/internal/core/commitment"
+	"kept/ledgerd/internal/ledger/entry"
+	"kept/ledgerd/internal/ledger/store"
+)
+
+// applyToWitnesses ties a commitment and the turn that acted on it to each other.
+func (s State) applyToWitnesses(e *entry.Entry) {
+	t := s.Turn(e.Turn)
+	if t == nil {
+		return
+	}
+	if t.Note(e) {
+		s.Tx.Hold(store.Turns, store.Key(t.ID), *t)
+	}
+	key := store.Key(e.Commitment, t.ID)
+	switch e.Kind {
+	case entry.Opened, entry.Adopted, entry.Acknowledged:
+		switch {
+		case e.Origin == entry.FromCommand: // asking for work is no part of doing it
+		case e.Origin == entry.FromTurn:
+			s.Tx.Put(store.Witnesses, key, commitment.Witness{})
+		case e.Kind == entry.Adopted || s.Tx.Raw(store.Witnesses, key) == nil:
+			s.Tx.Put(store.Witnesses, key, commitment.Witness{Before: t.Work, Since: e.Seq})
+		}
+	case entry.Checkpointed, entry.WakeStarted, entry.GateOpened, entry.Fulfilled:
+		s.Tx.Put(store.Witnesses, key, commitment.Witness{})
+	default:
+	}
+}
+
+// Witnesses returns the turns that count as evidence for a commitment.
+func (s State) Witnesses(id string) []commitment.Witness {
+	var witnesses []commitment.Witness
+	prefix := store.Key(id) + "/"
+	for key, w := range store.Scan[commitment.Witness](s.Tx, store.Witnesses, store.Under(prefix)) {
+		if w.Turn = s.Turn(strings.TrimPrefix(key, prefix)); w.Turn != nil {
+			witnesses = append(witnesses, w)
+		}
+	}
+	return witnesses
+}

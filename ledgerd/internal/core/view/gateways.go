@@ -1,0 +1,41 @@
+package view
+
+import (
+	"time"
+
+	"kept/ledgerd/internal/ledger/entry"
+	"kept/ledgerd/internal/ledger/store"
+)
+
+// Gaps lists the gap entries, by seq.
+const Gaps List = "gaps"
+
+// Gateway is what the ledger says of one gateway.
+type Gateway struct {
+	Gaps    int       `json:"gaps,omitempty"`
+	Lost    int       `json:"lost,omitempty"`
+	LastGap int64     `json:"lastGap,omitempty"`
+	Silent  bool      `json:"silent,omitempty"` // a person was told, and it has not returned
+	Started time.Time `json:"started,omitzero"`
+}
+
+// Gateway returns what is known of a gateway, which may be nothing.
+func (s State) Gateway(id string) Gateway {
+	g, _ := store.Get[Gateway](s.Tx, store.Gateways, store.Key(id))
+	return g
+}
+
+func (s State) applyToGateway(e *entry.Entry) {
+	change := func(f func(*Gateway)) { update(s, store.Gateways, store.Key(e.Gateway), f) }
+	switch e.Kind {
+	case entry.Gap:
+		change(func(g *Gateway) { g.Gaps, g.Lost, g.LastGap = g.Gaps+1, g.Lost+e.Count, e.Seq })
+		s.relist(store.Number(e.Seq), nil, []listing{{Gaps, store.Number(e.Seq)}})
+		s.note(e.At, entry.Note{Topic: TopicGap, Count: e.Count})
+	case entry.GatewayStarted:
+		change(func(g *Gateway) { g.Started = e.At })
+	case entry.GatewaySilent, entry.GatewayReturned:
+		change(func(g *Gateway) { g.Silent = e.Kind == entry.GatewaySilent })
+	default:
+	}
+}

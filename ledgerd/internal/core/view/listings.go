@@ -1,0 +1,118 @@
+package view
+
+import (
+	"time"
+
+	"kept/ledgerd/internal/core/commitment"
+	"kept/ledgerd/internal/core/party"
+	"kept/ledgerd/internal/ledger/entry"
+	"kept/ledgerd/internal/ledger/store"
+)
+
+// Lists of commitments, in order of opening unless they say otherwise.
+const (
+	All       List = "all"
+	Live      List = "live"
+	Attention List = "attention" // live, and gated, escalated or overdue
+	Timers    List = "timers"    // by when the watchdog must look
+)
+
+// Stuck is the part of [Attention] that has one status.
+func Stuck(status string) List { return list("stuck", status) }
+
+// HeldBy lists all commitments whose last obligor is party.
+func HeldBy(party string) List { return list("held", party) }
+
+// ClosedAs lists the commitments that ended in state.
+func ClosedAs(state commitment.State) List { return list("closed", string(state)) }
+
+// Judged lists the commitments that got verdict.
+func Judged(verdict entry.Verdict) List { return list("judged", string(verdict)) }
+
+// OwedBy lists, by deadline, what agent owes beyond its running turns.
+func OwedBy(agent string) List { return list("owed", agent) }
+
+// OwedIn is the part of [OwedBy] that belongs to one conversation.
+func OwedIn(p commitment.Place) List { return list("owed-in", p.Agent, p.Conversation) }
+
+// AwaitedIn lists, by deadline, what a conversation asked of others or handed to them.
+func AwaitedIn(p commitment.Place) List { return list("awaited", p.Agent, p.Conversation) }
+
+// TurnboundOf lists the commitments of agent's running turns.
+func TurnboundOf(agent string) List { return list("turnbound", agent) }
+
+// OpenedBy lists the live commitments that agent opened on purpose.
+func OpenedBy(agent string) List { return list("opened", agent) }
+
+// LapsedBy lists what agent let expire and has not finished since.
+func LapsedBy(agent string) List { return list("lapsed", agent) }
+
+// OfferedOn lists the work that waits on a channel: urgent first, then oldest.
+func OfferedOn(channel string) List { return list("offered", channel) }
+
+// ToWake lists, conversation by conversation, the commitments that wait for a wake-up.
+const ToWake List = "to-wake"
+
+// RunningIn lists the turns of a gateway that have not ended.
+func RunningIn(gateway string) List { return list("running", gateway) }
+
+func listings(c *commitment.Commitment) []listing {
+	if c.ID == "" {
+		return nil
+	}
+	opened := store.Number(c.First)
+	in := []listing{{All, opened}, {HeldBy(c.Obligor), opened}}
+	add := func(condition bool, l List, order string) {
+		if condition {
+			in = append(in, listing{l, order})
+		}
+	}
+	if !c.Live() {
+		add(true, ClosedAs(c.State), opened)
+		add(c.State == commitment.Expired && !c.ResolvedLate, LapsedBy(c.Obligor), opened)
+		if c.Evidence != nil {
+			add(true, Judged(c.Evidence.Verdict), opened)
+		}
+		return in
+	}
+	add(true, Live, opened)
+	add(!c.CheckAt.IsZero(), Timers, stamp(c.CheckAt)+opened)
+	if c.Turnbound {
+		return append(in, listing{TurnboundOf(c.Obligor), opened})
+	}
+	due, here := stamp(c.Deadline)+opened, commitment.Place{Agent: c.Obligor, Conversation: c.Conversation}
+	rank := "1"
+	if c.Urgent {
+		rank = "0"
+	}
+	add(party.IsAgent(c.Obligor), OwedBy(c.Obligor), due)
+	add(party.IsAgent(c.Obligor), OwedIn(here), due)
+	add(party.IsAgent(c.OpenedBy), OpenedBy(c.OpenedBy), opened)
+	stuck := c.Gate != "" || c.Overdue || c.Obligor == party.Operator
+	add(stuck, Attention, opened)
+	add(stuck, Stuck(c.Status()), opened)
+	add(c.Offered(), OfferedOn(c.Channel), rank+opened)
+	add(c.Wants != "", ToWake, store.Key(c.Obligor, c.Gateway, c.Conversation, opened))
+	for _, p := range c.Waiting {
+		add(p.Agent != c.Obligor, AwaitedIn(p), due)
+	}
+	return in
+}
+
+func turnListings(t *commitment.Turn) []listing {
+	if t.ID == "" || t.Outcome != "" {
+		return nil
+	}
+	return []listing{{RunningIn(t.Gateway), store.Key(t.ID)}}
+}
+
+// TimersBetween is the part of [Timers] from one instant through another.
+func TimersBetween(from, through time.Time) store.Range {
+	prefix := Timers.Range().From
+	return store.Range{From: prefix + stamp(from), To: prefix + stamp(through.Add(time.Millisecond))}
+}
+
+// ToWakeFor is the part of [ToWake] that holder owes.
+func ToWakeFor(holder string) store.Range {
+	return store.Under(ToWake.Range().From + store.Key(holder) + "/")
+}

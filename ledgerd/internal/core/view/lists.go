@@ -1,0 +1,131 @@
+package view
+
+import (
+	"fmt"
+	"iter"
+	"slices"
+	"strings"
+
+	"kept/ledgerd/internal/core/commitment"
+	"kept/ledgerd/internal/ledger/store"
+)
+
+// List is an ordered set of ids that knows its length, so that no question needs a scan of everything.
+type List string
+
+func list(parts ...string) List {
+	return List(store.Key(parts...))
+}
+
+// listing is a place in a list.
+type listing struct {
+	list  List
+	order string
+}
+
+func (l listing) key() string {
+	return string(l.list) + "|" + l.order
+}
+
+func (s State) relist(id string, before, after []listing) {
+	lengths := map[List]int64{}
+	for _, l := range before {
+		if !slices.Contains(after, l) {
+			s.Tx.Delete(store.Lists, l.key())
+			lengths[l.list]--
+		}
+	}
+	for _, l := range after {
+		if !slices.Contains(before, l) {
+			s.Tx.Put(store.Lists, l.key(), id)
+			lengths[l.list]++
+		}
+	}
+	for l, n := range lengths {
+		s.count(string(l), n)
+	}
+}
+
+func (s State) count(name string, n int64) {
+	switch total := s.counter(name) + n; {
+	case n == 0:
+	case total == 0:
+		s.Tx.Delete(store.Counters, name)
+	default:
+		s.Tx.Hold(store.Counters, name, total)
+	}
+}
+
+func (s State) counter(name string) int64 {
+	n, _ := store.Get[int64](s.Tx, store.Counters, name)
+	return n
+}
+
+// Len is the length of l.
+func (s State) Len(l List) int {
+	return int(s.counter(string(l)))
+}
+
+// Range is all of l.
+func (l List) Range() store.Range {
+	return store.Under(string(l) + "|")
+}
+
+// Before is the part of a list in order of opening that was opened before entry seq.
+func (l List) Before(seq int64) store.Range {
+	r := l.Range()
+	r.To = r.From + store.Number(seq)
+	return r
+}
+
+// In yields the commitments of l. An empty list costs no scan.
+func (s State) In(l List) iter.Seq[*commitment.Commitment] {
+	if s.Len(l) == 0 {
+		return func(func(*commitment.Commitment) bool) {}
+	}
+	return s.Commitments(l.Range())
+}
+
+// First returns the first commitment in a part of a list, or nil.
+func (s State) First(r store.Range) *commitment.Commitment {
+	for c := range s.Commitments(r) {
+		return c
+	}
+	return nil
+}
+
+// Commitments yields the commitments in a part of a list.
+func (s State) Commitments(r store.Range) iter.Seq[*commitment.Commitment] {
+	return func(yield func(*commitment.Commitment) bool) {
+		for _, id := range store.Scan[string](s.Tx, store.Lists, r) {
+			c := s.Commitment(id)
+			if c == nil {
+				s.Tx.Abandon(fmt.Errorf("commitment %s is listed but missing; run ledgerd verify", id))
+			}
+			if !yield(c) {
+				return
+			}
+		}
+	}
+}
+
+// MinPrefix is the fewest characters that name an id.
+const MinPrefix = 8
+
+// Matching returns the first few ids in t that begin with prefix.
+func (s State) Matching(t store.Table, prefix string) []string {
+	prefix = store.Key(strings.ToLower(prefix))
+	if len(prefix) < MinPrefix {
+		return nil
+	}
+	if s.Tx.Raw(t, prefix) != nil {
+		return []string{prefix}
+	}
+	var ids []string
+	for row := range s.Tx.Rows(t, store.Under(prefix)) {
+		if ids = append(ids, row.Key); len(ids) == 3 {
+			break
+		}
+	}
+	return ids
+}

@@ -1,0 +1,121 @@
+// Package view keeps the tables that answer questions about the ledger.
+//
+// [State.Apply] is the only writer, and reads nothing but the entry and the views, so replaying the log
+// into an empty store gives the same rows, byte for byte. Views hold refs, never free text.
+package view
+
+import (
+	"cmp"
+	"time"
+
+	"kept/ledgerd/internal/core/commitment"
+	"kept/ledgerd/internal/ledger"
+	"kept/ledgerd/internal/ledger/entry"
+	"kept/ledgerd/internal/ledger/store"
+)
+
+// State is the ledger and its views within one transaction.
+type State struct{ ledger.Log }
+
+// Of returns the state that tx sees.
+func Of(tx *store.Tx) State {
+	return State{ledger.Log{Tx: tx}}
+}
+
+// Commitment returns the commitment with this full id, or nil.
+func (s State) Commitment(id string) *commitment.Commitment {
+	return get[commitment.Commitment](s, store.Commitments, id)
+}
+
+// Turn returns a turn, or nil.
+func (s State) Turn(id string) *commitment.Turn {
+	return get[commitment.Turn](s, store.Turns, id)
+}
+
+func get[T any](s State, t store.Table, id string) *T {
+	if id == "" {
+		return nil
+	}
+	if row, found := store.Get[T](s.Tx, t, store.Key(id)); found {
+		return &row
+	}
+	return nil
+}
+
+// update changes a row, starting from the zero T if there is none.
+func update[T any](s State, t store.Table, key string, change func(*T)) {
+	row, _ := store.Get[T](s.Tx, t, key)
+	change(&row)
+	s.Tx.Put(t, key, &row)
+}
+
+// Subject is what an entry is about, as it was before that entry. At most one field is set.
+type Subject struct {
+	Commitment *commitment.Commitment
+	Turn       *commitment.Turn
+}
+
+// Subject looks up what e is about.
+func (s State) Subject(e *entry.Entry) Subject {
+	switch {
+	case e.Commitment != "":
+		return Subject{Commitment: cmp.Or(s.Commitment(e.Commitment), &commitment.Commitment{})}
+	case e.Turn != "" && e.Boot != "": // the recorder's
+		return Subject{Turn: cmp.Or(s.Turn(e.Turn), &commitment.Turn{})}
+	}
+	return Subject{}
+}
+
+// Last is the subject's latest entry.
+func (s Subject) Last() int64 {
+	switch {
+	case s.Commitment != nil:
+		return s.Commitment.Last
+	case s.Turn != nil:
+		return s.Turn.Last
+	}
+	return 0
+}
+
+// Apply brings the views, and the subject itself, up to date with e.
+func (s State) Apply(e *entry.Entry, about Subject) {
+	switch {
+	case about.Commitment != nil:
+		s.applyToCommitment(e, about.Commitment)
+	case about.Turn != nil:
+		s.applyToTurn(e, about.Turn)
+	}
+	s.applyToChannels(e)
+	s.applyToGate(e)
+	s.applyToCase(e)
+	s.applyToGateway(e)
+	s.applyToAlerts(e)
+}
+
+func (s State) applyToCommitment(e *entry.Entry, c *commitment.Commitment) {
+	before := *c
+	*c = c.Apply(e)
+	s.Tx.Hold(store.Commitments, store.Key(c.ID), *c)
+	s.relist(c.ID, listings(&before), listings(c))
+	s.countLive(&before, c)
+	s.applyToWitnesses(e)
+	if e.Kind == entry.WakeSent {
+		s.applyToWake(e, before.Wants)
+	}
+	if before.Live() && !c.Live() {
+		s.tally(c)
+		s.noteClosing(c)
+	}
+}
+
+func (s State) applyToTurn(e *entry.Entry, t *commitment.Turn) {
+	before := turnListings(t)
+	t.Apply(e)
+	s.Tx.Hold(store.Turns, store.Key(t.ID), *t)
+	s.relist(t.ID, before, turnListings(t))
+	s.noteTurn(e, t)
+}
+
+func stamp(t time.Time) string {
+	return store.Number(t.UnixMilli())
+}

@@ -1,0 +1,79 @@
+package work
+
+import (
+	"cmp"
+	"strings"
+	"time"
+
+	"github.com/google/uuid"
+
+	"kept/ledgerd/internal/core/commitment"
+	"kept/ledgerd/internal/core/party"
+	"kept/ledgerd/internal/core/refusal"
+	"kept/ledgerd/internal/core/view"
+	"kept/ledgerd/internal/core/writer"
+	"kept/ledgerd/internal/daemon/config"
+	"kept/ledgerd/internal/ledger/entry"
+	"kept/ledgerd/internal/text/display"
+)
+
+// OpenCase opens a case and its first stage. The case keeps its plan, whatever the config says later.
+func OpenCase(tx *writer.Tx, by Caller, description, planID string) (*view.Case, error) {
+	plan, err := findPlan(tx.Config, planID)
+	if err != nil {
+		return nil, err
+	}
+	if err := withinLimits(tx.Snapshot, by); err != nil {
+		return nil, err
+	}
+	e := by.Entry(entry.CaseOpened, "")
+	e.Case, e.Plan, e.Text, e.Conversation = uuid.NewString(), plan, tx.Keep(description), by.Place().Conversation
+	tx.Append(e)
+	openStage(tx, by, tx.Case(e.Case))
+	return tx.Case(e.Case), nil
+}
+
+func findPlan(c *config.Config, id string) (*entry.Plan, error) {
+	if id == "" {
+		stage := entry.Stage{Name: party.General, Holder: party.Queue(party.General), AllowMs: c.Queue(party.General).Allow.Milliseconds()}
+		return &entry.Plan{Name: "default", Stages: []entry.Stage{stage}}, nil
+	}
+	var names []string
+	for _, plan := range c.Plans {
+		if party.Fold(plan.Name) == party.Fold(id) {
+			return &plan, nil
+		}
+		names = append(names, plan.Name)
+	}
+	return nil, refusal.New(refusal.PlanNotFound, "there is no plan %s; the plans are: %s. Leave planId out for a case of one stage",
+		display.Quote(id, 80), cmp.Or(strings.Join(names, ", "), "none"))
+}
+
+// openStage opens the case's next stage. Its task is the case's own text, which is so stored once.
+func openStage(tx *writer.Tx, by Caller, k *view.Case) {
+	stage := k.Plan.Stages[k.Stage]
+	e := by.Entry(entry.Opened, "")
+	e.Case, e.Stage, e.Obligor, e.Text = k.ID, k.Stage+1, stage.Holder, k.Description
+	e.Deadline = tx.Now.Add(time.Duration(stage.AllowMs) * time.Millisecond)
+	command(tx, commitment.Place{Agent: k.Requester, Conversation: k.Conversation}, e)
+}
+
+// advance follows the closing of a stage.
+func advance(tx *writer.Tx, stage *commitment.Commitment) {
+	k := tx.Case(stage.Case)
+	e := Watchdog.Entry(entry.CaseStalled, stage.ID)
+	e.Case, e.Stage = k.ID, k.Stage
+	switch {
+	case stage.State == commitment.Fulfilled && k.Stage < len(k.Plan.Stages):
+		openStage(tx, Caller{Agent: k.Requester}, k)
+		return
+	case stage.State == commitment.Fulfilled:
+		e.Kind = entry.CaseCompleted
+	case stage.State == commitment.Cancelled:
+		e.Kind = entry.CaseCancelled
+	}
+	Record(tx, stage, e)
+	if stage.State == commitment.Declined { // an expiry brings its own alert
+		Alert(tx, stage, entry.AlertStalled)
+	}
+}

@@ -1,0 +1,126 @@
+package work
+
+import (
+	"strings"
+	"time"
+
+	"github.com/google/uuid"
+
+	"kept/ledgerd/internal/core/commitment"
+	"kept/ledgerd/internal/core/party"
+	"kept/ledgerd/internal/core/refusal"
+	"kept/ledgerd/internal/core/view"
+	"kept/ledgerd/internal/core/writer"
+	"kept/ledgerd/internal/ledger/entry"
+	"kept/ledgerd/internal/text/display"
+)
+
+// Commit opens a commitment of the caller's own, or takes over its turn's.
+func Commit(tx *writer.Tx, by Caller, task, due string) (*commitment.Commitment, error) {
+	deadline, err := deadlineOr(tx.Snapshot, due, tx.Config.TTL)
+	if err != nil {
+		return nil, err
+	}
+	if err := withinLimits(tx.Snapshot, by); err != nil {
+		return nil, err
+	}
+	e := by.Entry(entry.Opened, uuid.NewString())
+	if own := tx.Commitment(by.Turn); own != nil && own.Turnbound {
+		e.Kind, e.Commitment = entry.Adopted, own.ID
+	}
+	e.Origin, e.Obligor, e.Requester, e.Conversation = entry.FromSelf, by.Agent, by.Agent, by.Place().Conversation
+	e.Text, e.Deadline = tx.Keep(task), deadline
+	return tx.Append(e).Commitment, nil
+}
+
+func deadlineOr(s writer.Snapshot, due string, allow time.Duration) (time.Time, error) {
+	if due == "" {
+		return s.Now.Add(allow), nil
+	}
+	return parseDeadline(s, "deadline", due)
+}
+
+// withinLimits stops an agent that opens commitments in a loop.
+func withinLimits(s writer.Snapshot, by Caller) error {
+	if limit := s.Config.MaxLive; s.Len(view.OpenedBy(by.Agent)) >= limit {
+		return refusal.New(refusal.InvalidArgument, "%s has opened %d commitments that are still live, which is the limit (max_live); close some first", by.Agent, limit)
+	}
+	if t := s.Turn(by.Turn); t != nil && len(t.Made)+len(t.Left) >= commitment.MaxPerTurn {
+		return refusal.New(refusal.InvalidArgument, "one turn may open %d commitments, which is the limit; end this turn", commitment.MaxPerTurn)
+	}
+	return nil
+}
+
+// TakeUp acknowledges the caller's oldest open COMMAND on a channel, or claims a queue's next one.
+func TakeUp(tx *writer.Tx, by Caller, channelID, note, due string) (*commitment.Commitment, error) {
+	channel, err := ownChannel(tx.Snapshot, by, channelID)
+	if err != nil {
+		return nil, err
+	}
+	var deadline time.Time
+	if due != "" {
+		if deadline, err = parseDeadline(tx.Snapshot, "deadline", due); err != nil {
+			return nil, err
+		}
+	}
+	c := next(tx.Snapshot, by, channel)
+	if c == nil || commandMissing(tx.Snapshot, c) {
+		return nil, refusal.New(refusal.CommandNotFound, "no open COMMAND waits on %s; to commit to work of your own, leave channelId out", channel)
+	}
+	acknowledge(tx, by, c, tx.Keep(note), deadline)
+	return c, nil
+}
+
+// next is the work on a channel that the caller takes up: what it was woken for, or else the first in line.
+func next(s writer.Snapshot, by Caller, channel string) *commitment.Commitment {
+	if channel == party.Channel(by.Agent) {
+		for _, id := range WokenFor(s, s.Turn(by.Turn)) {
+			if c := s.Commitment(id); c.Offered() && c.Channel == channel {
+				return c
+			}
+		}
+	}
+	return s.First(view.OfferedOn(channel).Range())
+}
+
+func acknowledge(tx *writer.Tx, by Caller, c *commitment.Commitment, note entry.Ref, deadline time.Time) {
+	e := by.Entry(entry.Acknowledged, c.ID)
+	e.Obligor, e.Text, e.Deadline = by.Agent, note, deadline
+	reply(tx, c, e, entry.MsgStatus)
+	Record(tx, c, e)
+}
+
+// ClaimIfWoken gives a queue's item to the turn that was woken for it, which need not claim it first.
+func ClaimIfWoken(tx *writer.Tx, by Caller, c *commitment.Commitment) {
+	if _, queued := party.AsQueue(c.Obligor); !queued || !c.Live() {
+		return
+	}
+	for _, id := range WokenFor(tx.Snapshot, tx.Turn(by.Turn)) {
+		if id == c.ID {
+			acknowledge(tx, by, c, "", time.Time{})
+		}
+	}
+}
+
+// ownChannel returns the name of the caller's channel that has this id or name.
+func ownChannel(s writer.Snapshot, by Caller, id string) (string, error) {
+	id = party.Fold(id)
+	names := func(channel string) bool {
+		return id == channel || "work/"+id == channel || id == party.ChannelID(channel)
+	}
+	channels := s.Config.Channels(by.Agent)
+	if names(party.Channel(party.Local(by.Agent))) {
+		return channels[0], nil
+	}
+	for _, channel := range channels {
+		if names(channel) {
+			return channel, nil
+		}
+	}
+	for _, q := range s.Config.Queues {
+		if names(party.Channel(party.Queue(q.Name))) {
+			return "", refusal.New(refusal.Unauthorized, "%s is not a member of queue %s; its members are %s", by.Agent, q.Name, strings.Join(q.Members, ", "))
+		}
+	}
+	return "", refusal.New(refusal.InvalidChannelID, "%s is not a channel of %s; its channels are %s", display.Quote(id, 80), by.Agent, strings.Join(channels, ", "))
+}

@@ -1,0 +1,73 @@
+package work
+
+import (
+	"context"
+	"fmt"
+
+	"kept/ledgerd/internal/core/commitment"
+	"kept/ledgerd/internal/core/writer"
+	"kept/ledgerd/internal/ledger/entry"
+	"kept/ledgerd/internal/ledger/store"
+)
+
+// erasing holds the erasures that have begun and are not finished, each by its entry's seq.
+const erasing = "erasing/"
+
+// Erase destroys a commitment's texts and records that it did. Every proof still holds afterwards.
+func Erase(ctx context.Context, g *writer.Gate, id string) (*commitment.Commitment, error) {
+	c, err := writer.Do(ctx, g, func(tx *writer.Tx) (*commitment.Commitment, error) {
+		c, err := Find(tx.Snapshot, id)
+		if err != nil {
+			return nil, err
+		}
+		Record(tx, c, Operator.Entry(entry.Erased, c.ID))
+		tx.Tx.Put(store.Meta, erasing+store.Number(c.Last), c.Last)
+		return c, nil
+	})
+	if err != nil {
+		return nil, err
+	}
+	return c, FinishErasing(context.WithoutCancel(ctx), g)
+}
+
+// FinishErasing completes the erasures that have begun, whether just now or before a crash.
+func FinishErasing(ctx context.Context, g *writer.Gate) error {
+	begun, err := writer.Read(ctx, g, func(s writer.Snapshot) (seqs []int64, _ error) {
+		for _, seq := range store.Scan[int64](s.Tx, store.Meta, store.Under(erasing)) {
+			seqs = append(seqs, seq)
+		}
+		return seqs, nil
+	})
+	if err != nil || begun == nil {
+		return err
+	}
+	for _, from := range begun {
+		for from > 0 {
+			if from, err = writer.Do(ctx, g, func(tx *writer.Tx) (int64, error) { return deleteTexts(tx, from), nil }); err != nil {
+				return err
+			}
+		}
+	}
+	if err := g.Store.Scrub(ctx); err != nil {
+		return fmt.Errorf("the texts are deleted, but their bytes may remain until erase is run again or the daemon restarts: %w", err)
+	}
+	return g.Do(ctx, func(tx *writer.Tx) error {
+		for _, seq := range begun {
+			tx.Tx.Delete(store.Meta, erasing+store.Number(seq))
+		}
+		return nil
+	})
+}
+
+// deleteTexts works back from an entry, and returns the one to go on from, or 0.
+func deleteTexts(tx *writer.Tx, from int64) int64 {
+	for e := range tx.Chain(from) {
+		if e.Text != "" {
+			tx.Tx.Delete(store.Texts, string(e.Text))
+		}
+		if tx.Tx.Full() {
+			return e.Prev
+		}
+	}
+	return 0
+}

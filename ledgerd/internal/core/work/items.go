@@ -1,0 +1,69 @@
+package work
+
+import (
+	"cmp"
+	"strings"
+
+	"github.com/google/uuid"
+
+	"kept/ledgerd/internal/core/commitment"
+	"kept/ledgerd/internal/core/party"
+	"kept/ledgerd/internal/core/refusal"
+	"kept/ledgerd/internal/core/writer"
+	"kept/ledgerd/internal/daemon/config"
+	"kept/ledgerd/internal/ledger/entry"
+	"kept/ledgerd/internal/text/display"
+)
+
+// Item is work that is asked of an agent or a queue. With neither, it goes to the general queue.
+type Item struct {
+	Description     string
+	Due             string // the queue's allowance, or an agent's ttl, if empty
+	Assignee, Queue string
+	Urgent          bool
+}
+
+// Request posts a COMMAND, which is a commitment from that moment.
+func Request(tx *writer.Tx, by Caller, item Item) (*commitment.Commitment, error) {
+	if item.Assignee != "" && item.Queue != "" {
+		return nil, refusal.New(refusal.AssigneeAndQueue, "a work item goes to an agent or to a queue; give assignee or queueName, not both")
+	}
+	e := by.Entry(entry.Opened, "")
+	allow := tx.Config.TTL
+	var err error
+	if item.Assignee != "" {
+		e.Obligor, err = recipient(tx.Snapshot, by, item.Assignee)
+	} else {
+		var q *config.Queue
+		if q, err = findQueue(tx.Config, cmp.Or(item.Queue, party.General)); err == nil {
+			e.Obligor, allow = party.Queue(q.Name), q.Allow
+		}
+	}
+	if err != nil {
+		return nil, err
+	}
+	if e.Deadline, err = deadlineOr(tx.Snapshot, item.Due, allow); err != nil {
+		return nil, err
+	}
+	if err := withinLimits(tx.Snapshot, by); err != nil {
+		return nil, err
+	}
+	e.Text, e.Urgent = tx.Keep(item.Description), item.Urgent
+	return command(tx, by.Place(), e), nil
+}
+
+// command completes and appends the entry that opens a COMMAND's commitment.
+func command(tx *writer.Tx, requester commitment.Place, e *entry.Entry) *commitment.Commitment {
+	e.Commitment, e.Origin = uuid.NewString(), entry.FromCommand
+	e.Requester, e.Conversation = requester.Agent, requester.Conversation
+	e.Wants = wakeFor(tx.Snapshot, e.Obligor, entry.WakeNew)
+	e.Post = &entry.Post{Type: entry.MsgCommand, Window: tx.Window() + 1, Channels: []string{party.Channel(e.Obligor)}}
+	return tx.Append(e).Commitment
+}
+
+func findQueue(c *config.Config, name string) (*config.Queue, error) {
+	if q := cmp.Or(c.Queue(name), c.Queue(strings.TrimPrefix(party.Fold(name), "work/"))); q != nil {
+		return q, nil
+	}
+	return nil, refusal.New(refusal.QueueNotFound, "there is no queue %s; the queues are %s", display.Quote(name, 80), strings.Join(c.QueueNames(), ", "))
+}

@@ -1,0 +1,62 @@
+package writer
+
+import (
+	"log/slog"
+	"time"
+
+	"kept/ledgerd/internal/core/view"
+	"kept/ledgerd/internal/daemon/config"
+	"kept/ledgerd/internal/ledger"
+	"kept/ledgerd/internal/ledger/entry"
+)
+
+// Snapshot is the ledger at one instant, with the settings in force.
+type Snapshot struct {
+	view.State
+	Now    time.Time // UTC, in whole milliseconds
+	Config *config.Config
+}
+
+// Local is now on the operator's clock.
+func (s Snapshot) Local() time.Time {
+	return s.Now.In(s.Config.Location)
+}
+
+// Tx is a command's hold on the ledger. It sees what earlier commands wrote, and what it has itself.
+type Tx struct {
+	Snapshot
+	tree ledger.Tree
+	logs []slog.Record
+}
+
+// Append makes e the ledger's next entry, and updates the views. It returns e's subject as it now is.
+func (tx *Tx) Append(e *entry.Entry) view.Subject {
+	about := tx.Subject(e)
+	tx.AppendTo(about, e)
+	return about
+}
+
+// AppendTo is [Tx.Append] for a caller that has just looked up e's subject, which is updated in place.
+func (tx *Tx) AppendTo(about view.Subject, e *entry.Entry) {
+	e.At, e.Prev = tx.Now, about.Last()
+	e.Deadline, e.Until = Instant(e.Deadline), Instant(e.Until)
+	tx.tree = tx.Log.Append(tx.tree, e)
+	tx.Apply(e, about)
+}
+
+// Grown is the tree with the entries of this transaction, which are saved in it only at its end.
+func (tx *Tx) Grown() ledger.Tree {
+	return tx.tree
+}
+
+// Report logs a message once the command is on disk.
+func (tx *Tx) Report(level slog.Level, message string, args ...any) {
+	record := slog.NewRecord(tx.Now, level, message, 0)
+	record.Add(args...)
+	tx.logs = append(tx.logs, record)
+}
+
+// Instant is t as the ledger holds it: in UTC, to the millisecond, and on the wall clock alone.
+func Instant(t time.Time) time.Time {
+	return t.UTC().Truncate(time.Millisecond)
+}

@@ -1,0 +1,99 @@
+package config
+
+import (
+	"bytes"
+	"errors"
+	"fmt"
+	"io"
+	"io/fs"
+	"os"
+	"path/filepath"
+	"reflect"
+	"strings"
+
+	"github.com/pelletier/go-toml/v2"
+
+	"kept/guest/risk"
+	"kept/ledgerd/internal/text/textfile"
+)
+
+// file is ledgerd.toml.
+type file struct {
+	Settings
+	Queue []queueTable `toml:"queue"`
+	Plan  []planTable  `toml:"plan"`
+	Gate  []risk.Rule  `toml:"gate"`
+}
+
+// Load returns the defaults, overridden by the file at path if there is one, and then by flags.
+func Load(path string, flags Settings) (*Config, error) {
+	doc, err := read(path)
+	if err != nil {
+		return nil, err
+	}
+	var f file
+	if err := toml.NewDecoder(bytes.NewReader(doc)).DisallowUnknownFields().Decode(&f); err != nil {
+		return nil, explain(path, doc, err)
+	}
+
+	c := Default()
+	var mistakes []error
+	lines := locate(doc)
+	inFile := func(key string, err error) {
+		if err != nil {
+			mistakes = append(mistakes, fmt.Errorf("%s line %d: %s: %w", path, lines.of(key), key[strings.LastIndex(key, ".")+1:], err))
+		}
+	}
+	f.applyTo(&c, filepath.Dir(path), inFile)
+	f.readQueues(&c, inFile)
+	f.readPlans(&c, inFile)
+	f.readGates(&c, inFile)
+	flags.applyTo(&c, ".", func(key string, err error) {
+		if err != nil {
+			mistakes = append(mistakes, fmt.Errorf("--%s: %w", strings.ReplaceAll(key, "_", "-"), err))
+		}
+	})
+	return &c, errors.Join(append(mistakes, c.checkExposure())...)
+}
+
+// read returns the file in UTF-8, however it was saved. One that does not exist is empty.
+func read(path string) ([]byte, error) {
+	saved, err := os.ReadFile(path)
+	if err != nil && !errors.Is(err, fs.ErrNotExist) {
+		return nil, err
+	}
+	return io.ReadAll(textfile.Decode(bytes.NewReader(saved)))
+}
+
+// explain puts the decoder's complaint in the terms of the file.
+func explain(path string, doc []byte, err error) error {
+	if strict, ok := errors.AsType[*toml.StrictMissingError](err); ok {
+		line, _ := strict.Errors[0].Position()
+		key := strict.Errors[0].Key()
+		return fmt.Errorf("%s line %d: %q is not a setting here; use one of %s (the daemon's own settings go above the first [[table]])",
+			path, line, key[len(key)-1], strings.Join(keysUnder(reflect.TypeFor[file](), key[:len(key)-1]), ", "))
+	}
+	if bad, ok := errors.AsType[*toml.DecodeError](err); ok {
+		line, _ := bad.Position()
+		written := bytes.Split(doc, []byte("\n"))[line-1]
+		key, _, _ := strings.Cut(string(written), "=") // the value may hold a secret
+		return fmt.Errorf(`%s line %d: %s: %s; write text in straight quotes (ttl = "30m"), lists in brackets (alert = ["…"]) and tables as [[queue]]`,
+			path, line, strings.TrimSpace(key), strings.TrimPrefix(bad.Error(), "toml: "))
+	}
+	return fmt.Errorf("%s: %w", path, err)
+}
+
+// keysUnder lists the keys of the deepest table of t that path leads to.
+func keysUnder(t reflect.Type, path []string) []string {
+	var keys []string
+	for _, field := range reflect.VisibleFields(t) {
+		key := field.Tag.Get("toml")
+		if len(path) > 0 && key == path[0] && field.Type.Kind() == reflect.Slice && field.Type.Elem().Kind() == reflect.Struct {
+			return keysUnder(field.Type.Elem(), path[1:])
+		}
+		if key != "" {
+			keys = append(keys, key)
+		}
+	}
+	return keys
+}

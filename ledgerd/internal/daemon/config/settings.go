@@ -1,0 +1,130 @@
+package config
+
+import (
+	"errors"
+	"fmt"
+	"net"
+	"path/filepath"
+	"strings"
+	"time"
+	_ "time/tzdata" // a home server may have no zone database
+
+	"github.com/nicholas-fedor/shoutrrr"
+	"github.com/nicholas-fedor/shoutrrr/pkg/types"
+
+	"kept/ledgerd/internal/core/deadline"
+)
+
+// Settings is the values that are both keys of the file and flags of serve, as they were typed.
+type Settings struct {
+	Listen   string   `toml:"listen"   help:"Address to listen on (127.0.0.1:7733)." placeholder:"ADDR"`
+	TTL      string   `toml:"ttl"      help:"Time allowed when no deadline is stated (30m)." placeholder:"D"`
+	TurnTTL  string   `toml:"turn_ttl" help:"Silence after which a turn expires (30m)." placeholder:"D"`
+	Grace    string   `toml:"grace"    help:"Time between a wake-up and the alert (5m)." placeholder:"D"`
+	Timezone string   `toml:"timezone" help:"Zone of deadlines that name none, such as Europe/Berlin (this machine's)." placeholder:"ZONE"`
+	Alert    []string `toml:"alert"    help:"Where alerts go, such as ntfy://ntfy.sh/my-topic. Repeatable." placeholder:"URL" sep:"none"`
+	Store    string   `toml:"store"    help:"A postgres:// URL (the embedded store)." placeholder:"URL"`
+
+	WakesPerDay *int   `toml:"wakes_per_day" help:"Wake-ups that an agent gets in a day; 0 is none (50)." placeholder:"N"`
+	MaxLive     *int   `toml:"max_live"      help:"Live commitments that one agent may have opened (10000)." placeholder:"N"`
+	QuietHours  string `toml:"quiet_hours"   help:"When alerts wait, such as 22:00-07:00." placeholder:"HOURS"`
+	DigestAt    string `toml:"digest_at"     help:"When the daily digest is sent (09:00)." placeholder:"TIME"`
+
+	KeyFile   string `toml:"key_file"   help:"The ledger's signing key (signing.key in the data directory)." placeholder:"FILE"`
+	TLSCert   string `toml:"tls_cert"   help:"Certificate chain to serve HTTPS with, in PEM." placeholder:"FILE"`
+	TLSKey    string `toml:"tls_key"    help:"That certificate's private key, in PEM." placeholder:"FILE"`
+	PlainHTTP bool   `toml:"plain_http" help:"Allow listening beyond loopback without TLS."`
+}
+
+// reporter takes the outcome of reading one key. The error may be nil.
+type reporter func(key string, err error)
+
+// applyTo overrides c with each setting that was given. A relative path starts at dir.
+func (s *Settings) applyTo(c *Config, dir string, report reporter) {
+	inDir := func(path string) (string, error) {
+		if !filepath.IsAbs(path) {
+			path = filepath.Join(dir, path)
+		}
+		return filepath.Abs(path)
+	}
+	report("key_file", set(&c.KeyFile, s.KeyFile, inDir))
+	report("tls_cert", set(&c.TLSCert, s.TLSCert, inDir))
+	report("tls_key", set(&c.TLSKey, s.TLSKey, inDir))
+	c.PlainHTTP = c.PlainHTTP || s.PlainHTTP
+	report("listen", set(&c.Listen, s.Listen, parseAddress))
+	report("ttl", set(&c.TTL, s.TTL, positiveDuration))
+	report("turn_ttl", set(&c.TurnTTL, s.TurnTTL, positiveDuration))
+	report("grace", set(&c.Grace, s.Grace, deadline.Duration))
+	report("timezone", set(&c.Location, s.Timezone, parseZone))
+	report("store", set(&c.Store, s.Store, ParseStore))
+	report("quiet_hours", set(&c.Quiet, s.QuietHours, parseHours))
+	report("digest_at", set(&c.DigestAt, s.DigestAt, parseTimeOfDay))
+	report("wakes_per_day", setAtLeast(&c.WakesPerDay, s.WakesPerDay, 0))
+	report("max_live", setAtLeast(&c.MaxLive, s.MaxLive, 1))
+	if s.Alert != nil {
+		c.Alerts = nil
+	}
+	for i, url := range s.Alert {
+		c.Alerts = append(c.Alerts, strings.TrimSpace(url))
+		if err := CheckAlert(c.Alerts[i]); err != nil {
+			report("alert", fmt.Errorf("URL %d: %w", i+1, err))
+		}
+	}
+}
+
+// CheckAlert reports why url is not a receiver. The URL may hold a secret, so the error does not repeat it.
+func CheckAlert(url string) error {
+	if _, err := shoutrrr.CreateSenderWithOptions(types.SenderOptions{}, url); err != nil {
+		return errors.New("shoutrrr cannot send to it; write a URL such as ntfy://ntfy.sh/my-topic or generic+https://example.com/hook")
+	}
+	return nil
+}
+
+func set[T any](to *T, text string, parse func(string) (T, error)) (err error) {
+	if text = strings.TrimSpace(text); text != "" {
+		*to, err = parse(text)
+	}
+	return err
+}
+
+func setAtLeast(to, n *int, least int) error {
+	if n == nil {
+		return nil
+	}
+	if *to = *n; *n < least {
+		return fmt.Errorf("%d is too small; write %d or more", *n, least)
+	}
+	return nil
+}
+
+func positiveDuration(text string) (time.Duration, error) {
+	d, err := deadline.Duration(text)
+	if err == nil && d <= 0 {
+		err = fmt.Errorf(`%q is no time at all; write a duration such as "30m"`, text)
+	}
+	return d, err
+}
+
+func parseAddress(text string) (string, error) {
+	if _, _, err := net.SplitHostPort(text); err != nil {
+		return "", fmt.Errorf(`%q is not an address; write a host and a port, such as "127.0.0.1:7733"`, text)
+	}
+	return text, nil
+}
+
+func parseZone(text string) (*time.Location, error) {
+	zone, err := time.LoadLocation(text)
+	if err != nil {
+		return nil, fmt.Errorf(`%q is not a time zone; write one such as "Europe/Berlin" or "UTC"`, text)
+	}
+	return zone, nil
+}
+
+// ParseStore reads the URL of a database.
+func ParseStore(text string) (string, error) {
+	text = strings.TrimSpace(text)
+	if !strings.HasPrefix(text, "postgres://") && !strings.HasPrefix(text, "postgresql://") {
+		return "", errors.New("write a postgres:// URL, or leave it out for the embedded store")
+	}
+	return text, nil
+}

@@ -1,0 +1,151 @@
+package recorder
+
+import (
+	"cmp"
+	"maps"
+	"regexp"
+	"slices"
+	"strings"
+
+	"github.com/google/uuid"
+
+	"kept/guest/wire"
+	"kept/ledgerd/internal/core/party"
+	"kept/ledgerd/internal/core/refusal"
+	"kept/ledgerd/internal/text/display"
+)
+
+// Bounds on what a gateway can put in the ledger.
+const (
+	maxAgents    = 500
+	maxShown     = 3 * wire.MaxListed
+	maxTimeoutMs = 7 * 24 * 3600 * 1000
+	maxAgeMs     = 365 * 24 * 3600 * 1000
+	maxNumber    = 1<<53 - 1 // what every JSON reader holds exactly
+)
+
+// causeUnreadable is the cause of a gap that stands for an event which the daemon could not use.
+const causeUnreadable = "unreadable"
+
+var (
+	gatewayID   = regexp.MustCompile(`^[\w.:-]{1,128}$`)
+	digestNames = []string{"prompt", "injected", "arguments", "result"}
+)
+
+func gatewayName(id, boot, site string) (string, error) {
+	if !gatewayID.MatchString(id) || !gatewayID.MatchString(boot) {
+		return "", refusal.New(refusal.InvalidArgument, "gateway and boot must each be an id of letters, digits and dashes, at most 128 bytes")
+	}
+	if site == "" {
+		return id, nil
+	}
+	return id + "@" + site, nil
+}
+
+// prepare does, before the gate, all that needs no state: it gives agents their full names, bounds every
+// field, and turns an event that cannot be used into a gap.
+func prepare(b *wire.Batch, site string) error {
+	for i := range b.Events {
+		ev := &b.Events[i]
+		readable, err := prepareEvent(ev, site)
+		if err != nil {
+			return err
+		}
+		if !readable {
+			*ev = wire.Event{Seq: ev.Seq, At: number(ev.At), Kind: wire.Gap, Seen: wire.Seen{Count: 1, Cause: causeUnreadable}}
+		}
+	}
+	usable := b.Announcements[:0]
+	for _, a := range b.Announcements {
+		var err error
+		if a.Agent, err = party.Own(a.Agent, site); err == nil && isTurn(a.Turn) {
+			a.Conversation, a.Call = name(a.Conversation), name(a.Call)
+			usable = append(usable, a)
+		}
+	}
+	b.Announcements = usable
+	return nil
+}
+
+func prepareEvent(ev *wire.Event, site string) (readable bool, err error) {
+	switch ev.Kind {
+	case wire.GatewayStarted, wire.GatewayStopped, wire.Gap, wire.SessionStarted, wire.SessionEnded:
+		ev.Turn = ""
+	case wire.ActionGated, wire.ActionDecided: // a gate holds a call even outside any turn
+		if !isTurn(ev.Turn) {
+			ev.Turn = ""
+		}
+	case wire.TurnStarted, wire.ToolRequested, wire.ToolCompleted, wire.TurnCompleted, wire.ReplyDelivered:
+		if !isTurn(ev.Turn) {
+			return false, nil
+		}
+	default:
+		return false, nil
+	}
+	if ev.Agent != "" {
+		if ev.Agent, err = party.Own(ev.Agent, site); err != nil {
+			if refusal.From(err).Code == refusal.Unauthorized {
+				return false, err
+			}
+			return false, nil
+		}
+	}
+	if ev.Kind == wire.TurnCompleted {
+		ev.Outcome = cmp.Or(ev.Outcome, wire.OK)
+	}
+	ev.At, ev.Conversation, ev.Answer = number(ev.At), name(ev.Conversation), cutBytes(ev.Answer, wire.MaxText)
+	if ev.Promise != nil {
+		ev.Promise.Sentence = cutBytes(ev.Promise.Sentence, wire.MaxText)
+	}
+	bound(&ev.Seen)
+	return true, nil
+}
+
+func bound(s *wire.Seen) {
+	for _, field := range []*string{&s.Session, &s.Run, &s.Trigger, &s.Model, &s.Parent, &s.Wake, &s.Tool, &s.Call, &s.Cause, (*string)(&s.Outcome)} {
+		*field = name(*field)
+	}
+	s.Generation, s.Count, s.DurationMs = number(s.Generation), number(s.Count), number(s.DurationMs)
+	s.TimeoutMs = min(number(s.TimeoutMs), maxTimeoutMs)
+	if s.ExitCode != nil {
+		*s.ExitCode = min(max(*s.ExitCode, -maxNumber), maxNumber)
+	}
+	maps.DeleteFunc(s.Digests, func(of string, _ wire.Digest) bool { return !slices.Contains(digestNames, of) })
+	for of, d := range s.Digests {
+		d.MAC, d.Size = name(d.MAC), number(d.Size)
+		s.Digests[of] = d
+	}
+	if shown := s.Shown; shown != nil {
+		shown.Commitments = shown.Commitments[:min(len(shown.Commitments), maxShown)]
+		shown.Messages, shown.Chars = shown.Messages[:min(len(shown.Messages), maxShown)], number(shown.Chars)
+		for i, id := range shown.Commitments {
+			shown.Commitments[i] = name(id)
+		}
+		for i, window := range shown.Messages {
+			shown.Messages[i] = number(window)
+		}
+	}
+}
+
+func isTurn(id string) bool {
+	return len(id) == 36 && id == strings.ToLower(id) && uuid.Validate(id) == nil
+}
+
+// name makes an id safe to print and to keep.
+func name(s string) string {
+	if strings.ContainsFunc(s, display.Unsafe) {
+		s = display.Line(s)
+	}
+	return cutBytes(s, wire.MaxID)
+}
+
+func cutBytes(s string, limit int) string {
+	if len(s) <= limit {
+		return s
+	}
+	return strings.ToValidUTF8(s[:limit], "")
+}
+
+func number[N int | int64](n N) N {
+	return min(max(n, 0), maxNumber)
+}

@@ -1,0 +1,130 @@
+// Package recorder takes in what the plugin saw. Each event becomes one entry, exactly once and in order,
+// and opens or closes what the rules say that it does.
+package recorder
+
+import (
+	"context"
+	"time"
+
+	"kept/guest/wire"
+	"kept/ledgerd/internal/core/party"
+	"kept/ledgerd/internal/core/roster"
+	"kept/ledgerd/internal/core/work"
+	"kept/ledgerd/internal/core/writer"
+	"kept/ledgerd/internal/ledger/entry"
+	"kept/ledgerd/internal/ledger/store"
+	"kept/ledgerd/internal/serve/tool"
+)
+
+// intake is a batch on its way into the ledger.
+type intake struct {
+	*writer.Tx
+	site, gateway, boot string
+	sentAt              int64
+	lastGap             int64
+}
+
+// Take stores a batch from a gateway that holds site's token.
+func Take(ctx context.Context, box *tool.Box, site string, b *wire.Batch) (wire.Ack, error) {
+	gateway, err := gatewayName(b.Gateway, b.Boot, site)
+	if err != nil {
+		return wire.Ack{}, err
+	}
+	if err := prepare(b, site); err != nil {
+		return wire.Ack{}, err
+	}
+	var ack wire.Ack
+	for whole := false; !whole && err == nil; { // a large batch takes several transactions
+		err = box.Gate.Do(ctx, func(tx *writer.Tx) error {
+			in := &intake{tx, site, gateway, b.Boot, b.SentAt, tx.Gateway(gateway).LastGap}
+			if ack.Through, whole = in.events(b.Events); whole {
+				in.announce(box, b.Announcements)
+			}
+			return nil
+		})
+	}
+	return ack, err
+}
+
+// events stores the events that are new, as far as the transaction has room.
+func (in *intake) events(events []wire.Event) (through uint64, whole bool) {
+	key := store.Key(in.gateway, in.boot)
+	stored, _ := store.Get[uint64](in.Tx.Tx, store.Boots, key)
+	through, whole = stored, true
+	var last wire.Kind
+	hooked := false
+	for i := range events {
+		ev := &events[i]
+		if ev.Seq <= through {
+			continue
+		}
+		if whole = !in.Tx.Tx.Full() && (ev.Kind != wire.GatewayStarted || in.failEarlierTurns()); !whole {
+			break
+		}
+		in.event(ev)
+		through, last, hooked = ev.Seq, ev.Kind, hooked || ev.Turn != ""
+	}
+	if through > stored {
+		in.Tx.Tx.Put(store.Boots, key, through)
+		roster.Contact(in.Tx.Tx, in.gateway, in.site, in.Now, func(p *roster.Producer) {
+			p.Goodbye = last == wire.GatewayStopped
+			if hooked {
+				p.LastHook = in.Now
+			}
+		})
+	}
+	return through, whole
+}
+
+func (in *intake) event(ev *wire.Event) {
+	e := &entry.Entry{
+		Kind: entry.Kind(ev.Kind), Actor: ev.Agent, Gateway: in.gateway, Boot: in.boot,
+		Conversation: ev.Conversation, Turn: ev.Turn, Seen: ev.Seen, ObservedAt: ev.At,
+	}
+	if ev.Turn != "" {
+		in.turnEvent(ev, e)
+		return
+	}
+	in.Append(e)
+	if e.Kind == entry.Gap {
+		in.lastGap = e.Seq
+	}
+}
+
+// when is the time of an event on the daemon's clock, however wrong the gateway's is.
+func (in *intake) when(ev *wire.Event) time.Time {
+	age := time.Duration(min(max(in.sentAt-ev.At, 0), maxAgeMs)) * time.Millisecond
+	return in.Now.Add(-age)
+}
+
+func (in *intake) announce(box *tool.Box, announcements []wire.Announcement) {
+	for _, a := range announcements {
+		if t := in.Turn(a.Turn); t != nil && t.Gateway != in.gateway {
+			continue
+		}
+		by := work.Caller{Agent: a.Agent, Identity: entry.ByGateway, Gateway: in.gateway, Conversation: a.Conversation, Turn: a.Turn, Owner: a.Owner}
+		box.Announce(in.Tx, in.site, by, a.Call, a.Tool, a.Args)
+	}
+}
+
+// Ping records that a gateway is alive, and returns it as the roster now has it.
+func Ping(tx *writer.Tx, site string, ping wire.Ping) (roster.Producer, error) {
+	gateway, err := gatewayName(ping.Gateway, ping.Boot, site)
+	if err != nil {
+		return roster.Producer{}, err
+	}
+	var agents []string
+	for _, name := range ping.Agents[:min(len(ping.Agents), maxAgents)] {
+		if agent, err := party.Own(name, site); err == nil {
+			agents = append(agents, agent)
+		}
+	}
+	ping.Gateway, ping.Agents, ping.Delivered = gateway, agents, ""
+	ping.Version, ping.OpenClaw = name(ping.Version), name(ping.OpenClaw)
+	roster.Contact(tx.Tx, gateway, site, tx.Now, func(p *roster.Producer) { p.Ping, p.Goodbye = ping, false })
+	if tx.Gateway(gateway).Silent {
+		tx.Append(&entry.Entry{Kind: entry.GatewayReturned, Actor: party.Watchdog, Gateway: gateway})
+		tx.Append(&entry.Entry{Kind: entry.AlertRaised, Actor: party.Watchdog, Gateway: gateway, Alert: entry.AlertReturned})
+	}
+	return roster.Producer{Ping: ping, Site: site}, nil
+}

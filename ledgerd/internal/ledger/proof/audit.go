@@ -1,0 +1,98 @@
+package proof
+
+import (
+	"cmp"
+	"errors"
+	"fmt"
+	"maps"
+	"slices"
+
+	"golang.org/x/mod/sumdb/tlog"
+
+	"kept/ledgerd/internal/ledger"
+	"kept/ledgerd/internal/ledger/entry"
+)
+
+// audit grows the tree again from a ledger's entries, in order, and stops at the first that is wrong.
+type audit struct {
+	key   string
+	tree  ledger.Tree
+	heads []tlog.Tree // signed, smallest first
+	met   int         // how many of them the tree has matched
+
+	absent map[entry.Ref]int64    // the first entry of each text that is not there
+	of     map[string][]entry.Ref // those texts by commitment
+	erased map[entry.Ref]bool
+}
+
+func newAudit(key string, checkpoints []string) (*audit, error) {
+	a := &audit{key: key, absent: map[entry.Ref]int64{}, of: map[string][]entry.Ref{}, erased: map[entry.Ref]bool{}}
+	for _, checkpoint := range checkpoints {
+		head, err := ledger.OpenCheckpoint(checkpoint, key)
+		if err != nil {
+			return nil, err
+		}
+		a.heads = append(a.heads, head)
+	}
+	slices.SortFunc(a.heads, func(x, y tlog.Tree) int { return cmp.Compare(x.N, y.N) })
+	return a, a.meetHeads()
+}
+
+// add takes the next entry, and the hash that was kept for it. It returns the nodes that it completes.
+func (a *audit) add(raw []byte, kept tlog.Hash, textOf func(*entry.Entry) *text) ([]tlog.Hash, error) {
+	seq := a.tree.Size + 1
+	leaf, e, err := leafOf(raw)
+	switch {
+	case err != nil:
+		return nil, fmt.Errorf("entry %d is damaged: %w", seq, err)
+	case e.Seq != seq:
+		return nil, fmt.Errorf("entry %d is missing or was moved: entry %d stands in its place", seq, e.Seq)
+	case leaf != kept:
+		return nil, fmt.Errorf("entry %d was altered: it does not match its hash", seq)
+	}
+	t := textOf(e)
+	if err := errors.Join(checkVersion(e), t.check(e)); err != nil {
+		return nil, err
+	}
+	if t == nil && e.Text != "" {
+		a.absent[e.Text], a.of[e.Commitment] = cmp.Or(a.absent[e.Text], seq), append(a.of[e.Commitment], e.Text)
+	}
+	if e.Kind == entry.Erased {
+		for _, ref := range a.of[e.Commitment] {
+			a.erased[ref] = true
+		}
+	}
+	var nodes []tlog.Hash
+	a.tree, nodes = a.tree.Grow(leaf)
+	return nodes, a.meetHeads()
+}
+
+func (a *audit) meetHeads() error {
+	for ; a.met < len(a.heads) && a.heads[a.met].N == a.tree.Size; a.met++ {
+		if a.heads[a.met] == a.tree.Head() {
+			continue
+		}
+		var sound int64
+		if a.met > 0 {
+			sound = a.heads[a.met-1].N
+		}
+		return fmt.Errorf("the past was rewritten: entries %d to %d are not those that a checkpoint was signed for", min(sound+1, a.tree.Size), a.tree.Size)
+	}
+	return nil
+}
+
+// finish judges the whole, which should have had at least size entries.
+func (a *audit) finish(kind string, size int64) (Verified, error) {
+	for _, head := range a.heads {
+		size = max(size, head.N)
+	}
+	if a.tree.Size < size {
+		return Verified{}, fmt.Errorf("entry %d is missing: the end was cut off, and there were %d", a.tree.Size+1, size)
+	}
+	v := Verified{Kind: kind, Key: a.key, Size: a.tree.Size, Root: a.tree.Head().Hash, Checkpoints: a.met, Absent: len(a.absent)}
+	maps.DeleteFunc(a.absent, func(ref entry.Ref, _ int64) bool { return a.erased[ref] })
+	if len(a.absent) > 0 {
+		return Verified{}, fmt.Errorf("the text of entry %d is missing, and no entry says that it was erased", slices.Min(slices.Collect(maps.Values(a.absent))))
+	}
+	return v, nil
+}

@@ -1,0 +1,144 @@
+package proof
+
+import (
+	"bytes"
+	"cmp"
+	"context"
+	"errors"
+	"fmt"
+	"iter"
+	"os"
+	"slices"
+	"syscall"
+
+	"golang.org/x/mod/sumdb/tlog"
+
+	"kept/ledgerd/internal/core/view"
+	"kept/ledgerd/internal/daemon/datadir"
+	"kept/ledgerd/internal/ledger"
+	"kept/ledgerd/internal/ledger/entry"
+	"kept/ledgerd/internal/ledger/store"
+	"kept/ledgerd/internal/ledger/store/badgerstore"
+)
+
+// Check is what a whole ledger is held against.
+type Check struct {
+	Key         string
+	Checkpoints []string
+	// Dir is where the views are built again, which takes about as much room as the store.
+	Dir datadir.Dir
+	// Progress, if set, hears now and then how far the check is, from 0 to 1.
+	Progress func(float64)
+}
+
+// ErrUnfinished means that a check found no damage as far as it got.
+var ErrUnfinished = errors.New("no damage was found, but the check could not finish")
+
+// The entries take about this part of a check's time, and the views the rest.
+const entriesShare = 0.3
+
+// Ledger checks one snapshot of a store: each entry, text and node of the tree, each checkpoint, and that
+// the views are what the entries make.
+func (c Check) Ledger(ctx context.Context, b store.Backend) (v Verified, err error) {
+	if c.Progress == nil {
+		c.Progress = func(float64) {}
+	}
+	if err := store.Inspect(ctx, b); err != nil {
+		return v, err
+	}
+	err = store.View(ctx, b, func(tx *store.Tx) error {
+		if v, err = c.entries(ctx, ledger.Log{Tx: tx}); err != nil {
+			return err
+		}
+		if err = c.views(ctx, b, tx, v.Size); errors.Is(err, store.ErrFull) || errors.Is(err, syscall.ENOSPC) {
+			return fmt.Errorf("%w: all %d entries are whole, but there is no room to check the views (%w)", ErrUnfinished, v.Size, err)
+		}
+		return err
+	})
+	return v, err
+}
+
+func (c Check) entries(ctx context.Context, l ledger.Log) (Verified, error) {
+	a, err := newAudit(c.Key, c.Checkpoints)
+	if err != nil {
+		return Verified{}, err
+	}
+	saved := l.Tree()
+	nextNodes, stop := iter.Pull2(store.Scan[[]tlog.Hash](l.Tx, store.Hashes, ledger.After(0)))
+	defer stop()
+	for row := range l.Tx.Rows(store.Entries, ledger.After(0)) {
+		key, kept, _ := nextNodes()
+		var leaf tlog.Hash
+		if len(kept) > 0 {
+			leaf = kept[0]
+		}
+		nodes, err := a.add(row.Value, leaf, func(e *entry.Entry) *text { return textOf(l, e) })
+		if err := cmp.Or(err, ctx.Err()); err != nil {
+			return Verified{}, err
+		}
+		if want := store.Number(a.tree.Size); row.Key != want || key != want || !slices.Equal(nodes, kept) {
+			return Verified{}, fmt.Errorf("the tree is damaged at entry %d", a.tree.Size)
+		}
+		if a.tree.Size%4096 == 0 {
+			c.Progress(entriesShare * float64(a.tree.Size) / float64(max(saved.Size, a.tree.Size)))
+		}
+	}
+	v, err := a.finish("ledger", saved.Size)
+	if err == nil && (saved.Size != a.tree.Size || !slices.Equal(saved.Peaks, a.tree.Peaks)) {
+		err = fmt.Errorf("the stored head, of %d entries, is not that of the ledger's %d", saved.Size, a.tree.Size)
+	}
+	return v, err
+}
+
+func (c Check) views(ctx context.Context, b store.Backend, stored *store.Tx, size int64) (err error) {
+	dir, err := os.MkdirTemp(string(c.Dir), datadir.Scratch)
+	if err != nil {
+		return err
+	}
+	defer os.RemoveAll(dir)
+	scratch, err := badgerstore.OpenScratch(dir, b)
+	if err != nil {
+		return err
+	}
+	defer func() { err = errors.Join(err, scratch.Close()) }()
+
+	next, stop := iter.Pull2(store.Scan[*entry.Entry](stored, store.Entries, ledger.After(0)))
+	defer stop()
+	for replayed := int64(0); replayed < size; {
+		err := store.Update(ctx, scratch, func(tx *store.Tx) error {
+			for views := view.Of(tx); replayed < size && !tx.Full(); replayed++ {
+				_, e, _ := next()
+				views.Apply(e, views.Subject(e))
+			}
+			return ctx.Err()
+		})
+		if err != nil {
+			return fmt.Errorf("building the views again: %w", err)
+		}
+		c.Progress(entriesShare + (1-entriesShare)*float64(replayed)/float64(size))
+	}
+	return store.View(ctx, scratch, func(rebuilt *store.Tx) error {
+		for _, t := range store.ViewTables() {
+			if key, differs := firstDifference(stored.Rows(t, store.Under("")), rebuilt.Rows(t, store.Under(""))); differs {
+				return fmt.Errorf("the entries are whole, but row %s of the view %s is not what they make", key, t)
+			}
+		}
+		return nil
+	})
+}
+
+func firstDifference(stored, rebuilt iter.Seq[store.Row]) (key string, differs bool) {
+	next, stop := iter.Pull(rebuilt)
+	defer stop()
+	for row := range stored {
+		want, more := next()
+		if !more {
+			return row.Key, true
+		}
+		if row.Key != want.Key || !bytes.Equal(row.Value, want.Value) {
+			return min(row.Key, want.Key), true
+		}
+	}
+	want, more := next()
+	return want.Key, more
+}

@@ -1,0 +1,113 @@
+// Package proof writes receipts, exports and backups, and checks them and whole ledgers.
+//
+// docs/format.md is its specification: TestAnotherVerifier checks a real receipt with a verifier that was
+// written from that page alone.
+package proof
+
+import (
+	"bytes"
+	"encoding/json"
+	"errors"
+	"fmt"
+	"io"
+
+	"golang.org/x/mod/sumdb/tlog"
+
+	"kept/ledgerd/internal/ledger"
+	"kept/ledgerd/internal/ledger/entry"
+	"kept/ledgerd/internal/text/display"
+)
+
+// Verified is what a check established.
+type Verified struct {
+	Kind string `json:"kind"` // receipt, export or ledger
+	Key  string `json:"key"`
+	// Size and Root are the head that was proved.
+	Size int64     `json:"size"`
+	Root tlog.Hash `json:"root"`
+	// Checkpoints is how many signed heads the entries were held against.
+	Checkpoints int `json:"checkpoints"`
+	// Absent counts the texts that were erased or, in a receipt, left out.
+	Absent int `json:"absent"`
+
+	// Of a receipt.
+	Commitment string `json:"commitment,omitempty"`
+	State      string `json:"state,omitempty"`
+	Steps      []Step `json:"steps,omitempty"`
+}
+
+// Step is a proved entry and its words.
+type Step struct {
+	entry.Entry
+	Content string `json:"content,omitempty"`
+}
+
+// text is an [entry.Text] that is safe to print.
+type text entry.Text
+
+func (t text) MarshalJSON() ([]byte, error) {
+	return display.JSON(entry.Text(t))
+}
+
+func textOf(l ledger.Log, e *entry.Entry) *text {
+	return (*text)(l.Text(e.Text))
+}
+
+// check refuses a text that is there, and is not the one that e refers to.
+func (t *text) check(e *entry.Entry) error {
+	if t != nil && !entry.Text(*t).Is(e.Text) {
+		return fmt.Errorf("the text of entry %d was altered", e.Seq)
+	}
+	return nil
+}
+
+// encoder leaves the bytes of raw values as they are.
+func encoder(w io.Writer) *json.Encoder {
+	enc := json.NewEncoder(w)
+	enc.SetEscapeHTML(false)
+	return enc
+}
+
+// decodeExactly refuses a document that says anything which v does not hold. Go's decoder lets keys be
+// unknown, doubled or in another case, and so a reader could be shown words that nothing had checked.
+func decodeExactly(doc []byte, v any) error {
+	var again bytes.Buffer
+	if err := json.Unmarshal(doc, v); err != nil {
+		return err
+	}
+	if err := encoder(&again).Encode(v); err != nil {
+		return err
+	}
+	if bytes.Equal(bytes.TrimSpace(doc), bytes.TrimSpace(again.Bytes())) {
+		return nil
+	}
+	for given, held := json.NewDecoder(bytes.NewReader(doc)), json.NewDecoder(&again); ; {
+		token, err := given.Token()
+		if want, _ := held.Token(); token != want {
+			return fmt.Errorf("%s does not belong at byte %d", display.Quote(fmt.Sprint(token), 40), given.InputOffset())
+		}
+		if errors.Is(err, io.EOF) {
+			return nil
+		}
+		if err != nil {
+			return err
+		}
+	}
+}
+
+// leafOf returns an entry's hash, however the file that holds it was indented.
+func leafOf(raw []byte) (tlog.Hash, *entry.Entry, error) {
+	var leaf bytes.Buffer
+	var e entry.Entry
+	if err := errors.Join(json.Compact(&leaf, raw), json.Unmarshal(raw, &e)); err != nil {
+		return tlog.Hash{}, nil, errors.New("it is not an entry")
+	}
+	return tlog.RecordHash(leaf.Bytes()), &e, nil
+}
+
+func checkVersion(e *entry.Entry) error {
+	if e.V > entry.Version {
+		return fmt.Errorf("entry %d is in format %d, which a newer release of Kept wrote; upgrade to check it", e.Seq, e.V)
+	}
+	return nil
+}

@@ -1,0 +1,192 @@
+// Package badgerstore is the embedded [store.Backend]: one Badger directory, owned by one process.
+//
+// Badger alone would take a damaged block for rows that do not exist, and a full disk for a reason to
+// crash. So no table is read or compacted before its checksums have been verified (tables.go), and nothing
+// is written without room for all that may follow from it (room.go).
+package badgerstore
+
+import (
+	"context"
+	"errors"
+	"fmt"
+	"os"
+	"sync"
+	"sync/atomic"
+
+	"github.com/dgraph-io/badger/v4"
+	"github.com/dgraph-io/badger/v4/options"
+
+	"kept/ledgerd/internal/ledger/store"
+)
+
+const (
+	memTableSize = 4 << 20
+	// blockSize holds the longest text. A row that outgrows its block costs Badger's table builders three
+	// times its size, and they keep that memory.
+	blockSize = 32 << 10
+	// maxValue keeps the value log empty, so that each byte is covered by a table's checksum.
+	maxValue = 512 << 10
+)
+
+// Store is a Badger directory.
+type Store struct {
+	dir    string
+	synced bool
+	beside []store.Backend // on the same disk, and their room comes first
+
+	writing sync.Mutex   // makes updates serial
+	swap    sync.RWMutex // held for writing only while db is replaced
+	db      *badger.DB
+	held    bool // db does not compact
+
+	unverified atomic.Pointer[[]*tableFile] // those found at the start, until all have been verified
+	failure    atomic.Pointer[error]        // why the store can no longer be used
+	tableBytes atomic.Int64
+	full       atomic.Bool
+
+	stopTending func()
+}
+
+// Open opens the store in dir, or makes one. Every update is synced. The caller must keep other processes
+// out of dir. Its time hardly depends on the store's size: the tables are verified afterwards.
+func Open(dir string) (*Store, error) {
+	if err := finishScrub(dir); err != nil {
+		return nil, err
+	}
+	s := &Store{dir: dir, synced: true}
+	if err := s.open(); err != nil {
+		return nil, err
+	}
+	s.startTending()
+	return s, nil
+}
+
+// OpenScratch makes a store whose updates are not synced, for data that can be made again. It never takes
+// the room that those beside it need.
+func OpenScratch(dir string, beside ...store.Backend) (*Store, error) {
+	s := &Store{dir: dir, beside: beside}
+	if err := s.needRoom(s.headroom()); err != nil {
+		return nil, err
+	}
+	return s, s.open()
+}
+
+func (s *Store) open() error {
+	if err := os.MkdirAll(s.dir, 0o700); err != nil {
+		return err
+	}
+	tables, err := s.survey()
+	if err != nil {
+		return err
+	}
+	if err := s.makeRoomToOpen(); err != nil {
+		return err
+	}
+	if err := s.openDB(s.unverified.Load() != nil || s.needRoom(s.headroom()) != nil); err != nil {
+		return err
+	}
+	if err := s.checkReplay(tables); err != nil {
+		_ = s.closeDB() // the damage is the news
+		return err
+	}
+	return nil
+}
+
+func (s *Store) openDB(held bool) error {
+	if err := clearEmptyFiles(s.dir); err != nil {
+		return err
+	}
+	// Small memtables and no compression or cache keep the heap small. So do small tables at every level: a
+	// compaction builds a dozen at once, each in a buffer of twice its size. A deep level 0 above a large
+	// base level has the log, which only grows, rewritten fewer times.
+	o := badger.DefaultOptions(s.dir).
+		WithSyncWrites(s.synced).WithDetectConflicts(false).WithLogger(nil).WithMetricsEnabled(false).
+		WithMemTableSize(memTableSize).WithNumMemtables(3).WithNumCompactors(2).
+		WithNumLevelZeroTables(16).WithNumLevelZeroTablesStall(48).WithBaseLevelSize(64 << 20).
+		WithCompression(options.None).WithBlockCacheSize(0).WithBlockSize(blockSize).
+		WithChecksumVerificationMode(options.OnBlockRead).
+		WithValueThreshold(maxValue).WithValueLogFileSize(1 << 20)
+	o.TableSizeMultiplier = 1
+	if held { // then no write may wait for a compaction
+		o = o.WithNumCompactors(0).WithNumLevelZeroTablesStall(1 << 20)
+	}
+	return guarded(func() error {
+		db, err := badger.Open(o)
+		if err != nil {
+			return fmt.Errorf("opening %s: %w", s.dir, err)
+		}
+		s.db, s.held = db, held
+		return nil
+	})
+}
+
+// View implements [store.Backend].
+func (s *Store) View(_ context.Context, read func(store.Snapshot) error) error {
+	s.swap.RLock()
+	defer s.swap.RUnlock()
+	if err := s.failed(); err != nil {
+		return err
+	}
+	return s.db.View(func(txn *badger.Txn) error { return read(snapshot{s, txn}) })
+}
+
+// Update implements [store.Backend].
+func (s *Store) Update(ctx context.Context, decide func(store.Snapshot) ([]store.Write, error)) error {
+	s.writing.Lock()
+	defer s.writing.Unlock()
+	if err := s.failed(); err != nil {
+		return err
+	}
+	return s.db.Update(func(txn *badger.Txn) error {
+		writes, err := decide(snapshot{s, txn})
+		if err != nil || len(writes) == 0 {
+			return err
+		}
+		s.measure()
+		if err := s.Check(ctx); err != nil {
+			return err
+		}
+		for _, w := range writes {
+			switch {
+			case w.Value == nil:
+				err = txn.Delete(key(w.Table, w.Key))
+			case len(w.Value) >= maxValue:
+				err = fmt.Errorf("a row of %s has %d bytes, and the store holds less than %d in one", w.Table, len(w.Value), maxValue)
+			default:
+				err = txn.Set(key(w.Table, w.Key), w.Value)
+			}
+			if err != nil {
+				return err
+			}
+		}
+		return nil
+	})
+}
+
+// Watch implements [store.Backend]. No other process can write here.
+func (s *Store) Watch(context.Context, func()) {}
+
+// Close implements [store.Backend]. On a full disk it leaves the files as a crash would, which loses
+// nothing, and they stay locked until the process ends.
+func (s *Store) Close() error {
+	if s.stopTending != nil {
+		s.stopTending()
+	}
+	s.writing.Lock()
+	defer s.writing.Unlock()
+	s.swap.Lock()
+	defer s.swap.Unlock()
+	_ = s.fail(badger.ErrDBClosed) // for calls that come later
+	if err := s.closeDB(); !errors.Is(err, store.ErrFull) {
+		return err
+	}
+	return nil
+}
+
+// closeDB needs room, since Badger turns its log into a table.
+func (s *Store) closeDB() error {
+	if err := s.needRoom(reserveSize); err != nil {
+		return err
+	}
+	return s.db.Close()
+}

@@ -1,0 +1,136 @@
+// Package api is the daemon's one port. Every route but /healthz and the dashboard, which has its own
+// sign-in, needs a token, and every refusal is {"error": "CODE: detail"}. docs/http.md lists the routes.
+package api
+
+import (
+	"context"
+	"net/http"
+
+	"kept/guest/wire"
+	"kept/ledgerd/internal/core/refusal"
+	"kept/ledgerd/internal/core/writer"
+	"kept/ledgerd/internal/daemon/datadir"
+	"kept/ledgerd/internal/ledger"
+	"kept/ledgerd/internal/serve/access"
+	"kept/ledgerd/internal/serve/mcpserver"
+	"kept/ledgerd/internal/serve/report"
+	"kept/ledgerd/internal/serve/tool"
+	"kept/ledgerd/internal/serve/web"
+	"kept/ledgerd/internal/text/display"
+	"kept/ledgerd/internal/watch/alert"
+)
+
+// Options are the daemon's parts.
+type Options struct {
+	Gate   *writer.Gate
+	Guard  *access.Guard
+	Outbox *alert.Outbox
+	Key    *ledger.Key
+	Dir    datadir.Dir
+	Daemon report.Daemon
+	// Stop begins the daemon's end.
+	Stop func()
+}
+
+type server struct {
+	Options
+	mux       *http.ServeMux
+	box       *tool.Box
+	dashboard *web.Dashboard
+	metrics   *metrics
+	budget    budget
+}
+
+// New returns the handler of every route.
+func New(o Options) (http.Handler, error) {
+	s := &server{Options: o, mux: http.NewServeMux(), budget: newBudget(), box: &tool.Box{Gate: o.Gate, Secret: o.Key.Secret}}
+	s.dashboard = web.New(web.Options{Gate: o.Gate, Status: s.status, Receipt: s.receipt})
+	s.metrics = newMetrics(s.status)
+	mcp, err := mcpserver.New(s.box, o.Daemon.Version, o.Gate.Log)
+	if err != nil {
+		return nil, err
+	}
+
+	s.mux.Handle("GET /healthz", answer(s.health))
+	s.mux.Handle("/{$}", s.dashboard)
+	s.mux.Handle("/ui/", s.dashboard)
+	s.forAgents("/", answer(noSuchRoute))
+	s.forAgents("/mcp", mcp)
+	s.forAgents("GET /metrics", s.metrics.handler())
+
+	s.forAgents("POST /openclaw/plugin/commit", answer(s.commit))
+	s.forAgents("POST /openclaw/plugin/done", answer(s.done))
+	s.forAgents("GET /openclaw/plugin/commitments/{agent}", answer(s.owed))
+	s.forAgents("GET /channel-context/{agent}", answer(s.channels))
+	s.forAgents("POST /openclaw/delivery/channel/{channel...}", answer(s.deliver))
+	s.forOperator("POST /openclaw/delivery/oversight/{gate}", answer(s.decide))
+
+	s.forAgents("POST "+wire.BatchPath, taking(s.batch))
+	s.forAgents("POST "+wire.ContextPath, taking(s.context))
+	s.forAgents("POST "+wire.PollPath, taking(s.poll))
+	s.forAgents("POST "+wire.ChatPath, taking(s.chat))
+
+	s.forOperator("GET /v1/status", answer(func(r *http.Request) (report.Status, error) { return s.status(r.Context()) }))
+	s.forOperator("GET /v1/log", answer(s.log))
+	s.forOperator("GET /v1/commitments", answer(s.list))
+	s.forOperator("POST /v1/commitments", taking(s.ask))
+	s.forOperator("GET /v1/commitments/{id}", answer(s.story))
+	s.forOperator("POST /v1/commitments/{id}/{act}", taking(s.operate))
+	s.forOperator("POST /v1/commitments/{id}/erase", long(answer(s.erase)))
+	s.forOperator("GET /v1/commitments/{id}/receipt", streaming(s.sendReceipt))
+	s.forOperator("GET /v1/export", streaming(s.export))
+	s.forOperator("GET /v1/backup", streaming(s.backup))
+	s.forOperator("POST /v1/verify", streaming(s.verify))
+	s.forOperator("POST /v1/alerts/test", answer(func(*http.Request) ([]alert.Receiver, error) { return s.Outbox.Test(), nil }))
+	s.forOperator("GET /v1/tokens", answer(s.tokens))
+	s.forOperator("POST /v1/tokens", taking(s.createToken))
+	s.forOperator("POST /v1/tokens/revoke", taking(s.revokeToken))
+	s.forOperator("POST /v1/signin", answer(s.signIn))
+	s.forOperator("POST /v1/stop", answer(s.stop))
+	return http.MaxBytesHandler(s.mux, wire.MaxRequest), nil
+}
+
+func (s *server) forAgents(pattern string, h http.Handler) {
+	s.guard(pattern, false, h)
+}
+
+func (s *server) forOperator(pattern string, h http.Handler) {
+	s.guard(pattern, true, h)
+}
+
+func (s *server) guard(pattern string, operatorOnly bool, h http.Handler) {
+	s.mux.Handle(pattern, s.metrics.count(pattern, func(w http.ResponseWriter, r *http.Request) {
+		switch p, err := s.Guard.Admit(r); {
+		case err != nil:
+			refuse(w, err)
+		case operatorOnly && !p.Operator:
+			refuse(w, refusal.New(refusal.Forbidden, "only the operator's token may do this"))
+		case r.ContentLength > wire.MaxRequest:
+			refuse(w, errTooLarge)
+		default:
+			if err := s.budget.serve(h, w, r.WithContext(access.With(r.Context(), p))); err != nil {
+				refuse(w, err)
+			}
+		}
+	}))
+}
+
+func noSuchRoute(r *http.Request) (any, error) {
+	return nil, refusal.New(refusal.NoSuchRoute, "there is no route %s; MCP is at /mcp", display.Quote(r.Method+" "+r.URL.Path, 120))
+}
+
+func (s *server) health(r *http.Request) (map[string]string, error) {
+	if s.Gate.Store.Check(r.Context()) != nil { // the cause is not for a caller with no token
+		return nil, refusal.New(refusal.Unavailable, "the ledger cannot be written; ledgerd status says why")
+	}
+	return map[string]string{"status": "ok"}, nil
+}
+
+func (s *server) status(ctx context.Context) (report.Status, error) {
+	storeErr := s.Gate.Store.Check(ctx)
+	return writer.Read(ctx, s.Gate, func(snap writer.Snapshot) (report.Status, error) {
+		status := report.Health(snap, s.Daemon, s.Outbox.Status(snap), storeErr)
+		status.Checkpoint = s.Key.Sign(snap.Tree().Head())
+		return status, nil
+	})
+}

@@ -1,0 +1,86 @@
+package api
+
+import (
+	"net/http"
+
+	"kept/ledgerd/internal/core/commitment"
+	"kept/ledgerd/internal/core/work"
+	"kept/ledgerd/internal/core/writer"
+	"kept/ledgerd/internal/serve/report"
+)
+
+func (s *server) list(r *http.Request) (report.Page, error) {
+	q := query{Values: r.URL.Query()}
+	f := report.Filter{
+		All: q.flag("all"), Agent: q.Get("agent"), State: q.Get("state"), Verdict: q.Get("verdict"),
+		Since: q.instant("since"), Until: q.instant("until"), Before: q.number("before"), Limit: int(q.number("limit")),
+	}
+	if q.err != nil {
+		return report.Page{}, q.err
+	}
+	return writer.Read(r.Context(), s.Gate, func(snap writer.Snapshot) (report.Page, error) { return report.List(snap, f) })
+}
+
+// log, with wait, holds the request until the ledger has grown past after.
+func (s *server) log(r *http.Request) (report.LogPage, error) {
+	q := query{Values: r.URL.Query()}
+	f := report.LogFilter{
+		After: q.number("after"), Tail: q.flag("tail"), Agent: q.Get("agent"), Kind: q.Get("kind"),
+		Since: q.instant("since"), Until: q.instant("until"), Limit: int(q.number("limit")),
+	}
+	wait, changed := q.flag("wait"), s.Gate.Changed()
+	if q.err != nil {
+		return report.LogPage{}, q.err
+	}
+	read := func(snap writer.Snapshot) (report.LogPage, error) { return report.Log(snap, f), nil }
+	page, err := writer.Read(r.Context(), s.Gate, read)
+	if err == nil && wait && page.Through <= f.After && writer.Await(r.Context(), changed, longPoll) {
+		return writer.Read(r.Context(), s.Gate, read)
+	}
+	return page, err
+}
+
+func (s *server) story(r *http.Request) (report.Story, error) {
+	return writer.Read(r.Context(), s.Gate, func(snap writer.Snapshot) (report.Story, error) { return report.Tell(snap, r.PathValue("id")) })
+}
+
+func (s *server) ask(r *http.Request, order work.Order) (report.Commitment, error) {
+	return s.change(r, func(tx *writer.Tx) (*commitment.Commitment, error) { return work.Ask(tx, order) })
+}
+
+func (s *server) operate(r *http.Request, order work.Order) (report.Commitment, error) {
+	return s.act(r, r.PathValue("act"), r.PathValue("id"), order)
+}
+
+func (s *server) act(r *http.Request, act, id string, order work.Order) (report.Commitment, error) {
+	return s.change(r, func(tx *writer.Tx) (*commitment.Commitment, error) { return work.Operate(tx, act, id, order) })
+}
+
+// change runs a command, and reports on the commitment as it left it.
+func (s *server) change(r *http.Request, run func(*writer.Tx) (*commitment.Commitment, error)) (report.Commitment, error) {
+	return writer.Do(r.Context(), s.Gate, func(tx *writer.Tx) (report.Commitment, error) {
+		c, err := run(tx)
+		if err != nil {
+			return report.Commitment{}, err
+		}
+		return report.Of(tx.Snapshot, c), nil
+	})
+}
+
+func (s *server) erase(r *http.Request) (report.Commitment, error) {
+	c, err := work.Erase(r.Context(), s.Gate, r.PathValue("id"))
+	if err != nil {
+		return report.Commitment{}, err
+	}
+	return writer.Read(r.Context(), s.Gate, func(snap writer.Snapshot) (report.Commitment, error) { return report.Of(snap, c), nil })
+}
+
+func (s *server) signIn(r *http.Request) (map[string]string, error) {
+	path, err := s.dashboard.Link(r.Context())
+	return map[string]string{"path": path}, err
+}
+
+func (s *server) stop(*http.Request) (map[string]bool, error) {
+	s.Stop()
+	return map[string]bool{"stopping": true}, nil
+}

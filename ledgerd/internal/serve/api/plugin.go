@@ -1,0 +1,90 @@
+package api
+
+import (
+	"context"
+	"net/http"
+	"time"
+
+	"kept/guest/wire"
+	"kept/ledgerd/internal/core/party"
+	"kept/ledgerd/internal/core/refusal"
+	"kept/ledgerd/internal/core/roster"
+	"kept/ledgerd/internal/core/writer"
+	"kept/ledgerd/internal/gateway/recorder"
+	"kept/ledgerd/internal/serve/access"
+	"kept/ledgerd/internal/serve/chat"
+	"kept/ledgerd/internal/serve/report"
+	"kept/ledgerd/internal/watch/watchdog"
+)
+
+const (
+	// longPoll is the longest that a request is held.
+	longPoll = 20 * time.Second
+	// recheck is how often a held poll looks for what becomes ready with no new entry, such as an alert.
+	recheck = 500 * time.Millisecond
+)
+
+func (s *server) batch(r *http.Request, b wire.Batch) (wire.Ack, error) {
+	return recorder.Take(r.Context(), s.box, site(r), &b)
+}
+
+func (s *server) context(r *http.Request, q wire.ContextQuery) (wire.Context, error) {
+	agent, err := party.Own(q.Agent, site(r))
+	if err != nil {
+		return wire.Context{}, err
+	}
+	return writer.Read(r.Context(), s.Gate, func(snap writer.Snapshot) (wire.Context, error) { return report.Context(snap, agent, q), nil })
+}
+
+func (s *server) chat(r *http.Request, command wire.ChatCommand) (wire.ChatReply, error) {
+	return chat.Answer(r.Context(), s.Gate, access.From(r.Context()), command), nil
+}
+
+func (s *server) poll(r *http.Request, ping wire.Ping) (wire.Orders, error) {
+	ctx := r.Context()
+	gateway := roster.Producer{Ping: ping, Site: site(r)}
+	if err := s.Outbox.Confirm(ctx, gateway, ping.Delivered); err != nil {
+		s.Gate.Log.Warn("an alert was delivered, but may be sent again after a restart", "receiver", "chat", "error", err)
+	}
+	recorded, err := writer.Do(ctx, s.Gate, func(tx *writer.Tx) (roster.Producer, error) { return recorder.Ping(tx, site(r), ping) })
+	if err != nil { // the news that the store fails may have no other way out
+		if alert, _ := s.Outbox.ForChat(ctx, gateway); alert != nil {
+			return wire.Orders{Alert: alert}, nil
+		}
+		return wire.Orders{}, err
+	}
+	if ping.Backlog > 0 { // what it holds may change what is due, and it pings again with the rest
+		writer.Await(ctx, nil, recheck)
+		return wire.Orders{}, nil
+	}
+	return s.awaitOrders(r, recorded)
+}
+
+func (s *server) awaitOrders(r *http.Request, gateway roster.Producer) (wire.Orders, error) {
+	for ctx, end := r.Context(), time.Now().Add(longPoll); ; {
+		changed := s.Gate.Changed()
+		if gateway.Site != "" { // in a fleet, each gateway's entries would have every other gateway look
+			changed = nil
+		}
+		orders, err := s.orders(ctx, gateway)
+		if orders.Wakes != nil { // its token may have been revoked while the poll was held
+			if _, err := s.Guard.Admit(r); err != nil && refusal.From(err).Code == refusal.Unauthenticated {
+				return wire.Orders{}, err
+			}
+		}
+		if err != nil || orders.Wakes != nil || orders.Alert != nil || time.Until(end) <= 0 {
+			return orders, err
+		}
+		if !writer.Await(ctx, changed, min(recheck, time.Until(end))) {
+			return wire.Orders{}, nil
+		}
+	}
+}
+
+// orders returns one kind at a time, so that a failure never loses wake-ups that were already given out.
+func (s *server) orders(ctx context.Context, gateway roster.Producer) (orders wire.Orders, err error) {
+	if orders.Wakes, err = watchdog.Wakes(ctx, s.Gate, gateway); err == nil && orders.Wakes == nil {
+		orders.Alert, err = s.Outbox.ForChat(ctx, gateway)
+	}
+	return orders, err
+}

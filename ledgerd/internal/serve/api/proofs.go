@@ -1,0 +1,117 @@
+package api
+
+import (
+	"bufio"
+	"cmp"
+	"context"
+	"encoding/json"
+	"errors"
+	"io/fs"
+	"net/http"
+	"strings"
+
+	"kept/ledgerd/internal/core/refusal"
+	"kept/ledgerd/internal/core/work"
+	"kept/ledgerd/internal/core/writer"
+	"kept/ledgerd/internal/daemon/datadir"
+	"kept/ledgerd/internal/ledger/proof"
+	"kept/ledgerd/internal/ledger/store"
+	"kept/ledgerd/internal/serve/report"
+	"kept/ledgerd/internal/text/display"
+)
+
+const jsonLines = "application/jsonl"
+
+func (s *server) receipt(ctx context.Context, id string) ([]byte, error) {
+	return writer.Read(ctx, s.Gate, func(snap writer.Snapshot) ([]byte, error) {
+		c, err := work.Find(snap, id)
+		if err != nil {
+			return nil, err
+		}
+		return proof.Receipt(snap.Log, s.Key, c)
+	})
+}
+
+func (s *server) sendReceipt(w *bufio.Writer, header http.Header, r *http.Request) error {
+	receipt, err := s.receipt(r.Context(), r.PathValue("id"))
+	if err == nil {
+		header.Set("Content-Type", "application/json")
+		_, err = w.Write(receipt)
+	}
+	return err
+}
+
+func (s *server) read(r *http.Request, read func(writer.Snapshot) error) error {
+	if err := store.Inspect(r.Context(), s.Gate.Store); err != nil {
+		return err
+	}
+	_, err := writer.Read(r.Context(), s.Gate, func(snap writer.Snapshot) (struct{}, error) { return struct{}{}, read(snap) })
+	return err
+}
+
+func (s *server) export(w *bufio.Writer, header http.Header, r *http.Request) error {
+	switch format := r.URL.Query().Get("format"); format {
+	case "", "jsonl":
+		header.Set("Content-Type", jsonLines)
+		return s.read(r, func(snap writer.Snapshot) error { return proof.Export(w, snap.Log, s.Key) })
+	case "csv":
+		header.Set("Content-Type", "text/csv; charset=utf-8")
+		return s.read(r, func(snap writer.Snapshot) error { return report.CSV(w, snap) })
+	default:
+		return refusal.New(refusal.InvalidArgument, "format is %s; write jsonl or csv", display.Quote(format, 40))
+	}
+}
+
+func (s *server) backup(w *bufio.Writer, header http.Header, r *http.Request) (err error) {
+	files := map[string]string{}
+	for _, name := range datadir.BackedUp {
+		if text, err := s.Dir.Read(name); err == nil {
+			files[name] = text
+		} else if !errors.Is(err, fs.ErrNotExist) {
+			return err
+		}
+	}
+	files[datadir.SigningKey] = s.Key.Private
+	header.Set("Content-Type", "application/gzip")
+	return s.read(r, func(snap writer.Snapshot) error { return proof.Backup(w, snap.Log, s.Key, files) })
+}
+
+// VerifyRequest is what a ledger is to be held against, beside its own key and latest checkpoint.
+type VerifyRequest struct {
+	Key         string   `json:"key,omitempty"`
+	Checkpoints []string `json:"checkpoints,omitempty"`
+}
+
+// VerifyLine is one line of the answer. The last has Verified, Damage or Unfinished.
+type VerifyLine struct {
+	Progress   float64         `json:"progress,omitempty"`
+	Verified   *proof.Verified `json:"verified,omitempty"`
+	Damage     string          `json:"damage,omitempty"`
+	Unfinished string          `json:"unfinished,omitempty"`
+}
+
+func (s *server) verify(w *bufio.Writer, header http.Header, r *http.Request) error {
+	var request VerifyRequest
+	if err := decode(r, &request); err != nil {
+		return err
+	}
+	// Signed before the check takes its snapshot, so the snapshot must extend it.
+	status, err := s.status(r.Context())
+	if err != nil {
+		return err
+	}
+	header.Set("Content-Type", jsonLines)
+	lines := json.NewEncoder(w)
+	check := proof.Check{Key: cmp.Or(request.Key, s.Key.Public), Checkpoints: append(request.Checkpoints, status.Checkpoint), Dir: s.Dir}
+	check.Progress = func(part float64) {
+		_ = errors.Join(lines.Encode(VerifyLine{Progress: part}), w.Flush()) // a client that has gone ends the context
+	}
+	verified, err := check.Ledger(r.Context(), s.Gate.Store)
+	if errors.Is(err, proof.ErrUnfinished) {
+		return lines.Encode(VerifyLine{Unfinished: strings.TrimPrefix(err.Error(), proof.ErrUnfinished.Error()+": ")})
+	}
+	if err != nil {
+		return lines.Encode(VerifyLine{Damage: err.Error()})
+	}
+	return lines.Encode(VerifyLine{Verified: &verified})
+}

@@ -1,0 +1,66 @@
+package report
+
+import (
+	"encoding/csv"
+	"io"
+	"strconv"
+	"strings"
+	"time"
+
+	"kept/ledgerd/internal/core/view"
+	"kept/ledgerd/internal/core/writer"
+	"kept/ledgerd/internal/text/display"
+)
+
+var csvHeader = []string{
+	"id", "obligor", "requester", "task", "origin", "state", "verdict", "evidence",
+	"openedAt", "firstDeadline", "deadline", "closedAt", "late", "outcome", "conversation",
+}
+
+// CSV writes every commitment, oldest first, for a spreadsheet.
+func CSV(w io.Writer, s writer.Snapshot) error {
+	if _, err := io.WriteString(w, "\uFEFF"); err != nil { // without it, Excel does not read UTF-8
+		return err
+	}
+	sheet := csv.NewWriter(w)
+	if err := sheet.Write(csvHeader); err != nil {
+		return err
+	}
+	for c := range s.In(view.All) {
+		r, counts := Of(s, c), ""
+		if r.Evidence != nil {
+			counts = r.Evidence.Counts()
+		}
+		row := []string{
+			r.ID, r.Obligor, r.Requester, r.Task, string(r.Origin), string(r.State), string(r.Verdict), counts,
+			instant(r.OpenedAt), instant(r.FirstDeadline), instant(r.Deadline), instant(r.ClosedAt),
+			strconv.FormatBool(r.Late), r.Outcome, r.Conversation,
+		}
+		for i := range row {
+			row[i] = cell(row[i])
+		}
+		if err := sheet.Write(row); err != nil {
+			return err
+		}
+	}
+	sheet.Flush()
+	return sheet.Error()
+}
+
+func instant(t time.Time) string {
+	if t.IsZero() {
+		return ""
+	}
+	return t.Format(time.RFC3339)
+}
+
+// cell keeps a spreadsheet from taking text for a formula, also where it splits rows at semicolons.
+func cell(text string) string {
+	parts := strings.Split(display.Line(text), ";")
+	for i, part := range parts {
+		if strings.IndexAny(strings.TrimLeft(part, ` "`), "=+-@＝＋－＠") == 0 {
+			parts[i] = "'" + part
+		}
+	}
+	return strings.Join(parts, ";")
+}

@@ -1,0 +1,148 @@
+package report
+
+import (
+	"fmt"
+	"strings"
+	"time"
+
+	"kept/ledgerd/internal/core/commitment"
+	"kept/ledgerd/internal/core/roster"
+	"kept/ledgerd/internal/core/view"
+	"kept/ledgerd/internal/core/writer"
+	"kept/ledgerd/internal/ledger/entry"
+	"kept/ledgerd/internal/text/display"
+	"kept/ledgerd/internal/watch/alert"
+)
+
+// Status is the daemon's health.
+type Status struct {
+	Daemon
+	// Healthy says that the store takes writes. Problems may still need a person.
+	Healthy   bool      `json:"healthy"`
+	Now       time.Time `json:"now"`
+	Entries   int64     `json:"entries"`
+	Live      int       `json:"live"`
+	Attention int       `json:"attention"` // gated, escalated or overdue
+	// Closed and Verdicts count all that the ledger holds.
+	Closed   map[commitment.State]int `json:"closed"`
+	Verdicts map[entry.Verdict]int    `json:"verdicts"`
+
+	Producers []Producer   `json:"producers"`
+	Outbox    alert.Status `json:"outbox"`
+	Problems  []Problem    `json:"problems"`
+	// Checkpoint is the signed head of the ledger, which Key verifies.
+	Checkpoint string `json:"checkpoint"`
+}
+
+// Daemon is what does not change while a daemon runs.
+type Daemon struct {
+	Version   string    `json:"version"`
+	URL       string    `json:"url"`
+	Store     string    `json:"store"` // badger or postgres
+	StartedAt time.Time `json:"startedAt"`
+	Key       string    `json:"key"`
+}
+
+// Producer is one gateway.
+type Producer struct {
+	Name               string    `json:"name"` // always openclaw
+	Gateway            string    `json:"gateway"`
+	Site               string    `json:"site,omitempty"`
+	State              string    `json:"state"` // connected, stopped or silent
+	Version            string    `json:"version"`
+	OpenClaw           string    `json:"openclaw"`
+	Agents             []string  `json:"agents"`
+	LastContact        time.Time `json:"lastContact"`
+	LastHook           time.Time `json:"lastHook,omitzero"`
+	Backlog            int       `json:"backlog"`
+	Gaps               int       `json:"gaps"`
+	Lost               int       `json:"lost"` // events in those gaps
+	Skipped            int       `json:"skipped"`
+	ConversationAccess bool      `json:"conversationAccess"`
+}
+
+// Problem is something that a person should mend.
+type Problem struct {
+	Topic string `json:"topic"` // store, gateway, permission, version, hooks or alerts
+	What  string `json:"what"`
+	Cure  string `json:"cure"`
+}
+
+// missedPings is how long a connected gateway may go unheard. It pings every 20 seconds.
+const missedPings = 45 * time.Second
+
+// Health reports on the daemon. storeErr is what would keep a write from succeeding.
+func Health(s writer.Snapshot, d Daemon, outbox alert.Status, storeErr error) Status {
+	st := Status{
+		Daemon: d, Healthy: storeErr == nil, Now: s.Now, Outbox: outbox, Producers: []Producer{}, Problems: []Problem{},
+		Entries: s.Tree().Size, Live: s.Len(view.Live), Attention: s.Len(view.Attention),
+		Closed: map[commitment.State]int{}, Verdicts: map[entry.Verdict]int{},
+	}
+	for _, name := range closedStates {
+		state := commitment.State(strings.ToUpper(name))
+		st.Closed[state] = s.Len(view.ClosedAs(state))
+	}
+	for _, name := range verdicts {
+		st.Verdicts[entry.Verdict(name)] = s.Len(view.Judged(entry.Verdict(name)))
+	}
+	if storeErr != nil {
+		st.problem("store", "the ledger cannot be written: "+storeErr.Error(), "mend that, and the daemon resumes by itself")
+	}
+	var lastHook time.Time
+	for _, p := range roster.Producers(s.Tx) {
+		st.addProducer(p, s.Gateway(p.Gateway))
+		if p.LastHook.After(lastHook) {
+			lastHook = p.LastHook
+		}
+	}
+	for _, caller := range roster.Callers(s.Tx) {
+		if caller.LastClaimed.After(lastHook) {
+			st.problem("hooks", fmt.Sprintf("hooks are not arriving: %s called Kept's tools %s with none around the call, so its verdicts are unknown",
+				caller.Agent, display.Relative(caller.LastClaimed, s.Now)), "if that was an OpenClaw agent, run ledgerd connect and restart the gateway")
+			break
+		}
+	}
+	st.checkOutbox()
+	return st
+}
+
+func (st *Status) problem(topic, what, cure string) {
+	st.Problems = append(st.Problems, Problem{topic, what, cure})
+}
+
+func (st *Status) addProducer(p roster.Producer, g view.Gateway) {
+	state := "connected"
+	switch pinged := p.Version != ""; {
+	case p.Goodbye:
+		state = "stopped"
+	case st.Now.Sub(p.LastContact) > missedPings:
+		state = "silent"
+		st.problem("gateway", "a gateway was last heard from "+display.Relative(p.LastContact, st.Now), "check that it is running, with openclaw gateway status")
+	case pinged && !p.ConversationAccess:
+		st.problem("permission", "plugins.entries.kept.hooks.allowConversationAccess is not set, so prompts carry no commitments",
+			"run ledgerd connect, or set it to true")
+	case pinged && p.Version != st.Version:
+		st.problem("version", fmt.Sprintf("the plugin is version %s and the daemon %s", p.Version, st.Version), "upgrade the older one, then restart it")
+	}
+	st.Producers = append(st.Producers, Producer{
+		Name: "openclaw", Gateway: p.Gateway, Site: p.Site, State: state, Version: p.Version, OpenClaw: p.OpenClaw, Agents: p.Agents,
+		LastContact: p.LastContact, LastHook: p.LastHook, Backlog: p.Backlog, Gaps: g.Gaps, Lost: g.Lost, Skipped: p.Skipped,
+		ConversationAccess: p.ConversationAccess,
+	})
+}
+
+func (st *Status) checkOutbox() {
+	const addReceiver = `add alert = ["ntfy://ntfy.sh/your-topic"] to ledgerd.toml and restart the daemon`
+	switch st.Outbox.Reach {
+	case alert.ReachNobody:
+		st.problem("alerts", "alerts reach nobody", addReceiver+", or set commands.ownerAllowFrom in OpenClaw")
+	case alert.ReachGateway:
+		st.problem("alerts", "alerts depend on the gateway, so nobody hears if it dies", addReceiver)
+	}
+	for _, r := range st.Outbox.Receivers {
+		if r.Pending > 0 && r.LastError != "" {
+			st.problem("alerts", fmt.Sprintf("%s undelivered to %s: %s", display.Count(r.Pending, "alert"), r.Name, r.LastError),
+				"check that receiver; the daemon keeps trying")
+		}
+	}
+}

@@ -1,0 +1,79 @@
+package report
+
+import (
+	"cmp"
+	"fmt"
+	"slices"
+
+	"kept/ledgerd/internal/core/commitment"
+	"kept/ledgerd/internal/core/work"
+	"kept/ledgerd/internal/core/writer"
+	"kept/ledgerd/internal/ledger/entry"
+	"kept/ledgerd/internal/ledger/store"
+)
+
+// maxSteps bounds a story. The log holds the rest.
+const maxSteps = 2000
+
+// Story is a commitment with its own entries and those of the turns that are its evidence.
+type Story struct {
+	Commitment
+	// Why explains the verdict.
+	Why   string `json:"why,omitempty"`
+	Steps []Line `json:"steps"`
+	// Cut says that the story has more steps than are shown.
+	Cut bool `json:"cut,omitempty"`
+}
+
+// Tell returns the story of a commitment, which may be named by its gate or its case too.
+func Tell(s writer.Snapshot, id string) (Story, error) {
+	if ids := s.Matching(store.Gates, id); len(ids) == 1 {
+		id = s.Gate(ids[0]).Commitment
+	} else if ids := s.Matching(store.Cases, id); len(ids) == 1 {
+		id = s.Case(ids[0]).Item
+	}
+	c, err := work.Find(s, id)
+	if err != nil {
+		return Story{}, err
+	}
+	story := Story{Commitment: Of(s, c), Why: why(c)}
+	chains := []int64{c.Last}
+	var unfinished []int64 // tool calls that their turn's end cut short
+	for _, w := range s.Witnesses(c.ID) {
+		chains = append(chains, w.Turn.Last)
+		for _, f := range w.Turn.Flights {
+			if w.Turn.Outcome != "" {
+				unfinished = append(unfinished, f.Seq)
+			}
+		}
+	}
+	for _, last := range chains {
+		for e := range s.Chain(last) {
+			if story.Cut = len(story.Steps) == maxSteps; story.Cut {
+				break
+			}
+			step := lineOf(s, e)
+			if slices.Contains(unfinished, e.Seq) {
+				step.Says += ", whose outcome is unknown"
+			}
+			story.Steps = append(story.Steps, step)
+		}
+	}
+	slices.SortFunc(story.Steps, func(a, b Line) int { return cmp.Compare(a.Seq, b.Seq) })
+	return story, nil
+}
+
+func why(c *commitment.Commitment) string {
+	switch ev := c.Evidence; {
+	case ev == nil:
+		return ""
+	case ev.Verdict == entry.Backed:
+		return fmt.Sprintf("the last work tool, %s, succeeded (entry %d)", ev.Tool, ev.Last)
+	case ev.Verdict == entry.Doubtful:
+		return fmt.Sprintf("done was said, but the last work tool, %s, failed (entry %d)", ev.Tool, ev.Last)
+	case ev.Verdict == entry.Unbacked:
+		return "the recorder was watching, and no work tool ran"
+	default:
+		return ev.Unseen
+	}
+}

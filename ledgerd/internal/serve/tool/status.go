@@ -1,0 +1,155 @@
+package tool
+
+import (
+	"slices"
+	"time"
+
+	"kept/guest/wire"
+	"kept/ledgerd/internal/core/commitment"
+	"kept/ledgerd/internal/core/party"
+	"kept/ledgerd/internal/core/refusal"
+	"kept/ledgerd/internal/core/view"
+	"kept/ledgerd/internal/core/work"
+	"kept/ledgerd/internal/core/writer"
+	"kept/ledgerd/internal/ledger/entry"
+	"kept/ledgerd/internal/ledger/store"
+	"kept/ledgerd/internal/text/display"
+)
+
+// Owed is an agent's live commitments.
+type Owed struct {
+	Open  []OwedItem `json:"open"`
+	Count int        `json:"count"`
+}
+
+// OwedItem is one live commitment. Its task is empty for a caller that may not see it.
+type OwedItem struct {
+	CommitmentID  string           `json:"commitmentId"`
+	Task          string           `json:"task"`
+	State         commitment.State `json:"state"`
+	Deadline      time.Time        `json:"deadline"`
+	WatchdogArmed bool             `json:"watchdogArmed"`
+	Origin        entry.Origin     `json:"origin"`
+}
+
+// ListOwed returns what the caller owes: the first limit commitments, most urgent first, and their count.
+func ListOwed(s writer.Snapshot, by work.Caller, limit int) Owed {
+	owed, room := Owed{Open: []OwedItem{}}, wire.MaxRequest
+	for _, list := range []view.List{view.OwedBy(by.Agent), view.TurnboundOf(by.Agent)} {
+		owed.Count += s.Len(list)
+		for c := range s.In(list) {
+			if len(owed.Open) == limit {
+				break
+			}
+			task := visible(s, by, c, c.Task)
+			if room -= len(task); room < 0 { // an agent in a loop can owe more text than the daemon has memory
+				task = display.Cut(task, wire.MaxExcerpt)
+			}
+			owed.Open = append(owed.Open, OwedItem{c.ID, task, c.State, c.Deadline, c.Gate == "", c.Origin})
+		}
+	}
+	return owed
+}
+
+func visible(s writer.Snapshot, by work.Caller, c *commitment.Commitment, ref entry.Ref) string {
+	if by.MaySee(c) {
+		return s.Words(ref)
+	}
+	return ""
+}
+
+// standing is the result of casehub_status: the first fields with an id, the last two without.
+type standing struct {
+	ID             string        `json:"id,omitempty"`
+	Kind           string        `json:"kind,omitempty"`
+	State          string        `json:"state,omitempty"`
+	Obligor        string        `json:"obligor,omitempty"`
+	Deadline       time.Time     `json:"deadline,omitzero"`
+	PendingActions []string      `json:"pendingActions,omitzero"`
+	Task           string        `json:"task,omitempty"`
+	Checkpoint     string        `json:"checkpoint,omitempty"`
+	Outcome        string        `json:"outcome,omitempty"`
+	Verdict        entry.Verdict `json:"verdict,omitempty"`
+	Counts         string        `json:"counts,omitempty"`
+	Stage          string        `json:"stage,omitempty"`
+	CommitmentID   string        `json:"commitmentId,omitempty"` // behind a case's stage or a gate
+
+	Open  []OwedItem `json:"open,omitzero"`
+	Count *int       `json:"count,omitempty"`
+}
+
+// maxListed keeps an answer within what a model can use.
+const maxListed = 100
+
+var status = &Tool{
+	Name: "casehub_status", Title: "Look up work",
+	About:  "Use to list what you owe or, with an id, to see where a commitment, work item, case or gate stands.",
+	Params: []Param{agentID, {Name: "commitmentId", About: "the id of a commitment, work item, case or gate"}},
+	Result: standing{},
+	read: func(s writer.Snapshot, by work.Caller, a Args) (any, error) {
+		id := a["commitmentId"]
+		if id == "" {
+			owed := ListOwed(s, by, maxListed)
+			return standing{Open: owed.Open, Count: &owed.Count}, nil
+		}
+		st, c, err := lookUp(s, id)
+		if err != nil {
+			return nil, err
+		}
+		if !reaches(s, by, c) {
+			return nil, refusal.New(refusal.Unauthorized, "%s belongs to another gateway's agents", display.Quote(id, 80))
+		}
+		st.Obligor, st.Deadline, st.PendingActions = c.Obligor, c.Deadline, pendingActions(c)
+		st.Task, st.Checkpoint, st.Outcome = visible(s, by, c, c.Task), visible(s, by, c, c.Checkpoint), visible(s, by, c, c.Outcome)
+		if c.Evidence != nil {
+			st.Verdict, st.Counts = c.Evidence.Verdict, c.Evidence.Counts()
+		}
+		return st, nil
+	},
+}
+
+var gateStates = map[entry.Kind]string{"": "PENDING", entry.GateApproved: "APPROVED", entry.GateDenied: "DENIED"}
+
+// lookUp returns what id names, and the commitment that stands behind it.
+func lookUp(s writer.Snapshot, id string) (standing, *commitment.Commitment, error) {
+	if ids := s.Matching(store.Cases, id); len(ids) == 1 {
+		k := s.Case(ids[0])
+		return standing{ID: k.ID, Kind: "case", State: k.State, Stage: k.Plan.Stages[k.Stage-1].Name, CommitmentID: k.Item}, s.Commitment(k.Item), nil
+	}
+	if ids := s.Matching(store.Gates, id); len(ids) == 1 {
+		g := s.Gate(ids[0])
+		return standing{ID: g.ID, Kind: "gate", State: gateStates[g.Decision], CommitmentID: g.Commitment}, s.Commitment(g.Commitment), nil
+	}
+	c, err := work.Find(s, id)
+	if err != nil {
+		return standing{}, nil, err
+	}
+	st := standing{ID: c.ID, Kind: "commitment", State: string(c.State)}
+	if c.Origin == entry.FromCommand {
+		st.Kind = "workitem"
+	}
+	return st, c, nil
+}
+
+// reaches reports whether c is any business of the caller's site.
+func reaches(s writer.Snapshot, by work.Caller, c *commitment.Commitment) bool {
+	atSite := func(p string) bool { return party.IsAgent(p) && party.Site(p) == party.Site(by.Agent) }
+	return c.Involves(by.Agent) || atSite(c.Obligor) || slices.ContainsFunc(c.Former, atSite) ||
+		slices.Contains(s.Config.Channels(by.Agent), c.Channel) || (!party.IsAgent(c.Obligor) && party.Site(by.Agent) == "")
+}
+
+// pendingActions says what has to happen next.
+func pendingActions(c *commitment.Commitment) []string {
+	_, queued := party.AsQueue(c.Obligor)
+	switch {
+	case !c.Live():
+		return []string{}
+	case c.Gate != "":
+		return []string{"the operator approves or denies gate " + c.Gate}
+	case c.Obligor == party.Operator:
+		return []string{"the operator finishes, assigns or cancels it"}
+	case queued:
+		return []string{"a member claims it with casehub_commit and channelId " + c.Channel}
+	}
+	return []string{"casehub_done", "casehub_checkpoint", "casehub_block", "casehub_reject", "casehub_escalate", "casehub_delegate"}
+}

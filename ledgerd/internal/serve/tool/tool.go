@@ -1,0 +1,128 @@
+// Package tool is Kept's tools apart from any transport: their arguments, their results, and who is calling.
+//
+// An MCP call says nothing of the agent or the turn that made it. So the plugin announces each call just
+// before, and a call that matches one turn's announcement is that turn's, whatever agentId the model typed.
+package tool
+
+import (
+	"context"
+	"slices"
+	"time"
+
+	"kept/ledgerd/internal/core/party"
+	"kept/ledgerd/internal/core/roster"
+	"kept/ledgerd/internal/core/work"
+	"kept/ledgerd/internal/core/writer"
+	"kept/ledgerd/internal/ledger/entry"
+)
+
+// Tool is one tool. It has either change or read.
+type Tool struct {
+	Name, Title, About string
+	Params             []Param
+	// Result is a value of the type that a success has.
+	Result any
+
+	change func(*writer.Tx, work.Caller, Args) (any, error)
+	read   func(writer.Snapshot, work.Caller, Args) (any, error)
+}
+
+// ReadOnly reports whether the tool leaves the ledger as it is.
+func (t *Tool) ReadOnly() bool {
+	return t.read != nil
+}
+
+// Named returns a tool, or nil.
+func Named(name string) *Tool {
+	if i := slices.IndexFunc(All, func(t *Tool) bool { return t.Name == name }); i >= 0 {
+		return All[i]
+	}
+	return nil
+}
+
+// Box runs tools against a ledger.
+type Box struct {
+	Gate *writer.Gate
+	// Secret keys the digests of announcements. Daemons that share a store share it.
+	Secret []byte
+}
+
+// Call runs a tool for a client that holds site's token.
+func (b *Box) Call(ctx context.Context, site string, t *Tool, raw []byte) (any, error) {
+	args, err := ReadArgs(t.Params, raw)
+	if err != nil {
+		return nil, err
+	}
+	digest := b.digest(t.Name, args)
+	if t.ReadOnly() {
+		return b.look(ctx, site, t, args, digest)
+	}
+	return writer.Do(ctx, b.Gate, func(tx *writer.Tx) (any, error) {
+		by, call, err := t.identify(tx.Snapshot, site, args, digest)
+		if err != nil {
+			return nil, err
+		}
+		if by.Turn != "" {
+			Retire(tx, site, by.Turn, call)
+		}
+		introduce(tx, by)
+		return t.change(tx, by, args)
+	})
+}
+
+// look runs a tool that only reads. It works while the store refuses writes.
+func (b *Box) look(ctx context.Context, site string, t *Tool, args Args, digest string) (any, error) {
+	var stranger *work.Caller
+	result, err := writer.Read(ctx, b.Gate, func(s writer.Snapshot) (any, error) {
+		by, _, err := t.identify(s, site, args, digest)
+		if err != nil {
+			return nil, err
+		}
+		if !roster.HasCalled(s.Tx, by.Agent) {
+			stranger = &by
+		}
+		return t.read(s, by, args)
+	})
+	if err == nil && stranger != nil {
+		_ = b.Gate.Do(ctx, func(tx *writer.Tx) error { // the answer stands; its next call introduces it
+			introduce(tx, *stranger)
+			return nil
+		})
+	}
+	return result, err
+}
+
+func introduce(tx *writer.Tx, by work.Caller) {
+	var claimed time.Time
+	if by.Identity == entry.Claimed && !by.Contested {
+		claimed = tx.Now
+	}
+	roster.Called(tx.Tx, by.Agent, claimed)
+}
+
+// anonymous is who opens a case without saying who they are.
+const anonymous = "anonymous"
+
+// identify returns the caller and, if a turn announced the call, the call's id in that turn.
+func (t *Tool) identify(s writer.Snapshot, site string, args Args, digest string) (work.Caller, string, error) {
+	matches := matching(s, site, digest)
+	if len(matches) == 1 {
+		return matches[0].By, matches[0].Call, args.Need(t.Params[1:]) // each tool's first is agentId
+	}
+	if err := args.Need(t.Params); err != nil {
+		return work.Caller{}, "", err
+	}
+	name := args["agentId"]
+	if name == "" {
+		name = anonymous
+	}
+	by, err := Claim(name, site)
+	by.Contested = slices.ContainsFunc(matches, func(a announcement) bool { return !a.By.Owner })
+	return by, "", err
+}
+
+// Claim is a caller who is taken at its word.
+func Claim(agentID, site string) (work.Caller, error) {
+	agent, err := party.Own(agentID, site)
+	return work.Caller{Agent: agent, Identity: entry.Claimed}, err
+}

@@ -1,0 +1,58 @@
+package web
+
+import (
+	"cmp"
+	"net/url"
+	"strconv"
+
+	"kept/ledgerd/internal/core/view"
+	"kept/ledgerd/internal/core/writer"
+	"kept/ledgerd/internal/ledger/entry"
+	"kept/ledgerd/internal/ledger/store"
+)
+
+const gapsPerPage = 20
+
+var gapCauses = map[string]string{
+	"queue_full":     "The plugin's queue was full",
+	"spool_full":     "The daemon was away, and the plugin's spool filled up",
+	"spool_damaged":  "The plugin's spool was damaged",
+	"recorder_fault": "The plugin is set to fail, by recorderFault",
+	"guest_fault":    "The plugin failed while handling a hook",
+	"refused":        "The daemon refused a batch",
+	"unreadable":     "The daemon could not read an event",
+}
+
+type gap struct {
+	*entry.Entry
+	Why string
+}
+
+type health struct {
+	Gaps     []gap
+	GapCount int
+	Pager    pager
+}
+
+func healthPage(s writer.Snapshot, query url.Values) (page, error) {
+	h := health{GapCount: s.Len(view.Gaps)}
+	within := view.Gaps.Range()
+	if seq := before(query); seq > 0 {
+		within = view.Gaps.Before(seq)
+	}
+	var next int64
+	for _, id := range store.Scan[string](s.Tx, store.Lists, within.Backward()) {
+		if len(h.Gaps) == gapsPerPage {
+			next = h.Gaps[gapsPerPage-1].Seq
+			break
+		}
+		seq, err := strconv.ParseInt(id, 10, 64)
+		if err != nil {
+			return page{}, err
+		}
+		e := s.Entry(seq)
+		h.Gaps = append(h.Gaps, gap{e, cmp.Or(gapCauses[e.Cause], e.Cause)})
+	}
+	h.Pager = pagerOf("health", query, next)
+	return page{Title: "Health", Section: "health", Body: h}, nil
+}

@@ -1,0 +1,78 @@
+package web
+
+import (
+	"cmp"
+	"net/url"
+	"slices"
+
+	"kept/ledgerd/internal/core/commitment"
+	"kept/ledgerd/internal/core/party"
+	"kept/ledgerd/internal/core/refusal"
+	"kept/ledgerd/internal/core/view"
+	"kept/ledgerd/internal/core/writer"
+	"kept/ledgerd/internal/ledger/entry"
+	"kept/ledgerd/internal/serve/report"
+	"kept/ledgerd/internal/text/display"
+)
+
+// shelf is a filter that one of the ledger's lists answers by itself. Filters are not combined, because
+// that would take a scan.
+type shelf struct {
+	Name   string
+	list   view.List
+	filter report.Filter
+}
+
+var shelves = []shelf{
+	{"live", view.Live, report.Filter{}},
+	{"all", view.All, report.Filter{All: true}},
+	{"gated", view.Stuck("gated"), report.Filter{State: "gated"}},
+	{"escalated", view.Stuck("escalated"), report.Filter{State: "escalated"}},
+	{"overdue", view.Stuck("overdue"), report.Filter{State: "overdue"}},
+	{"fulfilled", view.ClosedAs(commitment.Fulfilled), report.Filter{State: "fulfilled"}},
+	{"doubtful", view.Judged(entry.Doubtful), report.Filter{Verdict: "doubtful"}},
+	{"unbacked", view.Judged(entry.Unbacked), report.Filter{Verdict: "unbacked"}},
+	{"expired", view.ClosedAs(commitment.Expired), report.Filter{State: "expired"}},
+	{"failed", view.ClosedAs(commitment.Failed), report.Filter{State: "failed"}},
+	{"declined", view.ClosedAs(commitment.Declined), report.Filter{State: "declined"}},
+	{"cancelled", view.ClosedAs(commitment.Cancelled), report.Filter{State: "cancelled"}},
+}
+
+// tab is a shelf in the list page's menu.
+type tab struct {
+	Label, Href string
+	Count       int
+	Current     bool
+}
+
+type listing struct {
+	Tabs  []tab
+	Rows  []row
+	Pager pager
+}
+
+func listPage(s writer.Snapshot, query url.Values) (page, error) {
+	var l listing
+	var filter report.Filter
+	show, agent := cmp.Or(query.Get("show"), "live"), party.Fold(query.Get("agent"))
+	if !slices.ContainsFunc(shelves, func(sh shelf) bool { return sh.Name == show }) {
+		return page{}, refusal.New(refusal.NoSuchRoute, "there is no list called %s", display.Quote(show, 40))
+	}
+	if agent != "" {
+		show, filter = "", report.Filter{All: true, Agent: agent}
+		l.Tabs = []tab{{"Held by " + who(agent), "commitments?agent=" + url.QueryEscape(agent), s.Len(view.HeldBy(agent)), true}}
+	}
+	for _, sh := range shelves {
+		if sh.Name == show {
+			filter = sh.filter
+		}
+		t := tab{badgeOf(sh.Name).Text, "commitments?show=" + sh.Name, s.Len(sh.list), sh.Name == show}
+		if t.Count > 0 || t.Current || sh.filter.State+sh.filter.Verdict == "" {
+			l.Tabs = append(l.Tabs, t)
+		}
+	}
+	filter.Before = before(query)
+	found, err := report.List(s, filter)
+	l.Rows, l.Pager = rowsOf(s, found.Commitments), pagerOf("commitments", query, found.Next)
+	return page{Title: "Commitments", Section: "commitments", Body: l}, err
+}

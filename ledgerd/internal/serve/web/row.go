@@ -1,0 +1,120 @@
+package web
+
+import (
+	"strings"
+
+	"kept/ledgerd/internal/core/commitment"
+	"kept/ledgerd/internal/core/party"
+	"kept/ledgerd/internal/core/writer"
+	"kept/ledgerd/internal/ledger/entry"
+	"kept/ledgerd/internal/serve/report"
+)
+
+// row is a commitment as the templates show it.
+type row struct {
+	report.Commitment
+	Clock clock
+}
+
+func rowsOf(s writer.Snapshot, commitments []report.Commitment) []row {
+	rows := make([]row, len(commitments))
+	for i, c := range commitments {
+		rows[i] = row{c, clockOf(s)}
+	}
+	return rows
+}
+
+// badge is a word, and the tone that colours it: good, warn, bad, ask, live or none.
+type badge struct{ Text, Tone string }
+
+var tones = map[string]string{
+	"open": "live", "acknowledged": "live", "gated": "ask", "escalated": "ask",
+	"blocked": "warn", "denied": "warn", "overdue": "bad",
+	"fulfilled": "good", "failed": "bad", "expired": "bad",
+	"backed": "good", "doubtful": "warn",
+}
+
+func badgeOf(word string) badge {
+	return badge{strings.TrimSuffix(sentence(word), "."), tones[word]}
+}
+
+// Live reports whether the work is still owed.
+func (r row) Live() bool {
+	return r.ClosedAt.IsZero()
+}
+
+// Badge is the one word for where it stands.
+func (r row) Badge() badge {
+	switch {
+	case r.Status != "":
+		return badgeOf(r.Status)
+	case r.ResolvedLate:
+		return badge{"Done after expiry", "warn"}
+	case r.State == commitment.Fulfilled && r.Late:
+		return badge{"Fulfilled late", "warn"}
+	}
+	return badgeOf(strings.ToLower(string(r.State)))
+}
+
+// Judged is the verdict's badge, or that of the done that waits at its gate.
+func (r row) Judged() badge {
+	return badgeOf(string(r.Seen().Verdict))
+}
+
+// Seen is the evidence for its done, or for the one that waits at its gate. It is nil before either.
+func (r row) Seen() *entry.Evidence {
+	if r.Gate != nil {
+		return r.Gate.Evidence
+	}
+	return r.Evidence
+}
+
+// Acts lists what the operator can do with it, the likeliest first.
+func (r row) Acts() []act {
+	switch {
+	case r.Gate != nil:
+		return actsNamed("approve", "deny")
+	case r.Status == "overdue":
+		return actsNamed("extend", "done", "assign", "cancel")
+	case r.Live():
+		return actsNamed("done", "assign", "extend", "cancel")
+	}
+	var names []string
+	if r.State == commitment.Expired && !r.ResolvedLate {
+		names = append(names, "done")
+	}
+	// A turn's task names only a trigger and a tool, which is nothing that could be asked for.
+	if r.Origin != entry.FromTurn && r.Verdict != entry.Backed {
+		names = append(names, "ask")
+	}
+	return actsNamed(names...)
+}
+
+// Holder is whom to ask again: the last obligor, unless that was the operator.
+func (r row) Holder() string {
+	if r.Obligor == party.Operator && len(r.Former) > 0 {
+		return r.Former[len(r.Former)-1]
+	}
+	return r.Obligor
+}
+
+var origins = map[entry.Origin]string{
+	entry.FromTurn: "Work in a turn", entry.FromSelf: "The agent's own commitment",
+	entry.FromCommand: "A request", entry.FromSpeech: "A promise in a reply",
+}
+
+// Began says what opened it.
+func (r row) Began() string {
+	return origins[r.Origin]
+}
+
+// Delivery says whether the closing reply arrived, where the gateway reported that.
+func (r row) Delivery() string {
+	switch {
+	case r.Delivered == nil:
+		return ""
+	case *r.Delivered:
+		return "Delivered"
+	}
+	return "Not delivered"
+}

@@ -1,0 +1,140 @@
+package web
+
+import (
+	"context"
+	"crypto/rand"
+	"crypto/sha256"
+	"encoding/hex"
+	"net/http"
+	"strings"
+	"time"
+
+	"kept/ledgerd/internal/core/refusal"
+	"kept/ledgerd/internal/core/writer"
+	"kept/ledgerd/internal/ledger/store"
+)
+
+// How long a one-time link and a sign-in last.
+const (
+	LinkLife   = 10 * time.Minute
+	signInLife = 14 * 24 * time.Hour
+)
+
+const (
+	cookieName = "kept"
+	passPrefix = "signin/"
+)
+
+var (
+	errSignedOut = refusal.New(refusal.Unauthenticated, "this browser is not signed in")
+	errSpentLink = refusal.New(refusal.Unauthenticated, "this link has been used, or has expired")
+)
+
+// pass is a link or a sign-in. Its key holds the hash of its secret, so a copy of the store opens nothing.
+type pass struct {
+	Expires time.Time `json:"expires"`
+}
+
+func passKey(parts ...string) string {
+	sum := sha256.Sum256([]byte(store.Key(parts...)))
+	return passPrefix + hex.EncodeToString(sum[:])
+}
+
+func linkKey(code string) string           { return passKey("link", code) }
+func signInKey(door, secret string) string { return passKey("browser", door, secret) }
+
+func valid(s writer.Snapshot, key string) bool {
+	p, _ := store.Get[pass](s.Tx, store.Credentials, key)
+	return p.Expires.After(s.Now)
+}
+
+// revoke deletes the passes that expire by then, as far as the transaction has room.
+func revoke(tx *store.Tx, by time.Time) {
+	for key, p := range store.Scan[pass](tx, store.Credentials, store.Under(passPrefix)) {
+		if !p.Expires.After(by) && !tx.Full() {
+			tx.Delete(store.Credentials, key)
+		}
+	}
+}
+
+// Link returns the path of a link that signs one browser in, once.
+func (d *Dashboard) Link(ctx context.Context) (path string, err error) {
+	code := rand.Text()
+	return writer.Do(ctx, d.Gate, func(tx *writer.Tx) (string, error) {
+		revoke(tx.Tx, tx.Now)
+		tx.Tx.Put(store.Credentials, linkKey(code), pass{tx.Now.Add(LinkLife)})
+		return "/ui/signin/" + code, nil
+	})
+}
+
+// offerSignIn spends nothing, so that a chat app's preview of a link does not use it up.
+func (d *Dashboard) offerSignIn(w http.ResponseWriter, _ *http.Request) error {
+	return render(w, http.StatusOK, "signin", page{Title: "Sign in"})
+}
+
+// signIn trades a link for a cookie and a door: the random path under which this browser gets its pages.
+//
+// A browser sends a cookie to every port of a host, and SameSite does not tell ports apart, so any server
+// that an agent starts on this machine would be handed a cookie whose path it could name. It cannot name a door.
+func (d *Dashboard) signIn(w http.ResponseWriter, r *http.Request) error {
+	link, door, secret := linkKey(r.PathValue("code")), strings.ToLower(rand.Text()[:16]), rand.Text()
+	err := d.Gate.Do(r.Context(), func(tx *writer.Tx) error {
+		if !valid(tx.Snapshot, link) {
+			return errSpentLink
+		}
+		tx.Tx.Delete(store.Credentials, link)
+		tx.Tx.Put(store.Credentials, signInKey(door, secret), pass{tx.Now.Add(signInLife)})
+		return nil
+	})
+	if err != nil {
+		return err
+	}
+	setCookie(w, r, door, secret, int(signInLife.Seconds()))
+	http.Redirect(w, r, home(door), http.StatusSeeOther)
+	return nil
+}
+
+func home(door string) string {
+	return "/ui/" + door + "/"
+}
+
+func setCookie(w http.ResponseWriter, r *http.Request, door, secret string, maxAge int) {
+	http.SetCookie(w, &http.Cookie{ //nolint:gosec // Secure wherever there is TLS
+		Name: cookieName, Value: secret, Path: home(door), MaxAge: maxAge,
+		HttpOnly: true, SameSite: http.SameSiteStrictMode,
+		Secure: r.TLS != nil || strings.HasPrefix(r.Header.Get("Origin"), "https:"), // the second, behind a proxy
+	})
+}
+
+// signedIn returns the key of the request's sign-in. It writes nothing, so pages can be read on a full disk.
+func (d *Dashboard) signedIn(r *http.Request) (string, error) {
+	return writer.Read(r.Context(), d.Gate, func(s writer.Snapshot) (string, error) {
+		for _, cookie := range r.CookiesNamed(cookieName) { // another port may have set one too
+			if key := signInKey(r.PathValue("door"), cookie.Value); valid(s, key) {
+				return key, nil
+			}
+		}
+		return "", errSignedOut
+	})
+}
+
+func (d *Dashboard) signOut(w http.ResponseWriter, r *http.Request) error {
+	key, err := d.signedIn(r)
+	if err != nil {
+		return err
+	}
+	everywhere := r.PostFormValue("everywhere") != ""
+	err = d.Gate.Do(r.Context(), func(tx *writer.Tx) error {
+		tx.Tx.Delete(store.Credentials, key)
+		if everywhere {
+			revoke(tx.Tx, tx.Now.Add(2*signInLife))
+		}
+		return nil
+	})
+	if err != nil {
+		return err
+	}
+	setCookie(w, r, r.PathValue("door"), "", -1)
+	http.Redirect(w, r, "/", http.StatusSeeOther)
+	return nil
+}

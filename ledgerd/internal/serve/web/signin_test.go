@@ -1,0 +1,104 @@
+package web_test
+
+import (
+	"net/http"
+	"net/url"
+	"path"
+	"strings"
+	"testing"
+	"time"
+
+	"kept/ledgerd/internal/core/writer"
+	"kept/ledgerd/internal/ledger/store"
+	"kept/ledgerd/internal/serve/web"
+)
+
+func TestALinkWorksOnce(t *testing.T) {
+	r := newRig(t)
+	link, stale := r.link(), r.link()
+	r.want(r.send(link, nil), http.StatusOK) // as a chat app's preview does
+	r.want(r.send(link, url.Values{}), http.StatusSeeOther)
+	r.want(r.send(link, url.Values{}), http.StatusUnauthorized, "has been used", "ledgerd open")
+	r.advance(web.LinkLife)
+	r.want(r.send(stale, url.Values{}), http.StatusUnauthorized, "has expired")
+}
+
+func TestTheCookie(t *testing.T) {
+	r := newRig(t)
+	for _, c := range []struct {
+		name, site string
+		headers    []string
+		secure     bool
+	}{
+		{"plain", "http://example.com", nil, false},
+		{"TLS", "https://example.com", nil, true},
+		{"TLS at a proxy", "http://example.com", []string{"Origin", "https://example.com"}, true},
+	} {
+		a := r.send(c.site+r.link(), url.Values{}, c.headers...)
+		got := a.cookies[0]
+		if !got.HttpOnly || got.SameSite != http.SameSiteStrictMode || got.Secure != c.secure || got.Path != a.header.Get("Location") {
+			t.Errorf("%s: %v", c.name, got)
+		}
+	}
+}
+
+func TestNothingWorksWithoutTheSignIn(t *testing.T) {
+	r := newRig(t)
+	id := r.commit("a secret task")
+	b, other := r.signIn(), r.signIn()
+	for name, stranger := range map[string]browser{
+		"no cookie":            {r, b.home, ""},
+		"another's cookie":     {r, b.home, other.cookie},
+		"a link as the cookie": {r, b.home, "kept=" + path.Base(r.link())},
+		"no door":              {r, "/", b.cookie},
+	} {
+		t.Log(name)
+		for _, page := range append(pagesAbout(id), "receipt?id="+id) {
+			r.want(stranger.visit(page, nil), http.StatusUnauthorized)
+		}
+		r.want(stranger.visit("act?do=cancel&id="+id, url.Values{}), http.StatusUnauthorized)
+		r.want(stranger.visit("signout", url.Values{"everywhere": {"yes"}}), http.StatusUnauthorized)
+	}
+	r.want(b.visit("act?do=cancel&id="+id, url.Values{}, "Sec-Fetch-Site", "same-site"), http.StatusForbidden)
+	r.want(b.visit("act?do=cancel&id="+id, url.Values{}, "Origin", "http://example.com:3000"), http.StatusForbidden)
+	if !r.commitment(id).Live() {
+		t.Error("the commitment was cancelled")
+	}
+	r.want(b.visit("", nil, "Cookie", "kept=set-by-another-port"), http.StatusOK, "a secret task")
+}
+
+func TestSignInsLiveInTheStore(t *testing.T) {
+	r := newRig(t)
+	b := r.signIn()
+	r.link()
+	passes := func() (rows []string) {
+		r.do(func(tx *writer.Tx) error {
+			for row := range tx.Tx.Rows(store.Credentials, store.Under("signin/")) {
+				rows = append(rows, row.Key+string(row.Value))
+			}
+			return nil
+		})
+		return rows
+	}
+	if rows := passes(); len(rows) != 2 || strings.Contains(strings.Join(rows, ""), strings.TrimPrefix(b.cookie, "kept=")) {
+		t.Errorf("want a link and a sign-in, both hashed: %q", rows)
+	}
+	r.Dashboard = web.New(r.Options)
+	r.advance(13 * 24 * time.Hour)
+	r.want(b.visit("", nil), http.StatusOK)
+	r.advance(24 * time.Hour)
+	r.want(b.visit("", nil), http.StatusUnauthorized)
+	if r.link(); len(passes()) != 1 {
+		t.Errorf("expired passes remain: %q", passes())
+	}
+}
+
+func TestSigningOut(t *testing.T) {
+	r := newRig(t)
+	laptop, phone, tablet, link := r.signIn(), r.signIn(), r.signIn(), r.link()
+	r.want(laptop.visit("signout", url.Values{}), http.StatusSeeOther)
+	r.want(laptop.visit("", nil), http.StatusUnauthorized)
+	r.want(phone.visit("signout", url.Values{"everywhere": {"yes"}}), http.StatusSeeOther)
+	r.want(tablet.visit("", nil), http.StatusUnauthorized)
+	r.want(r.send(link, url.Values{}), http.StatusUnauthorized)
+}

@@ -1,0 +1,112 @@
+// Package web is the dashboard: pages that the daemon renders, and a little script that keeps them fresh.
+//
+// No page or act works without a sign-in, or from another origin. A page reads a bounded part of the ledger,
+// and writes nothing. Every page lies directly under its browser's door, so that all links can be relative.
+package web
+
+import (
+	"context"
+	"embed"
+	"net/http"
+
+	"kept/guest/wire"
+	"kept/ledgerd/internal/core/refusal"
+	"kept/ledgerd/internal/core/writer"
+	"kept/ledgerd/internal/serve/report"
+)
+
+//go:embed static
+var static embed.FS
+
+// maxForm has room for the longest text when every byte of it is percent-encoded.
+const maxForm = 4 * wire.MaxText
+
+var headers = map[string]string{
+	"Content-Security-Policy": "default-src 'none'; script-src 'self'; style-src 'self'; img-src 'self'; connect-src 'self'; " +
+		"form-action 'self'; base-uri 'none'; frame-ancestors 'none'",
+	"Cross-Origin-Opener-Policy":   "same-origin",
+	"Cross-Origin-Resource-Policy": "same-origin",
+	"Referrer-Policy":              "same-origin", // with no-referrer, the dashboard's own forms would name no Origin
+	"X-Content-Type-Options":       "nosniff",
+	"Cache-Control":                "no-store",
+}
+
+// Options are a dashboard's parts.
+type Options struct {
+	Gate    *writer.Gate
+	Status  func(context.Context) (report.Status, error)
+	Receipt func(ctx context.Context, id string) ([]byte, error)
+}
+
+// Dashboard serves / and everything under /ui/.
+type Dashboard struct {
+	Options
+	routes http.Handler
+}
+
+// New returns a dashboard.
+func New(o Options) *Dashboard {
+	d := &Dashboard{Options: o}
+	inside := http.NewServeMux()
+	for pattern, serve := range map[string]handler{
+		"GET /ui/{door}/{$}":         d.live("overview", overviewPage),
+		"GET /ui/{door}/commitments": d.live("commitments", listPage),
+		"GET /ui/{door}/story":       d.live("story", storyPage),
+		"GET /ui/{door}/agents":      d.live("agents", agentsPage),
+		"GET /ui/{door}/health":      d.live("health", healthPage),
+		"GET /ui/{door}/receipt":     d.receipt,
+		"GET /ui/{door}/act":         d.offerAct,
+		"POST /ui/{door}/act":        d.act,
+		"POST /ui/{door}/signout":    d.signOut,
+		"/":                          refuse(refusal.New(refusal.NoSuchRoute, "there is no such page")),
+	} {
+		inside.Handle(pattern, serve)
+	}
+
+	mux := http.NewServeMux()
+	mux.Handle("/", refuse(errSignedOut))
+	mux.Handle("GET /ui/static/", http.StripPrefix("/ui", http.FileServerFS(static)))
+	mux.Handle("GET /ui/signin/{code}", handler(d.offerSignIn))
+	mux.Handle("POST /ui/signin/{code}", handler(d.signIn))
+	mux.Handle("/ui/{door}/", handler(func(w http.ResponseWriter, r *http.Request) error {
+		_, err := d.signedIn(r)
+		if err == nil {
+			inside.ServeHTTP(w, r)
+		}
+		return err
+	}))
+
+	protection := http.NewCrossOriginProtection()
+	protection.SetDenyHandler(refuse(refusal.New(refusal.Forbidden, "this request came from another site, and nothing was done")))
+	d.routes = http.MaxBytesHandler(protection.Handler(mux), maxForm)
+	return d
+}
+
+func (d *Dashboard) ServeHTTP(w http.ResponseWriter, r *http.Request) {
+	for name, value := range headers {
+		w.Header().Set(name, value)
+	}
+	d.routes.ServeHTTP(w, r)
+}
+
+// handler answers a request, or returns the error that becomes its page.
+type handler func(http.ResponseWriter, *http.Request) error
+
+func (h handler) ServeHTTP(w http.ResponseWriter, r *http.Request) {
+	err := h(w, r)
+	if err == nil {
+		return
+	}
+	refused := refusal.From(err)
+	name, p := "error", page{Title: http.StatusText(refused.Code.Status()), Body: refused.Detail}
+	if refused.Code == refusal.Unauthenticated {
+		name, p.Title = "signedout", "Sign in"
+	}
+	if render(w, refused.Code.Status(), name, p) != nil {
+		http.Error(w, refused.Error(), refused.Code.Status())
+	}
+}
+
+func refuse(err error) handler {
+	return func(http.ResponseWriter, *http.Request) error { return err }
+}

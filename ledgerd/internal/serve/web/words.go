@@ -1,0 +1,98 @@
+package web
+
+import (
+	"fmt"
+	"strconv"
+	"strings"
+	"time"
+	"unicode"
+	"unicode/utf8"
+
+	"kept/ledgerd/internal/core/party"
+	"kept/ledgerd/internal/core/writer"
+	"kept/ledgerd/internal/text/display"
+)
+
+// How much of a text, and of a name, a list shows. A story shows all of both.
+const (
+	excerptLength = 160
+	nameLength    = 40
+)
+
+var spacing = strings.NewReplacer("\r\n", "\n", "\t", "    ")
+
+// lines is [display.Line] for a place that has room for line breaks. The templates escape HTML; this spells
+// out what would reorder the text.
+func lines(s string) string {
+	parts := strings.Split(spacing.Replace(strings.TrimSpace(s)), "\n")
+	for i, part := range parts {
+		parts[i] = display.Line(part)
+	}
+	return strings.Join(parts, "\n")
+}
+
+func excerpt(s string) string {
+	return display.Line(display.Cut(strings.Join(strings.Fields(s), " "), excerptLength))
+}
+
+// sentence makes one of the daemon's own messages stand alone.
+func sentence(s string) string {
+	first, size := utf8.DecodeRuneInString(s)
+	if size == 0 {
+		return ""
+	}
+	return display.Line(string(unicode.ToUpper(first)) + strings.TrimSuffix(s[size:], ".") + ".")
+}
+
+// number groups the digits of a count, which is an int or an int64.
+func number(n any) string {
+	digits := fmt.Sprint(n)
+	for i := len(digits) - 3; i > 0; i -= 3 {
+		digits = digits[:i] + "," + digits[i:]
+	}
+	return digits
+}
+
+func count(n int, noun string) string {
+	return number(n) + strings.TrimPrefix(display.Count(n, noun), strconv.Itoa(n))
+}
+
+// who names a party. An agent's id has no room for the capital that marks the reader.
+func who(name string) string {
+	if name == party.Operator {
+		return "You"
+	}
+	return display.Line(display.Cut(name, nameLength))
+}
+
+// clock tells times in the daemon's zone, which is the one that typed deadlines are read in.
+type clock struct{ now time.Time }
+
+func clockOf(s writer.Snapshot) clock { return clock{s.Local()} }
+
+// moment is an instant as the "time" template shows it.
+type moment struct{ ISO, Full, Text string }
+
+func (c clock) moment(t time.Time, text string) moment {
+	return moment{t.UTC().Format(time.RFC3339), t.In(c.now.Location()).Format("Monday 2 January 2006, 15:04:05 MST"), text}
+}
+
+// Relative is "in 5m" or "2h ago".
+func (c clock) Relative(t time.Time) moment {
+	if c.now.Sub(t).Abs() < time.Second {
+		return c.moment(t, "just now")
+	}
+	return c.moment(t, display.Relative(t, c.now))
+}
+
+// Date is "Fri 25 Dec, 19:04", with the year if that is not this one.
+func (c clock) Date(t time.Time) moment {
+	layout := "Mon 2 Jan, 15:04"
+	if t = t.In(c.now.Location()); t.Year() != c.now.Year() {
+		layout = "2 Jan 2006, 15:04"
+	}
+	return c.moment(t, t.Format(layout))
+}
+
+// Zone is the zone's present abbreviation.
+func (c clock) Zone() string { return c.now.Format("MST") }

@@ -1,0 +1,109 @@
+// Package ledgertest gives a test a real ledger in its own process, on a clock that the test moves.
+package ledgertest
+
+import (
+	"context"
+	"encoding/json"
+	"log/slog"
+	"os"
+	"sync"
+	"sync/atomic"
+	"testing"
+	"time"
+
+	"kept/ledgerd/internal/core/writer"
+	"kept/ledgerd/internal/daemon/config"
+	"kept/ledgerd/internal/daemon/datadir"
+	"kept/ledgerd/internal/ledger"
+	"kept/ledgerd/internal/ledger/proof"
+	"kept/ledgerd/internal/ledger/store/badgerstore"
+	"kept/ledgerd/internal/serve/tool"
+)
+
+// Start is where each clock starts: noon on a Wednesday.
+var Start = time.Date(2027, time.March, 10, 12, 0, 0, 0, time.UTC)
+
+// Ledger is a running dispatch gate over Badger.
+type Ledger struct {
+	*writer.Gate
+	Box *tool.Box
+	Key *ledger.Key
+	Dir datadir.Dir
+	// Close ends it before the test does.
+	Close func()
+
+	elapsed atomic.Int64
+}
+
+// New returns an empty ledger with the settings of a ledgerd.toml. Its zone is UTC.
+func New(t testing.TB, settings string, log slog.Handler) *Ledger {
+	t.Helper()
+	l := &Ledger{Dir: datadir.Dir(t.TempDir())}
+	Must(t, os.WriteFile(l.Dir.Path(datadir.Settings), []byte(settings), 0o600))
+	c, err := config.Load(l.Dir.Path(datadir.Settings), config.Settings{Timezone: "UTC"})
+	Must(t, err)
+	private, err := ledger.GenerateKey()
+	Must(t, err)
+	l.Key, err = ledger.ParseKey(private)
+	Must(t, err)
+	backend, err := badgerstore.OpenScratch(l.Dir.Path(datadir.Store))
+	Must(t, err)
+
+	now := func() time.Time { return Start.Add(time.Duration(l.elapsed.Load())) }
+	l.Gate = writer.New(writer.Options{Store: backend, Config: c, Log: slog.New(log), Now: now})
+	l.Box = &tool.Box{Gate: l.Gate, Secret: l.Key.Secret}
+	ctx, stop := context.WithCancel(context.Background())
+	var running sync.WaitGroup
+	running.Go(func() { l.Run(ctx) })
+	l.Close = sync.OnceFunc(func() {
+		stop()
+		running.Wait()
+		Must(t, backend.Close())
+	})
+	t.Cleanup(l.Close)
+	return l
+}
+
+// Move sets the clock forward, or back.
+func (l *Ledger) Move(d time.Duration) {
+	l.elapsed.Add(int64(d))
+}
+
+// Call calls a tool as the daemon's own site, and returns its result as a client would decode it.
+func (l *Ledger) Call(name string, args map[string]string) (result map[string]any, err error) {
+	raw, err := json.Marshal(args)
+	if err != nil {
+		return nil, err
+	}
+	answer, err := l.Box.Call(context.Background(), "", tool.Named(name), raw)
+	if err != nil {
+		return nil, err
+	}
+	if raw, err = json.Marshal(answer); err == nil {
+		err = json.Unmarshal(raw, &result)
+	}
+	return result, err
+}
+
+// Look reads one snapshot.
+func (l *Ledger) Look(t testing.TB, read func(writer.Snapshot)) {
+	t.Helper()
+	_, err := writer.Read(context.Background(), l.Gate, func(s writer.Snapshot) (bool, error) {
+		read(s)
+		return true, nil
+	})
+	Must(t, err)
+}
+
+// Verify checks the whole ledger, also against checkpoints.
+func (l *Ledger) Verify(checkpoints ...string) (proof.Verified, error) {
+	return proof.Check{Key: l.Key.Public, Checkpoints: checkpoints, Dir: l.Dir}.Ledger(context.Background(), l.Store)
+}
+
+// Must fails the test if err is not nil.
+func Must(t testing.TB, err error) {
+	if err != nil {
+		t.Helper()
+		t.Fatal(err)
+	}
+}

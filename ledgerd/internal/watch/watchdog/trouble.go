@@ -1,0 +1,59 @@
+package watchdog
+
+import (
+	"context"
+	"fmt"
+	"strings"
+	"time"
+
+	"kept/ledgerd/internal/core/view"
+	"kept/ledgerd/internal/core/writer"
+	"kept/ledgerd/internal/text/display"
+)
+
+// trouble is a time in which the store cannot be written.
+type trouble struct {
+	since time.Time
+	// toldTo is how far a person has been told of the deadlines that passed meanwhile.
+	toldTo time.Time
+}
+
+// report tells a person when the store fails and when it works again. In between it stands in for the
+// expiries that cannot be recorded, as far as the store can still be read.
+func (w *Watchdog) report(ctx context.Context, err error) {
+	now := writer.Instant(w.Gate.Now())
+	switch was := !w.trouble.since.IsZero(); {
+	case err != nil && !was:
+		w.trouble = trouble{since: now}
+		w.Gate.Log.Error("the store cannot be written", "error", err)
+		w.Notify(fmt.Sprintf("Kept cannot write its ledger: %s.\nAgents go on, and gateways keep their events until it can. Run: ledgerd doctor", display.Line(err.Error())))
+	case err != nil:
+		w.tellOfDeadlines(ctx, now)
+	case was:
+		w.Gate.Log.Info("the store works again")
+		w.Notify(fmt.Sprintf("Kept's ledger works again, after %s. Nothing needs doing.", display.Span(now.Sub(w.trouble.since))))
+		w.trouble = trouble{}
+	}
+}
+
+func (w *Watchdog) tellOfDeadlines(ctx context.Context, now time.Time) {
+	const most = 10
+	through := now.Add(-w.Gate.Config.Grace)
+	lines, err := writer.Read(ctx, w.Gate, func(s writer.Snapshot) (lines []string, _ error) {
+		for c := range s.Commitments(view.TimersBetween(w.trouble.toldTo, through)) {
+			if len(lines) == most {
+				return append(lines, "…and more: ledgerd list"), nil
+			}
+			if !c.Turnbound { // its turn's end may be waiting in a spool
+				lines = append(lines, fmt.Sprintf("%s, %s late: %s (%s)", c.Obligor, display.Span(now.Sub(c.Deadline)), display.Quote(s.Words(c.Task), 100), display.ShortID(c.ID)))
+			}
+		}
+		return lines, nil
+	})
+	if err != nil {
+		return
+	}
+	if w.trouble.toldTo = through.Add(time.Millisecond); lines != nil {
+		w.Notify("Kept still cannot write its ledger, and this work is past its deadline:\n" + strings.Join(lines, "\n"))
+	}
+}
