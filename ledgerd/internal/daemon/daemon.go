@@ -74,12 +74,12 @@ func serve(ctx context.Context, o Options, l *opened) error {
 	ctx, stop := context.WithCancel(ctx)
 	defer stop()
 
-	gate := writer.New(writer.Options{Store: l.store, Config: o.Config, Log: o.Log, Now: o.Now, Committed: func(head tlog.Tree) {
-		if err := l.witness.Keep(l.key.Sign(head)); err != nil {
+	w := writer.New(writer.Options{Store: l.store, Config: o.Config, Log: o.Log, Now: o.Now, Committed: func(head tlog.Tree) {
+		if err := l.checkpoints.Keep(l.key.Sign(head)); err != nil {
 			o.Log.Error("the latest checkpoint was not kept", "error", err)
 		}
 	}})
-	guard, outbox := &access.Guard{Gate: gate}, alert.New(gate, l.key.Sign)
+	guard, outbox := &access.Guard{Writer: w}, alert.New(w, l.key.Sign)
 	if guard.AgentToken, err = o.Dir.Token(datadir.AgentToken); err != nil {
 		return err
 	}
@@ -87,7 +87,7 @@ func serve(ctx context.Context, o Options, l *opened) error {
 		return err
 	}
 	handler, err := api.New(api.Options{
-		Gate: gate, Guard: guard, Outbox: outbox, Key: l.key, Dir: o.Dir, Stop: stop,
+		Writer: w, Guard: guard, Outbox: outbox, Key: l.key, Dir: o.Dir, Stop: stop,
 		Daemon: report.Daemon{Version: o.Version, URL: url, Store: storeName(o.Config), StartedAt: writer.Instant(o.Now()), Key: l.key.Public},
 	})
 	if err != nil {
@@ -97,13 +97,13 @@ func serve(ctx context.Context, o Options, l *opened) error {
 	var parts sync.WaitGroup
 	defer parts.Wait()
 	defer stop()
-	parts.Go(func() { gate.Run(ctx) })
+	parts.Go(func() { w.Run(ctx) })
 	// Neither must keep a daemon on a full disk from serving reads and alerts.
-	if err := errors.Join(outbox.Register(ctx), work.FinishErasing(ctx, gate)); err != nil {
+	if err := errors.Join(outbox.Register(ctx), work.FinishErasing(ctx, w)); err != nil {
 		o.Log.Error("the store could not be written at the start", "error", err)
 	}
 	parts.Go(func() { outbox.Run(ctx) })
-	parts.Go(func() { (&watchdog.Watchdog{Gate: gate, Notify: outbox.Notify}).Run(ctx) })
+	parts.Go(func() { (&watchdog.Watchdog{Writer: w, Notify: outbox.Notify}).Run(ctx) })
 
 	address := datadir.Address{URL: url, PID: os.Getpid(), Version: o.Version, Managed: o.Managed, Certificate: o.Config.TLSCert}
 	if err := o.Dir.Publish(address); err != nil {

@@ -47,12 +47,12 @@ func Verify(ctx context.Context, c *config.Config, check proof.Check) (v proof.V
 		if check.Key = cmp.Or(check.Key, own); check.Key == "" {
 			return keyErr
 		}
-		witnessed, err := check.Dir.Witnessed()
+		last, err := check.Dir.LastCheckpoint()
 		if err != nil {
 			return err
 		}
-		if witnessed != "" {
-			check.Checkpoints = append(check.Checkpoints, witnessed)
+		if last != "" {
+			check.Checkpoints = append(check.Checkpoints, last)
 		}
 		v, err = check.Ledger(ctx, backend)
 		return err

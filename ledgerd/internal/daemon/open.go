@@ -28,13 +28,13 @@ type identity struct {
 
 // opened is a ledger that may be served.
 type opened struct {
-	store   store.Backend
-	key     *ledger.Key
-	witness *datadir.Witness
+	store       store.Backend
+	key         *ledger.Key
+	checkpoints *datadir.CheckpointFile
 }
 
 func (l *opened) close() error {
-	return errors.Join(l.witness.Close(), l.store.Close())
+	return errors.Join(l.checkpoints.Close(), l.store.Close())
 }
 
 func openLedger(ctx context.Context, o Options) (*opened, error) {
@@ -51,7 +51,7 @@ func openLedger(ctx context.Context, o Options) (*opened, error) {
 		return err
 	})
 	if err == nil {
-		l.witness, err = o.Dir.OpenWitness(checkpoint)
+		l.checkpoints, err = o.Dir.OpenCheckpointFile(checkpoint)
 	}
 	if err != nil {
 		return nil, errors.Join(err, backend.Close())
@@ -82,7 +82,7 @@ func admit(s view.State, o Options) (*ledger.Key, error) {
 	}
 
 	// The last checkpoint is the store's own key's, even if that key is lost now.
-	loss := checkWitness(s, o.Dir, cmp.Or(known.Key, key.Public))
+	loss := checkLastCheckpoint(s, o.Dir, cmp.Or(known.Key, key.Public))
 	if loss != nil && !o.AcceptLoss {
 		return nil, fmt.Errorf("the store is not as it was left: %w\nPut a backup in its place with ledgerd restore FILE, or start with --accept-loss "+
 			"to go on from what is there; the ledger then records the loss", loss)
@@ -122,8 +122,8 @@ func makeKey(dir datadir.Dir) (*ledger.Key, error) {
 	return ledger.ParseKey(private)
 }
 
-func checkWitness(s view.State, dir datadir.Dir, key string) error {
-	checkpoint, err := dir.Witnessed()
+func checkLastCheckpoint(s view.State, dir datadir.Dir, key string) error {
+	checkpoint, err := dir.LastCheckpoint()
 	if err != nil || checkpoint == "" {
 		return err
 	}
@@ -134,12 +134,12 @@ func checkWitness(s view.State, dir datadir.Dir, key string) error {
 	return s.Extends(head)
 }
 
-// markRestored records that the history has a seam. It is the one entry that does not pass the dispatch
-// gate, because it must be there before the gate opens.
+// markRestored records that the history has a seam. It is the one entry that does not go through the
+// writer, because it must be there before the writer starts.
 //
 // Message numbers jump to the time in milliseconds, which is past every cursor from the history that was lost.
 func markRestored(s view.State, now time.Time, cause string) {
-	e := &entry.Entry{Kind: entry.Restored, At: writer.Instant(now), Actor: party.Operator, Window: max(s.Window(), now.UnixMilli())}
+	e := &entry.Entry{Kind: entry.Restored, At: writer.Instant(now), Actor: party.Operator, MessageSeq: max(s.MessageSeq(), now.UnixMilli())}
 	e.Cause = cause
 	s.Save(s.Append(s.Tree(), e))
 	s.Apply(e, view.Subject{})

@@ -31,14 +31,14 @@ func FuzzBatch(f *testing.F) {
 			return
 		}
 		w := &world{Ledger: ledgertest.New(t, "", slog.DiscardHandler), t: t}
-		if _, err := recorder.Take(t.Context(), w.Box, "", &batch); err != nil {
+		if _, err := recorder.Take(t.Context(), w.Tools, "", &batch); err != nil {
 			if refusal.From(err).Code == refusal.Unavailable || w.size() > 0 {
 				t.Fatalf("%v, with %d entries", err, w.size())
 			}
 			return
 		}
 		size := w.size()
-		_, err := recorder.Take(t.Context(), w.Box, "", &again)
+		_, err := recorder.Take(t.Context(), w.Tools, "", &again)
 		ledgertest.Must(t, err)
 		verified, err := w.Verify()
 		if err != nil || verified.Size != size {

@@ -82,7 +82,7 @@ func (w *world) dispatch(c command) error {
 	case "jump": // D: the machine sleeps, or its clock is set
 		w.Move(w.duration(subject))
 	case "restart": // the daemon forgets all that is not in the store
-		w.watchdog = &watchdog.Watchdog{Gate: w.Gate}
+		w.watchdog = &watchdog.Watchdog{Writer: w.Writer}
 	case "terse", "verbose":
 		w.terse = verb == "terse"
 	case "gateway", "turn", "tool", "end", "delivered", "gap":
@@ -96,12 +96,12 @@ func (w *world) dispatch(c command) error {
 		for name, id := range w.ids {
 			typed = strings.Replace(typed, " "+name, " "+display.ShortID(id), 1)
 		}
-		w.say("%s", chat.Answer(w.t.Context(), w.Gate, access.Principal{Operator: subject == "owner"},
+		w.say("%s", chat.Answer(w.t.Context(), w.Writer, access.Principal{Operator: subject == "owner"},
 			wire.ChatCommand{Agent: "main", Conversation: c.words[2], Args: typed, Owner: subject != "member"}).Text)
 	case "lose-command": // ID: its COMMAND message is deleted, as by damage
 		return w.Do(w.t.Context(), func(tx *writer.Tx) error {
 			at := tx.Commitment(subject).Command
-			tx.Tx.Delete(store.Messages, store.Key(at.Channel, store.Number(at.Window)))
+			tx.Tx.Delete(store.Messages, store.Key(at.Channel, store.Number(at.MessageSeq)))
 			return nil
 		})
 	case "prompt", "message", "state", "tally":

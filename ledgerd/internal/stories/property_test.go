@@ -118,7 +118,7 @@ func TestRulesHoldUnderRandomCommands(t *testing.T) {
 func brokenRule(c *commitment.Commitment, closed map[string]commitment.Commitment) string {
 	// What may still be noted about a closed commitment.
 	terms := *c
-	terms.Last, terms.Told, terms.ResolvedLate = 0, false, false
+	terms.Last, terms.Alerted, terms.ResolvedLate = 0, false, false
 	was, wasClosed := closed[c.ID]
 	switch {
 	case wasClosed && !reflect.DeepEqual(was, terms):

@@ -52,9 +52,9 @@ type world struct {
 func newWorld(t *testing.T, settings string) *world {
 	w := &world{t: t, log: new(bytes.Buffer), turns: map[string]wire.Event{}, ids: map[string]string{}, counts: map[string]int{}}
 	w.Ledger = ledgertest.New(t, settings, slog.NewTextHandler(w.log, nil))
-	w.outbox = alert.New(w.Gate, func(tlog.Tree) string { return "" })
+	w.outbox = alert.New(w.Writer, func(tlog.Tree) string { return "" })
 	ledgertest.Must(t, w.outbox.Register(t.Context()))
-	w.watchdog = &watchdog.Watchdog{Gate: w.Gate}
+	w.watchdog = &watchdog.Watchdog{Writer: w.Writer}
 	return w
 }
 
@@ -140,7 +140,7 @@ func (w *world) ping() roster.Producer {
 		return roster.Producer{Ping: ping}
 	}
 	w.lastPing = w.Now()
-	p, err := writer.Do(w.t.Context(), w.Gate, func(tx *writer.Tx) (roster.Producer, error) { return recorder.Ping(tx, "", ping) })
+	p, err := writer.Do(w.t.Context(), w.Writer, func(tx *writer.Tx) (roster.Producer, error) { return recorder.Ping(tx, "", ping) })
 	ledgertest.Must(w.t, err)
 	return p
 }
@@ -157,7 +157,7 @@ func (w *world) settle() {
 		ledgertest.Must(w.t, err)
 	}
 	for w.agents != nil {
-		wakes, err := watchdog.Wakes(w.t.Context(), w.Gate, gateway)
+		wakes, err := watchdog.Wakes(w.t.Context(), w.Writer, gateway)
 		ledgertest.Must(w.t, err)
 		w.narrate()
 		for _, wake := range wakes {
@@ -199,7 +199,7 @@ func (w *world) send(batch wire.Batch) {
 		batch.Events[i].Seq, batch.Events[i].At = w.sent, batch.SentAt
 	}
 	for range 2 { // every batch is sent twice, as after a lost answer
-		_, err := recorder.Take(w.t.Context(), w.Box, "", &batch)
+		_, err := recorder.Take(w.t.Context(), w.Tools, "", &batch)
 		ledgertest.Must(w.t, err)
 	}
 }

@@ -19,10 +19,10 @@ func (c Commitment) Apply(e *entry.Entry) Commitment {
 		c.change(e)
 	default:
 		c.ResolvedLate = c.ResolvedLate || (e.Kind == entry.Status && e.Cause == entry.CauseLate)
-		c.Told = c.Told || e.Alert == entry.AlertExpired
+		c.Alerted = c.Alerted || e.Alert == entry.AlertExpired
 		return c
 	}
-	c.Wants = cmp.Or(e.Wants, c.Wants)
+	c.WakeFor = cmp.Or(e.WakeFor, c.WakeFor)
 	c.schedule(e.At)
 	return c
 }
@@ -38,7 +38,7 @@ func opened(e *entry.Entry) Commitment {
 		c.await(Place{e.Requester, e.Conversation})
 		c.moveTo(e.Obligor)
 		c.Channel = e.Post.Channels[0]
-		c.Command = &Command{c.Channel, e.Post.Window}
+		c.Command = &Command{c.Channel, e.Post.MessageSeq}
 	}
 	return c
 }
@@ -91,12 +91,12 @@ func (c *Commitment) change(e *entry.Entry) {
 func (c *Commitment) watch(e *entry.Entry) {
 	switch e.Kind {
 	case entry.Overdue:
-		c.Overdue, c.Blocked, c.Wants = true, false, ""
+		c.Overdue, c.Blocked, c.WakeFor = true, false, ""
 	case entry.WakeSent:
-		c.Wants = ""
+		c.WakeFor = ""
 		c.Wakes++
 	case entry.WakeWithheld:
-		c.Wants = ""
+		c.WakeFor = ""
 	case entry.WakeStarted:
 		c.WakeTurn = e.Turn
 	case entry.WakeEnded:
@@ -104,7 +104,7 @@ func (c *Commitment) watch(e *entry.Entry) {
 			c.WakeTurn = ""
 		}
 	case entry.AlertRaised:
-		c.Told = c.Told || (e.Alert == entry.AlertUnwoken && c.Wakes >= MaxWakes)
+		c.Alerted = c.Alerted || (e.Alert == entry.AlertUnwoken && c.Wakes >= MaxWakes)
 	default:
 	}
 	if c.Overdue && !e.Until.IsZero() {
@@ -117,10 +117,10 @@ func (c *Commitment) takeUp() {
 	if c.Channel != "" {
 		c.State = Acknowledged
 	}
-	if c.Wants != entry.WakeDue {
-		c.Wants = ""
+	if c.WakeFor != entry.WakeDue {
+		c.WakeFor = ""
 	}
-	c.Told = false
+	c.Alerted = false
 }
 
 func (c *Commitment) handOff(e *entry.Entry) {
@@ -142,14 +142,14 @@ func (c *Commitment) moveTo(obligor string) {
 }
 
 func (c *Commitment) await(p Place) {
-	if party.IsAgent(p.Agent) && !slices.Contains(c.Waiting, p) {
-		c.Waiting = append(slices.Clip(c.Waiting), p)
+	if party.IsAgent(p.Agent) && !slices.Contains(c.Askers, p) {
+		c.Askers = append(slices.Clip(c.Askers), p)
 	}
 }
 
 // settle ends whatever the watchdog had begun.
 func (c *Commitment) settle() {
-	c.Overdue, c.GraceUntil, c.Wants, c.WakeTurn = false, time.Time{}, "", ""
+	c.Overdue, c.GraceUntil, c.WakeFor, c.WakeTurn = false, time.Time{}, "", ""
 }
 
 // schedule never sets a time in the past, so the watchdog need not look behind where it has been.

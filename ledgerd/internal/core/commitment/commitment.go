@@ -56,8 +56,8 @@ type Commitment struct {
 	Case    string   `json:"case,omitempty"`
 	Stage   int      `json:"stage,omitempty"`
 
-	// Waiting is who asked for it or handed it on, and so is told how it ends.
-	Waiting   []Place  `json:"waiting,omitempty"`
+	// Askers is who asked for it or handed it on, and so is told how it ends.
+	Askers    []Place  `json:"waiting,omitempty"`
 	Former    []string `json:"former,omitempty"`    // earlier obligors, the latest last
 	Escalator string   `json:"escalator,omitempty"` // the agent that may still finish it for the operator
 
@@ -68,10 +68,10 @@ type Commitment struct {
 
 	Overdue    bool             `json:"overdue,omitempty"`
 	GraceUntil time.Time        `json:"graceUntil,omitzero"`
-	Wants      entry.WakeReason `json:"wants,omitempty"` // a wake-up that no gateway has fetched yet
+	WakeFor    entry.WakeReason `json:"wants,omitempty"` // a wake-up that no gateway has fetched yet
 	Wakes      int              `json:"wakes,omitempty"`
 	WakeTurn   string           `json:"wakeTurn,omitempty"` // the wake-up that is running
-	Told       bool             `json:"told,omitempty"`     // a person was alerted that it is stuck
+	Alerted    bool             `json:"told,omitempty"`     // a person was alerted that it is stuck
 	// CheckAt is when the watchdog must next look at it.
 	CheckAt time.Time `json:"checkAt,omitzero"`
 
@@ -85,8 +85,8 @@ type Commitment struct {
 
 // Command locates the COMMAND that opened a commitment.
 type Command struct {
-	Channel string `json:"channel"`
-	Window  int64  `json:"window"`
+	Channel    string `json:"channel"`
+	MessageSeq int64  `json:"window"`
 }
 
 // Place is an agent in one of its conversations.

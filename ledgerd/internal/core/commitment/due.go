@@ -33,7 +33,7 @@ func (c *Commitment) Due(w Watch) entry.Entry {
 	case !c.Overdue:
 		e.Kind, e.Until = entry.Overdue, w.Now.Add(w.Grace)
 		if w.Wakeable {
-			e.Wants = entry.WakeDue
+			e.WakeFor = entry.WakeDue
 		}
 	case w.Turn.Running(w.Now):
 		e.Kind, e.Cause, e.Until = entry.GraceExtended, entry.CauseTurn, w.Turn.AliveUntil

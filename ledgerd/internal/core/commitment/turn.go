@@ -9,8 +9,8 @@ import (
 	"kept/ledgerd/internal/ledger/entry"
 )
 
-// maxFlights bounds a turn's row when tool calls never complete.
-const maxFlights = 64
+// maxPendingCalls bounds a turn's row when tool calls never complete.
+const maxPendingCalls = 64
 
 // Turn is one run of an agent, as its entries leave it. Copies share its slices, which are never changed in place.
 type Turn struct {
@@ -27,13 +27,13 @@ type Turn struct {
 	Outcome    wire.Outcome `json:"outcome,omitempty"` // empty while it runs
 	Delivery   wire.Outcome `json:"delivery,omitempty"`
 
-	Work    Tally    `json:"work,omitzero"`
-	Flights []Flight `json:"flights,omitempty"`
-	Gap     bool     `json:"gap,omitempty"`
+	Work    Tally         `json:"work,omitzero"`
+	Pending []PendingCall `json:"flights,omitempty"`
+	Gap     bool          `json:"gap,omitempty"`
 
-	// Made is what it committed to or claimed; Left, what it otherwise kept alive or asked of others.
-	Made []string `json:"made,omitempty"`
-	Left []string `json:"left,omitempty"`
+	// Committed is what it committed to or claimed; Left, what it otherwise kept alive or asked of others.
+	Committed []string `json:"made,omitempty"`
+	Continued []string `json:"left,omitempty"`
 }
 
 // Tally counts work tool calls, and remembers the last to complete.
@@ -45,8 +45,8 @@ type Tally struct {
 	Outcome wire.Outcome `json:"outcome,omitempty"`
 }
 
-// Flight is a work tool call that has not completed.
-type Flight struct {
+// PendingCall is a work tool call that has not completed.
+type PendingCall struct {
 	Call  string    `json:"call"`
 	Seq   int64     `json:"seq"`
 	Until time.Time `json:"until"`
@@ -65,10 +65,10 @@ func (t *Turn) Apply(e *entry.Entry) {
 	t.Last, t.Gap = e.Seq, t.Gap || e.AfterGap
 	t.Trigger, t.Wake = cmp.Or(t.Trigger, e.Trigger), cmp.Or(t.Wake, e.Wake)
 	switch {
-	case e.Kind == entry.ToolRequested && e.Work && len(t.Flights) < maxFlights:
-		t.Flights = append(slices.Clip(t.Flights), Flight{e.Call, e.Seq, e.Until})
+	case e.Kind == entry.ToolRequested && e.Work && len(t.Pending) < maxPendingCalls:
+		t.Pending = append(slices.Clip(t.Pending), PendingCall{e.Call, e.Seq, e.Until})
 	case e.Kind == entry.ToolCompleted && e.Work:
-		t.Flights = slices.DeleteFunc(slices.Clone(t.Flights), func(f Flight) bool { return f.Call == e.Call })
+		t.Pending = slices.DeleteFunc(slices.Clone(t.Pending), func(f PendingCall) bool { return f.Call == e.Call })
 		t.Work.Ran++
 		t.Work.Last, t.Work.Tool, t.Work.Outcome = e.Seq, e.Tool, e.Outcome
 		if e.Outcome == wire.Failed {
@@ -80,7 +80,7 @@ func (t *Turn) Apply(e *entry.Entry) {
 		t.Delivery = e.Outcome
 	}
 	t.AliveUntil = e.Until
-	for _, f := range t.Flights {
+	for _, f := range t.Pending {
 		t.AliveUntil = later(t.AliveUntil, f.Until)
 	}
 }
@@ -93,10 +93,10 @@ func (t *Turn) Note(e *entry.Entry) bool {
 	var list *[]string
 	switch {
 	case e.Kind == entry.Adopted, e.Kind == entry.Acknowledged, e.Kind == entry.Opened && e.Origin == entry.FromSelf:
-		list = &t.Made
+		list = &t.Committed
 	case e.Kind == entry.Opened && e.Origin == entry.FromCommand,
 		slices.Contains([]entry.Kind{entry.Checkpointed, entry.Blocked, entry.Escalated, entry.Delegated, entry.GateOpened}, e.Kind):
-		list = &t.Left
+		list = &t.Continued
 	}
 	if list == nil || len(*list) >= MaxPerTurn || slices.Contains(*list, e.Commitment) {
 		return false

@@ -5,8 +5,8 @@ import (
 	"kept/ledgerd/internal/ledger/entry"
 )
 
-// Witness is a turn whose work tools count as evidence for a commitment.
-type Witness struct {
+// EvidenceTurn is a turn whose work tools count as evidence for a commitment.
+type EvidenceTurn struct {
 	Turn *Turn `json:"-"`
 	// Before is what the turn had done when it made the promise, at entry Since. That does not count.
 	Before Tally `json:"before,omitzero"`
@@ -22,12 +22,12 @@ const (
 )
 
 // Judge says what the witnesses saw. watched says that the recorder saw the turn that said done.
-func Judge(witnesses []Witness, watched bool) entry.Evidence {
+func Judge(turns []EvidenceTurn, watched bool) entry.Evidence {
 	var ev entry.Evidence
 	var last wire.Outcome
 	var gap bool
 	var lastRequested int64
-	for _, w := range witnesses {
+	for _, w := range turns {
 		work := w.Turn.Work
 		ev.Ran += work.Ran - w.Before.Ran
 		ev.Failed += work.Failed - w.Before.Failed
@@ -35,7 +35,7 @@ func Judge(witnesses []Witness, watched bool) entry.Evidence {
 		if work.Ran > w.Before.Ran && work.Last > ev.Last {
 			ev.Last, ev.Tool, last = work.Last, work.Tool, work.Outcome
 		}
-		for _, f := range w.Turn.Flights {
+		for _, f := range w.Turn.Pending {
 			if f.Seq > w.Since {
 				lastRequested = max(lastRequested, f.Seq)
 			}

@@ -15,12 +15,12 @@ import (
 // WindowSize is how many of a channel's messages can be read.
 const WindowSize = 100
 
-const windowCounter = "#window"
+const messageCounter = "#window"
 
 // message is a row of a channel.
 type message struct {
 	Channel    string            `json:"channel"`
-	Window     int64             `json:"window"`
+	MessageSeq int64             `json:"window"`
 	Type       entry.MessageType `json:"type"`
 	Sender     string            `json:"sender"`
 	Commitment string            `json:"commitment,omitempty"`
@@ -31,38 +31,38 @@ type message struct {
 
 func (s State) applyToChannels(e *entry.Entry) {
 	if e.Kind == entry.Restored {
-		s.Tx.Put(store.Counters, windowCounter, e.Window)
+		s.Tx.Put(store.Counters, messageCounter, e.MessageSeq)
 	}
 	if e.Post == nil {
 		return
 	}
-	s.Tx.Put(store.Counters, windowCounter, e.Post.Window)
+	s.Tx.Put(store.Counters, messageCounter, e.Post.MessageSeq)
 	for _, channel := range e.Post.Channels {
-		s.Tx.Put(store.Messages, messageKey(channel, e.Post.Window), message{
-			channel, e.Post.Window, e.Post.Type, e.Actor, e.Commitment, e.Post.InReplyTo, e.Text, e.At,
+		s.Tx.Put(store.Messages, messageKey(channel, e.Post.MessageSeq), message{
+			channel, e.Post.MessageSeq, e.Post.Type, e.Actor, e.Commitment, e.Post.InReplyTo, e.Text, e.At,
 		})
 	}
 }
 
-func messageKey(channel string, window int64) string {
-	return store.Key(channel, store.Number(window))
+func messageKey(channel string, seq int64) string {
+	return store.Key(channel, store.Number(seq))
 }
 
-// Window is the number of the latest message on any channel.
-func (s State) Window() int64 {
-	return s.counter(windowCounter)
+// MessageSeq is the number of the latest message on any channel.
+func (s State) MessageSeq() int64 {
+	return s.counter(messageCounter)
 }
 
 // HasCommand reports whether the message that opened c is where it should be.
 func (s State) HasCommand(c *commitment.Command) bool {
-	return s.Tx.Raw(store.Messages, messageKey(c.Channel, c.Window)) != nil
+	return s.Tx.Raw(store.Messages, messageKey(c.Channel, c.MessageSeq)) != nil
 }
 
 // Recent returns the messages after since that are still in their channels' windows, oldest first, and
 // the number of the latest one after since that no longer is, or -1.
 func (s State) Recent(channels []string, since int64) (messages []wire.Message, evicted int64) {
 	evicted = -1
-	if since >= s.Window() {
+	if since >= s.MessageSeq() {
 		return nil, evicted
 	}
 	seen := map[int64]bool{} // a message may be on two of the channels
@@ -71,13 +71,13 @@ func (s State) Recent(channels []string, since int64) (messages []wire.Message, 
 		after := store.Under(store.Key(channel) + "/").After(messageKey(channel, since))
 		for _, m := range store.Scan[message](s.Tx, store.Messages, after.Backward()) {
 			if n++; n > WindowSize {
-				evicted = max(evicted, m.Window)
+				evicted = max(evicted, m.MessageSeq)
 				break
 			}
-			if !seen[m.Window] {
-				seen[m.Window] = true
+			if !seen[m.MessageSeq] {
+				seen[m.MessageSeq] = true
 				messages = append(messages, wire.Message{
-					WindowSeq: m.Window, ChannelID: id, ChannelName: channel, MessageType: string(m.Type), SenderID: m.Sender,
+					WindowSeq: m.MessageSeq, ChannelID: id, ChannelName: channel, MessageType: string(m.Type), SenderID: m.Sender,
 					CorrelationID: m.Commitment, InReplyTo: m.InReplyTo, Content: s.Words(m.Text), ReceivedAt: m.At,
 				})
 			}

@@ -8,8 +8,8 @@ import (
 	"kept/ledgerd/internal/ledger/store"
 )
 
-// applyToWitnesses ties a commitment and the turn that acted on it to each other.
-func (s State) applyToWitnesses(e *entry.Entry) {
+// applyToEvidence ties a commitment and the turn that acted on it to each other.
+func (s State) applyToEvidence(e *entry.Entry) {
 	t := s.Turn(e.Turn)
 	if t == nil {
 		return
@@ -23,24 +23,24 @@ func (s State) applyToWitnesses(e *entry.Entry) {
 		switch {
 		case e.Origin == entry.FromCommand: // asking for work is no part of doing it
 		case e.Origin == entry.FromTurn:
-			s.Tx.Put(store.Witnesses, key, commitment.Witness{})
-		case e.Kind == entry.Adopted || s.Tx.Raw(store.Witnesses, key) == nil:
-			s.Tx.Put(store.Witnesses, key, commitment.Witness{Before: t.Work, Since: e.Seq})
+			s.Tx.Put(store.Evidence, key, commitment.EvidenceTurn{})
+		case e.Kind == entry.Adopted || s.Tx.Raw(store.Evidence, key) == nil:
+			s.Tx.Put(store.Evidence, key, commitment.EvidenceTurn{Before: t.Work, Since: e.Seq})
 		}
 	case entry.Checkpointed, entry.WakeStarted, entry.GateOpened, entry.Fulfilled:
-		s.Tx.Put(store.Witnesses, key, commitment.Witness{})
+		s.Tx.Put(store.Evidence, key, commitment.EvidenceTurn{})
 	default:
 	}
 }
 
-// Witnesses returns the turns that count as evidence for a commitment.
-func (s State) Witnesses(id string) []commitment.Witness {
-	var witnesses []commitment.Witness
+// EvidenceTurns returns the turns that count as evidence for a commitment.
+func (s State) EvidenceTurns(id string) []commitment.EvidenceTurn {
+	var turns []commitment.EvidenceTurn
 	prefix := store.Key(id) + "/"
-	for key, w := range store.Scan[commitment.Witness](s.Tx, store.Witnesses, store.Under(prefix)) {
+	for key, w := range store.Scan[commitment.EvidenceTurn](s.Tx, store.Evidence, store.Under(prefix)) {
 		if w.Turn = s.Turn(strings.TrimPrefix(key, prefix)); w.Turn != nil {
-			witnesses = append(witnesses, w)
+			turns = append(turns, w)
 		}
 	}
-	return witnesses
+	return turns
 }

@@ -92,8 +92,8 @@ func listings(c *commitment.Commitment) []listing {
 	add(stuck, Attention, opened)
 	add(stuck, Stuck(c.Status()), opened)
 	add(c.Offered(), OfferedOn(c.Channel), rank+opened)
-	add(c.Wants != "", ToWake, store.Key(c.Obligor, c.Gateway, c.Conversation, opened))
-	for _, p := range c.Waiting {
+	add(c.WakeFor != "", ToWake, store.Key(c.Obligor, c.Gateway, c.Conversation, opened))
+	for _, p := range c.Askers {
 		add(p.Agent != c.Obligor, AwaitedIn(p), due)
 	}
 	return in

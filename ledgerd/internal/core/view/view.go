@@ -98,9 +98,9 @@ func (s State) applyToCommitment(e *entry.Entry, c *commitment.Commitment) {
 	s.Tx.Hold(store.Commitments, store.Key(c.ID), *c)
 	s.relist(c.ID, listings(&before), listings(c))
 	s.countLive(&before, c)
-	s.applyToWitnesses(e)
+	s.applyToEvidence(e)
 	if e.Kind == entry.WakeSent {
-		s.applyToWake(e, before.Wants)
+		s.applyToWake(e, before.WakeFor)
 	}
 	if before.Live() && !c.Live() {
 		s.tally(c)

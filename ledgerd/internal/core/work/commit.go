@@ -45,7 +45,7 @@ func withinLimits(s writer.Snapshot, by Caller) error {
 	if limit := s.Config.MaxLive; s.Len(view.OpenedBy(by.Agent)) >= limit {
 		return refusal.New(refusal.InvalidArgument, "%s has opened %d commitments that are still live, which is the limit (max_live); close some first", by.Agent, limit)
 	}
-	if t := s.Turn(by.Turn); t != nil && len(t.Made)+len(t.Left) >= commitment.MaxPerTurn {
+	if t := s.Turn(by.Turn); t != nil && len(t.Committed)+len(t.Continued) >= commitment.MaxPerTurn {
 		return refusal.New(refusal.InvalidArgument, "one turn may open %d commitments, which is the limit; end this turn", commitment.MaxPerTurn)
 	}
 	return nil

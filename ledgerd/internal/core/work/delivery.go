@@ -103,7 +103,7 @@ func status(tx *writer.Tx, by Caller, c *commitment.Commitment, channel, output 
 	}
 	e := by.Entry(entry.Status, d.CommitmentID)
 	e.Cause, e.Text = entry.CauseDelivery, tx.Keep(output)
-	e.Post = &entry.Post{Type: entry.MsgStatus, Window: tx.Window() + 1, Channels: []string{channel}}
+	e.Post = &entry.Post{Type: entry.MsgStatus, MessageSeq: tx.MessageSeq() + 1, Channels: []string{channel}}
 	tx.Append(e)
 	d.LedgerSeq = e.Seq
 	tx.Report(level, "delivery dispatched as STATUS: "+why, "agent", by.Agent, "channel", channel, "commitment", d.CommitmentID)

@@ -84,20 +84,20 @@ func fulfilled(e *entry.Entry) Finished {
 
 // judge counts all of the closing turn, whatever part of it counted before.
 func judge(s writer.Snapshot, by Caller, c *commitment.Commitment) *entry.Evidence {
-	var witnesses []commitment.Witness
+	var turns []commitment.EvidenceTurn
 	if c.ID != by.Turn || c.Last != c.First { // as a rule, only its own turn has touched a turn's commitment
-		witnesses = slices.DeleteFunc(s.Witnesses(c.ID), func(w commitment.Witness) bool { return w.Turn.ID == by.Turn })
+		turns = slices.DeleteFunc(s.EvidenceTurns(c.ID), func(w commitment.EvidenceTurn) bool { return w.Turn.ID == by.Turn })
 	}
 	closing := s.Turn(by.Turn)
 	if closing != nil {
-		witnesses = append(witnesses, commitment.Witness{Turn: closing})
+		turns = append(turns, commitment.EvidenceTurn{Turn: closing})
 	}
-	return new(commitment.Judge(witnesses, closing != nil))
+	return new(commitment.Judge(turns, closing != nil))
 }
 
 // ResolveLate records a done that came after expiry. It reopens nothing.
 func ResolveLate(tx *writer.Tx, by Caller, c *commitment.Commitment, outcome string) {
-	tell := c.Told && !c.ResolvedLate
+	tell := c.Alerted && !c.ResolvedLate
 	e := by.Entry(entry.Status, c.ID)
 	e.Cause, e.Text = entry.CauseLate, tx.Keep(outcome)
 	reply(tx, c, e, entry.MsgStatus)

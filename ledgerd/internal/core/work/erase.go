@@ -14,8 +14,8 @@ import (
 const erasing = "erasing/"
 
 // Erase destroys a commitment's texts and records that it did. Every proof still holds afterwards.
-func Erase(ctx context.Context, g *writer.Gate, id string) (*commitment.Commitment, error) {
-	c, err := writer.Do(ctx, g, func(tx *writer.Tx) (*commitment.Commitment, error) {
+func Erase(ctx context.Context, w *writer.Writer, id string) (*commitment.Commitment, error) {
+	c, err := writer.Do(ctx, w, func(tx *writer.Tx) (*commitment.Commitment, error) {
 		c, err := Find(tx.Snapshot, id)
 		if err != nil {
 			return nil, err
@@ -27,12 +27,12 @@ func Erase(ctx context.Context, g *writer.Gate, id string) (*commitment.Commitme
 	if err != nil {
 		return nil, err
 	}
-	return c, FinishErasing(context.WithoutCancel(ctx), g)
+	return c, FinishErasing(context.WithoutCancel(ctx), w)
 }
 
 // FinishErasing completes the erasures that have begun, whether just now or before a crash.
-func FinishErasing(ctx context.Context, g *writer.Gate) error {
-	begun, err := writer.Read(ctx, g, func(s writer.Snapshot) (seqs []int64, _ error) {
+func FinishErasing(ctx context.Context, w *writer.Writer) error {
+	begun, err := writer.Read(ctx, w, func(s writer.Snapshot) (seqs []int64, _ error) {
 		for _, seq := range store.Scan[int64](s.Tx, store.Meta, store.Under(erasing)) {
 			seqs = append(seqs, seq)
 		}
@@ -43,15 +43,15 @@ func FinishErasing(ctx context.Context, g *writer.Gate) error {
 	}
 	for _, from := range begun {
 		for from > 0 {
-			if from, err = writer.Do(ctx, g, func(tx *writer.Tx) (int64, error) { return deleteTexts(tx, from), nil }); err != nil {
+			if from, err = writer.Do(ctx, w, func(tx *writer.Tx) (int64, error) { return deleteTexts(tx, from), nil }); err != nil {
 				return err
 			}
 		}
 	}
-	if err := g.Store.Scrub(ctx); err != nil {
+	if err := w.Store.Scrub(ctx); err != nil {
 		return fmt.Errorf("the texts are deleted, but their bytes may remain until erase is run again or the daemon restarts: %w", err)
 	}
-	return g.Do(ctx, func(tx *writer.Tx) error {
+	return w.Do(ctx, func(tx *writer.Tx) error {
 		for _, seq := range begun {
 			tx.Tx.Delete(store.Meta, erasing+store.Number(seq))
 		}

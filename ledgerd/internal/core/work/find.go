@@ -127,8 +127,8 @@ func ofTurn(s writer.Snapshot, by Caller) []*commitment.Commitment {
 	if t == nil {
 		return nil
 	}
-	ids := slices.Concat(WokenFor(s, t), t.Made)
-	for _, id := range append(slices.Clip(t.Left), t.ID) {
+	ids := slices.Concat(WokenFor(s, t), t.Committed)
+	for _, id := range append(slices.Clip(t.Continued), t.ID) {
 		if c := s.Commitment(id); c != nil && !c.Turnbound && (id == t.ID || slices.Contains(c.Former, by.Agent)) {
 			ids = append(ids, id)
 		}

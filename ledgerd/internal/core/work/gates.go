@@ -63,6 +63,6 @@ func denyGate(tx *writer.Tx, c *commitment.Commitment, reason string) {
 	left := c.Deadline.Sub(tx.Gate(c.Gate).OpenedAt)
 	e := Operator.Entry(entry.GateDenied, c.ID)
 	e.Gate, e.Text, e.Deadline = c.Gate, tx.Keep(reason), tx.Now.Add(max(left, tx.Config.TTL))
-	e.Wants = wakeFor(tx.Snapshot, c.Obligor, entry.WakeDenied)
+	e.WakeFor = wakeFor(tx.Snapshot, c.Obligor, entry.WakeDenied)
 	Record(tx, c, e)
 }

@@ -45,15 +45,15 @@ func handOff(tx *writer.Tx, by Caller, c *commitment.Commitment, kind entry.Kind
 		return refusal.New(refusal.InvalidArgument, "%s already holds %s; name another agent", holder, c.ID)
 	}
 	e := by.Entry(kind, c.ID)
-	e.Obligor, e.Text, e.Deadline, e.Wants = holder, tx.Keep(reason), c.AtLeast(tx.Now, tx.Config.TTL), wakeFor(tx.Snapshot, holder, entry.WakeNew)
+	e.Obligor, e.Text, e.Deadline, e.WakeFor = holder, tx.Keep(reason), c.AtLeast(tx.Now, tx.Config.TTL), wakeFor(tx.Snapshot, holder, entry.WakeNew)
 	reply(tx, c, e, entry.MsgHandoff, party.Channel(holder))
 	Record(tx, c, e)
 	return nil
 }
 
-// Sleeper is the agent that is woken for what holder owes: itself, or its queue's first member. It is empty
+// AgentToWake is the agent that is woken for what holder owes: itself, or its queue's first member. It is empty
 // if there is none, or if wake-ups are turned off.
-func Sleeper(s writer.Snapshot, holder string) string {
+func AgentToWake(s writer.Snapshot, holder string) string {
 	name, queued := party.AsQueue(holder)
 	switch q := s.Config.Queue(name); {
 	case s.Config.WakesPerDay == 0:
@@ -67,7 +67,7 @@ func Sleeper(s writer.Snapshot, holder string) string {
 }
 
 func wakeFor(s writer.Snapshot, holder string, reason entry.WakeReason) entry.WakeReason {
-	if Sleeper(s, holder) == "" {
+	if AgentToWake(s, holder) == "" {
 		return ""
 	}
 	return reason

@@ -56,8 +56,8 @@ func Request(tx *writer.Tx, by Caller, item Item) (*commitment.Commitment, error
 func command(tx *writer.Tx, requester commitment.Place, e *entry.Entry) *commitment.Commitment {
 	e.Commitment, e.Origin = uuid.NewString(), entry.FromCommand
 	e.Requester, e.Conversation = requester.Agent, requester.Conversation
-	e.Wants = wakeFor(tx.Snapshot, e.Obligor, entry.WakeNew)
-	e.Post = &entry.Post{Type: entry.MsgCommand, Window: tx.Window() + 1, Channels: []string{party.Channel(e.Obligor)}}
+	e.WakeFor = wakeFor(tx.Snapshot, e.Obligor, entry.WakeNew)
+	e.Post = &entry.Post{Type: entry.MsgCommand, MessageSeq: tx.MessageSeq() + 1, Channels: []string{party.Channel(e.Obligor)}}
 	return tx.Append(e).Commitment
 }
 

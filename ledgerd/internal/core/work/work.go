@@ -1,5 +1,5 @@
 // Package work is what agents and the operator can do with commitments. Each act is a command for the
-// dispatch gate: it reads the ledger, asks the rules, and appends entries or refuses.
+// writer: it reads the ledger, asks the rules, and appends entries or refuses.
 package work
 
 import (
@@ -69,7 +69,7 @@ func (by Caller) MaySee(c *commitment.Commitment) bool {
 	case by.Identity == entry.Claimed || by.Owner:
 		return true
 	}
-	return here == commitment.Place{Agent: c.Obligor, Conversation: c.Conversation} || slices.Contains(c.Waiting, here)
+	return here == commitment.Place{Agent: c.Obligor, Conversation: c.Conversation} || slices.Contains(c.Askers, here)
 }
 
 // Record appends an entry about c, and brings c up to date.
@@ -88,17 +88,17 @@ func Alert(tx *writer.Tx, c *commitment.Commitment, kind entry.AlertKind) {
 // nobody to tell, unless it is now going to one.
 func reply(tx *writer.Tx, c *commitment.Commitment, e *entry.Entry, kind entry.MessageType, also ...string) {
 	channels := append([]string{c.Channel}, also...)
-	for _, p := range c.Waiting {
+	for _, p := range c.Askers {
 		channels = append(channels, party.Channel(p.Agent))
 	}
-	post := &entry.Post{Type: kind, Window: tx.Window() + 1}
+	post := &entry.Post{Type: kind, MessageSeq: tx.MessageSeq() + 1}
 	for _, channel := range channels {
 		if channel != "" && !slices.Contains(post.Channels, channel) {
 			post.Channels = append(post.Channels, channel)
 		}
 	}
 	if c.Command != nil {
-		post.InReplyTo = c.Command.Window
+		post.InReplyTo = c.Command.MessageSeq
 	}
 	if post.Channels != nil {
 		e.Post = post

@@ -36,7 +36,7 @@ type Options struct {
 }
 
 // Writer runs commands against a store.
-type Gate struct {
+type Writer struct {
 	Options
 	queue   chan *command
 	stopped chan struct{}
@@ -54,20 +54,20 @@ type command struct {
 }
 
 // New returns a writer, which works while [Writer.Run] does.
-func New(o Options) *Gate {
-	return &Gate{Options: o, queue: make(chan *command), stopped: make(chan struct{}), changed: make(chan struct{})}
+func New(o Options) *Writer {
+	return &Writer{Options: o, queue: make(chan *command), stopped: make(chan struct{}), changed: make(chan struct{})}
 }
 
 // Run commits commands until ctx ends.
-func (g *Gate) Run(ctx context.Context) {
+func (w *Writer) Run(ctx context.Context) {
 	var watching sync.WaitGroup
-	watching.Go(func() { g.Store.Watch(ctx, g.announce) })
+	watching.Go(func() { w.Store.Watch(ctx, w.announce) })
 	defer watching.Wait()
-	defer close(g.stopped)
+	defer close(w.stopped)
 	for {
 		select {
-		case first := <-g.queue:
-			g.commit(context.WithoutCancel(ctx), first)
+		case first := <-w.queue:
+			w.commit(context.WithoutCancel(ctx), first)
 		case <-ctx.Done():
 			return
 		}
@@ -75,13 +75,13 @@ func (g *Gate) Run(ctx context.Context) {
 }
 
 // Do runs a command and returns once its fate is known.
-func (g *Gate) Do(ctx context.Context, run func(*Tx) error) error {
+func (w *Writer) Do(ctx context.Context, run func(*Tx) error) error {
 	c := &command{ctx: ctx, run: run, done: make(chan struct{})}
 	select {
-	case g.queue <- c:
+	case w.queue <- c:
 		<-c.done
 		return c.err
-	case <-g.stopped:
+	case <-w.stopped:
 		return ErrStopped
 	case <-ctx.Done():
 		return ctx.Err()
@@ -89,8 +89,8 @@ func (g *Gate) Do(ctx context.Context, run func(*Tx) error) error {
 }
 
 // Do is [Writer.Do] for a command that has a result.
-func Do[T any](ctx context.Context, g *Gate, run func(*Tx) (T, error)) (result T, err error) {
-	err = g.Do(ctx, func(tx *Tx) error {
+func Do[T any](ctx context.Context, w *Writer, run func(*Tx) (T, error)) (result T, err error) {
+	err = w.Do(ctx, func(tx *Tx) error {
 		result, err = run(tx)
 		return err
 	})
@@ -98,31 +98,31 @@ func Do[T any](ctx context.Context, g *Gate, run func(*Tx) (T, error)) (result T
 }
 
 // Read answers a question from one snapshot, without waiting for any command.
-func Read[T any](ctx context.Context, g *Gate, ask func(Snapshot) (T, error)) (result T, err error) {
-	err = store.View(ctx, g.Store, func(tx *store.Tx) error {
-		result, err = ask(g.snapshot(tx))
+func Read[T any](ctx context.Context, w *Writer, ask func(Snapshot) (T, error)) (result T, err error) {
+	err = store.View(ctx, w.Store, func(tx *store.Tx) error {
+		result, err = ask(w.snapshot(tx))
 		return err
 	})
 	return result, err
 }
 
-func (g *Gate) snapshot(tx *store.Tx) Snapshot {
-	return Snapshot{view.Of(tx), Instant(g.Now()), g.Config}
+func (w *Writer) snapshot(tx *store.Tx) Snapshot {
+	return Snapshot{view.Of(tx), Instant(w.Now()), w.Config}
 }
 
 // commit runs first, and whatever else is waiting by then, in one transaction.
-func (g *Gate) commit(ctx context.Context, first *command) {
+func (w *Writer) commit(ctx context.Context, first *command) {
 	ctx, cancel := context.WithTimeout(ctx, groupTimeout)
 	defer cancel()
 	group := []*command{first}
 	var grown *tlog.Tree
-	err := store.Update(ctx, g.Store, func(stored *store.Tx) error {
-		tx := &Tx{Snapshot: g.snapshot(stored)}
+	err := store.Update(ctx, w.Store, func(stored *store.Tx) error {
+		tx := &Tx{Snapshot: w.snapshot(stored)}
 		tx.tree = tx.Tree()
 		size := tx.tree.Size
 		for next := first; next != nil; {
-			g.try(tx, next)
-			if next = g.waiting(stored); next != nil {
+			w.try(tx, next)
+			if next = w.waiting(stored); next != nil {
 				group = append(group, next)
 			}
 		}
@@ -133,40 +133,40 @@ func (g *Gate) commit(ctx context.Context, first *command) {
 		return nil
 	})
 	if err == nil && grown != nil {
-		if g.Committed != nil {
-			g.Committed(*grown)
+		if w.Committed != nil {
+			w.Committed(*grown)
 		}
-		g.announce()
+		w.announce()
 	}
 	for _, c := range group {
 		if err != nil { // even a refusal may rest on a write that was lost
 			c.err, c.logs = err, nil
 		}
 		for _, record := range c.logs {
-			_ = g.Log.Handler().Handle(ctx, record) // a log that cannot be written has nowhere to say so
+			_ = w.Log.Handler().Handle(ctx, record) // a log that cannot be written has nowhere to say so
 		}
 		close(c.done)
 	}
 }
 
-func (g *Gate) waiting(tx *store.Tx) *command {
+func (w *Writer) waiting(tx *store.Tx) *command {
 	if tx.Full() {
 		return nil
 	}
 	select {
-	case c := <-g.queue:
+	case c := <-w.queue:
 		return c
 	default:
 		return nil
 	}
 }
 
-func (g *Gate) try(tx *Tx, c *command) {
+func (w *Writer) try(tx *Tx, c *command) {
 	if c.err = c.ctx.Err(); c.err != nil {
 		return
 	}
 	tree := tx.tree
-	tx.Now, tx.logs = Instant(g.Now()), nil
+	tx.Now, tx.logs = Instant(w.Now()), nil
 	if c.err = tx.Tx.Try(func() error { return c.run(tx) }); c.err != nil {
 		tx.tree = tree
 		return
@@ -175,17 +175,17 @@ func (g *Gate) try(tx *Tx, c *command) {
 }
 
 // Changed returns a channel that is closed when the ledger next grows. Take it before reading.
-func (g *Gate) Changed() <-chan struct{} {
-	g.mu.Lock()
-	defer g.mu.Unlock()
-	return g.changed
+func (w *Writer) Changed() <-chan struct{} {
+	w.mu.Lock()
+	defer w.mu.Unlock()
+	return w.changed
 }
 
-func (g *Gate) announce() {
-	g.mu.Lock()
-	defer g.mu.Unlock()
-	close(g.changed)
-	g.changed = make(chan struct{})
+func (w *Writer) announce() {
+	w.mu.Lock()
+	defer w.mu.Unlock()
+	close(w.changed)
+	w.changed = make(chan struct{})
 }
 
 // settleTime lets a burst of commits cost a waiter one look.

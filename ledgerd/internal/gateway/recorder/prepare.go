@@ -42,7 +42,7 @@ func gatewayName(id, boot, site string) (string, error) {
 	return id + "@" + site, nil
 }
 
-// prepare does, before the gate, all that needs no state: it gives agents their full names, bounds every
+// prepare does, outside the writer, all that needs no state: it gives agents their full names, bounds every
 // field, and turns an event that cannot be used into a gap.
 func prepare(b *wire.Batch, site string) error {
 	for i := range b.Events {

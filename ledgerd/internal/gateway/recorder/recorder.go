@@ -16,8 +16,8 @@ import (
 	"kept/ledgerd/internal/serve/tool"
 )
 
-// intake is a batch on its way into the ledger.
-type intake struct {
+// batch is a batch on its way into the ledger.
+type batch struct {
 	*writer.Tx
 	site, gateway, boot string
 	sentAt              int64
@@ -25,7 +25,7 @@ type intake struct {
 }
 
 // Take stores a batch from a gateway that holds site's token.
-func Take(ctx context.Context, box *tool.Box, site string, b *wire.Batch) (wire.Ack, error) {
+func Take(ctx context.Context, tools *tool.Toolset, site string, b *wire.Batch) (wire.Ack, error) {
 	gateway, err := gatewayName(b.Gateway, b.Boot, site)
 	if err != nil {
 		return wire.Ack{}, err
@@ -35,10 +35,10 @@ func Take(ctx context.Context, box *tool.Box, site string, b *wire.Batch) (wire.
 	}
 	var ack wire.Ack
 	for whole := false; !whole && err == nil; { // a large batch takes several transactions
-		err = box.Gate.Do(ctx, func(tx *writer.Tx) error {
-			in := &intake{tx, site, gateway, b.Boot, b.SentAt, tx.Gateway(gateway).LastGap}
+		err = tools.Writer.Do(ctx, func(tx *writer.Tx) error {
+			in := &batch{tx, site, gateway, b.Boot, b.SentAt, tx.Gateway(gateway).LastGap}
 			if ack.Through, whole = in.events(b.Events); whole {
-				in.announce(box, b.Announcements)
+				in.announce(tools, b.Announcements)
 			}
 			return nil
 		})
@@ -47,7 +47,7 @@ func Take(ctx context.Context, box *tool.Box, site string, b *wire.Batch) (wire.
 }
 
 // events stores the events that are new, as far as the transaction has room.
-func (in *intake) events(events []wire.Event) (through uint64, whole bool) {
+func (in *batch) events(events []wire.Event) (through uint64, whole bool) {
 	key := store.Key(in.gateway, in.boot)
 	stored, _ := store.Get[uint64](in.Tx.Tx, store.Boots, key)
 	through, whole = stored, true
@@ -76,7 +76,7 @@ func (in *intake) events(events []wire.Event) (through uint64, whole bool) {
 	return through, whole
 }
 
-func (in *intake) event(ev *wire.Event) {
+func (in *batch) event(ev *wire.Event) {
 	e := &entry.Entry{
 		Kind: entry.Kind(ev.Kind), Actor: ev.Agent, Gateway: in.gateway, Boot: in.boot,
 		Conversation: ev.Conversation, Turn: ev.Turn, Seen: ev.Seen, ObservedAt: ev.At,
@@ -92,18 +92,18 @@ func (in *intake) event(ev *wire.Event) {
 }
 
 // when is the time of an event on the daemon's clock, however wrong the gateway's is.
-func (in *intake) when(ev *wire.Event) time.Time {
+func (in *batch) when(ev *wire.Event) time.Time {
 	age := time.Duration(min(max(in.sentAt-ev.At, 0), maxAgeMs)) * time.Millisecond
 	return in.Now.Add(-age)
 }
 
-func (in *intake) announce(box *tool.Box, announcements []wire.Announcement) {
+func (in *batch) announce(tools *tool.Toolset, announcements []wire.Announcement) {
 	for _, a := range announcements {
 		if t := in.Turn(a.Turn); t != nil && t.Gateway != in.gateway {
 			continue
 		}
 		by := work.Caller{Agent: a.Agent, Identity: entry.ByGateway, Gateway: in.gateway, Conversation: a.Conversation, Turn: a.Turn, Owner: a.Owner}
-		box.Announce(in.Tx, in.site, by, a.Call, a.Tool, a.Args)
+		tools.Announce(in.Tx, in.site, by, a.Call, a.Tool, a.Args)
 	}
 }
 

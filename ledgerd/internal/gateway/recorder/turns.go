@@ -18,7 +18,7 @@ import (
 )
 
 // turnEvent records one of a turn's events, and what follows from it.
-func (in *intake) turnEvent(ev *wire.Event, e *entry.Entry) {
+func (in *batch) turnEvent(ev *wire.Event, e *entry.Entry) {
 	about := in.Subject(e)
 	t := about.Turn
 	was := *t
@@ -49,8 +49,8 @@ func (in *intake) turnEvent(ev *wire.Event, e *entry.Entry) {
 }
 
 // open opens a turn's commitment, unless something already stands in for it.
-func (in *intake) open(t *commitment.Turn, toolName string) {
-	if t.Outcome != "" || t.Wake != "" || t.Trigger == wire.TriggerHeartbeat || len(t.Made) > 0 || in.Commitment(t.ID) != nil {
+func (in *batch) open(t *commitment.Turn, toolName string) {
+	if t.Outcome != "" || t.Wake != "" || t.Trigger == wire.TriggerHeartbeat || len(t.Committed) > 0 || in.Commitment(t.ID) != nil {
 		return
 	}
 	trigger := cmp.Or(t.Trigger, "unknown")
@@ -66,20 +66,20 @@ func requester(t *commitment.Turn) string {
 }
 
 // end follows a turn's settling.
-func (in *intake) end(t *commitment.Turn, ev *wire.Event) {
+func (in *batch) end(t *commitment.Turn, ev *wire.Event) {
 	tool.Retire(in.Tx, in.site, t.ID, "")
 	in.closeOwn(t, ev)
 	woken := work.WokenFor(in.Snapshot, t)
 	for _, id := range woken {
 		in.wakeEnded(t, in.Commitment(id), ev)
 	}
-	if ev.Promise != nil && t.Outcome == wire.OK && !in.anyLive(slices.Concat(woken, t.Made, t.Left)) {
+	if ev.Promise != nil && t.Outcome == wire.OK && !in.anyLive(slices.Concat(woken, t.Committed, t.Continued)) {
 		in.openSpoken(t, ev)
 	}
 }
 
 // closeOwn closes the turn's commitment, if no tool has taken it out of the turn's hands.
-func (in *intake) closeOwn(t *commitment.Turn, ev *wire.Event) {
+func (in *batch) closeOwn(t *commitment.Turn, ev *wire.Event) {
 	c, by := in.Commitment(t.ID), work.InTurn(t)
 	switch {
 	case c == nil:
@@ -100,12 +100,12 @@ func (in *intake) closeOwn(t *commitment.Turn, ev *wire.Event) {
 	}
 }
 
-func (in *intake) anyLive(ids []string) bool {
+func (in *batch) anyLive(ids []string) bool {
 	return slices.ContainsFunc(ids, func(id string) bool { return in.Commitment(id).Live() })
 }
 
 // failEarlierTurns ends the turns that earlier boots left running. It reports whether it had room for all.
-func (in *intake) failEarlierTurns() bool {
+func (in *batch) failEarlierTurns() bool {
 	for _, id := range store.Scan[string](in.Tx.Tx, store.Lists, view.RunningIn(in.gateway).Range()) {
 		if in.Tx.Tx.Full() {
 			return false
@@ -118,9 +118,9 @@ func (in *intake) failEarlierTurns() bool {
 }
 
 // undelivered tells a person that a reply did not arrive, naming the work that it was about if there is any.
-func (in *intake) undelivered(t *commitment.Turn) {
+func (in *batch) undelivered(t *commitment.Turn) {
 	e := &entry.Entry{Kind: entry.AlertRaised, Alert: entry.AlertUndelivered, Actor: party.Watchdog, Obligor: t.Agent, Conversation: t.Conversation}
-	for _, id := range slices.Concat([]string{t.ID}, t.Made, work.WokenFor(in.Snapshot, t)) {
+	for _, id := range slices.Concat([]string{t.ID}, t.Committed, work.WokenFor(in.Snapshot, t)) {
 		if in.Commitment(id) != nil {
 			e.Commitment = id
 		}

@@ -16,7 +16,7 @@ import (
 )
 
 // wakeStarted holds off the expiry of what a turn was woken for, for as long as the turn shows life.
-func (in *intake) wakeStarted(t *commitment.Turn) {
+func (in *batch) wakeStarted(t *commitment.Turn) {
 	for _, id := range work.WokenFor(in.Snapshot, t) {
 		if c := in.Commitment(id); c.Live() {
 			e := work.InTurn(t).Entry(entry.WakeStarted, id)
@@ -27,7 +27,7 @@ func (in *intake) wakeStarted(t *commitment.Turn) {
 }
 
 // wakeEnded takes a wake-up's reply as its word on c, if it left c as it found it. Grace runs from here.
-func (in *intake) wakeEnded(t *commitment.Turn, c *commitment.Commitment, ev *wire.Event) {
+func (in *batch) wakeEnded(t *commitment.Turn, c *commitment.Commitment, ev *wire.Event) {
 	if !c.Live() || c.WakeTurn != t.ID {
 		return
 	}
@@ -36,7 +36,7 @@ func (in *intake) wakeEnded(t *commitment.Turn, c *commitment.Commitment, ev *wi
 	e.Wake, e.Outcome, e.Until = t.Wake, t.Outcome, in.Now.Add(in.Config.Grace)
 	work.Record(in.Tx, c, e)
 
-	untouched := t.Outcome == wire.OK && !slices.Contains(t.Made, c.ID) && !slices.Contains(t.Left, c.ID)
+	untouched := t.Outcome == wire.OK && !slices.Contains(t.Committed, c.ID) && !slices.Contains(t.Continued, c.ID)
 	switch reason := in.Wake(t.Wake).Reason; {
 	case !untouched:
 	case reason == entry.WakeNew && ev.Answer != "" && ev.Promise == nil && !ev.Backed:
@@ -46,7 +46,7 @@ func (in *intake) wakeEnded(t *commitment.Turn, c *commitment.Commitment, ev *wi
 	}
 }
 
-func (in *intake) deliver(by work.Caller, c *commitment.Commitment, answer string) {
+func (in *batch) deliver(by work.Caller, c *commitment.Commitment, answer string) {
 	work.ClaimIfWoken(in.Tx, by, c)
 	if c.Obligor != by.Agent { // another member of its queue got there first
 		return
@@ -56,7 +56,7 @@ func (in *intake) deliver(by work.Caller, c *commitment.Commitment, answer strin
 	}
 }
 
-func (in *intake) settleSpoken(by work.Caller, c *commitment.Commitment, ev *wire.Event) {
+func (in *batch) settleSpoken(by work.Caller, c *commitment.Commitment, ev *wire.Event) {
 	switch {
 	case ev.Promise != nil:
 		e := by.Entry(entry.Extended, c.ID)
@@ -72,13 +72,13 @@ func (in *intake) settleSpoken(by work.Caller, c *commitment.Commitment, ev *wir
 }
 
 // openSpoken holds the agent to a promise that nothing else will make it keep.
-func (in *intake) openSpoken(t *commitment.Turn, ev *wire.Event) {
+func (in *batch) openSpoken(t *commitment.Turn, ev *wire.Event) {
 	e := work.InTurn(t).Entry(entry.Opened, uuid.NewString())
 	e.Origin, e.Obligor, e.Requester, e.Deadline = entry.FromSpeech, t.Agent, party.Trigger(wire.TriggerUser), in.due(ev)
 	e.Text = in.Keep(cmp.Or(ev.Promise.Sentence, "a promise made in an incognito session"))
 	in.Append(e)
 }
 
-func (in *intake) due(ev *wire.Event) time.Time {
+func (in *batch) due(ev *wire.Event) time.Time {
 	return ev.Promise.When.Due(in.when(ev).In(in.Config.Location))
 }

@@ -42,20 +42,20 @@ type Entry struct {
 	Urgent    bool      `json:"urgent,omitempty"`
 	// Until is when patience ends: the end of grace, or of a turn's sign of life.
 	Until time.Time `json:"until,omitzero"`
-	// Wants is why the obligor is now to be woken.
-	Wants WakeReason `json:"wants,omitempty"`
-	Day   string     `json:"day,omitempty"` // the local date whose budget a wake-up spends
+	// WakeFor is why the obligor is now to be woken.
+	WakeFor WakeReason `json:"wants,omitempty"`
+	Day     string     `json:"day,omitempty"` // the local date whose budget a wake-up spends
 
 	Case  string `json:"case,omitempty"`
 	Plan  *Plan  `json:"plan,omitempty"`
 	Stage int    `json:"stage,omitempty"` // from 1
 	Gate  string `json:"gate,omitempty"`
 
-	Post     *Post     `json:"post,omitempty"`
-	Evidence *Evidence `json:"evidence,omitempty"`
-	Alert    AlertKind `json:"alert,omitempty"`
-	Summary  []Note    `json:"summary,omitempty"`
-	Window   int64     `json:"window,omitempty"` // where message numbers resume after a restore
+	Post       *Post     `json:"post,omitempty"`
+	Evidence   *Evidence `json:"evidence,omitempty"`
+	Alert      AlertKind `json:"alert,omitempty"`
+	Summary    []Note    `json:"summary,omitempty"`
+	MessageSeq int64     `json:"window,omitempty"` // where message numbers resume after a restore
 
 	// What the recorder saw. The daemon's own entries use Cause, Wake and Outcome too.
 	wire.Seen
@@ -66,10 +66,10 @@ type Entry struct {
 
 // Post is the channel message that an entry is. Its content is the entry's text.
 type Post struct {
-	Type      MessageType `json:"type"`
-	Window    int64       `json:"window"`
-	Channels  []string    `json:"channels"`
-	InReplyTo int64       `json:"inReplyTo,omitempty"`
+	Type       MessageType `json:"type"`
+	MessageSeq int64       `json:"window"`
+	Channels   []string    `json:"channels"`
+	InReplyTo  int64       `json:"inReplyTo,omitempty"`
 }
 
 // Plan is the stages of a case, as they stood when it was opened.

@@ -152,7 +152,7 @@ func TestFilesAsPeopleSaveThem(t *testing.T) {
 func TestProofsOutliveErasure(t *testing.T) {
 	s := newSample(t)
 	before := s.receipt(t, s.ids[1])
-	_, err := work.Erase(t.Context(), s.Gate, s.ids[1])
+	_, err := work.Erase(t.Context(), s.Writer, s.ids[1])
 	ledgertest.Must(t, err)
 	after, export := s.receipt(t, s.ids[1]), s.export(t)
 	if bytes.Contains(after, []byte("task 1")) || bytes.Contains(export, []byte("task 1")) || !bytes.Contains(export, []byte("task 2")) {

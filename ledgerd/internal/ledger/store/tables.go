@@ -17,7 +17,7 @@ const (
 const (
 	Commitments Table = "commitments"
 	Turns       Table = "turns"
-	Witnesses   Table = "witnesses" // by commitment and turn: the turns that count as its evidence
+	Evidence    Table = "witnesses" // by commitment and turn: the turns that count as its evidence
 	Gates       Table = "gates"
 	Cases       Table = "cases"
 	Messages    Table = "messages"
@@ -41,7 +41,7 @@ const (
 
 // ViewTables lists the tables that can be rebuilt from the log.
 func ViewTables() []Table {
-	return []Table{Commitments, Turns, Witnesses, Gates, Cases, Messages, Wakes, Alerts, Gateways, Tallies, Lists, Counters}
+	return []Table{Commitments, Turns, Evidence, Gates, Cases, Messages, Wakes, Alerts, Gateways, Tallies, Lists, Counters}
 }
 
 // Tables lists every table.

@@ -25,7 +25,7 @@ type Principal struct {
 type Guard struct {
 	AgentToken, OperatorToken string
 	// Gate leads to the tokens of gateways.
-	Gate *writer.Gate
+	Writer *writer.Writer
 }
 
 // Admit returns who sent r, or refuses it.

@@ -87,7 +87,7 @@ func RevokeToken(tx *writer.Tx, name string) (Token, error) {
 
 // admitGateway asks the store each time, so that a revocation holds at once on every daemon.
 func (g *Guard) admitGateway(ctx context.Context, secret string) (Principal, error) {
-	t, err := writer.Read(ctx, g.Gate, func(s writer.Snapshot) (Token, error) {
+	t, err := writer.Read(ctx, g.Writer, func(s writer.Snapshot) (Token, error) {
 		t, _ := store.Get[Token](s.Tx, store.Credentials, tokenKey(secret))
 		return t, nil
 	})

@@ -22,7 +22,7 @@ import (
 
 // Options are the daemon's parts.
 type Options struct {
-	Gate   *writer.Gate
+	Writer *writer.Writer
 	Guard  *access.Guard
 	Outbox *alert.Outbox
 	Key    *ledger.Key
@@ -35,7 +35,7 @@ type Options struct {
 type server struct {
 	Options
 	mux       *http.ServeMux
-	box       *tool.Box
+	tools     *tool.Toolset
 	dashboard *web.Dashboard
 	metrics   *metrics
 	budget    budget
@@ -43,10 +43,10 @@ type server struct {
 
 // New returns the handler of every route.
 func New(o Options) (http.Handler, error) {
-	s := &server{Options: o, mux: http.NewServeMux(), budget: newBudget(), box: &tool.Box{Gate: o.Gate, Secret: o.Key.Secret}}
-	s.dashboard = web.New(web.Options{Gate: o.Gate, Status: s.status, Receipt: s.receipt})
+	s := &server{Options: o, mux: http.NewServeMux(), budget: newBudget(), tools: &tool.Toolset{Writer: o.Writer, Secret: o.Key.Secret}}
+	s.dashboard = web.New(web.Options{Writer: o.Writer, Status: s.status, Receipt: s.receipt})
 	s.metrics = newMetrics(s.status)
-	mcp, err := mcpserver.New(s.box, o.Daemon.Version, o.Gate.Log)
+	mcp, err := mcpserver.New(s.tools, o.Daemon.Version, o.Writer.Log)
 	if err != nil {
 		return nil, err
 	}
@@ -120,15 +120,15 @@ func noSuchRoute(r *http.Request) (any, error) {
 }
 
 func (s *server) health(r *http.Request) (map[string]string, error) {
-	if s.Gate.Store.Check(r.Context()) != nil { // the cause is not for a caller with no token
+	if s.Writer.Store.Check(r.Context()) != nil { // the cause is not for a caller with no token
 		return nil, refusal.New(refusal.Unavailable, "the ledger cannot be written; ledgerd status says why")
 	}
 	return map[string]string{"status": "ok"}, nil
 }
 
 func (s *server) status(ctx context.Context) (report.Status, error) {
-	storeErr := s.Gate.Store.Check(ctx)
-	return writer.Read(ctx, s.Gate, func(snap writer.Snapshot) (report.Status, error) {
+	storeErr := s.Writer.Store.Check(ctx)
+	return writer.Read(ctx, s.Writer, func(snap writer.Snapshot) (report.Status, error) {
 		status := report.Health(snap, s.Daemon, s.Outbox.Status(snap), storeErr)
 		status.Checkpoint = s.Key.Sign(snap.Tree().Head())
 		return status, nil

@@ -26,11 +26,11 @@ func (s *server) done(r *http.Request) (any, error) {
 }
 
 func (s *server) callTool(r *http.Request, name string) (any, error) {
-	return s.box.Call(r.Context(), site(r), tool.Named(name), body(r))
+	return s.tools.Call(r.Context(), site(r), tool.Named(name), body(r))
 }
 
 func (s *server) owed(r *http.Request) (tool.Owed, error) {
-	return s.box.Commitments(r.Context(), site(r), r.PathValue("agent"))
+	return s.tools.Commitments(r.Context(), site(r), r.PathValue("agent"))
 }
 
 func (s *server) channels(r *http.Request) (report.ChannelContext, error) {
@@ -39,7 +39,7 @@ func (s *server) channels(r *http.Request) (report.ChannelContext, error) {
 	if q.err != nil {
 		return report.ChannelContext{}, q.err
 	}
-	return s.box.Channels(r.Context(), site(r), r.PathValue("agent"), since)
+	return s.tools.Channels(r.Context(), site(r), r.PathValue("agent"), since)
 }
 
 var output = tool.Param{Name: "output", About: "the answer", Required: true, Prose: true}
@@ -62,7 +62,7 @@ func (s *server) deliver(r *http.Request) (work.Delivered, error) {
 	if err != nil {
 		return work.Delivered{}, err
 	}
-	return writer.Do(r.Context(), s.Gate, func(tx *writer.Tx) (work.Delivered, error) {
+	return writer.Do(r.Context(), s.Writer, func(tx *writer.Tx) (work.Delivered, error) {
 		roster.Called(tx.Tx, by.Agent, time.Time{})
 		return work.Deliver(tx, by, r.PathValue("channel"), args["commitmentId"], args["output"])
 	})

@@ -18,7 +18,7 @@ func (s *server) list(r *http.Request) (report.Page, error) {
 	if q.err != nil {
 		return report.Page{}, q.err
 	}
-	return writer.Read(r.Context(), s.Gate, func(snap writer.Snapshot) (report.Page, error) { return report.List(snap, f) })
+	return writer.Read(r.Context(), s.Writer, func(snap writer.Snapshot) (report.Page, error) { return report.List(snap, f) })
 }
 
 // log, with wait, holds the request until the ledger has grown past after.
@@ -28,20 +28,20 @@ func (s *server) log(r *http.Request) (report.LogPage, error) {
 		After: q.number("after"), Tail: q.flag("tail"), Agent: q.Get("agent"), Kind: q.Get("kind"),
 		Since: q.instant("since"), Until: q.instant("until"), Limit: int(q.number("limit")),
 	}
-	wait, changed := q.flag("wait"), s.Gate.Changed()
+	wait, changed := q.flag("wait"), s.Writer.Changed()
 	if q.err != nil {
 		return report.LogPage{}, q.err
 	}
 	read := func(snap writer.Snapshot) (report.LogPage, error) { return report.Log(snap, f), nil }
-	page, err := writer.Read(r.Context(), s.Gate, read)
+	page, err := writer.Read(r.Context(), s.Writer, read)
 	if err == nil && wait && page.Through <= f.After && writer.Await(r.Context(), changed, longPoll) {
-		return writer.Read(r.Context(), s.Gate, read)
+		return writer.Read(r.Context(), s.Writer, read)
 	}
 	return page, err
 }
 
 func (s *server) story(r *http.Request) (report.Story, error) {
-	return writer.Read(r.Context(), s.Gate, func(snap writer.Snapshot) (report.Story, error) { return report.Tell(snap, r.PathValue("id")) })
+	return writer.Read(r.Context(), s.Writer, func(snap writer.Snapshot) (report.Story, error) { return report.Tell(snap, r.PathValue("id")) })
 }
 
 func (s *server) ask(r *http.Request, order work.Order) (report.Commitment, error) {
@@ -58,7 +58,7 @@ func (s *server) act(r *http.Request, act, id string, order work.Order) (report.
 
 // change runs a command, and reports on the commitment as it left it.
 func (s *server) change(r *http.Request, run func(*writer.Tx) (*commitment.Commitment, error)) (report.Commitment, error) {
-	return writer.Do(r.Context(), s.Gate, func(tx *writer.Tx) (report.Commitment, error) {
+	return writer.Do(r.Context(), s.Writer, func(tx *writer.Tx) (report.Commitment, error) {
 		c, err := run(tx)
 		if err != nil {
 			return report.Commitment{}, err
@@ -68,11 +68,11 @@ func (s *server) change(r *http.Request, run func(*writer.Tx) (*commitment.Commi
 }
 
 func (s *server) erase(r *http.Request) (report.Commitment, error) {
-	c, err := work.Erase(r.Context(), s.Gate, r.PathValue("id"))
+	c, err := work.Erase(r.Context(), s.Writer, r.PathValue("id"))
 	if err != nil {
 		return report.Commitment{}, err
 	}
-	return writer.Read(r.Context(), s.Gate, func(snap writer.Snapshot) (report.Commitment, error) { return report.Of(snap, c), nil })
+	return writer.Read(r.Context(), s.Writer, func(snap writer.Snapshot) (report.Commitment, error) { return report.Of(snap, c), nil })
 }
 
 func (s *server) signIn(r *http.Request) (map[string]string, error) {

@@ -25,7 +25,7 @@ const (
 )
 
 func (s *server) batch(r *http.Request, b wire.Batch) (wire.Ack, error) {
-	return recorder.Take(r.Context(), s.box, site(r), &b)
+	return recorder.Take(r.Context(), s.tools, site(r), &b)
 }
 
 func (s *server) context(r *http.Request, q wire.ContextQuery) (wire.Context, error) {
@@ -33,20 +33,20 @@ func (s *server) context(r *http.Request, q wire.ContextQuery) (wire.Context, er
 	if err != nil {
 		return wire.Context{}, err
 	}
-	return writer.Read(r.Context(), s.Gate, func(snap writer.Snapshot) (wire.Context, error) { return report.Context(snap, agent, q), nil })
+	return writer.Read(r.Context(), s.Writer, func(snap writer.Snapshot) (wire.Context, error) { return report.Context(snap, agent, q), nil })
 }
 
 func (s *server) chat(r *http.Request, command wire.ChatCommand) (wire.ChatReply, error) {
-	return chat.Answer(r.Context(), s.Gate, access.From(r.Context()), command), nil
+	return chat.Answer(r.Context(), s.Writer, access.From(r.Context()), command), nil
 }
 
 func (s *server) poll(r *http.Request, ping wire.Ping) (wire.Orders, error) {
 	ctx := r.Context()
 	gateway := roster.Producer{Ping: ping, Site: site(r)}
 	if err := s.Outbox.Confirm(ctx, gateway, ping.Delivered); err != nil {
-		s.Gate.Log.Warn("an alert was delivered, but may be sent again after a restart", "receiver", "chat", "error", err)
+		s.Writer.Log.Warn("an alert was delivered, but may be sent again after a restart", "receiver", "chat", "error", err)
 	}
-	recorded, err := writer.Do(ctx, s.Gate, func(tx *writer.Tx) (roster.Producer, error) { return recorder.Ping(tx, site(r), ping) })
+	recorded, err := writer.Do(ctx, s.Writer, func(tx *writer.Tx) (roster.Producer, error) { return recorder.Ping(tx, site(r), ping) })
 	if err != nil { // the news that the store fails may have no other way out
 		if alert, _ := s.Outbox.ForChat(ctx, gateway); alert != nil {
 			return wire.Orders{Alert: alert}, nil
@@ -62,7 +62,7 @@ func (s *server) poll(r *http.Request, ping wire.Ping) (wire.Orders, error) {
 
 func (s *server) awaitOrders(r *http.Request, gateway roster.Producer) (wire.Orders, error) {
 	for ctx, end := r.Context(), time.Now().Add(longPoll); ; {
-		changed := s.Gate.Changed()
+		changed := s.Writer.Changed()
 		if gateway.Site != "" { // in a fleet, each gateway's entries would have every other gateway look
 			changed = nil
 		}
@@ -83,7 +83,7 @@ func (s *server) awaitOrders(r *http.Request, gateway roster.Producer) (wire.Ord
 
 // orders returns one kind at a time, so that a failure never loses wake-ups that were already given out.
 func (s *server) orders(ctx context.Context, gateway roster.Producer) (orders wire.Orders, err error) {
-	if orders.Wakes, err = watchdog.Wakes(ctx, s.Gate, gateway); err == nil && orders.Wakes == nil {
+	if orders.Wakes, err = watchdog.Wakes(ctx, s.Writer, gateway); err == nil && orders.Wakes == nil {
 		orders.Alert, err = s.Outbox.ForChat(ctx, gateway)
 	}
 	return orders, err

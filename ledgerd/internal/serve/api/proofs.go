@@ -23,7 +23,7 @@ import (
 const jsonLines = "application/jsonl"
 
 func (s *server) receipt(ctx context.Context, id string) ([]byte, error) {
-	return writer.Read(ctx, s.Gate, func(snap writer.Snapshot) ([]byte, error) {
+	return writer.Read(ctx, s.Writer, func(snap writer.Snapshot) ([]byte, error) {
 		c, err := work.Find(snap, id)
 		if err != nil {
 			return nil, err
@@ -42,10 +42,10 @@ func (s *server) sendReceipt(w *bufio.Writer, header http.Header, r *http.Reques
 }
 
 func (s *server) read(r *http.Request, read func(writer.Snapshot) error) error {
-	if err := store.Inspect(r.Context(), s.Gate.Store); err != nil {
+	if err := store.Inspect(r.Context(), s.Writer.Store); err != nil {
 		return err
 	}
-	_, err := writer.Read(r.Context(), s.Gate, func(snap writer.Snapshot) (struct{}, error) { return struct{}{}, read(snap) })
+	_, err := writer.Read(r.Context(), s.Writer, func(snap writer.Snapshot) (struct{}, error) { return struct{}{}, read(snap) })
 	return err
 }
 
@@ -106,7 +106,7 @@ func (s *server) verify(w *bufio.Writer, header http.Header, r *http.Request) er
 	check.Progress = func(part float64) {
 		_ = errors.Join(lines.Encode(VerifyLine{Progress: part}), w.Flush()) // a client that has gone ends the context
 	}
-	verified, err := check.Ledger(r.Context(), s.Gate.Store)
+	verified, err := check.Ledger(r.Context(), s.Writer.Store)
 	if errors.Is(err, proof.ErrUnfinished) {
 		return lines.Encode(VerifyLine{Unfinished: strings.TrimPrefix(err.Error(), proof.ErrUnfinished.Error()+": ")})
 	}

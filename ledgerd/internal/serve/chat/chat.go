@@ -34,15 +34,15 @@ type sender struct {
 }
 
 // Answer runs a command. A refusal is an answer too.
-func Answer(ctx context.Context, g *writer.Gate, p access.Principal, command wire.ChatCommand) wire.ChatReply {
-	text, err := run(ctx, g, p, command)
+func Answer(ctx context.Context, w *writer.Writer, p access.Principal, command wire.ChatCommand) wire.ChatReply {
+	text, err := run(ctx, w, p, command)
 	if err != nil {
 		text = "Kept: " + refusal.From(err).Detail
 	}
 	return wire.ChatReply{Text: text}
 }
 
-func run(ctx context.Context, g *writer.Gate, p access.Principal, command wire.ChatCommand) (string, error) {
+func run(ctx context.Context, w *writer.Writer, p access.Principal, command wire.ChatCommand) (string, error) {
 	agent, err := party.Own(command.Agent, p.Site)
 	if err != nil {
 		return "", err
@@ -53,11 +53,11 @@ func run(ctx context.Context, g *writer.Gate, p access.Principal, command wire.C
 	id, rest := firstWord(rest)
 	switch act = strings.ToLower(act); {
 	case act == "" || act == "list" || act == "status":
-		return writer.Read(ctx, g, func(s writer.Snapshot) (string, error) { return from.list(s), nil })
+		return writer.Read(ctx, w, func(s writer.Snapshot) (string, error) { return from.list(s), nil })
 	case id == "" || !slices.Contains([]string{"done", "cancel", "extend", "approve", "deny"}, act):
 		return usage, nil
 	}
-	return writer.Do(ctx, g, func(tx *writer.Tx) (string, error) {
+	return writer.Do(ctx, w, func(tx *writer.Tx) (string, error) {
 		if err := from.permit(tx.Snapshot, act, id, rest); err != nil {
 			return "", err
 		}

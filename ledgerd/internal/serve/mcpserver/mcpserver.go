@@ -20,7 +20,7 @@ const instructions = "Kept holds agents to their word. Call casehub_commit when 
 	"casehub_done when it is finished, and casehub_status to see what you owe."
 
 // New returns the handler of /mcp.
-func New(box *tool.Box, version string, log *slog.Logger) (http.Handler, error) {
+func New(tools *tool.Toolset, version string, log *slog.Logger) (http.Handler, error) {
 	s := server.NewMCPServer("kept", version, server.WithInstructions(instructions),
 		server.WithToolCapabilities(false), server.WithResourceCapabilities(false, false),
 		server.WithRecovery(), server.WithResourceRecovery())
@@ -29,12 +29,12 @@ func New(box *tool.Box, version string, log *slog.Logger) (http.Handler, error) 
 		if err != nil {
 			return nil, err
 		}
-		s.AddTool(described, call(box, t))
+		s.AddTool(described, call(tools, t))
 	}
 	addResource(s, "casehub://agent/{agentId}/commitments", "commitments", "What an agent owes now.",
-		func(ctx context.Context, site, agent string) (any, error) { return box.Commitments(ctx, site, agent) })
+		func(ctx context.Context, site, agent string) (any, error) { return tools.Commitments(ctx, site, agent) })
 	addResource(s, "casehub://channel/{agentId}/recent", "recent messages", "The latest messages on an agent's channels.",
-		func(ctx context.Context, site, agent string) (any, error) { return box.Channels(ctx, site, agent, 0) })
+		func(ctx context.Context, site, agent string) (any, error) { return tools.Channels(ctx, site, agent, 0) })
 	// The token and the Origin check stop DNS rebinding. The library's Host check would stop a reverse proxy too.
 	transport := server.NewStreamableHTTPServer(s, server.WithStateLess(true), server.WithDisableStreaming(true),
 		server.WithDisableLocalhostProtection(true), server.WithStreamableHTTPLogger(log))
@@ -48,9 +48,9 @@ func New(box *tool.Box, version string, log *slog.Logger) (http.Handler, error) 
 	}), nil
 }
 
-func call(box *tool.Box, t *tool.Tool) server.ToolHandlerFunc {
+func call(tools *tool.Toolset, t *tool.Tool) server.ToolHandlerFunc {
 	return func(ctx context.Context, request mcp.CallToolRequest) (*mcp.CallToolResult, error) {
-		result, err := box.Call(ctx, access.From(ctx).Site, t, request.Params.RawArguments)
+		result, err := tools.Call(ctx, access.From(ctx).Site, t, request.Params.RawArguments)
 		if err != nil {
 			return mcp.NewToolResultError(refusal.From(err).Error()), nil
 		}

@@ -55,18 +55,18 @@ func excerpt(text string) string {
 }
 
 func addMessages(s writer.Snapshot, agent string, since int64, ctx *wire.Context) {
-	if ctx.CursorReset = since > s.Window(); ctx.CursorReset {
+	if ctx.CursorReset = since > s.MessageSeq(); ctx.CursorReset {
 		since = 0
 	}
 	messages, evicted := s.Recent(s.Config.Channels(agent), since)
 	messages = slices.DeleteFunc(messages, func(m wire.Message) bool { return m.SenderID == agent })
-	ctx.MessagesTotal, ctx.Cursor, ctx.Evicted = len(messages), s.Window(), evicted > since
+	ctx.MessagesTotal, ctx.Cursor, ctx.Evicted = len(messages), s.MessageSeq(), evicted > since
 	for _, m := range messages[:min(len(messages), wire.MaxListed)] {
 		m.Content = excerpt(m.Content)
 		ctx.Messages, ctx.Cursor = append(ctx.Messages, m), m.WindowSeq
 	}
 	if len(ctx.Messages) == len(messages) {
-		ctx.Cursor = s.Window()
+		ctx.Cursor = s.MessageSeq()
 	}
 }
 
@@ -88,7 +88,7 @@ type ChannelContext struct {
 // Channels returns what an agent's channels hold after since. known says that the daemon has heard of it.
 func Channels(s writer.Snapshot, agent string, since int64, known bool) ChannelContext {
 	all, evicted := s.Recent(s.Config.Channels(agent), 0)
-	ctx := ChannelContext{Messages: []wire.Message{}, CurrentWindowSeq: s.Window(), LastEvictionWindowSeq: evicted}
+	ctx := ChannelContext{Messages: []wire.Message{}, CurrentWindowSeq: s.MessageSeq(), LastEvictionWindowSeq: evicted}
 	if ctx.CursorReset = since > ctx.CurrentWindowSeq; ctx.CursorReset {
 		since = 0
 	}

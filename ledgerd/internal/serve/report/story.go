@@ -39,9 +39,9 @@ func Tell(s writer.Snapshot, id string) (Story, error) {
 	story := Story{Commitment: Of(s, c), Why: why(c)}
 	chains := []int64{c.Last}
 	var unfinished []int64 // tool calls that their turn's end cut short
-	for _, w := range s.Witnesses(c.ID) {
+	for _, w := range s.EvidenceTurns(c.ID) {
 		chains = append(chains, w.Turn.Last)
-		for _, f := range w.Turn.Flights {
+		for _, f := range w.Turn.Pending {
 			if w.Turn.Outcome != "" {
 				unfinished = append(unfinished, f.Seq)
 			}

@@ -29,7 +29,7 @@ type announcement struct {
 }
 
 // Announce notes that a turn is about to call a tool. A call that would be refused needs no note.
-func (b *Box) Announce(tx *writer.Tx, site string, by work.Caller, call, name string, raw []byte) {
+func (b *Toolset) Announce(tx *writer.Tx, site string, by work.Caller, call, name string, raw []byte) {
 	t := Named(name)
 	if t == nil {
 		return
@@ -70,7 +70,7 @@ func matching(s writer.Snapshot, site, digest string) []announcement {
 	return matches
 }
 
-func (b *Box) digest(name string, args Args) string {
+func (b *Toolset) digest(name string, args Args) string {
 	mac := hmac.New(sha256.New, b.Secret)
 	_, _ = fmt.Fprintf(mac, "%s %q", name, map[string]string(args)) // fmt sorts the keys; a hash cannot fail
 	return hex.EncodeToString(mac.Sum(nil)[:16])

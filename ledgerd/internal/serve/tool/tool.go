@@ -40,15 +40,15 @@ func Named(name string) *Tool {
 	return nil
 }
 
-// Box runs tools against a ledger.
-type Box struct {
-	Gate *writer.Gate
+// Toolset runs tools against a ledger.
+type Toolset struct {
+	Writer *writer.Writer
 	// Secret keys the digests of announcements. Daemons that share a store share it.
 	Secret []byte
 }
 
 // Call runs a tool for a client that holds site's token.
-func (b *Box) Call(ctx context.Context, site string, t *Tool, raw []byte) (any, error) {
+func (b *Toolset) Call(ctx context.Context, site string, t *Tool, raw []byte) (any, error) {
 	args, err := ReadArgs(t.Params, raw)
 	if err != nil {
 		return nil, err
@@ -57,7 +57,7 @@ func (b *Box) Call(ctx context.Context, site string, t *Tool, raw []byte) (any, 
 	if t.ReadOnly() {
 		return b.look(ctx, site, t, args, digest)
 	}
-	return writer.Do(ctx, b.Gate, func(tx *writer.Tx) (any, error) {
+	return writer.Do(ctx, b.Writer, func(tx *writer.Tx) (any, error) {
 		by, call, err := t.identify(tx.Snapshot, site, args, digest)
 		if err != nil {
 			return nil, err
@@ -71,9 +71,9 @@ func (b *Box) Call(ctx context.Context, site string, t *Tool, raw []byte) (any, 
 }
 
 // look runs a tool that only reads. It works while the store refuses writes.
-func (b *Box) look(ctx context.Context, site string, t *Tool, args Args, digest string) (any, error) {
+func (b *Toolset) look(ctx context.Context, site string, t *Tool, args Args, digest string) (any, error) {
 	var stranger *work.Caller
-	result, err := writer.Read(ctx, b.Gate, func(s writer.Snapshot) (any, error) {
+	result, err := writer.Read(ctx, b.Writer, func(s writer.Snapshot) (any, error) {
 		by, _, err := t.identify(s, site, args, digest)
 		if err != nil {
 			return nil, err
@@ -84,7 +84,7 @@ func (b *Box) look(ctx context.Context, site string, t *Tool, args Args, digest 
 		return t.read(s, by, args)
 	})
 	if err == nil && stranger != nil {
-		_ = b.Gate.Do(ctx, func(tx *writer.Tx) error { // the answer stands; its next call introduces it
+		_ = b.Writer.Do(ctx, func(tx *writer.Tx) error { // the answer stands; its next call introduces it
 			introduce(tx, *stranger)
 			return nil
 		})

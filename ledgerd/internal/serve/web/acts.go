@@ -104,7 +104,7 @@ func (d *Dashboard) act(w http.ResponseWriter, r *http.Request) error {
 	}
 	typed, query := r.PostForm, r.URL.Query()
 	order := work.Order{Text: strings.TrimSpace(strings.ReplaceAll(typed.Get("text"), "\r\n", "\n")), Due: typed.Get("due"), To: typed.Get("to")}
-	c, actErr := writer.Do(r.Context(), d.Gate, func(tx *writer.Tx) (*commitment.Commitment, error) {
+	c, actErr := writer.Do(r.Context(), d.Writer, func(tx *writer.Tx) (*commitment.Commitment, error) {
 		return operate(tx, query.Get("do"), query.Get("id"), typed.Get("gate"), order)
 	})
 	if actErr == nil {

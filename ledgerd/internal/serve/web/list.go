@@ -15,15 +15,15 @@ import (
 	"kept/ledgerd/internal/text/display"
 )
 
-// shelf is a filter that one of the ledger's lists answers by itself. Filters are not combined, because
+// namedList is a filter that one of the ledger's lists answers by itself. Filters are not combined, because
 // that would take a scan.
-type shelf struct {
+type namedList struct {
 	Name   string
 	list   view.List
 	filter report.Filter
 }
 
-var shelves = []shelf{
+var namedLists = []namedList{
 	{"live", view.Live, report.Filter{}},
 	{"all", view.All, report.Filter{All: true}},
 	{"gated", view.Stuck("gated"), report.Filter{State: "gated"}},
@@ -38,7 +38,7 @@ var shelves = []shelf{
 	{"cancelled", view.ClosedAs(commitment.Cancelled), report.Filter{State: "cancelled"}},
 }
 
-// tab is a shelf in the list page's menu.
+// tab is a named list in the list page's menu.
 type tab struct {
 	Label, Href string
 	Count       int
@@ -55,19 +55,19 @@ func listPage(s writer.Snapshot, query url.Values) (page, error) {
 	var l listing
 	var filter report.Filter
 	show, agent := cmp.Or(query.Get("show"), "live"), party.Fold(query.Get("agent"))
-	if !slices.ContainsFunc(shelves, func(sh shelf) bool { return sh.Name == show }) {
+	if !slices.ContainsFunc(namedLists, func(named namedList) bool { return named.Name == show }) {
 		return page{}, refusal.New(refusal.NoSuchRoute, "there is no list called %s", display.Quote(show, 40))
 	}
 	if agent != "" {
 		show, filter = "", report.Filter{All: true, Agent: agent}
 		l.Tabs = []tab{{"Held by " + who(agent), "commitments?agent=" + url.QueryEscape(agent), s.Len(view.HeldBy(agent)), true}}
 	}
-	for _, sh := range shelves {
-		if sh.Name == show {
-			filter = sh.filter
+	for _, named := range namedLists {
+		if named.Name == show {
+			filter = named.filter
 		}
-		t := tab{badgeOf(sh.Name).Text, "commitments?show=" + sh.Name, s.Len(sh.list), sh.Name == show}
-		if t.Count > 0 || t.Current || sh.filter.State+sh.filter.Verdict == "" {
+		t := tab{badgeOf(named.Name).Text, "commitments?show=" + named.Name, s.Len(named.list), named.Name == show}
+		if t.Count > 0 || t.Current || named.filter.State+named.filter.Verdict == "" {
 			l.Tabs = append(l.Tabs, t)
 		}
 	}

@@ -59,7 +59,7 @@ func (d *Dashboard) build(r *http.Request, body builder) (page, error) {
 	if err != nil {
 		return page{}, err
 	}
-	return writer.Read(r.Context(), d.Gate, func(s writer.Snapshot) (page, error) {
+	return writer.Read(r.Context(), d.Writer, func(s writer.Snapshot) (page, error) {
 		p, err := body(s, r.URL.Query())
 		p.Status, p.Clock = &status, clockOf(s)
 		return p, err
@@ -84,8 +84,8 @@ func (d *Dashboard) live(name string, body builder) handler {
 }
 
 func (d *Dashboard) awaitGrowth(ctx context.Context, seen int64) error {
-	changed := d.Gate.Changed()
-	size, err := writer.Read(ctx, d.Gate, func(s writer.Snapshot) (int64, error) { return s.Tree().Size, nil })
+	changed := d.Writer.Changed()
+	size, err := writer.Read(ctx, d.Writer, func(s writer.Snapshot) (int64, error) { return s.Tree().Size, nil })
 	if err == nil && size == seen && !writer.Await(ctx, changed, longestWait) {
 		return writer.ErrStopped
 	}

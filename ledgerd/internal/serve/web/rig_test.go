@@ -101,7 +101,7 @@ func newRig(t *testing.T) *rig {
 	stopped := make(chan struct{})
 	go func() { gate.Run(t.Context()); close(stopped) }()
 	t.Cleanup(func() { <-stopped; r.check(backend.Close()) })
-	r.Dashboard = web.New(web.Options{Gate: gate, Status: func(ctx context.Context) (report.Status, error) {
+	r.Dashboard = web.New(web.Options{Writer: gate, Status: func(ctx context.Context) (report.Status, error) {
 		return writer.Read(ctx, gate, func(s writer.Snapshot) (report.Status, error) {
 			return report.Health(s, report.Daemon{}, alert.Status{Reach: alert.ReachDirect}, r.store.Check(ctx)), nil
 		})
@@ -120,7 +120,7 @@ func (r *rig) advance(d time.Duration) { r.now.Add(int64(d)) }
 
 func (r *rig) do(run func(*writer.Tx) error) {
 	r.t.Helper()
-	r.check(r.Gate.Do(r.t.Context(), run))
+	r.check(r.Writer.Do(r.t.Context(), run))
 }
 
 func (r *rig) commit(task string) (id string) {

@@ -40,8 +40,8 @@ func passKey(parts ...string) string {
 	return passPrefix + hex.EncodeToString(sum[:])
 }
 
-func linkKey(code string) string           { return passKey("link", code) }
-func signInKey(door, secret string) string { return passKey("browser", door, secret) }
+func linkKey(code string) string             { return passKey("link", code) }
+func signInKey(prefix, secret string) string { return passKey("browser", prefix, secret) }
 
 func valid(s writer.Snapshot, key string) bool {
 	p, _ := store.Get[pass](s.Tx, store.Credentials, key)
@@ -60,7 +60,7 @@ func revoke(tx *store.Tx, by time.Time) {
 // Link returns the path of a link that signs one browser in, once.
 func (d *Dashboard) Link(ctx context.Context) (path string, err error) {
 	code := rand.Text()
-	return writer.Do(ctx, d.Gate, func(tx *writer.Tx) (string, error) {
+	return writer.Do(ctx, d.Writer, func(tx *writer.Tx) (string, error) {
 		revoke(tx.Tx, tx.Now)
 		tx.Tx.Put(store.Credentials, linkKey(code), pass{tx.Now.Add(LinkLife)})
 		return "/ui/signin/" + code, nil
@@ -72,35 +72,35 @@ func (d *Dashboard) offerSignIn(w http.ResponseWriter, _ *http.Request) error {
 	return render(w, http.StatusOK, "signin", page{Title: "Sign in"})
 }
 
-// signIn trades a link for a cookie and a door: the random path under which this browser gets its pages.
+// signIn trades a link for a cookie and a random path prefix, under which this browser gets its pages.
 //
 // A browser sends a cookie to every port of a host, and SameSite does not tell ports apart, so any server
-// that an agent starts on this machine would be handed a cookie whose path it could name. It cannot name a door.
+// that an agent starts on this machine would be handed a cookie whose path it could name. It cannot guess the prefix.
 func (d *Dashboard) signIn(w http.ResponseWriter, r *http.Request) error {
-	link, door, secret := linkKey(r.PathValue("code")), strings.ToLower(rand.Text()[:16]), rand.Text()
-	err := d.Gate.Do(r.Context(), func(tx *writer.Tx) error {
+	link, prefix, secret := linkKey(r.PathValue("code")), strings.ToLower(rand.Text()[:16]), rand.Text()
+	err := d.Writer.Do(r.Context(), func(tx *writer.Tx) error {
 		if !valid(tx.Snapshot, link) {
 			return errSpentLink
 		}
 		tx.Tx.Delete(store.Credentials, link)
-		tx.Tx.Put(store.Credentials, signInKey(door, secret), pass{tx.Now.Add(signInLife)})
+		tx.Tx.Put(store.Credentials, signInKey(prefix, secret), pass{tx.Now.Add(signInLife)})
 		return nil
 	})
 	if err != nil {
 		return err
 	}
-	setCookie(w, r, door, secret, int(signInLife.Seconds()))
-	http.Redirect(w, r, home(door), http.StatusSeeOther)
+	setCookie(w, r, prefix, secret, int(signInLife.Seconds()))
+	http.Redirect(w, r, home(prefix), http.StatusSeeOther)
 	return nil
 }
 
-func home(door string) string {
-	return "/ui/" + door + "/"
+func home(prefix string) string {
+	return "/ui/" + prefix + "/"
 }
 
-func setCookie(w http.ResponseWriter, r *http.Request, door, secret string, maxAge int) {
+func setCookie(w http.ResponseWriter, r *http.Request, prefix, secret string, maxAge int) {
 	http.SetCookie(w, &http.Cookie{ //nolint:gosec // Secure wherever there is TLS
-		Name: cookieName, Value: secret, Path: home(door), MaxAge: maxAge,
+		Name: cookieName, Value: secret, Path: home(prefix), MaxAge: maxAge,
 		HttpOnly: true, SameSite: http.SameSiteStrictMode,
 		Secure: r.TLS != nil || strings.HasPrefix(r.Header.Get("Origin"), "https:"), // the second, behind a proxy
 	})
@@ -108,9 +108,9 @@ func setCookie(w http.ResponseWriter, r *http.Request, door, secret string, maxA
 
 // signedIn returns the key of the request's sign-in. It writes nothing, so pages can be read on a full disk.
 func (d *Dashboard) signedIn(r *http.Request) (string, error) {
-	return writer.Read(r.Context(), d.Gate, func(s writer.Snapshot) (string, error) {
+	return writer.Read(r.Context(), d.Writer, func(s writer.Snapshot) (string, error) {
 		for _, cookie := range r.CookiesNamed(cookieName) { // another port may have set one too
-			if key := signInKey(r.PathValue("door"), cookie.Value); valid(s, key) {
+			if key := signInKey(r.PathValue("prefix"), cookie.Value); valid(s, key) {
 				return key, nil
 			}
 		}
@@ -124,7 +124,7 @@ func (d *Dashboard) signOut(w http.ResponseWriter, r *http.Request) error {
 		return err
 	}
 	everywhere := r.PostFormValue("everywhere") != ""
-	err = d.Gate.Do(r.Context(), func(tx *writer.Tx) error {
+	err = d.Writer.Do(r.Context(), func(tx *writer.Tx) error {
 		tx.Tx.Delete(store.Credentials, key)
 		if everywhere {
 			revoke(tx.Tx, tx.Now.Add(2*signInLife))
@@ -134,7 +134,7 @@ func (d *Dashboard) signOut(w http.ResponseWriter, r *http.Request) error {
 	if err != nil {
 		return err
 	}
-	setCookie(w, r, r.PathValue("door"), "", -1)
+	setCookie(w, r, r.PathValue("prefix"), "", -1)
 	http.Redirect(w, r, "/", http.StatusSeeOther)
 	return nil
 }

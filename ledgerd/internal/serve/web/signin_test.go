@@ -50,7 +50,7 @@ func TestNothingWorksWithoutTheSignIn(t *testing.T) {
 		"no cookie":            {r, b.home, ""},
 		"another's cookie":     {r, b.home, other.cookie},
 		"a link as the cookie": {r, b.home, "kept=" + path.Base(r.link())},
-		"no door":              {r, "/", b.cookie},
+		"no prefix":            {r, "/", b.cookie},
 	} {
 		t.Log(name)
 		for _, page := range append(pagesAbout(id), "receipt?id="+id) {

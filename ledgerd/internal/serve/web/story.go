@@ -74,7 +74,7 @@ func (st story) Long() bool {
 }
 
 func (d *Dashboard) receipt(w http.ResponseWriter, r *http.Request) error {
-	id, err := writer.Read(r.Context(), d.Gate, func(s writer.Snapshot) (string, error) {
+	id, err := writer.Read(r.Context(), d.Writer, func(s writer.Snapshot) (string, error) {
 		c, err := work.Find(s, r.FormValue("id"))
 		if err != nil {
 			return "", err

@@ -1,7 +1,7 @@
 // Package web is the dashboard: pages that the daemon renders, and a little script that keeps them fresh.
 //
 // No page or act works without a sign-in, or from another origin. A page reads a bounded part of the ledger,
-// and writes nothing. Every page lies directly under its browser's door, so that all links can be relative.
+// and writes nothing. Every page lies directly under its browser's random path prefix, so that all links can be relative.
 package web
 
 import (
@@ -33,7 +33,7 @@ var headers = map[string]string{
 
 // Options are a dashboard's parts.
 type Options struct {
-	Gate    *writer.Gate
+	Writer  *writer.Writer
 	Status  func(context.Context) (report.Status, error)
 	Receipt func(ctx context.Context, id string) ([]byte, error)
 }
@@ -49,16 +49,16 @@ func New(o Options) *Dashboard {
 	d := &Dashboard{Options: o}
 	inside := http.NewServeMux()
 	for pattern, serve := range map[string]handler{
-		"GET /ui/{door}/{$}":         d.live("overview", overviewPage),
-		"GET /ui/{door}/commitments": d.live("commitments", listPage),
-		"GET /ui/{door}/story":       d.live("story", storyPage),
-		"GET /ui/{door}/agents":      d.live("agents", agentsPage),
-		"GET /ui/{door}/health":      d.live("health", healthPage),
-		"GET /ui/{door}/receipt":     d.receipt,
-		"GET /ui/{door}/act":         d.offerAct,
-		"POST /ui/{door}/act":        d.act,
-		"POST /ui/{door}/signout":    d.signOut,
-		"/":                          refuse(refusal.New(refusal.NoSuchRoute, "there is no such page")),
+		"GET /ui/{prefix}/{$}":         d.live("overview", overviewPage),
+		"GET /ui/{prefix}/commitments": d.live("commitments", listPage),
+		"GET /ui/{prefix}/story":       d.live("story", storyPage),
+		"GET /ui/{prefix}/agents":      d.live("agents", agentsPage),
+		"GET /ui/{prefix}/health":      d.live("health", healthPage),
+		"GET /ui/{prefix}/receipt":     d.receipt,
+		"GET /ui/{prefix}/act":         d.offerAct,
+		"POST /ui/{prefix}/act":        d.act,
+		"POST /ui/{prefix}/signout":    d.signOut,
+		"/":                            refuse(refusal.New(refusal.NoSuchRoute, "there is no such page")),
 	} {
 		inside.Handle(pattern, serve)
 	}
@@ -68,7 +68,7 @@ func New(o Options) *Dashboard {
 	mux.Handle("GET /ui/static/", http.StripPrefix("/ui", http.FileServerFS(static)))
 	mux.Handle("GET /ui/signin/{code}", handler(d.offerSignIn))
 	mux.Handle("POST /ui/signin/{code}", handler(d.signIn))
-	mux.Handle("/ui/{door}/", handler(func(w http.ResponseWriter, r *http.Request) error {
+	mux.Handle("/ui/{prefix}/", handler(func(w http.ResponseWriter, r *http.Request) error {
 		_, err := d.signedIn(r)
 		if err == nil {
 			inside.ServeHTTP(w, r)

@@ -23,12 +23,12 @@ import (
 // Start is where each clock starts: noon on a Wednesday.
 var Start = time.Date(2027, time.March, 10, 12, 0, 0, 0, time.UTC)
 
-// Ledger is a running dispatch gate over Badger.
+// Ledger is a running writer over Badger.
 type Ledger struct {
-	*writer.Gate
-	Box *tool.Box
-	Key *ledger.Key
-	Dir datadir.Dir
+	*writer.Writer
+	Tools *tool.Toolset
+	Key   *ledger.Key
+	Dir   datadir.Dir
 	// Close ends it before the test does.
 	Close func()
 
@@ -50,8 +50,8 @@ func New(t testing.TB, settings string, log slog.Handler) *Ledger {
 	Must(t, err)
 
 	now := func() time.Time { return Start.Add(time.Duration(l.elapsed.Load())) }
-	l.Gate = writer.New(writer.Options{Store: backend, Config: c, Log: slog.New(log), Now: now})
-	l.Box = &tool.Box{Gate: l.Gate, Secret: l.Key.Secret}
+	l.Writer = writer.New(writer.Options{Store: backend, Config: c, Log: slog.New(log), Now: now})
+	l.Tools = &tool.Toolset{Writer: l.Writer, Secret: l.Key.Secret}
 	ctx, stop := context.WithCancel(context.Background())
 	var running sync.WaitGroup
 	running.Go(func() { l.Run(ctx) })
@@ -75,7 +75,7 @@ func (l *Ledger) Call(name string, args map[string]string) (result map[string]an
 	if err != nil {
 		return nil, err
 	}
-	answer, err := l.Box.Call(context.Background(), "", tool.Named(name), raw)
+	answer, err := l.Tools.Call(context.Background(), "", tool.Named(name), raw)
 	if err != nil {
 		return nil, err
 	}
@@ -88,7 +88,7 @@ func (l *Ledger) Call(name string, args map[string]string) (result map[string]an
 // Look reads one snapshot.
 func (l *Ledger) Look(t testing.TB, read func(writer.Snapshot)) {
 	t.Helper()
-	_, err := writer.Read(context.Background(), l.Gate, func(s writer.Snapshot) (bool, error) {
+	_, err := writer.Read(context.Background(), l.Writer, func(s writer.Snapshot) (bool, error) {
 		read(s)
 		return true, nil
 	})

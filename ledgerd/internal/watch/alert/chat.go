@@ -46,9 +46,9 @@ func (o *Outbox) Confirm(ctx context.Context, p roster.Producer, id string) erro
 		return chat.sent(ctx, notice)
 	}
 	through, _ := strconv.ParseInt(id, 10, 64) // any other id is 0, which confirms nothing
-	current, err := writer.Read(ctx, o.gate, func(s writer.Snapshot) (bool, error) {
+	current, err := writer.Read(ctx, o.writer, func(s writer.Snapshot) (bool, error) {
 		c := chat.cursor(s)
-		return through > c.Delivered && through <= s.AlertCount() && (through <= c.Sending || o.gate.Store.Check(ctx) != nil), nil
+		return through > c.Delivered && through <= s.AlertCount() && (through <= c.Sending || o.writer.Store.Check(ctx) != nil), nil
 	})
 	if err != nil || !current {
 		return err

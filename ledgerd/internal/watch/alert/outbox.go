@@ -71,17 +71,17 @@ func (m *mailbox) register(tx *writer.Tx) {
 
 // take returns the next message, if one is ready, and keeps other daemons from sending it too.
 func (m *mailbox) take(ctx context.Context) (*message, error) {
-	if m.gate.Config.Quiet.Contains(m.gate.Now().In(m.gate.Config.Location)) {
+	if m.writer.Config.Quiet.Contains(m.writer.Now().In(m.writer.Config.Location)) {
 		return nil, nil
 	}
 	if notice := m.notice(); notice != nil {
 		return notice, nil
 	}
-	next, err := writer.Read(ctx, m.gate, func(s writer.Snapshot) (*message, error) { return m.compose(s, s.Tree()), nil })
+	next, err := writer.Read(ctx, m.writer, func(s writer.Snapshot) (*message, error) { return m.compose(s, s.Tree()), nil })
 	if err != nil || next == nil {
 		return nil, err
 	}
-	leased, err := writer.Do(ctx, m.gate, func(tx *writer.Tx) (*message, error) {
+	leased, err := writer.Do(ctx, m.writer, func(tx *writer.Tx) (*message, error) {
 		next := m.compose(tx.Snapshot, tx.Grown())
 		if next != nil {
 			c := m.cursor(tx.Snapshot)
@@ -152,7 +152,7 @@ func (m *mailbox) sent(ctx context.Context, msg *message) error {
 	if msg.through == 0 {
 		return nil
 	}
-	return m.gate.Do(ctx, func(tx *writer.Tx) error {
+	return m.writer.Do(ctx, func(tx *writer.Tx) error {
 		tx.Tx.Put(store.Receivers, m.key, cursor{Delivered: m.cursor(tx.Snapshot).Delivered})
 		return nil
 	})
@@ -163,7 +163,7 @@ const longestPause = time.Minute
 
 // failed notes that the receiver did not take a message, and when to try again.
 func (m *mailbox) failed(ctx context.Context, cause string) error {
-	return m.gate.Do(ctx, func(tx *writer.Tx) error {
+	return m.writer.Do(ctx, func(tx *writer.Tx) error {
 		c := m.cursor(tx.Snapshot)
 		c.Until = tx.Now.Add(min(time.Second<<min(c.Failures, 6), longestPause))
 		c.Failures, c.LastError, c.Sending = c.Failures+1, cause, 0

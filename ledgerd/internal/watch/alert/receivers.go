@@ -23,17 +23,17 @@ const maxNotices = 20
 
 // Outbox sends a ledger's alerts to each URL or, with none, to the owner's chat.
 type Outbox struct {
-	gate *writer.Gate
-	sign func(tlog.Tree) string
+	writer *writer.Writer
+	sign   func(tlog.Tree) string
 
 	boxes []*mailbox // one for each URL, or the chat's alone
 	urls  []string
 }
 
-// New returns the outbox of a gate. Each message ends with a checkpoint from sign, so that a copy of the
+// New returns the outbox of a ledger. Each message ends with a checkpoint from sign, so that a copy of the
 // ledger's head leaves the machine.
-func New(g *writer.Gate, sign func(tlog.Tree) string) *Outbox {
-	o := &Outbox{gate: g, sign: sign, urls: g.Config.Alerts}
+func New(w *writer.Writer, sign func(tlog.Tree) string) *Outbox {
+	o := &Outbox{writer: w, sign: sign, urls: w.Config.Alerts}
 	for i, url := range o.urls {
 		// A URL may hold a secret, so only its digest is stored and only its scheme is shown.
 		o.boxes = append(o.boxes, &mailbox{Outbox: o, key: fmt.Sprintf("%.8x", sha256.Sum256([]byte(url))), name: receiverName(i, url)})
@@ -54,7 +54,7 @@ func scheme(url string) string {
 
 // Register gives each receiver its cursor. Call it before any alert is sent.
 func (o *Outbox) Register(ctx context.Context) error {
-	return o.gate.Do(ctx, func(tx *writer.Tx) error {
+	return o.writer.Do(ctx, func(tx *writer.Tx) error {
 		for _, m := range o.boxes {
 			m.register(tx)
 		}
@@ -89,14 +89,14 @@ func (m *mailbox) sendNext(ctx context.Context, url string) time.Duration {
 		return 0
 	}
 	if err != nil {
-		m.gate.Log.Warn("an alert was not delivered, and will be sent again", "receiver", m.name, "error", err)
+		m.writer.Log.Warn("an alert was not delivered, and will be sent again", "receiver", m.name, "error", err)
 		if m.failed(ctx, err.Error()) != nil || msg.through == 0 {
 			return 5 * afterFailure // the store keeps no pause for this one
 		}
 		return afterFailure
 	}
 	if err := m.sent(ctx, msg); err != nil {
-		m.gate.Log.Warn("an alert was delivered, but may be sent again after a restart", "receiver", m.name, "error", err)
+		m.writer.Log.Warn("an alert was delivered, but may be sent again after a restart", "receiver", m.name, "error", err)
 	}
 	return 0
 }

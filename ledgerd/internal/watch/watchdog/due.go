@@ -19,7 +19,7 @@ func actOn(tx *writer.Tx, c *commitment.Commitment, resumed time.Time) {
 	}
 	e := c.Due(commitment.Watch{
 		Now: tx.Now, Resumed: resumed, TurnTTL: tx.Config.TurnTTL, Grace: tx.Config.Grace,
-		Turn: tx.Turn(turn), Wakeable: work.Sleeper(tx.Snapshot, c.Obligor) != "",
+		Turn: tx.Turn(turn), Wakeable: work.AgentToWake(tx.Snapshot, c.Obligor) != "",
 	})
 	e.Commitment, e.Actor = c.ID, work.Watchdog.Agent
 	if e.Kind != entry.Expired {
@@ -28,7 +28,7 @@ func actOn(tx *writer.Tx, c *commitment.Commitment, resumed time.Time) {
 	}
 	work.Close(tx, c, &e)
 	tx.Report(slog.LevelWarn, "commitment expired", "commitment", c.ID, "obligor", c.Obligor)
-	if !c.Told {
+	if !c.Alerted {
 		work.Alert(tx, c, entry.AlertExpired)
 	}
 }

@@ -21,16 +21,16 @@ type trouble struct {
 // report tells a person when the store fails and when it works again. In between it stands in for the
 // expiries that cannot be recorded, as far as the store can still be read.
 func (w *Watchdog) report(ctx context.Context, err error) {
-	now := writer.Instant(w.Gate.Now())
+	now := writer.Instant(w.Writer.Now())
 	switch was := !w.trouble.since.IsZero(); {
 	case err != nil && !was:
 		w.trouble = trouble{since: now}
-		w.Gate.Log.Error("the store cannot be written", "error", err)
+		w.Writer.Log.Error("the store cannot be written", "error", err)
 		w.Notify(fmt.Sprintf("Kept cannot write its ledger: %s.\nAgents go on, and gateways keep their events until it can. Run: ledgerd doctor", display.Line(err.Error())))
 	case err != nil:
 		w.tellOfDeadlines(ctx, now)
 	case was:
-		w.Gate.Log.Info("the store works again")
+		w.Writer.Log.Info("the store works again")
 		w.Notify(fmt.Sprintf("Kept's ledger works again, after %s. Nothing needs doing.", display.Span(now.Sub(w.trouble.since))))
 		w.trouble = trouble{}
 	}
@@ -38,8 +38,8 @@ func (w *Watchdog) report(ctx context.Context, err error) {
 
 func (w *Watchdog) tellOfDeadlines(ctx context.Context, now time.Time) {
 	const most = 10
-	through := now.Add(-w.Gate.Config.Grace)
-	lines, err := writer.Read(ctx, w.Gate, func(s writer.Snapshot) (lines []string, _ error) {
+	through := now.Add(-w.Writer.Config.Grace)
+	lines, err := writer.Read(ctx, w.Writer, func(s writer.Snapshot) (lines []string, _ error) {
 		for c := range s.Commitments(view.TimersBetween(w.trouble.toldTo, through)) {
 			if len(lines) == most {
 				return append(lines, "…and more: ledgerd list"), nil

@@ -25,21 +25,21 @@ const (
 	behind = 250 * time.Millisecond
 )
 
-// errand is the commitments that one wake-up is for.
-type errand struct {
+// wakeGroup is the commitments that one wake-up is for.
+type wakeGroup struct {
 	commitment.Place
 	reason entry.WakeReason
 	about  []*commitment.Commitment
 }
 
 // Wakes gives a gateway the wake-ups that wait for its agents. Each is given out once.
-func Wakes(ctx context.Context, g *writer.Gate, p roster.Producer) ([]wire.Wake, error) {
-	waiting, err := writer.Read(ctx, g, func(s writer.Snapshot) (bool, error) { return errands(s, p) != nil, nil })
+func Wakes(ctx context.Context, w *writer.Writer, p roster.Producer) ([]wire.Wake, error) {
+	waiting, err := writer.Read(ctx, w, func(s writer.Snapshot) (bool, error) { return wakeGroups(s, p) != nil, nil })
 	if err != nil || !waiting {
 		return nil, err
 	}
-	return writer.Do(ctx, g, func(tx *writer.Tx) (wakes []wire.Wake, _ error) {
-		for _, e := range errands(tx.Snapshot, p) {
+	return writer.Do(ctx, w, func(tx *writer.Tx) (wakes []wire.Wake, _ error) {
+		for _, e := range wakeGroups(tx.Snapshot, p) {
 			if tx.Tx.Full() {
 				break
 			}
@@ -51,8 +51,8 @@ func Wakes(ctx context.Context, g *writer.Gate, p roster.Producer) ([]wire.Wake,
 	})
 }
 
-// errands groups what is due by conversation. New work gets a wake-up to itself, since the reply is its answer.
-func errands(s writer.Snapshot, p roster.Producer) []errand {
+// wakeGroups groups what is due by conversation. New work gets a wake-up to itself, since the reply is its answer.
+func wakeGroups(s writer.Snapshot, p roster.Producer) []wakeGroup {
 	if s.Len(view.ToWake) == 0 {
 		return nil
 	}
@@ -60,10 +60,10 @@ func errands(s writer.Snapshot, p roster.Producer) []errand {
 	for _, q := range s.Config.Queues {
 		holders = append(holders, party.Queue(q.Name))
 	}
-	var all []errand
+	var all []wakeGroup
 	for _, holder := range holders {
-		if agent := work.Sleeper(s, holder); slices.Contains(p.Agents, agent) {
-			all = append(all, errandsOf(s, holder, agent, p.Gateway)...)
+		if agent := work.AgentToWake(s, holder); slices.Contains(p.Agents, agent) {
+			all = append(all, wakeGroupsOf(s, holder, agent, p.Gateway)...)
 		}
 	}
 	// All that fell due during a sleep is marked first, so that a conversation is woken once for it.
@@ -73,30 +73,30 @@ func errands(s writer.Snapshot, p roster.Producer) []errand {
 	return all
 }
 
-func errandsOf(s writer.Snapshot, holder, agent, gateway string) []errand {
+func wakeGroupsOf(s writer.Snapshot, holder, agent, gateway string) []wakeGroup {
 	const enough = 20
-	var all []errand
-	due := -1 // the errand that gathers the current conversation's overdue work
+	var all []wakeGroup
+	due := -1 // the group that gathers the current conversation's overdue work
 	for c := range s.Commitments(view.ToWakeFor(holder)) {
 		place := commitment.Place{Agent: agent, Conversation: cmp.Or(c.Conversation, party.Main(agent))}
 		switch {
 		case c.Gateway != "" && c.Gateway != gateway:
-		case c.Wants == entry.WakeDue && due >= 0 && all[due].Place == place && len(all[due].about) < maxPerWake:
+		case c.WakeFor == entry.WakeDue && due >= 0 && all[due].Place == place && len(all[due].about) < maxPerWake:
 			all[due].about = append(all[due].about, c)
 		case len(all) == enough:
 			return all
 		default:
-			if c.Wants == entry.WakeDue {
+			if c.WakeFor == entry.WakeDue {
 				due = len(all)
 			}
-			all = append(all, errand{place, c.Wants, []*commitment.Commitment{c}})
+			all = append(all, wakeGroup{place, c.WakeFor, []*commitment.Commitment{c}})
 		}
 	}
 	return all
 }
 
-// send spends one wake-up of the budgets on an errand, if they allow.
-func send(tx *writer.Tx, gateway string, e errand) (wire.Wake, bool) {
+// send spends one wake-up of the budgets on a group, if they allow.
+func send(tx *writer.Tx, gateway string, e wakeGroup) (wire.Wake, bool) {
 	id, day := uuid.NewString(), tx.Local().Format(time.DateOnly)
 	affordable := tx.WakesOn(day, e.Agent) < tx.Config.WakesPerDay
 	var woken []*commitment.Commitment
@@ -109,7 +109,7 @@ func send(tx *writer.Tx, gateway string, e errand) (wire.Wake, bool) {
 			continue
 		}
 		work.Record(tx, c, work.Watchdog.Entry(entry.WakeWithheld, c.ID))
-		if e.reason != entry.WakeDue && !c.Told { // what is due will expire, and alert, by itself
+		if e.reason != entry.WakeDue && !c.Alerted { // what is due will expire, and alert, by itself
 			work.Alert(tx, c, entry.AlertUnwoken)
 		}
 	}

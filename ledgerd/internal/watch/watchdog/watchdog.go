@@ -25,7 +25,7 @@ const (
 
 // Watchdog watches one ledger.
 type Watchdog struct {
-	Gate *writer.Gate
+	Writer *writer.Writer
 	// Notify tells a person what cannot go through the store.
 	Notify func(text string)
 
@@ -37,7 +37,7 @@ type Watchdog struct {
 // Run watches until ctx ends.
 func (w *Watchdog) Run(ctx context.Context) {
 	for {
-		changed := w.Gate.Changed()
+		changed := w.Writer.Changed()
 		sleep, err := w.Look(ctx)
 		if ctx.Err() != nil {
 			return
@@ -54,7 +54,7 @@ func (w *Watchdog) Run(ctx context.Context) {
 
 // Look acts on as much of what is due as one transaction holds, and returns how long until more may be.
 func (w *Watchdog) Look(ctx context.Context) (time.Duration, error) {
-	now := writer.Instant(w.Gate.Now())
+	now := writer.Instant(w.Writer.Now())
 	if now.Sub(w.lastLook).Abs() > blackout {
 		w.resumed = now
 	}
@@ -71,14 +71,14 @@ func (w *Watchdog) Look(ctx context.Context) (time.Duration, error) {
 }
 
 func (w *Watchdog) look(ctx context.Context, now time.Time) (time.Duration, error) {
-	if err := w.Gate.Store.Check(ctx); err != nil {
+	if err := w.Writer.Store.Check(ctx); err != nil {
 		return 0, err
 	}
-	next, err := writer.Read(ctx, w.Gate, func(s writer.Snapshot) (time.Time, error) { return w.next(s, now), nil })
+	next, err := writer.Read(ctx, w.Writer, func(s writer.Snapshot) (time.Time, error) { return w.next(s, now), nil })
 	if err != nil || next.After(now) {
-		return next.Sub(w.Gate.Now()), err
+		return next.Sub(w.Writer.Now()), err
 	}
-	return 0, w.Gate.Do(ctx, func(tx *writer.Tx) error {
+	return 0, w.Writer.Do(ctx, func(tx *writer.Tx) error {
 		for c := range tx.Commitments(view.TimersBetween(w.clearTo, now)) {
 			if tx.Tx.Full() {
 				break

@@ -26,10 +26,10 @@ func (f forgetful) Update(ctx context.Context, decide func(store.Snapshot) ([]st
 func BenchmarkCache(b *testing.B) {
 	server := testbed.StartPostgres(b)
 	with, without := toolbox(b, open(b, server.NewDatabase(b))), toolbox(b, forgetful{open(b, server.NewDatabase(b))})
-	keepPromise := func(box *tool.Box) time.Duration {
+	keepPromise := func(tools *tool.Toolset) time.Duration {
 		start := time.Now()
 		for _, name := range []string{"casehub_commit", "casehub_done"} {
-			_, err := box.Call(b.Context(), "", tool.Named(name), []byte(`{"agentId":"main","task":"send the invoice"}`))
+			_, err := tools.Call(b.Context(), "", tool.Named(name), []byte(`{"agentId":"main","task":"send the invoice"}`))
 			testbed.Check(b, err)
 		}
 		return time.Since(start)
@@ -43,8 +43,8 @@ func BenchmarkCache(b *testing.B) {
 	b.ReportMetric(float64(uncached)/float64(cached), "uncached/cached")
 }
 
-func toolbox(b *testing.B, backend store.Backend) *tool.Box {
+func toolbox(b *testing.B, backend store.Backend) *tool.Toolset {
 	gate := writer.New(writer.Options{Store: backend, Config: new(config.Default()), Log: slog.New(slog.DiscardHandler), Now: time.Now})
 	go gate.Run(b.Context())
-	return &tool.Box{Gate: gate}
+	return &tool.Toolset{Writer: gate}
 }
