@@ -10,6 +10,7 @@ linters:
     - bidichk
     - bodyclose
     - copyloopvar
+    - depguard
     - durationcheck
     - errname
     - errorlint
@@ -37,6 +38,18 @@ linters:
     - usetesting
     - wastedassign
   settings:
+    depguard:
+      rules:
+        store: # daemon/ chooses and opens the backend; all other code reaches it through ledger/ and core/
+          files: ["!$test", "!**/internal/ledger/**", "!**/internal/core/**", "!**/internal/daemon/**", "!**/ledgertest/**"]
+          deny:
+            - pkg: kept/ledgerd/internal/ledger/store
+              desc: use core/view for what follows from the log, and core/working for other state
+        format:
+          files: ["!$test", "**/internal/ledger/entry/**", "**/internal/core/commitment/**"]
+          deny:
+            - pkg: kept/guest/wire
+              desc: the stored format and the rules must not change with the transport
     gocognit:
       min-complexity: 30
     gosec:

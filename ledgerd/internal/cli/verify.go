@@ -44,7 +44,7 @@ func (c *verifyCmd) Run(a *app) error {
 }
 
 func (c *verifyCmd) verify(a *app) (v proof.Verified, err error) {
-	check := proof.Check{Key: textOrFile(c.Key), Dir: a.dir}
+	check := proof.Check{Key: textOrFile(c.Key), Scratch: a.dir.OpenScratch}
 	for _, given := range c.Checkpoint {
 		found := ledger.FindCheckpoints(textOrFile(given))
 		if found == nil {
@@ -69,7 +69,7 @@ func (c *verifyCmd) verify(a *app) (v proof.Verified, err error) {
 	if err != nil {
 		return v, err
 	}
-	return daemon.Verify(a.ctx, settings, check)
+	return daemon.Verify(a.ctx, a.dir, settings, check)
 }
 
 func textOrFile(given string) string {

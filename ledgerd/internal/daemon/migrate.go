@@ -57,7 +57,7 @@ func Migrate(ctx context.Context, dir datadir.Dir, c *config.Config, progress fu
 }
 
 func copyVerified(ctx context.Context, to *pgstore.Store, from store.Backend, dir datadir.Dir, key *ledger.Key, progress func(float64)) (head tlog.Tree, err error) {
-	check := proof.Check{Key: key.Public, Dir: dir, Progress: func(part float64) { progress(part / 3) }}
+	check := proof.Check{Key: key.Public, Scratch: dir.OpenScratch, Progress: func(part float64) { progress(part / 3) }}
 	last, err := dir.LastCheckpoint()
 	if err != nil {
 		return head, err

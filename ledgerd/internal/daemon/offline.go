@@ -39,15 +39,15 @@ func PublicKey(dir datadir.Dir, c *config.Config) (string, error) {
 }
 
 // Verify checks the ledger of a daemon that is not running, also against the last checkpoint that it kept.
-func Verify(ctx context.Context, c *config.Config, check proof.Check) (v proof.Verified, err error) {
+func Verify(ctx context.Context, dir datadir.Dir, c *config.Config, check proof.Check) (v proof.Verified, err error) {
 	opened := false
-	err = Offline(ctx, check.Dir, c, func(backend store.Backend) error {
+	err = Offline(ctx, dir, c, func(backend store.Backend) error {
 		opened = true
-		own, keyErr := PublicKey(check.Dir, c)
+		own, keyErr := PublicKey(dir, c)
 		if check.Key = cmp.Or(check.Key, own); check.Key == "" {
 			return keyErr
 		}
-		last, err := check.Dir.LastCheckpoint()
+		last, err := dir.LastCheckpoint()
 		if err != nil {
 			return err
 		}

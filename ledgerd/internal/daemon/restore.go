@@ -8,6 +8,7 @@ import (
 	"time"
 
 	"kept/ledgerd/internal/core/view"
+	"kept/ledgerd/internal/daemon/backup"
 	"kept/ledgerd/internal/daemon/datadir"
 	"kept/ledgerd/internal/ledger"
 	"kept/ledgerd/internal/ledger/entry"
@@ -25,7 +26,7 @@ type Restored struct {
 
 // Restore puts a backup's ledger in dir. Nothing there changes until the backup has been verified, and
 // nothing is deleted. Tokens and settings that dir already has stay, so that its gateway goes on working.
-func Restore(ctx context.Context, dir datadir.Dir, backup io.Reader, progress func(float64)) (r Restored, err error) {
+func Restore(ctx context.Context, dir datadir.Dir, file io.Reader, progress func(float64)) (r Restored, err error) {
 	release, err := dir.Claim()
 	if err != nil {
 		return r, err
@@ -37,7 +38,7 @@ func Restore(ctx context.Context, dir datadir.Dir, backup io.Reader, progress fu
 	if err != nil {
 		return r, err
 	}
-	files, err := load(ctx, backup, backend, proof.Check{Dir: dir, Progress: progress}, &r)
+	files, err := load(ctx, file, backend, proof.Check{Scratch: dir.OpenScratch, Progress: progress}, &r)
 	if err := errors.Join(err, backend.Close()); err != nil {
 		return r, err
 	}
@@ -57,8 +58,8 @@ func Restore(ctx context.Context, dir datadir.Dir, backup io.Reader, progress fu
 }
 
 // load fills backend from a backup, verifies it, and returns the files that go with it.
-func load(ctx context.Context, backup io.Reader, backend store.Backend, check proof.Check, r *Restored) (map[string]string, error) {
-	header, err := proof.LoadBackup(ctx, backup, backend)
+func load(ctx context.Context, file io.Reader, backend store.Backend, check proof.Check, r *Restored) (map[string]string, error) {
+	header, err := backup.Load(ctx, file, backend)
 	if err != nil {
 		return nil, err
 	}

@@ -21,6 +21,11 @@ const ErasedText = "[erased]"
 // Log is the ledger within one transaction.
 type Log struct{ Tx *store.Tx }
 
+// Full reports that work which can wait for the next transaction should.
+func (l Log) Full() bool {
+	return l.Tx.Full()
+}
+
 // Tree returns the tree as last saved.
 func (l Log) Tree() Tree {
 	tree, _ := store.Get[Tree](l.Tx, store.Meta, headKey)
@@ -73,6 +78,17 @@ func (l Log) Entry(seq int64) *entry.Entry {
 // After is the range of entries that follow entry seq.
 func After(seq int64) store.Range {
 	return store.Under("").After(store.Number(seq))
+}
+
+// Entries yields the entries of a range such as [After] gives.
+func (l Log) Entries(r store.Range) iter.Seq[*entry.Entry] {
+	return func(yield func(*entry.Entry) bool) {
+		for _, e := range store.Scan[*entry.Entry](l.Tx, store.Entries, r) {
+			if !yield(e) {
+				return
+			}
+		}
+	}
 }
 
 // Chain yields entry last and those that its Prev leads to, newest first.

@@ -7,7 +7,6 @@ import (
 
 	"kept/guest/wire"
 	"kept/ledgerd/internal/core/refusal"
-	"kept/ledgerd/internal/gateway/recorder"
 	"kept/ledgerd/internal/stories/ledgertest"
 )
 
@@ -31,14 +30,14 @@ func FuzzBatch(f *testing.F) {
 			return
 		}
 		w := &world{Ledger: ledgertest.New(t, "", slog.DiscardHandler), t: t}
-		if _, err := recorder.Take(t.Context(), w.Tools, "", &batch); err != nil {
+		if err := w.Take(&batch); err != nil {
 			if refusal.From(err).Code == refusal.Unavailable || w.size() > 0 {
 				t.Fatalf("%v, with %d entries", err, w.size())
 			}
 			return
 		}
 		size := w.size()
-		_, err := recorder.Take(t.Context(), w.Tools, "", &again)
+		err := w.Take(&again)
 		ledgertest.Must(t, err)
 		verified, err := w.Verify()
 		if err != nil || verified.Size != size {

@@ -199,7 +199,7 @@ func (w *world) send(batch wire.Batch) {
 		batch.Events[i].Seq, batch.Events[i].At = w.sent, batch.SentAt
 	}
 	for range 2 { // every batch is sent twice, as after a lost answer
-		_, err := recorder.Take(w.t.Context(), w.Tools, "", &batch)
+		err := w.Take(&batch)
 		ledgertest.Must(w.t, err)
 	}
 }

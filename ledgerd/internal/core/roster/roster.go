@@ -8,6 +8,7 @@ import (
 
 	"kept/guest/wire"
 	"kept/ledgerd/internal/core/party"
+	"kept/ledgerd/internal/core/view"
 	"kept/ledgerd/internal/ledger/store"
 )
 
@@ -21,20 +22,20 @@ type Producer struct {
 }
 
 // Producers returns every gateway that has ever reported.
-func Producers(tx *store.Tx) []Producer {
+func Producers(s view.State) []Producer {
 	var producers []Producer
-	for _, p := range store.Scan[Producer](tx, store.Producers, store.Under("")) {
+	for _, p := range store.Scan[Producer](s.Tx, store.Producers, store.Under("")) {
 		producers = append(producers, p)
 	}
 	return producers
 }
 
 // Contact notes that a gateway was heard from, with whatever change brings.
-func Contact(tx *store.Tx, gateway, site string, now time.Time, change func(*Producer)) {
-	p, _ := store.Get[Producer](tx, store.Producers, store.Key(gateway))
+func Contact(s view.State, gateway, site string, now time.Time, change func(*Producer)) {
+	p, _ := store.Get[Producer](s.Tx, store.Producers, store.Key(gateway))
 	change(&p)
 	p.Gateway, p.Site, p.LastContact = gateway, site, now
-	tx.Put(store.Producers, store.Key(gateway), p)
+	s.Tx.Put(store.Producers, store.Key(gateway), p)
 }
 
 // Caller is an agent that has used the tools or the routes.
@@ -45,30 +46,30 @@ type Caller struct {
 }
 
 // Called notes that agent exists. A claimed time that is not zero becomes its LastClaimed.
-func Called(tx *store.Tx, agent string, claimed time.Time) {
-	if !claimed.IsZero() || !HasCalled(tx, agent) {
-		tx.Put(store.Agents, store.Key(agent), Caller{agent, claimed})
+func Called(s view.State, agent string, claimed time.Time) {
+	if !claimed.IsZero() || !HasCalled(s, agent) {
+		s.Tx.Put(store.Agents, store.Key(agent), Caller{agent, claimed})
 	}
 }
 
 // HasCalled reports whether agent has ever used a tool or a route.
-func HasCalled(tx *store.Tx, agent string) bool {
-	return tx.Raw(store.Agents, store.Key(agent)) != nil
+func HasCalled(s view.State, agent string) bool {
+	return s.Tx.Raw(store.Agents, store.Key(agent)) != nil
 }
 
 // Callers returns every agent that has called.
-func Callers(tx *store.Tx) []Caller {
+func Callers(s view.State) []Caller {
 	var callers []Caller
-	for _, c := range store.Scan[Caller](tx, store.Agents, store.Under("")) {
+	for _, c := range store.Scan[Caller](s.Tx, store.Agents, store.Under("")) {
 		callers = append(callers, c)
 	}
 	return callers
 }
 
 // Named returns the agents that gateways have named.
-func Named(tx *store.Tx) []string {
+func Named(s view.State) []string {
 	var agents []string
-	for _, p := range Producers(tx) {
+	for _, p := range Producers(s) {
 		agents = append(agents, p.Agents...)
 	}
 	slices.Sort(agents)
@@ -76,11 +77,11 @@ func Named(tx *store.Tx) []string {
 }
 
 // Knows reports whether work may be given to agent. Until a gateway has named its agents, any may exist.
-func Knows(tx *store.Tx, agent string) bool {
-	return Heard(tx, agent) || (len(Named(tx)) == 0 && party.IsAgent(agent))
+func Knows(s view.State, agent string) bool {
+	return Heard(s, agent) || (len(Named(s)) == 0 && party.IsAgent(agent))
 }
 
 // Heard reports whether agent has called, or a gateway has named it.
-func Heard(tx *store.Tx, agent string) bool {
-	return HasCalled(tx, agent) || slices.Contains(Named(tx), agent)
+func Heard(s view.State, agent string) bool {
+	return HasCalled(s, agent) || slices.Contains(Named(s), agent)
 }

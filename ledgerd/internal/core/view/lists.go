@@ -94,10 +94,21 @@ func (s State) First(r store.Range) *commitment.Commitment {
 	return nil
 }
 
+// IDs yields the ids in a part of a list.
+func (s State) IDs(r store.Range) iter.Seq[string] {
+	return func(yield func(string) bool) {
+		for _, id := range store.Scan[string](s.Tx, store.Lists, r) {
+			if !yield(id) {
+				return
+			}
+		}
+	}
+}
+
 // Commitments yields the commitments in a part of a list.
 func (s State) Commitments(r store.Range) iter.Seq[*commitment.Commitment] {
 	return func(yield func(*commitment.Commitment) bool) {
-		for _, id := range store.Scan[string](s.Tx, store.Lists, r) {
+		for id := range s.IDs(r) {
 			c := s.Commitment(id)
 			if c == nil {
 				s.Tx.Abandon(fmt.Errorf("commitment %s is listed but missing; run ledgerd verify", id))

@@ -25,6 +25,14 @@ func (s State) Gate(id string) *Gate {
 	return get[Gate](s, store.Gates, id)
 }
 
+// FindGate returns the gate that an id, or a unique prefix of one, names, or nil.
+func (s State) FindGate(id string) *Gate {
+	if ids := s.Matching(store.Gates, id); len(ids) == 1 {
+		return s.Gate(ids[0])
+	}
+	return nil
+}
+
 func (s State) applyToGate(e *entry.Entry) {
 	switch e.Kind {
 	case entry.GateOpened:
@@ -52,6 +60,14 @@ type Case struct {
 // Case returns a case, or nil.
 func (s State) Case(id string) *Case {
 	return get[Case](s, store.Cases, id)
+}
+
+// FindCase returns the case that an id, or a unique prefix of one, names, or nil.
+func (s State) FindCase(id string) *Case {
+	if ids := s.Matching(store.Cases, id); len(ids) == 1 {
+		return s.Case(ids[0])
+	}
+	return nil
 }
 
 var caseStates = map[entry.Kind]string{

@@ -65,7 +65,7 @@ func deleteTexts(tx *writer.Tx, from int64) int64 {
 		if e.Text != "" {
 			tx.Tx.Delete(store.Texts, string(e.Text))
 		}
-		if tx.Tx.Full() {
+		if tx.Full() {
 			return e.Prev
 		}
 	}

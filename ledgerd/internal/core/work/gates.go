@@ -6,7 +6,6 @@ import (
 	"kept/ledgerd/internal/core/view"
 	"kept/ledgerd/internal/core/writer"
 	"kept/ledgerd/internal/ledger/entry"
-	"kept/ledgerd/internal/ledger/store"
 	"kept/ledgerd/internal/text/display"
 )
 
@@ -34,8 +33,8 @@ func Decide(tx *writer.Tx, id string, approve bool, reason string) (*commitment.
 }
 
 func findGate(s writer.Snapshot, id string) *view.Gate {
-	if ids := s.Matching(store.Gates, id); len(ids) == 1 {
-		return s.Gate(ids[0])
+	if gate := s.FindGate(id); gate != nil {
+		return gate
 	}
 	if c, err := Find(s, id); err == nil {
 		for e := range s.Chain(c.Last) {

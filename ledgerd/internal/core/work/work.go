@@ -129,8 +129,8 @@ func recipient(s writer.Snapshot, by Caller, name string) (string, error) {
 		return "", err
 	case s.Config.Queue(agent) != nil:
 		return "", refusal.New(refusal.AgentNotFound, "%s is a queue, not an agent; give it work with casehub_queue", agent)
-	case agent != by.Agent && !roster.Knows(s.Tx, agent):
-		named := strings.Join(roster.Named(s.Tx), ", ")
+	case agent != by.Agent && !roster.Knows(s.State, agent):
+		named := strings.Join(roster.Named(s.State), ", ")
 		return "", refusal.New(refusal.AgentNotFound, "there is no agent %s; the agents are %s", display.Quote(name, 80), named)
 	}
 	return agent, nil

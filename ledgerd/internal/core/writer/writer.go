@@ -25,6 +25,9 @@ const groupTimeout = 10 * time.Second
 // ErrStopped is the answer to a command that came after the writer stopped.
 var ErrStopped = errors.New("the daemon is stopping")
 
+// ErrFull is the answer to a command for which the disk has too little room.
+var ErrFull = store.ErrFull
+
 // Options are a writer's parts.
 type Options struct {
 	Store  store.Backend
@@ -104,6 +107,12 @@ func Read[T any](ctx context.Context, w *Writer, ask func(Snapshot) (T, error)) 
 		return err
 	})
 	return result, err
+}
+
+// Inspect verifies the store's files. Call it before a read of the whole ledger, which must not take a
+// part for the whole.
+func (w *Writer) Inspect(ctx context.Context) error {
+	return store.Inspect(ctx, w.Store)
 }
 
 func (w *Writer) snapshot(tx *store.Tx) Snapshot {

@@ -10,10 +10,10 @@ import (
 	"kept/ledgerd/internal/core/party"
 	"kept/ledgerd/internal/core/roster"
 	"kept/ledgerd/internal/core/work"
+	"kept/ledgerd/internal/core/working"
 	"kept/ledgerd/internal/core/writer"
+	"kept/ledgerd/internal/gateway/announce"
 	"kept/ledgerd/internal/ledger/entry"
-	"kept/ledgerd/internal/ledger/store"
-	"kept/ledgerd/internal/serve/tool"
 )
 
 // batch is a batch on its way into the ledger.
@@ -24,8 +24,18 @@ type batch struct {
 	lastGap             int64
 }
 
+// Recorder stores batches.
+type Recorder struct {
+	Writer *writer.Writer
+	// Fingerprint identifies a call of one of Kept's tools. It is empty for a call that would be refused.
+	Fingerprint func(tool string, args []byte) string
+}
+
+// boots holds the number of the last event stored of each boot.
+var boots = working.Boots[uint64]()
+
 // Take stores a batch from a gateway that holds site's token.
-func Take(ctx context.Context, tools *tool.Toolset, site string, b *wire.Batch) (wire.Ack, error) {
+func (r Recorder) Take(ctx context.Context, site string, b *wire.Batch) (wire.Ack, error) {
 	gateway, err := gatewayName(b.Gateway, b.Boot, site)
 	if err != nil {
 		return wire.Ack{}, err
@@ -35,10 +45,10 @@ func Take(ctx context.Context, tools *tool.Toolset, site string, b *wire.Batch) 
 	}
 	var ack wire.Ack
 	for whole := false; !whole && err == nil; { // a large batch takes several transactions
-		err = tools.Writer.Do(ctx, func(tx *writer.Tx) error {
+		err = r.Writer.Do(ctx, func(tx *writer.Tx) error {
 			in := &batch{tx, site, gateway, b.Boot, b.SentAt, tx.Gateway(gateway).LastGap}
 			if ack.Through, whole = in.events(b.Events); whole {
-				in.announce(tools, b.Announcements)
+				in.announce(r, b.Announcements)
 			}
 			return nil
 		})
@@ -48,8 +58,8 @@ func Take(ctx context.Context, tools *tool.Toolset, site string, b *wire.Batch) 
 
 // events stores the events that are new, as far as the transaction has room.
 func (in *batch) events(events []wire.Event) (through uint64, whole bool) {
-	key := store.Key(in.gateway, in.boot)
-	stored, _ := store.Get[uint64](in.Tx.Tx, store.Boots, key)
+	key := working.Key(in.gateway, in.boot)
+	stored, _ := boots.Get(in.State, key)
 	through, whole = stored, true
 	var last wire.Kind
 	hooked := false
@@ -58,15 +68,15 @@ func (in *batch) events(events []wire.Event) (through uint64, whole bool) {
 		if ev.Seq <= through {
 			continue
 		}
-		if whole = !in.Tx.Tx.Full() && (ev.Kind != wire.GatewayStarted || in.failEarlierTurns()); !whole {
+		if whole = !in.Full() && (ev.Kind != wire.GatewayStarted || in.failEarlierTurns()); !whole {
 			break
 		}
 		in.event(ev)
 		through, last, hooked = ev.Seq, ev.Kind, hooked || ev.Turn != ""
 	}
 	if through > stored {
-		in.Tx.Tx.Put(store.Boots, key, through)
-		roster.Contact(in.Tx.Tx, in.gateway, in.site, in.Now, func(p *roster.Producer) {
+		boots.Put(in.State, key, through)
+		roster.Contact(in.State, in.gateway, in.site, in.Now, func(p *roster.Producer) {
 			p.Goodbye = last == wire.GatewayStopped
 			if hooked {
 				p.LastHook = in.Now
@@ -97,13 +107,15 @@ func (in *batch) when(ev *wire.Event) time.Time {
 	return in.Now.Add(-age)
 }
 
-func (in *batch) announce(tools *tool.Toolset, announcements []wire.Announcement) {
+func (in *batch) announce(r Recorder, announcements []wire.Announcement) {
 	for _, a := range announcements {
 		if t := in.Turn(a.Turn); t != nil && t.Gateway != in.gateway {
 			continue
 		}
 		by := work.Caller{Agent: a.Agent, Identity: entry.ByGateway, Gateway: in.gateway, Conversation: a.Conversation, Turn: a.Turn, Owner: a.Owner}
-		tools.Announce(in.Tx, in.site, by, a.Call, a.Tool, a.Args)
+		if fingerprint := r.Fingerprint(a.Tool, a.Args); fingerprint != "" {
+			announce.Add(in.Tx, in.site, announce.Call{Fingerprint: fingerprint, ID: a.Call, By: by})
+		}
 	}
 }
 
@@ -121,7 +133,7 @@ func Ping(tx *writer.Tx, site string, ping wire.Ping) (roster.Producer, error) {
 	}
 	ping.Gateway, ping.Agents, ping.Delivered = gateway, agents, ""
 	ping.Version, ping.OpenClaw = name(ping.Version), name(ping.OpenClaw)
-	roster.Contact(tx.Tx, gateway, site, tx.Now, func(p *roster.Producer) { p.Ping, p.Goodbye = ping, false })
+	roster.Contact(tx.State, gateway, site, tx.Now, func(p *roster.Producer) { p.Ping, p.Goodbye = ping, false })
 	if tx.Gateway(gateway).Silent {
 		tx.Append(&entry.Entry{Kind: entry.GatewayReturned, Actor: party.Watchdog, Gateway: gateway})
 		tx.Append(&entry.Entry{Kind: entry.AlertRaised, Actor: party.Watchdog, Gateway: gateway, Alert: entry.AlertReturned})

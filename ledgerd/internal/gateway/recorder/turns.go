@@ -12,9 +12,8 @@ import (
 	"kept/ledgerd/internal/core/party"
 	"kept/ledgerd/internal/core/view"
 	"kept/ledgerd/internal/core/work"
+	"kept/ledgerd/internal/gateway/announce"
 	"kept/ledgerd/internal/ledger/entry"
-	"kept/ledgerd/internal/ledger/store"
-	"kept/ledgerd/internal/serve/tool"
 )
 
 // turnEvent records one of a turn's events, and what follows from it.
@@ -40,7 +39,7 @@ func (in *batch) turnEvent(ev *wire.Event, e *entry.Entry) {
 	case ev.Opens:
 		in.open(t, ev.Tool)
 	case ev.Kind == wire.ToolCompleted && strings.Contains(ev.Tool, "casehub_"):
-		tool.Retire(in.Tx, in.site, t.ID, ev.Call)
+		announce.Retire(in.Tx, in.site, t.ID, ev.Call)
 	case ev.Kind == wire.TurnCompleted && was.Outcome == "":
 		in.end(t, ev)
 	case ev.Kind == wire.ReplyDelivered && t.Delivery == wire.Failed && was.Delivery != wire.Failed:
@@ -67,7 +66,7 @@ func requester(t *commitment.Turn) string {
 
 // end follows a turn's settling.
 func (in *batch) end(t *commitment.Turn, ev *wire.Event) {
-	tool.Retire(in.Tx, in.site, t.ID, "")
+	announce.Retire(in.Tx, in.site, t.ID, "")
 	in.closeOwn(t, ev)
 	woken := work.WokenFor(in.Snapshot, t)
 	for _, id := range woken {
@@ -106,8 +105,8 @@ func (in *batch) anyLive(ids []string) bool {
 
 // failEarlierTurns ends the turns that earlier boots left running. It reports whether it had room for all.
 func (in *batch) failEarlierTurns() bool {
-	for _, id := range store.Scan[string](in.Tx.Tx, store.Lists, view.RunningIn(in.gateway).Range()) {
-		if in.Tx.Tx.Full() {
+	for id := range in.IDs(view.RunningIn(in.gateway).Range()) {
+		if in.Full() {
 			return false
 		}
 		if in.Turn(id).Boot != in.boot {

@@ -7,26 +7,24 @@ import (
 	"errors"
 	"fmt"
 	"iter"
-	"os"
 	"slices"
 	"syscall"
 
 	"golang.org/x/mod/sumdb/tlog"
 
 	"kept/ledgerd/internal/core/view"
-	"kept/ledgerd/internal/daemon/datadir"
 	"kept/ledgerd/internal/ledger"
 	"kept/ledgerd/internal/ledger/entry"
 	"kept/ledgerd/internal/ledger/store"
-	"kept/ledgerd/internal/ledger/store/badgerstore"
 )
 
 // Check is what a whole ledger is held against.
 type Check struct {
 	Key         string
 	Checkpoints []string
-	// Dir is where the views are built again, which takes about as much room as the store.
-	Dir datadir.Dir
+	// Scratch opens an empty store, beside the one being checked, in which the views are built again. That
+	// takes about as much room as the store. Without it, only the log is checked.
+	Scratch func(beside store.Backend) (store.Backend, error)
 	// Progress, if set, hears now and then how far the check is, from 0 to 1.
 	Progress func(float64)
 }
@@ -91,12 +89,7 @@ func (c Check) entries(ctx context.Context, l ledger.Log) (Verified, error) {
 }
 
 func (c Check) views(ctx context.Context, b store.Backend, stored *store.Tx, size int64) (err error) {
-	dir, err := os.MkdirTemp(string(c.Dir), datadir.Scratch)
-	if err != nil {
-		return err
-	}
-	defer os.RemoveAll(dir)
-	scratch, err := badgerstore.OpenScratch(dir, b)
+	scratch, err := c.Scratch(b)
 	if err != nil {
 		return err
 	}

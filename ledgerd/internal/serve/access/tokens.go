@@ -14,8 +14,8 @@ import (
 	"kept/ledgerd/internal/core/party"
 	"kept/ledgerd/internal/core/refusal"
 	"kept/ledgerd/internal/core/roster"
+	"kept/ledgerd/internal/core/working"
 	"kept/ledgerd/internal/core/writer"
-	"kept/ledgerd/internal/ledger/store"
 	"kept/ledgerd/internal/text/display"
 )
 
@@ -35,6 +35,8 @@ type Token struct {
 	Secret string `json:"token,omitempty"`
 }
 
+var tokens = working.Credentials[Token]()
+
 func tokenKey(secret string) string {
 	return fmt.Sprintf("%s%x", tokenRows, sha256.Sum256([]byte(secret)))
 }
@@ -42,7 +44,7 @@ func tokenKey(secret string) string {
 // Tokens lists the gateways' tokens by name.
 func Tokens(s writer.Snapshot) []Token {
 	all := []Token{}
-	for _, t := range store.Scan[Token](s.Tx, store.Credentials, store.Under(tokenRows)) {
+	for _, t := range tokens.Under(s.State, tokenRows) {
 		all = append(all, t)
 	}
 	slices.SortFunc(all, func(a, b Token) int { return strings.Compare(a.Name, b.Name) })
@@ -61,7 +63,7 @@ func CreateToken(tx *writer.Tx, name string) (Token, error) {
 		return t, refusal.New(refusal.InvalidArgument, "%s already has a token; to replace it, first run: ledgerd token revoke %[1]s", t.Name)
 	}
 	secret := tokenMark + rand.Text()
-	tx.Tx.Put(store.Credentials, tokenKey(secret), t)
+	tokens.Put(tx.State, tokenKey(secret), t)
 	tx.Report(slog.LevelInfo, "a gateway's token was made", "name", t.Name)
 	t.Secret = secret
 	return t, nil
@@ -69,14 +71,14 @@ func CreateToken(tx *writer.Tx, name string) (Token, error) {
 
 // RevokeToken ends a site's token. What its agents owe stays owed, and a new token of that name takes it up.
 func RevokeToken(tx *writer.Tx, name string) (Token, error) {
-	for key, t := range store.Scan[Token](tx.Tx, store.Credentials, store.Under(tokenRows)) {
+	for key, t := range tokens.Under(tx.State, tokenRows) {
 		if t.Name != party.Fold(name) {
 			continue
 		}
-		tx.Tx.Delete(store.Credentials, key)
-		for _, p := range roster.Producers(tx.Tx) {
+		tokens.Delete(tx.State, key)
+		for _, p := range roster.Producers(tx.State) {
 			if p.Site == t.Name { // its silence is now no news
-				roster.Contact(tx.Tx, p.Gateway, p.Site, p.LastContact, func(p *roster.Producer) { p.Goodbye = true })
+				roster.Contact(tx.State, p.Gateway, p.Site, p.LastContact, func(p *roster.Producer) { p.Goodbye = true })
 			}
 		}
 		tx.Report(slog.LevelInfo, "a gateway's token was revoked", "name", t.Name)
@@ -88,7 +90,7 @@ func RevokeToken(tx *writer.Tx, name string) (Token, error) {
 // admitGateway asks the store each time, so that a revocation holds at once on every daemon.
 func (g *Guard) admitGateway(ctx context.Context, secret string) (Principal, error) {
 	t, err := writer.Read(ctx, g.Writer, func(s writer.Snapshot) (Token, error) {
-		t, _ := store.Get[Token](s.Tx, store.Credentials, tokenKey(secret))
+		t, _ := tokens.Get(s.State, tokenKey(secret))
 		return t, nil
 	})
 	switch {

@@ -63,7 +63,7 @@ func (s *server) deliver(r *http.Request) (work.Delivered, error) {
 		return work.Delivered{}, err
 	}
 	return writer.Do(r.Context(), s.Writer, func(tx *writer.Tx) (work.Delivered, error) {
-		roster.Called(tx.Tx, by.Agent, time.Time{})
+		roster.Called(tx.State, by.Agent, time.Time{})
 		return work.Deliver(tx, by, r.PathValue("channel"), args["commitmentId"], args["output"])
 	})
 }

@@ -25,7 +25,7 @@ const (
 )
 
 func (s *server) batch(r *http.Request, b wire.Batch) (wire.Ack, error) {
-	return recorder.Take(r.Context(), s.tools, site(r), &b)
+	return recorder.Recorder{Writer: s.Writer, Fingerprint: s.tools.Fingerprint}.Take(r.Context(), site(r), &b)
 }
 
 func (s *server) context(r *http.Request, q wire.ContextQuery) (wire.Context, error) {

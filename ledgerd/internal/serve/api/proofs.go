@@ -13,9 +13,9 @@ import (
 	"kept/ledgerd/internal/core/refusal"
 	"kept/ledgerd/internal/core/work"
 	"kept/ledgerd/internal/core/writer"
+	"kept/ledgerd/internal/daemon/backup"
 	"kept/ledgerd/internal/daemon/datadir"
 	"kept/ledgerd/internal/ledger/proof"
-	"kept/ledgerd/internal/ledger/store"
 	"kept/ledgerd/internal/serve/report"
 	"kept/ledgerd/internal/text/display"
 )
@@ -42,7 +42,7 @@ func (s *server) sendReceipt(w *bufio.Writer, header http.Header, r *http.Reques
 }
 
 func (s *server) read(r *http.Request, read func(writer.Snapshot) error) error {
-	if err := store.Inspect(r.Context(), s.Writer.Store); err != nil {
+	if err := s.Writer.Inspect(r.Context()); err != nil {
 		return err
 	}
 	_, err := writer.Read(r.Context(), s.Writer, func(snap writer.Snapshot) (struct{}, error) { return struct{}{}, read(snap) })
@@ -73,7 +73,7 @@ func (s *server) backup(w *bufio.Writer, header http.Header, r *http.Request) (e
 	}
 	files[datadir.SigningKey] = s.Key.Private
 	header.Set("Content-Type", "application/gzip")
-	return s.read(r, func(snap writer.Snapshot) error { return proof.Backup(w, snap.Log, s.Key, files) })
+	return s.read(r, func(snap writer.Snapshot) error { return backup.Write(w, snap.Log, s.Key, files) })
 }
 
 // VerifyRequest is what a ledger is to be held against, beside its own key and latest checkpoint.
@@ -102,7 +102,7 @@ func (s *server) verify(w *bufio.Writer, header http.Header, r *http.Request) er
 	}
 	header.Set("Content-Type", jsonLines)
 	lines := json.NewEncoder(w)
-	check := proof.Check{Key: cmp.Or(request.Key, s.Key.Public), Checkpoints: append(request.Checkpoints, status.Checkpoint), Dir: s.Dir}
+	check := proof.Check{Key: cmp.Or(request.Key, s.Key.Public), Checkpoints: append(request.Checkpoints, status.Checkpoint), Scratch: s.Dir.OpenScratch}
 	check.Progress = func(part float64) {
 		_ = errors.Join(lines.Encode(VerifyLine{Progress: part}), w.Flush()) // a client that has gone ends the context
 	}

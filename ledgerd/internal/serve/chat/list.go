@@ -49,7 +49,7 @@ func (from sender) lists(s writer.Snapshot) []view.List {
 		return []view.List{view.Attention, view.Timers}
 	}
 	lists := []view.List{view.OwedIn(from.Place()), view.AwaitedIn(from.Place())}
-	for _, agent := range append(roster.Named(s.Tx), from.Agent) {
+	for _, agent := range append(roster.Named(s.State), from.Agent) {
 		if from.Owner && party.Site(agent) == from.site {
 			lists = append(lists, view.OwedBy(agent))
 		}

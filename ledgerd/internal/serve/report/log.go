@@ -9,7 +9,6 @@ import (
 	"kept/ledgerd/internal/core/writer"
 	"kept/ledgerd/internal/ledger"
 	"kept/ledgerd/internal/ledger/entry"
-	"kept/ledgerd/internal/ledger/store"
 )
 
 // Line is an entry with its text, and what it says in words.
@@ -47,7 +46,7 @@ func Log(s writer.Snapshot, f LogFilter) LogPage {
 	page := LogPage{Entries: []Line{}, Through: size}
 	within := ledger.After(f.After)
 	within.Reverse = f.Tail
-	for _, e := range store.Scan[*entry.Entry](s.Tx, store.Entries, within) {
+	for e := range s.Entries(within) {
 		if f.Tail && e.At.Before(f.Since) {
 			break
 		}

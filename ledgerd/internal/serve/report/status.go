@@ -89,13 +89,13 @@ func Health(s writer.Snapshot, d Daemon, outbox alert.Status, storeErr error) St
 		st.problem("store", "the ledger cannot be written: "+storeErr.Error(), "mend that, and the daemon resumes by itself")
 	}
 	var lastHook time.Time
-	for _, p := range roster.Producers(s.Tx) {
+	for _, p := range roster.Producers(s.State) {
 		st.addProducer(p, s.Gateway(p.Gateway))
 		if p.LastHook.After(lastHook) {
 			lastHook = p.LastHook
 		}
 	}
-	for _, caller := range roster.Callers(s.Tx) {
+	for _, caller := range roster.Callers(s.State) {
 		if caller.LastClaimed.After(lastHook) {
 			st.problem("hooks", fmt.Sprintf("hooks are not arriving: %s called Kept's tools %s with none around the call, so its verdicts are unknown",
 				caller.Agent, display.Relative(caller.LastClaimed, s.Now)), "if that was an OpenClaw agent, run ledgerd connect and restart the gateway")

@@ -9,7 +9,6 @@ import (
 	"kept/ledgerd/internal/core/work"
 	"kept/ledgerd/internal/core/writer"
 	"kept/ledgerd/internal/ledger/entry"
-	"kept/ledgerd/internal/ledger/store"
 )
 
 // maxSteps bounds a story. The log holds the rest.
@@ -27,10 +26,10 @@ type Story struct {
 
 // Tell returns the story of a commitment, which may be named by its gate or its case too.
 func Tell(s writer.Snapshot, id string) (Story, error) {
-	if ids := s.Matching(store.Gates, id); len(ids) == 1 {
-		id = s.Gate(ids[0]).Commitment
-	} else if ids := s.Matching(store.Cases, id); len(ids) == 1 {
-		id = s.Case(ids[0]).Item
+	if gate := s.FindGate(id); gate != nil {
+		id = gate.Commitment
+	} else if k := s.FindCase(id); k != nil {
+		id = k.Item
 	}
 	c, err := work.Find(s, id)
 	if err != nil {

@@ -12,7 +12,6 @@ import (
 	"kept/ledgerd/internal/core/work"
 	"kept/ledgerd/internal/core/writer"
 	"kept/ledgerd/internal/ledger/entry"
-	"kept/ledgerd/internal/ledger/store"
 	"kept/ledgerd/internal/text/display"
 )
 
@@ -112,12 +111,10 @@ var gateStates = map[entry.Kind]string{"": "PENDING", entry.GateApproved: "APPRO
 
 // lookUp returns what id names, and the commitment that stands behind it.
 func lookUp(s writer.Snapshot, id string) (standing, *commitment.Commitment, error) {
-	if ids := s.Matching(store.Cases, id); len(ids) == 1 {
-		k := s.Case(ids[0])
+	if k := s.FindCase(id); k != nil {
 		return standing{ID: k.ID, Kind: "case", State: k.State, Stage: k.Plan.Stages[k.Stage-1].Name, CommitmentID: k.Item}, s.Commitment(k.Item), nil
 	}
-	if ids := s.Matching(store.Gates, id); len(ids) == 1 {
-		g := s.Gate(ids[0])
+	if g := s.FindGate(id); g != nil {
 		return standing{ID: g.ID, Kind: "gate", State: gateStates[g.Decision], CommitmentID: g.Commitment}, s.Commitment(g.Commitment), nil
 	}
 	c, err := work.Find(s, id)

@@ -1,7 +1,6 @@
 // Package tool is Kept's tools apart from any transport: their arguments, their results, and who is calling.
 //
-// An MCP call says nothing of the agent or the turn that made it. So the plugin announces each call just
-// before, and a call that matches one turn's announcement is that turn's, whatever agentId the model typed.
+// A call that matches one turn's announcement is that turn's, whatever agentId the model typed.
 package tool
 
 import (
@@ -13,6 +12,7 @@ import (
 	"kept/ledgerd/internal/core/roster"
 	"kept/ledgerd/internal/core/work"
 	"kept/ledgerd/internal/core/writer"
+	"kept/ledgerd/internal/gateway/announce"
 	"kept/ledgerd/internal/ledger/entry"
 )
 
@@ -43,27 +43,27 @@ func Named(name string) *Tool {
 // Toolset runs tools against a ledger.
 type Toolset struct {
 	Writer *writer.Writer
-	// Secret keys the digests of announcements. Daemons that share a store share it.
+	// Secret keys the fingerprints of announcements. Daemons that share a store share it.
 	Secret []byte
 }
 
 // Call runs a tool for a client that holds site's token.
-func (b *Toolset) Call(ctx context.Context, site string, t *Tool, raw []byte) (any, error) {
+func (tools *Toolset) Call(ctx context.Context, site string, t *Tool, raw []byte) (any, error) {
 	args, err := ReadArgs(t.Params, raw)
 	if err != nil {
 		return nil, err
 	}
-	digest := b.digest(t.Name, args)
+	fingerprint := tools.fingerprint(t.Name, args)
 	if t.ReadOnly() {
-		return b.look(ctx, site, t, args, digest)
+		return tools.look(ctx, site, t, args, fingerprint)
 	}
-	return writer.Do(ctx, b.Writer, func(tx *writer.Tx) (any, error) {
-		by, call, err := t.identify(tx.Snapshot, site, args, digest)
+	return writer.Do(ctx, tools.Writer, func(tx *writer.Tx) (any, error) {
+		by, call, err := t.identify(tx.Snapshot, site, args, fingerprint)
 		if err != nil {
 			return nil, err
 		}
 		if by.Turn != "" {
-			Retire(tx, site, by.Turn, call)
+			announce.Retire(tx, site, by.Turn, call)
 		}
 		introduce(tx, by)
 		return t.change(tx, by, args)
@@ -71,20 +71,20 @@ func (b *Toolset) Call(ctx context.Context, site string, t *Tool, raw []byte) (a
 }
 
 // look runs a tool that only reads. It works while the store refuses writes.
-func (b *Toolset) look(ctx context.Context, site string, t *Tool, args Args, digest string) (any, error) {
+func (tools *Toolset) look(ctx context.Context, site string, t *Tool, args Args, fingerprint string) (any, error) {
 	var stranger *work.Caller
-	result, err := writer.Read(ctx, b.Writer, func(s writer.Snapshot) (any, error) {
-		by, _, err := t.identify(s, site, args, digest)
+	result, err := writer.Read(ctx, tools.Writer, func(s writer.Snapshot) (any, error) {
+		by, _, err := t.identify(s, site, args, fingerprint)
 		if err != nil {
 			return nil, err
 		}
-		if !roster.HasCalled(s.Tx, by.Agent) {
+		if !roster.HasCalled(s.State, by.Agent) {
 			stranger = &by
 		}
 		return t.read(s, by, args)
 	})
 	if err == nil && stranger != nil {
-		_ = b.Writer.Do(ctx, func(tx *writer.Tx) error { // the answer stands; its next call introduces it
+		_ = tools.Writer.Do(ctx, func(tx *writer.Tx) error { // the answer stands; its next call introduces it
 			introduce(tx, *stranger)
 			return nil
 		})
@@ -97,17 +97,17 @@ func introduce(tx *writer.Tx, by work.Caller) {
 	if by.Identity == entry.Claimed && !by.Contested {
 		claimed = tx.Now
 	}
-	roster.Called(tx.Tx, by.Agent, claimed)
+	roster.Called(tx.State, by.Agent, claimed)
 }
 
 // anonymous is who opens a case without saying who they are.
 const anonymous = "anonymous"
 
 // identify returns the caller and, if a turn announced the call, the call's id in that turn.
-func (t *Tool) identify(s writer.Snapshot, site string, args Args, digest string) (work.Caller, string, error) {
-	matches := matching(s, site, digest)
+func (t *Tool) identify(s writer.Snapshot, site string, args Args, fingerprint string) (work.Caller, string, error) {
+	matches := announce.Matching(s, site, fingerprint)
 	if len(matches) == 1 {
-		return matches[0].By, matches[0].Call, args.Need(t.Params[1:]) // each tool's first is agentId
+		return matches[0].By, matches[0].ID, args.Need(t.Params[1:]) // each tool's first is agentId
 	}
 	if err := args.Need(t.Params); err != nil {
 		return work.Caller{}, "", err
@@ -117,7 +117,7 @@ func (t *Tool) identify(s writer.Snapshot, site string, args Args, digest string
 		name = anonymous
 	}
 	by, err := Claim(name, site)
-	by.Contested = slices.ContainsFunc(matches, func(a announcement) bool { return !a.By.Owner })
+	by.Contested = slices.ContainsFunc(matches, func(a announce.Call) bool { return !a.By.Owner })
 	return by, "", err
 }
 

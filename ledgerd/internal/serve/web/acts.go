@@ -81,8 +81,8 @@ func formPage(s writer.Snapshot, query url.Values) (page, error) {
 
 // agentNames lists the agents that a gateway has named or that have called.
 func agentNames(s writer.Snapshot) []string {
-	names := roster.Named(s.Tx)
-	for _, caller := range roster.Callers(s.Tx) {
+	names := roster.Named(s.State)
+	for _, caller := range roster.Callers(s.State) {
 		names = append(names, caller.Agent)
 	}
 	slices.Sort(names)

@@ -8,7 +8,6 @@ import (
 	"kept/ledgerd/internal/core/view"
 	"kept/ledgerd/internal/core/writer"
 	"kept/ledgerd/internal/ledger/entry"
-	"kept/ledgerd/internal/ledger/store"
 )
 
 const gapsPerPage = 20
@@ -41,7 +40,7 @@ func healthPage(s writer.Snapshot, query url.Values) (page, error) {
 		within = view.Gaps.Before(seq)
 	}
 	var next int64
-	for _, id := range store.Scan[string](s.Tx, store.Lists, within.Backward()) {
+	for id := range s.IDs(within.Backward()) {
 		if len(h.Gaps) == gapsPerPage {
 			next = h.Gaps[gapsPerPage-1].Seq
 			break

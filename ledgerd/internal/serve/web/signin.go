@@ -10,8 +10,8 @@ import (
 	"time"
 
 	"kept/ledgerd/internal/core/refusal"
+	"kept/ledgerd/internal/core/working"
 	"kept/ledgerd/internal/core/writer"
-	"kept/ledgerd/internal/ledger/store"
 )
 
 // How long a one-time link and a sign-in last.
@@ -35,8 +35,10 @@ type pass struct {
 	Expires time.Time `json:"expires"`
 }
 
+var passes = working.Credentials[pass]()
+
 func passKey(parts ...string) string {
-	sum := sha256.Sum256([]byte(store.Key(parts...)))
+	sum := sha256.Sum256([]byte(working.Key(parts...)))
 	return passPrefix + hex.EncodeToString(sum[:])
 }
 
@@ -44,15 +46,15 @@ func linkKey(code string) string             { return passKey("link", code) }
 func signInKey(prefix, secret string) string { return passKey("browser", prefix, secret) }
 
 func valid(s writer.Snapshot, key string) bool {
-	p, _ := store.Get[pass](s.Tx, store.Credentials, key)
+	p, _ := passes.Get(s.State, key)
 	return p.Expires.After(s.Now)
 }
 
 // revoke deletes the passes that expire by then, as far as the transaction has room.
-func revoke(tx *store.Tx, by time.Time) {
-	for key, p := range store.Scan[pass](tx, store.Credentials, store.Under(passPrefix)) {
+func revoke(tx *writer.Tx, by time.Time) {
+	for key, p := range passes.Under(tx.State, passPrefix) {
 		if !p.Expires.After(by) && !tx.Full() {
-			tx.Delete(store.Credentials, key)
+			passes.Delete(tx.State, key)
 		}
 	}
 }
@@ -61,8 +63,8 @@ func revoke(tx *store.Tx, by time.Time) {
 func (d *Dashboard) Link(ctx context.Context) (path string, err error) {
 	code := rand.Text()
 	return writer.Do(ctx, d.Writer, func(tx *writer.Tx) (string, error) {
-		revoke(tx.Tx, tx.Now)
-		tx.Tx.Put(store.Credentials, linkKey(code), pass{tx.Now.Add(LinkLife)})
+		revoke(tx, tx.Now)
+		passes.Put(tx.State, linkKey(code), pass{tx.Now.Add(LinkLife)})
 		return "/ui/signin/" + code, nil
 	})
 }
@@ -82,8 +84,8 @@ func (d *Dashboard) signIn(w http.ResponseWriter, r *http.Request) error {
 		if !valid(tx.Snapshot, link) {
 			return errSpentLink
 		}
-		tx.Tx.Delete(store.Credentials, link)
-		tx.Tx.Put(store.Credentials, signInKey(prefix, secret), pass{tx.Now.Add(signInLife)})
+		passes.Delete(tx.State, link)
+		passes.Put(tx.State, signInKey(prefix, secret), pass{tx.Now.Add(signInLife)})
 		return nil
 	})
 	if err != nil {
@@ -125,9 +127,9 @@ func (d *Dashboard) signOut(w http.ResponseWriter, r *http.Request) error {
 	}
 	everywhere := r.PostFormValue("everywhere") != ""
 	err = d.Writer.Do(r.Context(), func(tx *writer.Tx) error {
-		tx.Tx.Delete(store.Credentials, key)
+		passes.Delete(tx.State, key)
 		if everywhere {
-			revoke(tx.Tx, tx.Now.Add(2*signInLife))
+			revoke(tx, tx.Now.Add(2*signInLife))
 		}
 		return nil
 	})

@@ -11,9 +11,11 @@ import (
 	"testing"
 	"time"
 
+	"kept/guest/wire"
 	"kept/ledgerd/internal/core/writer"
 	"kept/ledgerd/internal/daemon/config"
 	"kept/ledgerd/internal/daemon/datadir"
+	"kept/ledgerd/internal/gateway/recorder"
 	"kept/ledgerd/internal/ledger"
 	"kept/ledgerd/internal/ledger/proof"
 	"kept/ledgerd/internal/ledger/store/badgerstore"
@@ -85,6 +87,12 @@ func (l *Ledger) Call(name string, args map[string]string) (result map[string]an
 	return result, err
 }
 
+// Take stores a batch from a gateway of the daemon's own site.
+func (l *Ledger) Take(batch *wire.Batch) error {
+	_, err := recorder.Recorder{Writer: l.Writer, Fingerprint: l.Tools.Fingerprint}.Take(context.Background(), "", batch)
+	return err
+}
+
 // Look reads one snapshot.
 func (l *Ledger) Look(t testing.TB, read func(writer.Snapshot)) {
 	t.Helper()
@@ -97,7 +105,7 @@ func (l *Ledger) Look(t testing.TB, read func(writer.Snapshot)) {
 
 // Verify checks the whole ledger, also against checkpoints.
 func (l *Ledger) Verify(checkpoints ...string) (proof.Verified, error) {
-	return proof.Check{Key: l.Key.Public, Checkpoints: checkpoints, Dir: l.Dir}.Ledger(context.Background(), l.Store)
+	return proof.Check{Key: l.Key.Public, Checkpoints: checkpoints, Scratch: l.Dir.OpenScratch}.Ledger(context.Background(), l.Store)
 }
 
 // Must fails the test if err is not nil.

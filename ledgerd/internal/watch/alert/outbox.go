@@ -9,10 +9,10 @@ import (
 	"time"
 
 	"kept/ledgerd/internal/core/view"
+	"kept/ledgerd/internal/core/working"
 	"kept/ledgerd/internal/core/writer"
 	"kept/ledgerd/internal/ledger"
 	"kept/ledgerd/internal/ledger/entry"
-	"kept/ledgerd/internal/ledger/store"
 )
 
 const (
@@ -32,6 +32,8 @@ type cursor struct {
 	LastError string    `json:"lastError,omitempty"`
 }
 
+var cursors = working.Receivers[cursor]()
+
 // mailbox is one receiver's side of the outbox.
 type mailbox struct {
 	*Outbox
@@ -50,7 +52,7 @@ type message struct {
 }
 
 func (m *mailbox) cursor(s writer.Snapshot) cursor {
-	c, _ := store.Get[cursor](s.Tx, store.Receivers, m.key)
+	c, _ := cursors.Get(s.State, m.key)
 	m.mu.Lock()
 	defer m.mu.Unlock()
 	c.Delivered = max(c.Delivered, m.delivered)
@@ -59,14 +61,14 @@ func (m *mailbox) cursor(s writer.Snapshot) cursor {
 
 // register starts a new receiver at the first alert that nobody has had.
 func (m *mailbox) register(tx *writer.Tx) {
-	if tx.Tx.Raw(store.Receivers, m.key) != nil {
+	if _, known := cursors.Get(tx.State, m.key); known {
 		return
 	}
 	var start cursor
-	for _, other := range store.Scan[cursor](tx.Tx, store.Receivers, store.Under("")) {
+	for _, other := range cursors.Under(tx.State, "") {
 		start.Delivered = max(start.Delivered, other.Delivered)
 	}
-	tx.Tx.Put(store.Receivers, m.key, start)
+	cursors.Put(tx.State, m.key, start)
 }
 
 // take returns the next message, if one is ready, and keeps other daemons from sending it too.
@@ -86,11 +88,11 @@ func (m *mailbox) take(ctx context.Context) (*message, error) {
 		if next != nil {
 			c := m.cursor(tx.Snapshot)
 			c.Sending, c.Until = next.through, tx.Now.Add(lease)
-			tx.Tx.Put(store.Receivers, m.key, c)
+			cursors.Put(tx.State, m.key, c)
 		}
 		return next, nil
 	})
-	if errors.Is(err, store.ErrFull) { // only the embedded store fills, and no other daemon shares it
+	if errors.Is(err, writer.ErrFull) { // only the embedded store fills, and no other daemon shares it
 		return next, nil
 	}
 	return leased, err
@@ -153,7 +155,7 @@ func (m *mailbox) sent(ctx context.Context, msg *message) error {
 		return nil
 	}
 	return m.writer.Do(ctx, func(tx *writer.Tx) error {
-		tx.Tx.Put(store.Receivers, m.key, cursor{Delivered: m.cursor(tx.Snapshot).Delivered})
+		cursors.Put(tx.State, m.key, cursor{Delivered: m.cursor(tx.Snapshot).Delivered})
 		return nil
 	})
 }
@@ -167,7 +169,7 @@ func (m *mailbox) failed(ctx context.Context, cause string) error {
 		c := m.cursor(tx.Snapshot)
 		c.Until = tx.Now.Add(min(time.Second<<min(c.Failures, 6), longestPause))
 		c.Failures, c.LastError, c.Sending = c.Failures+1, cause, 0
-		tx.Tx.Put(store.Receivers, m.key, c)
+		cursors.Put(tx.State, m.key, c)
 		return nil
 	})
 }

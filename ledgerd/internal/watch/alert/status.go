@@ -36,7 +36,7 @@ func (o *Outbox) Status(s writer.Snapshot) Status {
 	switch {
 	case o.urls != nil:
 		status.Reach = ReachDirect
-	case slices.ContainsFunc(roster.Producers(s.Tx), o.usesChat):
+	case slices.ContainsFunc(roster.Producers(s.State), o.usesChat):
 		status.Reach = ReachGateway
 	}
 	for _, m := range o.boxes {

@@ -40,7 +40,7 @@ func Wakes(ctx context.Context, w *writer.Writer, p roster.Producer) ([]wire.Wak
 	}
 	return writer.Do(ctx, w, func(tx *writer.Tx) (wakes []wire.Wake, _ error) {
 		for _, e := range wakeGroups(tx.Snapshot, p) {
-			if tx.Tx.Full() {
+			if tx.Full() {
 				break
 			}
 			if wake, sent := send(tx, p.Gateway, e); sent {

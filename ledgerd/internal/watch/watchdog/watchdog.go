@@ -80,7 +80,7 @@ func (w *Watchdog) look(ctx context.Context, now time.Time) (time.Duration, erro
 	}
 	return 0, w.Writer.Do(ctx, func(tx *writer.Tx) error {
 		for c := range tx.Commitments(view.TimersBetween(w.clearTo, now)) {
-			if tx.Tx.Full() {
+			if tx.Full() {
 				break
 			}
 			actOn(tx, c, w.resumed)
@@ -132,7 +132,7 @@ func (w *Watchdog) catchingUp(s writer.Snapshot, now time.Time) bool {
 // expected returns the gateways that should be pinging.
 func expected(s writer.Snapshot) []roster.Producer {
 	var producers []roster.Producer
-	for _, p := range roster.Producers(s.Tx) {
+	for _, p := range roster.Producers(s.State) {
 		if !p.Goodbye && !s.Gateway(p.Gateway).Silent {
 			producers = append(producers, p)
 		}

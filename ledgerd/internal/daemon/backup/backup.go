@@ -1,4 +1,5 @@
-package proof
+// Package backup writes a ledger with its keys and settings to one file, and reads such a file back.
+package backup
 
 import (
 	"compress/gzip"
@@ -15,37 +16,38 @@ import (
 
 const backupFormat = "kept-backup/1"
 
-// BackupHeader is the first line of a backup. Each further line is a row of the store.
-type BackupHeader struct {
+// Header is the first line of a backup. Each further line is a row of the store.
+type Header struct {
 	Format     string `json:"format"`
 	Checkpoint string `json:"checkpoint"`
 	// Files is the keys, tokens and settings, by their names in the data directory.
 	Files map[string]string `json:"files"`
 }
 
-type backupRow struct {
+type storedRow struct {
 	Table store.Table     `json:"t"`
 	Key   string          `json:"k"`
 	Value json.RawMessage `json:"v"`
 }
 
-// Backup writes one snapshot of a store, with files, as gzipped JSON Lines.
-func Backup(w io.Writer, l ledger.Log, key *ledger.Key, files map[string]string) error {
+// Write writes one snapshot of a store, with files, as gzipped JSON Lines.
+func Write(w io.Writer, l ledger.Log, key *ledger.Key, files map[string]string) error {
 	zip, _ := gzip.NewWriterLevel(w, gzip.BestSpeed) // fails only for an unknown level
-	enc := encoder(zip)
-	if err := enc.Encode(BackupHeader{backupFormat, key.Sign(l.Tree().Head()), files}); err != nil {
+	enc := json.NewEncoder(zip)
+	enc.SetEscapeHTML(false) // an entry keeps its bytes
+	if err := enc.Encode(Header{backupFormat, key.Sign(l.Tree().Head()), files}); err != nil {
 		return err
 	}
 	for row := range l.Tx.All() {
-		if err := enc.Encode(backupRow{row.Table, row.Key, row.Value}); err != nil {
+		if err := enc.Encode(storedRow{row.Table, row.Key, row.Value}); err != nil {
 			return err
 		}
 	}
 	return zip.Close()
 }
 
-// LoadBackup stores a backup's rows in an empty store, which is worth nothing if it fails.
-func LoadBackup(ctx context.Context, r io.Reader, into store.Backend) (header BackupHeader, err error) {
+// Load stores a backup's rows in an empty store, which is worth nothing if it fails.
+func Load(ctx context.Context, r io.Reader, into store.Backend) (header Header, err error) {
 	zip, err := gzip.NewReader(r)
 	if err != nil {
 		return header, errors.New("it is not a backup of Kept's; ledgerd backup makes one")
@@ -58,7 +60,7 @@ func LoadBackup(ctx context.Context, r io.Reader, into store.Backend) (header Ba
 	tables := store.Tables()
 	err = store.Load(ctx, into, func(yield func(store.Write) bool) {
 		for {
-			var row backupRow
+			var row storedRow
 			if damage = dec.Decode(&row); damage == nil && !slices.Contains(tables, row.Table) {
 				damage = fmt.Errorf("this release has no table %q", row.Table)
 			}

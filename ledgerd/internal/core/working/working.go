@@ -1,0 +1,50 @@
+// Package working holds the state that is durable but is no history: cursors, credentials, and calls in
+// flight. Nothing here is an entry, and a rebuild of the views leaves it alone.
+package working
+
+import (
+	"iter"
+
+	"kept/ledgerd/internal/core/view"
+	"kept/ledgerd/internal/ledger/store"
+)
+
+// Table is one table of the store, read as rows of type T.
+type Table[T any] struct{ name store.Table }
+
+// Announcements is the table of tool calls that a gateway has said are coming.
+func Announcements[T any]() Table[T] { return Table[T]{name: store.Announcements} }
+
+// Boots is the table of how far each boot of a gateway has been stored.
+func Boots[T any]() Table[T] { return Table[T]{name: store.Boots} }
+
+// Credentials is the table of tokens and sign-ins.
+func Credentials[T any]() Table[T] { return Table[T]{name: store.Credentials} }
+
+// Receivers is the table of how far each alert receiver has got.
+func Receivers[T any]() Table[T] { return Table[T]{name: store.Receivers} }
+
+// Key joins parts so that no part, whatever it holds, can pass for two.
+func Key(parts ...string) string {
+	return store.Key(parts...)
+}
+
+// Get returns a row, or the zero T and false.
+func (t Table[T]) Get(s view.State, key string) (T, bool) {
+	return store.Get[T](s.Tx, t.name, key)
+}
+
+// Put stores a row.
+func (t Table[T]) Put(s view.State, key string, row T) {
+	s.Tx.Put(t.name, key, row)
+}
+
+// Delete removes a row.
+func (t Table[T]) Delete(s view.State, key string) {
+	s.Tx.Delete(t.name, key)
+}
+
+// Under yields the rows whose keys begin with prefix, in order.
+func (t Table[T]) Under(s view.State, prefix string) iter.Seq2[string, T] {
+	return store.Scan[T](s.Tx, t.name, store.Under(prefix))
+}
