@@ -8,6 +8,7 @@ import (
 	"slices"
 	"strings"
 
+	"kept/guest/wire"
 	"kept/ledgerd/internal/daemon/datadir"
 	"kept/ledgerd/internal/gateway/mac"
 	"kept/ledgerd/internal/serve/report"
@@ -38,8 +39,8 @@ func (c *matchCmd) Run(a *app) error {
 	if len(page.Entries) == 0 || page.Entries[0].Seq != c.Seq {
 		return fmt.Errorf("the ledger has no entry %d", c.Seq)
 	}
-	digests := page.Entries[0].Digests
-	if len(digests) == 0 {
+	macs := page.Entries[0].MACs
+	if len(macs) == 0 {
 		return fmt.Errorf("entry %d, a %s, holds no digest; those of turn.started, tool.requested and tool.completed do", c.Seq, page.Entries[0].Kind)
 	}
 	key, err := a.dir.Read(datadir.DigestKey)
@@ -50,9 +51,9 @@ func (c *matchCmd) Run(a *app) error {
 	if err != nil {
 		return err
 	}
-	names := slices.Sorted(maps.Keys(digests))
+	names := slices.Sorted(maps.Keys(macs))
 	for _, what := range names {
-		if d := digests[what]; mac.Matches([]byte(key), d, text) {
+		if d := macs[what]; mac.Matches([]byte(key), wire.Digest(d), text) {
 			return a.result(matched{true, what, d.Partial}, func() {
 				a.say("Yes: this is the %s that entry %d saw.", what, c.Seq)
 				if d.Partial {

@@ -5,7 +5,6 @@ import (
 	"slices"
 	"time"
 
-	"kept/guest/wire"
 	"kept/ledgerd/internal/ledger/entry"
 )
 
@@ -22,10 +21,10 @@ type Turn struct {
 	Trigger      string `json:"trigger,omitempty"`
 	Wake         string `json:"wake,omitempty"`
 
-	Last       int64        `json:"last"` // its last entry
-	AliveUntil time.Time    `json:"aliveUntil"`
-	Outcome    wire.Outcome `json:"outcome,omitempty"` // empty while it runs
-	Delivery   wire.Outcome `json:"delivery,omitempty"`
+	Last       int64         `json:"last"` // its last entry
+	AliveUntil time.Time     `json:"aliveUntil"`
+	Outcome    entry.Outcome `json:"outcome,omitempty"` // empty while it runs
+	Delivery   entry.Outcome `json:"delivery,omitempty"`
 
 	Work    Tally         `json:"work,omitzero"`
 	Pending []PendingCall `json:"flights,omitempty"`
@@ -38,11 +37,11 @@ type Turn struct {
 
 // Tally counts work tool calls, and remembers the last to complete.
 type Tally struct {
-	Ran     int          `json:"ran,omitempty"`
-	Failed  int          `json:"failed,omitempty"`
-	Last    int64        `json:"last,omitempty"`
-	Tool    string       `json:"tool,omitempty"`
-	Outcome wire.Outcome `json:"outcome,omitempty"`
+	Ran     int           `json:"ran,omitempty"`
+	Failed  int           `json:"failed,omitempty"`
+	Last    int64         `json:"last,omitempty"`
+	Tool    string        `json:"tool,omitempty"`
+	Outcome entry.Outcome `json:"outcome,omitempty"`
 }
 
 // PendingCall is a work tool call that has not completed.
@@ -71,12 +70,12 @@ func (t *Turn) Apply(e *entry.Entry) {
 		t.Pending = slices.DeleteFunc(slices.Clone(t.Pending), func(f PendingCall) bool { return f.Call == e.Call })
 		t.Work.Ran++
 		t.Work.Last, t.Work.Tool, t.Work.Outcome = e.Seq, e.Tool, e.Outcome
-		if e.Outcome == wire.Failed {
+		if e.Outcome == entry.OutcomeFailed {
 			t.Work.Failed++
 		}
 	case e.Kind == entry.TurnCompleted:
 		t.Outcome = cmp.Or(t.Outcome, e.Outcome)
-	case e.Kind == entry.ReplyDelivered && t.Delivery != wire.Failed: // a reply may go in parts
+	case e.Kind == entry.ReplyDelivered && t.Delivery != entry.OutcomeFailed: // a reply may go in parts
 		t.Delivery = e.Outcome
 	}
 	t.AliveUntil = e.Until

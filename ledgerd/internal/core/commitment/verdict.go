@@ -1,7 +1,6 @@
 package commitment
 
 import (
-	"kept/guest/wire"
 	"kept/ledgerd/internal/ledger/entry"
 )
 
@@ -24,7 +23,7 @@ const (
 // Judge says what the witnesses saw. watched says that the recorder saw the turn that said done.
 func Judge(turns []EvidenceTurn, watched bool) entry.Evidence {
 	var ev entry.Evidence
-	var last wire.Outcome
+	var last entry.Outcome
 	var gap bool
 	var lastRequested int64
 	for _, w := range turns {
@@ -46,13 +45,13 @@ func Judge(turns []EvidenceTurn, watched bool) entry.Evidence {
 		ev.Verdict, ev.Unseen = entry.Unknown, UnseenNoHooks
 	case gap:
 		ev.Verdict, ev.Unseen = entry.Unknown, UnseenGap
-	case lastRequested > ev.Last, last == wire.Running:
+	case lastRequested > ev.Last, last == entry.OutcomeRunning:
 		ev.Verdict, ev.Unseen = entry.Unknown, UnseenRunning
 	case ev.Ran == 0:
 		ev.Verdict = entry.Unbacked
-	case last == wire.OK:
+	case last == entry.OutcomeOK:
 		ev.Verdict = entry.Backed
-	case last == wire.Failed:
+	case last == entry.OutcomeFailed:
 		ev.Verdict = entry.Doubtful
 	default:
 		ev.Verdict, ev.Unseen = entry.Unknown, UnseenOutcome

@@ -76,7 +76,7 @@ func (s State) noteClosing(c *commitment.Commitment) {
 
 // noteTurn notes a turn that failed where no person was looking.
 func (s State) noteTurn(e *entry.Entry, t *commitment.Turn) {
-	if e.Kind != entry.TurnCompleted || e.Outcome != wire.Failed {
+	if e.Kind != entry.TurnCompleted || e.Outcome != entry.OutcomeFailed {
 		return
 	}
 	if e.Cause == entry.CauseRestart || slices.Contains([]string{wire.TriggerCron, wire.TriggerWebhook, wire.TriggerSubagent}, t.Trigger) {

@@ -108,14 +108,9 @@ func ResolveLate(tx *writer.Tx, by Caller, c *commitment.Commitment, outcome str
 	}
 }
 
-var closingMessages = map[entry.Kind]entry.MessageType{
-	entry.Fulfilled: entry.MsgDone, entry.Declined: entry.MsgDecline, entry.Cancelled: entry.MsgEvent,
-	entry.Failed: entry.MsgFailure, entry.Expired: entry.MsgFailure,
-}
-
 // Close ends a live commitment with e, tells those who wait for it, and moves its case along.
 func Close(tx *writer.Tx, c *commitment.Commitment, e *entry.Entry) {
-	reply(tx, c, e, closingMessages[e.Kind])
+	reply(tx, c, e, e.Kind.ClosingMessage())
 	Record(tx, c, e)
 	if c.Case != "" {
 		advance(tx, c)

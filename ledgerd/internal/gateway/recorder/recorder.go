@@ -89,7 +89,7 @@ func (in *batch) events(events []wire.Event) (through uint64, whole bool) {
 func (in *batch) event(ev *wire.Event) {
 	e := &entry.Entry{
 		Kind: entry.Kind(ev.Kind), Actor: ev.Agent, Gateway: in.gateway, Boot: in.boot,
-		Conversation: ev.Conversation, Turn: ev.Turn, Seen: ev.Seen, ObservedAt: ev.At,
+		Conversation: ev.Conversation, Turn: ev.Turn, Seen: seen(&ev.Seen), ObservedAt: ev.At,
 	}
 	if ev.Turn != "" {
 		in.turnEvent(ev, e)

@@ -42,7 +42,7 @@ func (in *batch) turnEvent(ev *wire.Event, e *entry.Entry) {
 		announce.Retire(in.Tx, in.site, t.ID, ev.Call)
 	case ev.Kind == wire.TurnCompleted && was.Outcome == "":
 		in.end(t, ev)
-	case ev.Kind == wire.ReplyDelivered && t.Delivery == wire.Failed && was.Delivery != wire.Failed:
+	case ev.Kind == wire.ReplyDelivered && t.Delivery == entry.OutcomeFailed && was.Delivery != entry.OutcomeFailed:
 		in.undelivered(t)
 	}
 }
@@ -72,7 +72,7 @@ func (in *batch) end(t *commitment.Turn, ev *wire.Event) {
 	for _, id := range woken {
 		in.wakeEnded(t, in.Commitment(id), ev)
 	}
-	if ev.Promise != nil && t.Outcome == wire.OK && !in.anyLive(slices.Concat(woken, t.Committed, t.Continued)) {
+	if ev.Promise != nil && t.Outcome == entry.OutcomeOK && !in.anyLive(slices.Concat(woken, t.Committed, t.Continued)) {
 		in.openSpoken(t, ev)
 	}
 }
@@ -82,14 +82,14 @@ func (in *batch) closeOwn(t *commitment.Turn, ev *wire.Event) {
 	c, by := in.Commitment(t.ID), work.InTurn(t)
 	switch {
 	case c == nil:
-	case c.Cause == entry.CauseSilence && t.Outcome == wire.OK:
+	case c.Cause == entry.CauseSilence && t.Outcome == entry.OutcomeOK:
 		work.ResolveLate(in.Tx, by, c, "")
 	case !c.Turnbound:
-	case t.Outcome == wire.OK:
+	case t.Outcome == entry.OutcomeOK:
 		work.Fulfil(in.Tx, by, c, "", entry.CauseTurn)
 	default:
 		e := by.Entry(entry.Failed, c.ID)
-		if t.Outcome == wire.Aborted {
+		if t.Outcome == entry.OutcomeAborted {
 			e.Kind = entry.Cancelled
 		}
 		if e.Cause = entry.CauseTurn; ev.Cause == entry.CauseRestart {

@@ -36,7 +36,7 @@ func (in *batch) wakeEnded(t *commitment.Turn, c *commitment.Commitment, ev *wir
 	e.Wake, e.Outcome, e.Until = t.Wake, t.Outcome, in.Now.Add(in.Config.Grace)
 	work.Record(in.Tx, c, e)
 
-	untouched := t.Outcome == wire.OK && !slices.Contains(t.Committed, c.ID) && !slices.Contains(t.Continued, c.ID)
+	untouched := t.Outcome == entry.OutcomeOK && !slices.Contains(t.Committed, c.ID) && !slices.Contains(t.Continued, c.ID)
 	switch reason := in.Wake(t.Wake).Reason; {
 	case !untouched:
 	case reason == entry.WakeNew && ev.Answer != "" && ev.Promise == nil && !ev.Backed:

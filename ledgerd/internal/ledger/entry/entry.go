@@ -7,8 +7,6 @@ import (
 	"encoding/json"
 	"fmt"
 	"time"
-
-	"kept/guest/wire"
 )
 
 // Version is the format that this release writes, and the newest that it reads.
@@ -40,7 +38,7 @@ type Entry struct {
 	Requester string    `json:"requester,omitempty"`
 	Deadline  time.Time `json:"deadline,omitzero"`
 	Urgent    bool      `json:"urgent,omitempty"`
-	// Until is when patience ends: the end of grace, or of a turn's sign of life.
+	// Until is when the grace period or the turn's time-out runs out.
 	Until time.Time `json:"until,omitzero"`
 	// WakeFor is why the obligor is now to be woken.
 	WakeFor WakeReason `json:"wants,omitempty"`
@@ -58,7 +56,7 @@ type Entry struct {
 	MessageSeq int64     `json:"window,omitempty"` // where message numbers resume after a restore
 
 	// What the recorder saw. The daemon's own entries use Cause, Wake and Outcome too.
-	wire.Seen
+	Seen
 	Boot       string `json:"boot,omitempty"`
 	ObservedAt int64  `json:"observedAt,omitempty"` // Unix milliseconds on the gateway's clock
 	AfterGap   bool   `json:"afterGap,omitempty"`   // events of this turn may be missing before this one

@@ -7,7 +7,6 @@ import (
 	"strings"
 	"time"
 
-	"kept/guest/wire"
 	"kept/ledgerd/internal/core/commitment"
 	"kept/ledgerd/internal/core/party"
 	"kept/ledgerd/internal/core/refusal"
@@ -74,7 +73,7 @@ func Of(s writer.Snapshot, c *commitment.Commitment) Commitment {
 		r.Gate = &Gate{g.ID, g.Reason, s.Words(claim.Text), claim.Evidence}
 	}
 	if t := s.Turn(c.ClosingTurn); t != nil && t.Delivery != "" {
-		r.Delivered = new(t.Delivery == wire.OK)
+		r.Delivered = new(t.Delivery == entry.OutcomeOK)
 	}
 	return r
 }

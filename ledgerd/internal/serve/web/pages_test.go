@@ -21,7 +21,7 @@ import (
 func (r *rig) fill(n int) {
 	for range n {
 		r.do(func(tx *writer.Tx) error {
-			tx.Append(&entry.Entry{Kind: entry.Gap, Gateway: "g", Seen: wire.Seen{Count: 1, Cause: "queue_full"}})
+			tx.Append(&entry.Entry{Kind: entry.Gap, Gateway: "g", Seen: entry.Seen{Count: 1, Cause: "queue_full"}})
 			for _, kind := range []entry.Kind{entry.Status, entry.Overdue, entry.Fulfilled, entry.Expired} {
 				c, err := work.Commit(tx, agent, "routine", "1h")
 				if err != nil {

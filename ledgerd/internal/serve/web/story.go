@@ -5,7 +5,6 @@ import (
 	"net/url"
 	"strings"
 
-	"kept/guest/wire"
 	"kept/ledgerd/internal/core/work"
 	"kept/ledgerd/internal/core/writer"
 	"kept/ledgerd/internal/ledger/entry"
@@ -58,11 +57,11 @@ func storyPage(s writer.Snapshot, query url.Values) (page, error) {
 
 func toneOf(e *entry.Entry) string {
 	switch {
-	case e.Outcome == wire.Failed:
+	case e.Outcome == entry.OutcomeFailed:
 		return "bad"
 	case e.Kind == entry.Fulfilled && e.Evidence.Verdict == entry.Doubtful:
 		return "warn"
-	case e.Kind == entry.ToolCompleted && e.Outcome == wire.OK:
+	case e.Kind == entry.ToolCompleted && e.Outcome == entry.OutcomeOK:
 		return "good"
 	}
 	return stepTones[e.Kind]

@@ -1,0 +1,90 @@
+package entry
+
+import "cmp"
+
+// description is what every reader needs to know of a kind of entry.
+type description struct {
+	// phrase says it in words. A word in braces stands for one of the entry's fields.
+	phrase string
+	// closes is the message that tells a channel of it, for the kinds that end a commitment.
+	closes MessageType
+}
+
+// kinds describes every [Kind]. TestEveryKindIsDescribed holds it complete, and docs/format.md with it.
+var kinds = map[Kind]description{
+	Opened:          {phrase: "{actor} opened it"},
+	Adopted:         {phrase: "{actor} made the turn's work a promise, due {due}"},
+	Acknowledged:    {phrase: "{actor} took it up"},
+	Checkpointed:    {phrase: "{actor} reported progress, due {due}"},
+	Blocked:         {phrase: "{actor} is blocked, and will look again {due}"},
+	Extended:        {phrase: "now due {due} ({cause})"},
+	Escalated:       {phrase: "{actor} escalated it to {obligor}"},
+	Delegated:       {phrase: "{actor} delegated it to {obligor}"},
+	Assigned:        {phrase: "{actor} assigned it to {obligor}"},
+	Overdue:         {phrase: "its deadline passed"},
+	Fulfilled:       {phrase: "{actor} said done", closes: MsgDone},
+	Declined:        {phrase: "{actor} declined it", closes: MsgDecline},
+	Failed:          {phrase: "it failed ({cause})", closes: MsgFailure},
+	Cancelled:       {phrase: "it was cancelled ({cause})", closes: MsgEvent},
+	Expired:         {phrase: "it expired ({cause})", closes: MsgFailure},
+	Erased:          {phrase: "{actor} erased its texts"},
+	Status:          {phrase: "STATUS from {actor} ({cause})"},
+	WakeSent:        {phrase: "a wake-up went to {obligor} ({cause})"},
+	WakeWithheld:    {phrase: "no wake-up was left to send"},
+	WakeStarted:     {phrase: "{actor} woke"},
+	WakeEnded:       {phrase: "the wake-up ended: {outcome}"},
+	GraceExtended:   {phrase: "its grace was extended ({cause})"},
+	GateOpened:      {phrase: "{actor} said done, and gate {gate} holds it ({cause})"},
+	GateApproved:    {phrase: "{actor} approved gate {gate}"},
+	GateDenied:      {phrase: "{actor} denied gate {gate}"},
+	CaseOpened:      {phrase: "{actor} opened case {case}"},
+	CaseStalled:     {phrase: "case {case} stalled"},
+	CaseCompleted:   {phrase: "case {case} is complete"},
+	CaseCancelled:   {phrase: "case {case} was cancelled"},
+	AlertRaised:     {phrase: "a person is alerted: {alert}"},
+	GatewaySilent:   {phrase: "the gateway went silent"},
+	GatewayReturned: {phrase: "the gateway is back"},
+	Restored:        {phrase: "the ledger was restored ({cause})"},
+	SessionStarted:  {phrase: "a session of {actor} started: {conversation}"},
+	TurnStarted:     {phrase: "a turn of {actor} started"},
+	ToolRequested:   {phrase: "{actor} called {tool}"},
+	ToolCompleted:   {phrase: "{tool} ended: {outcome}"},
+	TurnCompleted:   {phrase: "the turn ended: {outcome} ({cause})"},
+	SessionEnded:    {phrase: "a session of {actor} ended: {conversation}"},
+	ReplyDelivered:  {phrase: "delivery of the reply: {outcome}"},
+	ActionGated:     {phrase: "a gate held {tool} ({cause})"},
+	ActionDecided:   {phrase: "{tool} was {outcome}"},
+	GatewayStarted:  {phrase: "the gateway started"},
+	GatewayStopped:  {phrase: "the gateway stopped, or reloaded the plugin"},
+	Gap:             {phrase: "the recorder lost events ({cause})"},
+}
+
+// alerts describes every [AlertKind].
+var alerts = map[AlertKind]string{
+	AlertExpired:      "work expired",
+	AlertResolvedLate: "expired work was done after all",
+	AlertEscalated:    "an escalation",
+	AlertGate:         "a done needs approval",
+	AlertUnwoken:      "no wake-ups are left",
+	AlertUndelivered:  "a message was not delivered",
+	AlertStalled:      "a case has stalled",
+	AlertSilent:       "a gateway is silent",
+	AlertReturned:     "a gateway is back",
+	AlertDigest:       "the daily digest",
+}
+
+// Phrase says a kind in words, with field names in braces. A kind from a later release is its own phrase.
+func (k Kind) Phrase() string {
+	return cmp.Or(kinds[k].phrase, string(k))
+}
+
+// ClosingMessage is the type of message that reports the end of a commitment, and empty for a kind that
+// ends none.
+func (k Kind) ClosingMessage() MessageType {
+	return kinds[k].closes
+}
+
+// Phrase says what a person is told of.
+func (a AlertKind) Phrase() string {
+	return cmp.Or(alerts[a], string(a))
+}

@@ -1,0 +1,51 @@
+package entry
+
+import (
+	"bytes"
+	"encoding/json"
+	"os"
+	"regexp"
+	"strings"
+	"testing"
+
+	"kept/host/testbed"
+)
+
+func read(t *testing.T, path string) string {
+	text, err := os.ReadFile(path)
+	testbed.Check(t, err)
+	return string(text)
+}
+
+func TestEveryKindIsDescribed(t *testing.T) {
+	manual := read(t, testbed.Root(t, "docs/format.md"))
+	declared := regexp.MustCompile(`(\w*Kind) = "(.+?)"`).FindAllStringSubmatch(read(t, "kinds.go"), -1)
+	if len(declared) != len(kinds)+len(alerts) {
+		t.Errorf("%d kinds are declared, and %d described", len(declared), len(kinds)+len(alerts))
+	}
+	for _, m := range declared {
+		name, phrase := m[2], kinds[Kind(m[2])].phrase
+		if m[1] == "AlertKind" {
+			phrase = alerts[AlertKind(name)]
+		}
+		if phrase == "" {
+			t.Errorf("%s is not described", name)
+		}
+		if _, short, _ := strings.Cut(name, "."); !strings.Contains(manual, "`"+name+"`") && !strings.Contains(manual, "`"+short+"`") {
+			t.Errorf("docs/format.md does not name %s", name)
+		}
+	}
+}
+
+func TestReleasedEntriesKeepTheirBytes(t *testing.T) {
+	_, export, _ := strings.Cut(read(t, testbed.Root(t, "fixtures/format/1/export.jsonl")), "\n")
+	for line := range strings.Lines(export) {
+		var exported struct{ Entry json.RawMessage }
+		var e Entry
+		testbed.Check(t, json.Unmarshal([]byte(line), &exported))
+		testbed.Check(t, json.Unmarshal(exported.Entry, &e))
+		if again, err := e.Encode(); err != nil || !bytes.Equal(again, exported.Entry) {
+			t.Errorf("%s\nis written again as\n%s (%v)", exported.Entry, again, err)
+		}
+	}
+}
