@@ -65,6 +65,7 @@ type commands struct {
 	Stop       stopCmd       `cmd:"" group:"Run" help:"End it."`
 	Backup     backupCmd     `cmd:"" group:"Run" help:"Save the ledger, its keys and its settings to one file."`
 	Restore    restoreCmd    `cmd:"" group:"Run" help:"Put a backup in place."`
+	Rebuild    rebuildCmd    `cmd:"" group:"Run" help:"Make the views anew from the log."`
 	Token      tokenCmd      `cmd:"" group:"Run" help:"Create, list and revoke the tokens of a fleet's gateways."`
 	Migrate    migrateCmd    `cmd:"" group:"Run" help:"Move the embedded ledger to PostgreSQL."`
 	Fixtures   fixturesCmd   `cmd:"" group:"Run" help:"Work with captured hook shapes."`

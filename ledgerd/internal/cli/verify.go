@@ -149,7 +149,11 @@ func (a *app) printVerified(v proof.Verified) {
 	case "export":
 		a.say("Verified: the export is all %s of ledger %s, against %s.", display.Count(v.Size, "entry"), name, display.Count(v.Checkpoints, "checkpoint"))
 	default:
-		a.say("Verified: all %s of ledger %s and its views, against %s.", display.Count(v.Size, "entry"), name, display.Count(v.Checkpoints, "checkpoint"))
+		views := " and its views"
+		if v.ViewsPending {
+			views = ", whose views the next start rebuilds"
+		}
+		a.say("Verified: all %s of ledger %s%s, against %s.", display.Count(v.Size, "entry"), name, views, display.Count(v.Checkpoints, "checkpoint"))
 	}
 	if v.Absent > 0 {
 		a.say("Erased, or left out of a receipt: %s.", display.Count(v.Absent, "text"))

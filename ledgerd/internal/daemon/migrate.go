@@ -7,6 +7,7 @@ import (
 
 	"golang.org/x/mod/sumdb/tlog"
 
+	"kept/ledgerd/internal/core/view"
 	"kept/ledgerd/internal/daemon/config"
 	"kept/ledgerd/internal/daemon/datadir"
 	"kept/ledgerd/internal/ledger"
@@ -23,8 +24,8 @@ type Migrated struct {
 	Replaced string `json:"replaced"`
 }
 
-// Migrate moves dir's embedded ledger to the database that c names. Nothing in dir changes until the copy
-// has been verified, and a migration that was cut short can be run again.
+// Migrate moves dir's embedded ledger to the database that c names. The embedded log stays in place until the
+// copy has been verified, and a migration that was cut short can be run again.
 func Migrate(ctx context.Context, dir datadir.Dir, c *config.Config, progress func(float64)) (m Migrated, err error) {
 	release, err := dir.Claim()
 	if err != nil {
@@ -57,7 +58,7 @@ func Migrate(ctx context.Context, dir datadir.Dir, c *config.Config, progress fu
 }
 
 func copyVerified(ctx context.Context, to *pgstore.Store, from store.Backend, dir datadir.Dir, key *ledger.Key, progress func(float64)) (head tlog.Tree, err error) {
-	check := proof.Check{Key: key.Public, Scratch: dir.OpenScratch, Progress: func(part float64) { progress(part / 3) }}
+	check := proof.Check{Key: key.Public, Progress: share(progress, 0, 0.4)}
 	last, err := dir.LastCheckpoint()
 	if err != nil {
 		return head, err
@@ -71,13 +72,22 @@ func copyVerified(ctx context.Context, to *pgstore.Store, from store.Backend, di
 	}
 	head = tlog.Tree{N: verified.Size, Hash: verified.Root}
 
+	if err := dir.Stamp(); err != nil {
+		return head, err
+	}
+	if err := view.Rebuild(ctx, from, share(progress, 0.4*proof.EntriesShare, 0.4)); err != nil {
+		return head, err
+	}
+
 	if err = to.Import(ctx, from); errors.Is(err, pgstore.ErrOccupied) {
 		err = holdsCopy(ctx, to, key, head)
 	}
 	if err != nil {
 		return head, err
 	}
-	check.Checkpoints, check.Progress = []string{key.Sign(head)}, func(part float64) { progress((2 + part) / 3) }
+	check = proof.Check{
+		Key: key.Public, Checkpoints: []string{key.Sign(head)}, Scratch: dir.OpenScratch, Progress: share(progress, 0.6, 1),
+	}
 	if _, err := check.Ledger(ctx, to); err != nil {
 		return head, fmt.Errorf("the copy does not verify: %w", err)
 	}

@@ -47,9 +47,13 @@ func openLedger(ctx context.Context, o Options) (*opened, error) {
 	err = store.Update(ctx, backend, func(tx *store.Tx) (err error) {
 		if l.key, err = admit(view.Of(tx), o); err == nil {
 			checkpoint = l.key.Sign(view.Of(tx).Tree().Head())
+			err = o.Dir.Stamp()
 		}
 		return err
 	})
+	if err == nil {
+		err = view.Upgrade(ctx, backend, logProgress(o.Log))
+	}
 	if err == nil {
 		l.checkpoints, err = o.Dir.OpenCheckpointFile(checkpoint)
 	}
@@ -93,7 +97,7 @@ func admit(s view.State, o Options) (*ledger.Key, error) {
 	if known.Key != "" && known.Key != key.Public {
 		markRestored(s, o.Now(), entry.CauseLostKey)
 	}
-	if known.Key != key.Public {
+	if known != (identity{Format: datadir.Format, Key: key.Public}) {
 		s.Tx.Put(store.Meta, identityKey, identity{datadir.Format, key.Public})
 	}
 	return key, nil
@@ -142,5 +146,7 @@ func markRestored(s view.State, now time.Time, cause string) {
 	e := &entry.Entry{Kind: entry.Restored, At: writer.Instant(now), Actor: party.Operator, MessageSeq: max(s.MessageSeq(), now.UnixMilli())}
 	e.Cause = cause
 	s.Save(s.Append(s.Tree(), e))
-	s.Apply(e, view.Subject{})
+	if s.Current() { // otherwise the rebuild that follows applies it
+		s.Apply(e, view.Subject{})
+	}
 }

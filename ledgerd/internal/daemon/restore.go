@@ -38,11 +38,14 @@ func Restore(ctx context.Context, dir datadir.Dir, file io.Reader, progress func
 	if err != nil {
 		return r, err
 	}
-	files, err := load(ctx, file, backend, proof.Check{Scratch: dir.OpenScratch, Progress: progress}, &r)
+	files, err := load(ctx, file, backend, progress, &r)
 	if err := errors.Join(err, backend.Close()); err != nil {
 		return r, err
 	}
 
+	if err := dir.Stamp(); err != nil {
+		return r, err
+	}
 	if r.Replaced, err = setAside(dir, datadir.Store, datadir.SigningKey, datadir.Checkpoint); err != nil {
 		return r, err
 	}
@@ -58,7 +61,7 @@ func Restore(ctx context.Context, dir datadir.Dir, file io.Reader, progress func
 }
 
 // load fills backend from a backup, verifies it, and returns the files that go with it.
-func load(ctx context.Context, file io.Reader, backend store.Backend, check proof.Check, r *Restored) (map[string]string, error) {
+func load(ctx context.Context, file io.Reader, backend store.Backend, progress func(float64), r *Restored) (map[string]string, error) {
 	header, err := backup.Load(ctx, file, backend)
 	if err != nil {
 		return nil, err
@@ -67,9 +70,12 @@ func load(ctx context.Context, file io.Reader, backend store.Backend, check proo
 	if err != nil {
 		return nil, err
 	}
-	check.Key, check.Checkpoints = key.Public, []string{header.Checkpoint}
+	check := proof.Check{Key: key.Public, Checkpoints: []string{header.Checkpoint}, Progress: progress}
 	verified, err := check.Ledger(ctx, backend)
 	if err != nil {
+		return nil, err
+	}
+	if err := view.Rebuild(ctx, backend, share(progress, proof.EntriesShare, 1)); err != nil {
 		return nil, err
 	}
 	r.Entries, header.Files[datadir.Checkpoint] = verified.Size, header.Checkpoint

@@ -1,7 +1,8 @@
 // Package view keeps the tables that answer questions about the ledger.
 //
 // [State.Apply] is the only writer, and reads nothing but the entry and the views, so replaying the log
-// into an empty store gives the same rows, byte for byte. Views hold refs, never free text.
+// into an empty store gives the same rows, byte for byte. Views hold refs, never free text. They are never
+// migrated: when their [Version] changes, [Upgrade] makes them anew.
 package view
 
 import (

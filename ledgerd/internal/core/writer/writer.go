@@ -103,6 +103,9 @@ func Do[T any](ctx context.Context, w *Writer, run func(*Tx) (T, error)) (result
 // Read answers a question from one snapshot, without waiting for any command.
 func Read[T any](ctx context.Context, w *Writer, ask func(Snapshot) (T, error)) (result T, err error) {
 	err = store.View(ctx, w.Store, func(tx *store.Tx) error {
+		if err := view.Of(tx).Usable(); err != nil {
+			return err
+		}
 		result, err = ask(w.snapshot(tx))
 		return err
 	})
@@ -127,6 +130,9 @@ func (w *Writer) commit(ctx context.Context, first *command) {
 	var grown *tlog.Tree
 	err := store.Update(ctx, w.Store, func(stored *store.Tx) error {
 		tx := &Tx{Snapshot: w.snapshot(stored)}
+		if err := tx.Usable(); err != nil {
+			return err
+		}
 		tx.tree = tx.Tree()
 		size := tx.tree.Size
 		for next := first; next != nil; {

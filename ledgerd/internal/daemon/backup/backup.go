@@ -14,9 +14,12 @@ import (
 	"kept/ledgerd/internal/ledger/store"
 )
 
-const backupFormat = "kept-backup/1"
+// format is what this release writes. The format before it also holds the views, which are left out on loading.
+const format = "kept-backup/2"
 
-// Header is the first line of a backup. Each further line is a row of the store.
+var readable = []string{"kept-backup/1", format}
+
+// Header is the first line of a backup. Each further line is a row of the store, other than a view's.
 type Header struct {
 	Format     string `json:"format"`
 	Checkpoint string `json:"checkpoint"`
@@ -35,10 +38,10 @@ func Write(w io.Writer, l ledger.Log, key *ledger.Key, files map[string]string) 
 	zip, _ := gzip.NewWriterLevel(w, gzip.BestSpeed) // fails only for an unknown level
 	enc := json.NewEncoder(zip)
 	enc.SetEscapeHTML(false) // an entry keeps its bytes
-	if err := enc.Encode(Header{backupFormat, key.Sign(l.Tree().Head()), files}); err != nil {
+	if err := enc.Encode(Header{format, key.Sign(l.Tree().Head()), files}); err != nil {
 		return err
 	}
-	for row := range l.Tx.All() {
+	for row := range l.Tx.All(slices.DeleteFunc(store.Tables(), store.Table.IsView)) {
 		if err := enc.Encode(storedRow{row.Table, row.Key, row.Value}); err != nil {
 			return err
 		}
@@ -53,8 +56,8 @@ func Load(ctx context.Context, r io.Reader, into store.Backend) (header Header, 
 		return header, errors.New("it is not a backup of Kept's; ledgerd backup makes one")
 	}
 	dec := json.NewDecoder(zip)
-	if err := dec.Decode(&header); err != nil || header.Format != backupFormat {
-		return header, fmt.Errorf("it is not a backup in the format %s, which this release reads; if a newer release made it, upgrade", backupFormat)
+	if err := dec.Decode(&header); err != nil || !slices.Contains(readable, header.Format) {
+		return header, fmt.Errorf("it is not a backup in a format that this release reads, the newest being %s; if a newer release made it, upgrade", format)
 	}
 	var damage error
 	tables := store.Tables()
@@ -64,7 +67,10 @@ func Load(ctx context.Context, r io.Reader, into store.Backend) (header Header, 
 			if damage = dec.Decode(&row); damage == nil && !slices.Contains(tables, row.Table) {
 				damage = fmt.Errorf("this release has no table %q", row.Table)
 			}
-			if damage != nil || !yield(store.Write{Table: row.Table, Row: store.Row{Key: row.Key, Value: row.Value}}) {
+			if damage != nil {
+				return
+			}
+			if !row.Table.IsView() && !yield(store.Write{Table: row.Table, Row: store.Row{Key: row.Key, Value: row.Value}}) {
 				return
 			}
 		}

@@ -14,7 +14,7 @@ import (
 )
 
 // Format is the layout of the directory and its store that this release writes, and the newest that it reads.
-const Format = 1
+const Format = 2
 
 const (
 	formatFile = "format"
@@ -91,6 +91,15 @@ func (d Dir) prepare() error {
 	}
 	if err != nil || d.Has(formatFile) {
 		return err
+	}
+	return d.Stamp()
+}
+
+// Stamp marks the directory as this release's, so that an older daemon refuses it. Call it before the store
+// is upgraded.
+func (d Dir) Stamp() error {
+	if text, _ := d.Read(formatFile); text == strconv.Itoa(Format) { // a full disk must not stop a start
+		return nil
 	}
 	return d.Write(formatFile, strconv.Itoa(Format))
 }

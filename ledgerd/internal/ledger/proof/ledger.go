@@ -32,8 +32,8 @@ type Check struct {
 // ErrUnfinished means that a check found no damage as far as it got.
 var ErrUnfinished = errors.New("no damage was found, but the check could not finish")
 
-// The entries take about this part of a check's time, and the views the rest.
-const entriesShare = 0.3
+// EntriesShare is about the part of a check's time that the entries take. The views take the rest.
+const EntriesShare = 0.3
 
 // Ledger checks one snapshot of a store: each entry, text and node of the tree, each checkpoint, and that
 // the views are what the entries make.
@@ -47,6 +47,10 @@ func (c Check) Ledger(ctx context.Context, b store.Backend) (v Verified, err err
 	err = store.View(ctx, b, func(tx *store.Tx) error {
 		if v, err = c.entries(ctx, ledger.Log{Tx: tx}); err != nil {
 			return err
+		}
+		if c.Scratch == nil || !view.Of(tx).Current() { // such views are rebuilt before anything reads them
+			v.ViewsPending = true
+			return nil
 		}
 		if err = c.views(ctx, b, tx, v.Size); errors.Is(err, store.ErrFull) || errors.Is(err, syscall.ENOSPC) {
 			return fmt.Errorf("%w: all %d entries are whole, but there is no room to check the views (%w)", ErrUnfinished, v.Size, err)
@@ -78,7 +82,7 @@ func (c Check) entries(ctx context.Context, l ledger.Log) (Verified, error) {
 			return Verified{}, fmt.Errorf("the tree is damaged at entry %d", a.tree.Size)
 		}
 		if a.tree.Size%4096 == 0 {
-			c.Progress(entriesShare * float64(a.tree.Size) / float64(max(saved.Size, a.tree.Size)))
+			c.Progress(EntriesShare * float64(a.tree.Size) / float64(max(saved.Size, a.tree.Size)))
 		}
 	}
 	v, err := a.finish("ledger", saved.Size)
@@ -95,25 +99,20 @@ func (c Check) views(ctx context.Context, b store.Backend, stored *store.Tx, siz
 	}
 	defer func() { err = errors.Join(err, scratch.Close()) }()
 
-	next, stop := iter.Pull2(store.Scan[*entry.Entry](stored, store.Entries, ledger.After(0)))
-	defer stop()
 	for replayed := int64(0); replayed < size; {
 		err := store.Update(ctx, scratch, func(tx *store.Tx) error {
-			for views := view.Of(tx); replayed < size && !tx.Full(); replayed++ {
-				_, e, _ := next()
-				views.Apply(e, views.Subject(e))
-			}
+			replayed = view.Of(tx).Replay(ledger.Log{Tx: stored}, replayed)
 			return ctx.Err()
 		})
 		if err != nil {
 			return fmt.Errorf("building the views again: %w", err)
 		}
-		c.Progress(entriesShare + (1-entriesShare)*float64(replayed)/float64(size))
+		c.Progress(EntriesShare + (1-EntriesShare)*float64(replayed)/float64(size))
 	}
 	return store.View(ctx, scratch, func(rebuilt *store.Tx) error {
 		for _, t := range store.ViewTables() {
 			if key, differs := firstDifference(stored.Rows(t, store.Under("")), rebuilt.Rows(t, store.Under(""))); differs {
-				return fmt.Errorf("the entries are whole, but row %s of the view %s is not what they make", key, t)
+				return fmt.Errorf("the entries are whole, but row %s of the view %s is not what they make; ledgerd rebuild mends that", key, t)
 			}
 		}
 		return nil

@@ -29,6 +29,8 @@ type Verified struct {
 	Checkpoints int `json:"checkpoints"`
 	// Absent counts the texts that were erased or, in a receipt, left out.
 	Absent int `json:"absent"`
+	// ViewsPending says that a ledger's views were not checked, since they are yet to be rebuilt.
+	ViewsPending bool `json:"viewsPending,omitempty"`
 
 	// Of a receipt.
 	Commitment string `json:"commitment,omitempty"`

@@ -107,7 +107,7 @@ func view(t *testing.T, b store.Backend, read func(*store.Tx)) {
 func dump(t *testing.T, b store.Backend) (rows []string) {
 	t.Helper()
 	view(t, b, func(tx *store.Tx) {
-		for w := range tx.All() {
+		for w := range tx.All(store.Tables()) {
 			rows = append(rows, string(w.Table)+" "+w.Key+" "+string(w.Value))
 		}
 	})

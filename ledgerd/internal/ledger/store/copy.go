@@ -5,11 +5,10 @@ import (
 	"iter"
 )
 
-// All yields every row of every table. The tree's head comes last, so a copy that was cut short does not
-// look like a ledger.
-func (tx *Tx) All() iter.Seq[Write] {
+// All yields every row of the tables, in their order.
+func (tx *Tx) All(tables []Table) iter.Seq[Write] {
 	return func(yield func(Write) bool) {
-		for _, t := range Tables() {
+		for _, t := range tables {
 			for row := range tx.Rows(t, Under("")) {
 				if !yield(Write{t, row}) {
 					return
@@ -50,5 +49,5 @@ func Load(ctx context.Context, b Backend, rows iter.Seq[Write]) error {
 
 // Copy stores one snapshot of src in dst.
 func Copy(ctx context.Context, dst, src Backend) error {
-	return View(ctx, src, func(tx *Tx) error { return Load(ctx, dst, tx.All()) })
+	return View(ctx, src, func(tx *Tx) error { return Load(ctx, dst, tx.All(Tables())) })
 }

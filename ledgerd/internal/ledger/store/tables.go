@@ -44,7 +44,12 @@ func ViewTables() []Table {
 	return []Table{Commitments, Turns, Evidence, Gates, Cases, Messages, Wakes, Alerts, Gateways, Tallies, Lists, Counters}
 }
 
-// Tables lists every table.
+// IsView reports whether t can be rebuilt from the log.
+func (t Table) IsView() bool {
+	return slices.Contains(ViewTables(), t)
+}
+
+// Tables lists every table. The tree's head comes last, so a copy that was cut short does not look like a ledger.
 func Tables() []Table {
 	return slices.Concat([]Table{Entries, Hashes, Texts}, ViewTables(),
 		[]Table{Producers, Boots, Announcements, Agents, Receivers, Credentials, Meta})

@@ -81,6 +81,7 @@ func New(o Options) (http.Handler, error) {
 	s.forOperator("GET /v1/export", streaming(s.export))
 	s.forOperator("GET /v1/backup", streaming(s.backup))
 	s.forOperator("POST /v1/verify", streaming(s.verify))
+	s.forOperator("POST /v1/rebuild", streaming(s.rebuild))
 	s.forOperator("POST /v1/alerts/test", answer(func(*http.Request) ([]alert.Receiver, error) { return s.Outbox.Test(), nil }))
 	s.forOperator("GET /v1/tokens", answer(s.tokens))
 	s.forOperator("POST /v1/tokens", taking(s.createToken))
@@ -120,7 +121,8 @@ func noSuchRoute(r *http.Request) (any, error) {
 }
 
 func (s *server) health(r *http.Request) (map[string]string, error) {
-	if s.Writer.Store.Check(r.Context()) != nil { // the cause is not for a caller with no token
+	_, readErr := writer.Read(r.Context(), s.Writer, func(writer.Snapshot) (bool, error) { return true, nil })
+	if readErr != nil || s.Writer.Store.Check(r.Context()) != nil { // the cause is not for a caller with no token
 		return nil, refusal.New(refusal.Unavailable, "the ledger cannot be written; ledgerd status says why")
 	}
 	return map[string]string{"status": "ok"}, nil

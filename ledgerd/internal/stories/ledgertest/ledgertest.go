@@ -12,6 +12,7 @@ import (
 	"time"
 
 	"kept/guest/wire"
+	"kept/ledgerd/internal/core/view"
 	"kept/ledgerd/internal/core/writer"
 	"kept/ledgerd/internal/daemon/config"
 	"kept/ledgerd/internal/daemon/datadir"
@@ -50,6 +51,7 @@ func New(t testing.TB, settings string, log slog.Handler) *Ledger {
 	Must(t, err)
 	backend, err := badgerstore.OpenScratch(l.Dir.Path(datadir.Store))
 	Must(t, err)
+	Must(t, view.Upgrade(t.Context(), backend, func(float64) {}))
 
 	now := func() time.Time { return Start.Add(time.Duration(l.elapsed.Load())) }
 	l.Writer = writer.New(writer.Options{Store: backend, Config: c, Log: slog.New(log), Now: now})

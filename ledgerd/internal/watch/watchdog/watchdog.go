@@ -4,6 +4,7 @@ package watchdog
 
 import (
 	"context"
+	"errors"
 	"time"
 
 	"kept/ledgerd/internal/core/roster"
@@ -39,12 +40,16 @@ func (w *Watchdog) Run(ctx context.Context) {
 	for {
 		changed := w.Writer.Changed()
 		sleep, err := w.Look(ctx)
+		if errors.Is(err, view.ErrRebuilding) { // whoever began it may have been killed
+			err = view.Upgrade(ctx, w.Writer.Store, func(float64) {})
+			sleep = 0
+		}
 		if ctx.Err() != nil {
 			return
 		}
 		w.report(ctx, err)
 		if err != nil {
-			changed = nil
+			changed, sleep = nil, heartbeat
 		}
 		if !writer.Await(ctx, changed, sleep) {
 			return

@@ -26,7 +26,7 @@ func (s *Store) Import(ctx context.Context, src store.Backend) error {
 			return ErrOccupied
 		}
 		err := store.View(ctx, src, func(tx *store.Tx) error {
-			for writes := range store.Batches(tx.All()) {
+			for writes := range store.Batches(tx.All(store.Tables())) {
 				if err := send(ctx, conn, batchOf(writes)); err != nil {
 					return err
 				}

@@ -1,0 +1,172 @@
+package daemon
+
+import (
+	"encoding/json"
+	"errors"
+	"fmt"
+	"os"
+	"path/filepath"
+	"slices"
+	"strings"
+	"testing"
+	"time"
+
+	"github.com/jackc/pgx/v5"
+
+	"kept/host/testbed"
+	"kept/ledgerd/internal/core/view"
+	"kept/ledgerd/internal/daemon/datadir"
+	"kept/ledgerd/internal/ledger"
+	"kept/ledgerd/internal/ledger/entry"
+	"kept/ledgerd/internal/ledger/store"
+	"kept/ledgerd/internal/ledger/store/badgerstore"
+)
+
+// paddingTurns makes the released ledger long enough for its rebuild to take dozens of transactions.
+const paddingTurns = 20_000
+
+func released(t *testing.T, name string) string {
+	text, err := os.ReadFile(testbed.Root(t, "fixtures/format/1", name))
+	testbed.Check(t, err)
+	return string(text)
+}
+
+func withStore(t *testing.T, d *testbed.Daemon, use func(store.Backend)) {
+	backend, err := badgerstore.Open(datadir.Dir(d.Dir).Path(datadir.Store))
+	testbed.Check(t, err)
+	use(backend)
+	testbed.Check(t, backend.Close())
+}
+
+// format1 returns the data directory that release 0.1.0 wrote, with its views, and with more turns in its log.
+func format1(t *testing.T) *testbed.Daemon {
+	dir := t.TempDir()
+	testbed.Check(t, os.CopyFS(dir, os.DirFS(testbed.Root(t, "fixtures/format/1/data"))))
+	d := testbed.NewDaemonIn(t, dir, released(t, "data/ledgerd.toml"))
+	withStore(t, d, func(backend store.Backend) {
+		for n := 0; n < paddingTurns; {
+			testbed.Check(t, store.Update(t.Context(), backend, func(tx *store.Tx) error {
+				log := ledger.Log{Tx: tx}
+				tree := log.Tree()
+				for ; n < paddingTurns && !tx.Full(); n++ {
+					tree = log.Append(tree, &entry.Entry{
+						Kind: entry.TurnCompleted, At: time.Unix(1_790_000_000, 0).UTC(), Actor: "main", Gateway: "g", Boot: "b",
+						Turn: fmt.Sprint("turn-", n), Seen: entry.Seen{Outcome: entry.OutcomeOK},
+					})
+				}
+				log.Save(tree)
+				return nil
+			}))
+		}
+	})
+	return d
+}
+
+// moveToSchema2 puts d's store in a database as release 0.1.0 lays one out.
+func moveToSchema2(t *testing.T, d *testbed.Daemon, url string) {
+	for _, name := range []string{"001-tables.sql", "002-columns.sql"} {
+		statements, err := os.ReadFile(filepath.Join("../ledger/store/pgstore/migrations", name))
+		testbed.Check(t, err)
+		testbed.SQL(t, url, string(statements))
+	}
+	testbed.SQL(t, url, "UPDATE kept.store SET version = 2")
+	conn, err := pgx.Connect(t.Context(), url)
+	testbed.Check(t, err)
+	defer conn.Close(t.Context())
+	var rows pgx.Batch
+	withStore(t, d, func(backend store.Backend) {
+		testbed.Check(t, store.View(t.Context(), backend, func(tx *store.Tx) error {
+			for row := range tx.All(store.Tables()) {
+				rows.Queue("INSERT INTO kept."+string(row.Table)+" (key, value) VALUES ($1, $2::text::json)", row.Key, string(row.Value))
+			}
+			return nil
+		}))
+	})
+	testbed.Check(t, conn.SendBatch(t.Context(), &rows).Close())
+	testbed.Check(t, os.RemoveAll(datadir.Dir(d.Dir).Path(datadir.Store)))
+	d.Configure(t, fmt.Sprintf("store = %q\n%s", url, released(t, "data/ledgerd.toml")))
+}
+
+func killInMidRebuild(t *testing.T, d *testbed.Daemon) {
+	serving := testbed.Start(t, d.Command(t, "serve"))
+	for end := time.Now().Add(testbed.Patience); !strings.Contains(serving.Output(), "rebuilding the views"); {
+		if serving.Exited() || time.Now().After(end) {
+			t.Fatal("the daemon began no rebuild")
+		}
+		time.Sleep(time.Millisecond) // testbed.Wait looks too seldom to catch it in the act
+	}
+	serving.Kill()
+}
+
+func needWhole(t *testing.T, d *testbed.Daemon) {
+	t.Helper()
+	var want []testbed.Commitment
+	testbed.Check(t, json.Unmarshal([]byte(released(t, "commitments.json")), &want))
+	if got := d.Commitments(t); !slices.Equal(got, want) {
+		t.Errorf("the commitments are\n%v, and were\n%v", got, want)
+	}
+	if said := d.Run(t, "verify"); !strings.Contains(said, "and its views") {
+		t.Errorf("verify said %s", said)
+	}
+}
+
+func TestUpgradeSurvivesAKill(t *testing.T) {
+	t.Run("embedded", func(t *testing.T) {
+		testbed.Ledgerd(t)
+		d := format1(t)
+		killInMidRebuild(t, d)
+		withStore(t, d, func(backend store.Backend) {
+			err := store.View(t.Context(), backend, func(tx *store.Tx) error { return view.Of(tx).Usable() })
+			if !errors.Is(err, view.ErrRebuilding) {
+				t.Fatalf("the kill did not come in mid-rebuild: %v", err)
+			}
+		})
+		d.Start(t)
+		needWhole(t, d)
+		if format, _ := datadir.Dir(d.Dir).Read("format"); format != "2" {
+			t.Errorf("the directory is in format %s, which release 0.1.0 would open", format)
+		}
+	})
+	t.Run("PostgreSQL", func(t *testing.T) {
+		url := testbed.StartPostgres(t).NewDatabase(t)
+		d := format1(t)
+		moveToSchema2(t, d, url)
+		killInMidRebuild(t, d)
+		if status := testbed.SQL(t, url, "SELECT value FROM kept.meta WHERE key = 'views'"); !strings.Contains(status, "rebuilding") {
+			t.Fatalf("the kill did not come in mid-rebuild: %s", status)
+		}
+		// Release 0.1.0 reads this under the write lock, and refuses anything above 2.
+		if testbed.SQL(t, url, "SELECT version > 2 FROM kept.store") != "t" {
+			t.Error("release 0.1.0 would go on writing")
+		}
+		d.Start(t)
+		needWhole(t, d)
+	})
+}
+
+func TestRebuildMendsADamagedView(t *testing.T) {
+	testbed.Ledgerd(t)
+	d := format1(t)
+	d.Run(t, "rebuild")
+	for _, running := range []bool{false, true} {
+		withStore(t, d, func(backend store.Backend) {
+			testbed.Check(t, store.Update(t.Context(), backend, func(tx *store.Tx) error {
+				tx.Put(store.Commitments, view.Of(tx).First(view.Live.Range()).ID, "no commitment")
+				tx.Put(store.Gates, "stray", 1)
+				return nil
+			}))
+		})
+		if said, err := d.Command(t, "verify").CombinedOutput(); err == nil || !strings.Contains(string(said), "ledgerd rebuild") {
+			t.Fatalf("verify said %s", said)
+		}
+		if running {
+			d.Start(t)
+		}
+		d.Run(t, "rebuild")
+		if !running {
+			d.Start(t)
+		}
+		needWhole(t, d)
+		d.Stop(t)
+	}
+}
