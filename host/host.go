@@ -73,20 +73,27 @@ type Hook struct {
 	At   time.Time
 	// Event and Context are the hook's two arguments, as encoding/json decodes them into an any.
 	Event, Context any
+	// Host is what the host itself knows, such as {"owner": true} if the sender is the gateway's owner.
+	Host any
 	// Asked and Ledger repeat a hook whose answer held a query. Ledger is the daemon's reply, or nil.
 	Asked  bool
 	Ledger *wire.Context
 }
 
-// Handle returns what the guest decides about a hook.
-func (g *Guest) Handle(ctx context.Context, h Hook) (hooks.Answer, error) {
-	envelope := copyFields(g.manifest[h.Name], map[string]any{"event": h.Event, "context": h.Context})
+// Envelope is the part of a hook that a guest with this manifest is given, ready to be encoded as JSON.
+func (h Hook) Envelope(manifest hooks.Manifest) map[string]any {
+	envelope := copyFields(manifest[h.Name], map[string]any{"event": h.Event, "context": h.Context, "host": h.Host})
 	envelope["hook"], envelope["at"] = h.Name, h.At.UnixMilli()
 	if h.Asked {
 		envelope["asked"], envelope["context"] = true, h.Ledger
 	}
+	return envelope
+}
+
+// Handle returns what the guest decides about a hook.
+func (g *Guest) Handle(ctx context.Context, h Hook) (hooks.Answer, error) {
 	var answer hooks.Answer
-	err := g.call(ctx, "handle", envelope, &answer)
+	err := g.call(ctx, "handle", h.Envelope(g.manifest), &answer)
 	return answer, err
 }
 

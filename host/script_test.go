@@ -28,6 +28,7 @@ type step struct {
 	At      int64         `json:"at"`
 	Event   any           `json:"event"`
 	Context any           `json:"context"`
+	Host    any           `json:"host"`
 	Asked   bool          `json:"asked"`
 	Ledger  *wire.Context `json:"ledger"`
 
@@ -41,8 +42,10 @@ type player struct {
 	settings hooks.Settings
 	memory   hooks.Memory
 	context  map[string]any
+	host     any
 	ledger   *wire.Context
 	steps    []step
+	waited   time.Duration
 
 	turns []string // in order of appearance
 	place string   // of the last event
@@ -83,6 +86,10 @@ func (p *player) run(line string) []string {
 	arguments := json.NewDecoder(strings.NewReader(rest))
 	switch name {
 	case "source":
+	case "wait":
+		pause, err := time.ParseDuration(rest)
+		check(p.t, err)
+		p.waited += pause
 	case "restart":
 		p.restart()
 	case "settings":
@@ -95,6 +102,9 @@ func (p *player) run(line string) []string {
 	case "ledger":
 		p.ledger = nil
 		check(p.t, arguments.Decode(&p.ledger))
+	case "host":
+		p.host = nil
+		check(p.t, arguments.Decode(&p.host))
 	case "context":
 		p.context = nil
 		check(p.t, arguments.Decode(&p.context))
@@ -113,7 +123,7 @@ func (p *player) run(line string) []string {
 }
 
 func (p *player) hook(name string, event, context any) []string {
-	s := step{Hook: name, At: int64(len(p.steps)), Event: event, Context: context}
+	s := step{Hook: name, At: int64(len(p.steps)) + p.waited.Milliseconds(), Event: event, Context: context, Host: p.host}
 	answer := p.send(s)
 	lines := p.print(answer)
 	if answer.Query != nil {
@@ -126,7 +136,8 @@ func (p *player) hook(name string, event, context any) []string {
 func (p *player) send(s step) hooks.Answer {
 	var err error
 	s.answer, err = p.guest.Handle(p.t.Context(), host.Hook{
-		Name: s.Hook, At: time.UnixMilli(s.At), Event: s.Event, Context: s.Context, Asked: s.Asked, Ledger: s.Ledger,
+		Name: s.Hook, At: time.UnixMilli(s.At), Event: s.Event, Context: s.Context, Host: s.Host,
+		Asked: s.Asked, Ledger: s.Ledger,
 	})
 	check(p.t, err)
 	if m := s.answer.Remember; m != nil {
@@ -170,7 +181,7 @@ func (p *player) print(a hooks.Answer) (lines []string) {
 			add("|", line)
 		}
 	}
-	rest := hooks.Answer{Query: a.Query, Strip: a.Strip, Run: a.Run, Command: a.Command, Skipped: a.Skipped}
+	rest := hooks.Answer{Query: a.Query, Strip: a.Strip, Hide: a.Hide, Run: a.Run, Busy: a.Busy, Send: a.Send, Command: a.Command, Skipped: a.Skipped}
 	if a.Remember != nil && a.Remember.Cursors != nil {
 		rest.Remember = &hooks.Memory{Cursors: a.Remember.Cursors}
 	}

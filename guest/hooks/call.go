@@ -44,6 +44,9 @@ func (g *Guest) toolTurn(in *Envelope, out *Answer) *turn {
 		if t.chat == "heartbeat" && t.trigger == wire.TriggerUser {
 			t.trigger = wire.TriggerHeartbeat // all that shows it without conversation access
 		}
+		if in.Hook == "before_tool_call" {
+			g.noteAudience(t, in)
+		}
 		t.deriveStart(out)
 	}
 	return t
@@ -59,8 +62,11 @@ func (g *Guest) beforeTool(in *Envelope, out *Answer) {
 	t := g.toolTurn(in, out)
 	if t != nil {
 		g.request(t, in, out)
+		out.Result = t.guardMessage(in)
 	}
-	g.gate(in, out)
+	if out.Result == nil {
+		g.gate(in, out)
+	}
 	tool := ownTool(in.Tool)
 	if t != nil && tool != "" && (out.Result == nil || !out.Result.Block) {
 		out.Announce = &wire.Announcement{
@@ -84,6 +90,7 @@ func (g *Guest) request(t *turn, in *Envelope, out *Answer) {
 	}
 	e := t.callEvent(wire.ToolRequested, in)
 	e.Work, e.TimeoutMs = c.work, statedTimeout(in)
+	t.tellAudience(&e)
 	if c.work && g.settings.AutoCommit && t.mayOpen() {
 		t.opened = true
 		e.Opens, e.Trigger, e.Run, e.Parent = true, t.trigger, t.run, t.parent

@@ -25,6 +25,14 @@ type Envelope struct {
 	Reason    string `json:"reason"`
 	Child     string `json:"child"`
 
+	// The rest of a chat's address. Address is Chat with its topic, and a thread is a text or a number.
+	Address      string  `json:"address"`
+	Account      string  `json:"account"`
+	Thread       string  `json:"thread"`
+	ThreadNumber float64 `json:"threadNumber"`
+	Sender       string  `json:"sender"`
+	Relayed      bool    `json:"relayed"` // OpenClaw or another agent wrote the prompt, not a person
+
 	// A tool call and a few of its arguments.
 	Tool           string  `json:"tool"`
 	Call           string  `json:"call"`
@@ -59,10 +67,14 @@ type Envelope struct {
 	Disposition string `json:"disposition"`
 	Reply       string `json:"reply"`
 
-	// A [wire.Wake], or what follows /kept.
-	Wake    string `json:"wake"`
-	NewWork bool   `json:"newWork"`
-	Args    string `json:"args"`
+	// A [wire.Wake], a [wire.Notice], or what follows /kept.
+	Wake       string `json:"wake"`
+	NewWork    bool   `json:"newWork"`
+	Direct     bool   `json:"direct"`
+	MayBeGiven bool   `json:"mayBeGiven"`
+	Urgent     bool   `json:"urgent"` // the wake-up has waited long enough for its session
+	Notice     string `json:"notice"`
+	Args       string `json:"args"`
 }
 
 // Texts is every string, number and boolean inside a value.
@@ -84,8 +96,13 @@ type Answer struct {
 	// Announce goes to the daemon, with the call's arguments, before the hook returns.
 	Announce *wire.Announcement `json:"announce,omitempty"`
 	// Strip is how the line begins that must be taken off the reply.
-	Strip    string            `json:"strip,omitempty"`
+	Strip string `json:"strip,omitempty"`
+	// Hide is texts that must be taken out of the reply.
+	Hide []string `json:"hide,omitempty"`
+	// Run answers a wake-up, unless Busy says to offer it again shortly.
 	Run      *Run              `json:"run,omitempty"`
+	Busy     bool              `json:"busy,omitempty"`
+	Send     *Send             `json:"send,omitempty"`
 	Command  *wire.ChatCommand `json:"command,omitempty"`
 	Remember *Memory           `json:"remember,omitempty"`
 	// Skipped names the correlation id that the hook lacked.
@@ -108,18 +125,29 @@ type Approval struct {
 	AllowedDecisions []string `json:"allowedDecisions"`
 }
 
-// Run says where a wake-up runs, and under which runId.
+// Run says where a wake-up runs, and under which runId. The gateway must not deliver its reply, which would go
+// to whoever wrote last.
 type Run struct {
 	SessionKey     string `json:"sessionKey"`
 	IdempotencyKey string `json:"idempotencyKey"`
-	// UnsentKey is for a second try without delivery, if the gateway has nowhere to send the reply.
+	// UnsentKey is another key for the same wake-up, for a host that tries a second time.
 	UnsentKey string `json:"unsentKey"`
+}
+
+// Send is a wake-up's answer. The host sends it, and reports how that went as the hook "delivery".
+type Send struct {
+	Agent    string        `json:"agent"`
+	Audience wire.Audience `json:"audience"`
+	// Text is empty if the guest may not read conversations. The host then sends the reply as it is.
+	Text    string `json:"text"`
+	Session string `json:"sessionKey"`
+	Run     string `json:"runId"`
 }
 
 // essential reports whether losing e would leave a commitment or a gate in the wrong state.
 func essential(e *wire.Event) bool {
 	switch e.Kind {
-	case wire.TurnCompleted, wire.ActionGated, wire.ActionDecided:
+	case wire.TurnCompleted, wire.ActionGated, wire.ActionDecided, wire.NoticeSent:
 		return true
 	case wire.TurnStarted:
 		return e.Wake != ""

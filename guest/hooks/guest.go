@@ -16,6 +16,7 @@ import (
 	"strings"
 
 	"kept/guest/risk"
+	"kept/guest/wire"
 )
 
 // Settings are the plugin's configuration and what the host knows of its gateway.
@@ -58,7 +59,9 @@ type Guest struct {
 	calls    recent[callKey, *call]
 	parents  recent[string, *turn]  // by a sub-agent's sessionKey
 	longKeys recent[string, string] // sessionKeys too long for the wire, by their short form
-	spawning *turn                  // the turn whose sessions_spawn is in flight
+	inbound  recent[inboundKey, wire.Audience]
+	wakes    recent[string, *wakeOrder]
+	spawning *turn // the turn whose sessions_spawn is in flight
 }
 
 // New returns a guest that records nothing until it is configured.
@@ -124,7 +127,11 @@ func (g *Guest) Handle(input []byte) ([]byte, error) {
 	case "message_sent":
 		g.messageSent(&in, &out)
 	case "wake":
-		out.Run = g.wakeRun(&in)
+		g.wake(&in, &out)
+	case "delivery":
+		g.delivery(&in, &out)
+	case "message_received":
+		g.messageReceived(&in)
 	case "command":
 		out.Command = g.chatCommand(&in)
 	default:

@@ -13,8 +13,9 @@ type Manifest map[string][]Field
 // Field is one value to copy. It is left out if no path leads to a value of its shape.
 type Field struct {
 	Name string `json:"name"`
-	// From lists dotted paths into {event, context}; the first that fits is taken. The step "@assistant"
-	// takes a list's last assistant message, looking back no further than a user message or [MaxLookback].
+	// From lists dotted paths into {event, context, host}; the first that fits is taken. host is what the host
+	// itself knows: whether the sender is the owner. The step "@assistant" takes
+	// a list's last assistant message, looking back no further than a user message or [MaxLookback].
 	From []string `json:"from"`
 	As   Shape    `json:"as"`
 	// Max bounds a text in UTF-16 units.
@@ -76,9 +77,23 @@ func manifest(s Settings) Manifest {
 			text("provider", maxWord, "context.modelProviderId"),
 			text("model", maxKey, "context.modelId"),
 			text("channel", maxWord, "context.channel", "context.messageProvider"),
-			text("chat", wire.MaxID, "context.chatId", "context.channelId")),
+			text("chat", wire.MaxID, "context.chatId", "context.channelId"),
+			text("address", wire.MaxID, "context.channelId"),
+			text("account", wire.MaxID, "context.accountId"),
+			text("sender", wire.MaxID, "context.senderId"),
+			field("relayed", AsTruthy, "context.inputProvenance.sourceTool", "context.inputProvenance.sourceSessionKey"),
+			field("owner", AsBool, "host.owner")),
+		"message_received": with(session,
+			text("channel", maxWord, "event.metadata.originatingChannel", "context.channelId"),
+			text("account", wire.MaxID, "context.accountId"),
+			text("chat", wire.MaxID, "event.metadata.originatingTo", "context.conversationId"),
+			text("thread", wire.MaxID, "event.threadId"),
+			field("threadNumber", AsNumber, "event.threadId")),
 		"before_tool_call": with(tool,
 			text("chat", wire.MaxID, "context.channelId"),
+			text("channel", maxWord, "context.requester.channel"),
+			text("account", wire.MaxID, "context.requester.accountId"),
+			text("sender", wire.MaxID, "context.requester.senderId"),
 			field("owner", AsBool, "context.requester.senderIsOwner"),
 			field("timeout", AsNumber, "event.params.timeout"),
 			field("timeoutSeconds", AsNumber, "event.params.timeoutSeconds"),
@@ -116,8 +131,25 @@ func manifest(s Settings) Manifest {
 			text("agent", maxKey, "event.agent"),
 			text("session", maxKey, "event.conversation"),
 			field("newWork", AsTruthy, "event.newWork"),
+			field("mayBeGiven", AsTruthy, "event.mayBeGiven"),
+			field("urgent", AsTruthy, "event.urgent"),
+			text("channel", maxWord, "event.audience.channel"),
+			text("account", wire.MaxID, "event.audience.account"),
+			text("chat", wire.MaxID, "event.audience.to"),
+			text("thread", wire.MaxID, "event.audience.thread"),
+			field("direct", AsTruthy, "event.audience.direct"),
+			field("owner", AsBool, "event.audience.owner"),
 		},
-		"command": with(session, text("args", wire.MaxText, "context.args"), field("owner", AsBool, "event.owner")),
+		"delivery": with(run, text("notice", maxWord, "event.notice"), field("success", AsBool, "event.success")),
+		"command": with(session,
+			text("args", wire.MaxText, "context.args"),
+			text("channel", maxWord, "context.channel"),
+			text("account", wire.MaxID, "context.accountId"),
+			text("chat", wire.MaxID, "context.from", "context.to"),
+			text("thread", wire.MaxID, "context.messageThreadId"),
+			field("threadNumber", AsNumber, "context.messageThreadId"),
+			text("sender", wire.MaxID, "context.senderId"),
+			field("owner", AsBool, "event.owner")),
 	}
 	if len(s.Gates) > 0 {
 		m["before_tool_call"] = append(m["before_tool_call"],
@@ -126,6 +158,8 @@ func manifest(s Settings) Manifest {
 	// The gateway hands this text to any plugin, but the operator's permission is what counts.
 	if s.ConversationAccess {
 		m["lifecycle"] = append(m["lifecycle"], text("reply", maxReply, "event.data.terminalReply.text"))
+		m["reply_payload_sending"] = with(run, text("reply", maxReply, "event.payload.text"))
+		m["before_tool_call"] = append(m["before_tool_call"], text("reply", wire.MaxText, "event.params.message"))
 	}
 	return m
 }

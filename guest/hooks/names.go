@@ -99,30 +99,3 @@ func (g *Guest) conversation(agent, key string) string {
 	}
 	return short
 }
-
-// A wake-up's runId is the key that the plugin chose for it, so any instance of the guest knows its turn.
-const (
-	wakePrefix    = "kept-wake:"
-	newWorkSuffix = ":work"
-	unsentSuffix  = ":unsent"
-)
-
-func (g *Guest) wakeRun(in *Envelope) *Run {
-	run := Run{SessionKey: cmp.Or(g.longKeys.get(in.Session), in.Session), IdempotencyKey: wakePrefix + in.Wake}
-	if agent := agentOf(in); in.Session == wire.MainConversation(agent) {
-		run.SessionKey = g.mainKey(agent)
-	}
-	if in.NewWork {
-		run.IdempotencyKey += newWorkSuffix
-	}
-	run.UnsentKey = run.IdempotencyKey + unsentSuffix
-	return &run
-}
-
-func (g *Guest) chatCommand(in *Envelope) *wire.ChatCommand {
-	agent := agentOf(in)
-	return &wire.ChatCommand{
-		Agent: agent, Conversation: g.conversation(agent, in.Session),
-		Args: in.Args, Owner: in.Owner != nil && *in.Owner,
-	}
-}

@@ -20,8 +20,13 @@ func (g *Guest) beforePrompt(in *Envelope, out *Answer) {
 		out.Result.PrependContext = t.injected
 	case !in.Asked:
 		out.Result = nil
+		g.notePrompt(t, in)
 		out.Query = &wire.ContextQuery{
 			Agent: t.agent, Conversation: t.conversation, First: !g.session(in.Session).briefed, Since: g.cursors[t.agent],
+			Wake: t.wake,
+		}
+		if t.audience != (wire.Audience{}) {
+			out.Query.Audience = &t.audience
 		}
 	default:
 		g.startTurn(t, in, out)
@@ -29,12 +34,19 @@ func (g *Guest) beforePrompt(in *Envelope, out *Answer) {
 	}
 }
 
-func (g *Guest) startTurn(t *turn, in *Envelope, out *Answer) {
-	t.started, t.channel, t.chat = true, in.Channel, in.Chat
+// notePrompt takes what only the prompt's hook says of a turn.
+func (g *Guest) notePrompt(t *turn, in *Envelope) {
+	t.channel, t.chat = in.Channel, in.Chat
 	t.noteModel(in)
 	if t.trigger == wire.TriggerUser && in.Trigger != "" {
 		t.trigger = clip(in.Trigger) // an earlier hook could only guess
 	}
+	g.noteAudience(t, in)
+}
+
+func (g *Guest) startTurn(t *turn, in *Envelope, out *Answer) {
+	t.started = true
+	g.notePrompt(t, in)
 	e := t.boundary(wire.TurnStarted)
 	if in.Context == nil {
 		e.Shown = &wire.Shown{Skipped: true}
@@ -47,6 +59,7 @@ func (g *Guest) startTurn(t *turn, in *Envelope, out *Answer) {
 // brief writes the turn's injection and returns what it shows, or nil if there is nothing to say.
 func (g *Guest) brief(t *turn, in *Envelope) *wire.Shown {
 	c := *in.Context
+	t.dropped = c.WakeDropped
 	// Cron and sub-agent runs share the main conversation, but must not use up its messages.
 	reads := t.inMain && t.trigger != wire.TriggerCron
 	if !reads {

@@ -21,8 +21,10 @@ type reply struct {
 	attemptFailed bool
 	visible       bool
 	messaged      bool // the turn spoke through the message tool
-	promise       *wire.Promise
-	answer        string
+	promises      []wire.Promise
+	// Of a wake-up: its reply without the tags, and how it says that the work ends.
+	words   string
+	endings []wire.Ending
 
 	delivery, reported wire.Outcome
 }
@@ -41,19 +43,28 @@ func (g *Guest) attemptEnded(in *Envelope, out *Answer) {
 }
 
 func (t *turn) readReply(text string) {
-	text = strings.TrimSpace(text)
 	r := &t.reply
-	r.read, r.visible, r.promise, r.answer = text != "", !silent(text), nil, ""
+	words, endings := cutTags(text)
+	r.read, r.visible = strings.TrimSpace(text) != "", !silent(words)
+	r.promises, r.words, r.endings = nil, "", nil
+	if t.wake != "" {
+		r.endings = endings
+	}
 	if !r.visible || slices.Contains(unheard, t.trigger) {
 		return
 	}
-	if p, ok := promise.Detect(text); ok {
-		r.promise = &wire.Promise{When: p.When}
+	for _, p := range promise.DetectAll(words) {
+		spoken := wire.Promise{When: p.When, Reminder: p.IsReminder()}
 		if !t.incognito {
-			r.promise.Sentence = strings.Clone(cut(p.Sentence, wire.MaxText))
+			spoken.Sentence = strings.Clone(cut(p.Sentence, wire.MaxText))
 		}
-	} else if t.newWork {
-		r.answer = strings.Clone(cut(text, wire.MaxText))
+		r.promises = append(r.promises, spoken)
+	}
+	if t.wake != "" {
+		r.words = strings.TrimSpace(strings.TrimSuffix(words, "NO_REPLY"))
+		if endings == nil {
+			r.endings = readEnding(words)
+		}
 	}
 }
 
@@ -69,33 +80,38 @@ func silent(text string) bool {
 // reportReply completes the last event of a turn that ended well.
 func (g *Guest) reportReply(t *turn, in *Envelope, e *wire.Event) {
 	r := &t.reply
-	if in.Disposition == "silent" || !r.read {
+	// The last event's reply is the one that OpenClaw would send, but a long one is cut there.
+	asSent := t.wake != "" && in.Reply != "" && len(in.Reply) < terminalReplyLimit
+	if in.Disposition == "silent" && r.endings == nil || !r.read || asSent {
 		t.readReply(in.Reply)
 	}
 	e.Replied = r.visible || r.messaged || !r.read && in.Disposition == "visible"
-	e.Answer, e.Promise = r.answer, g.spokenPromise(t)
-	e.Backed = g.settings.CatchPromises && r.promise != nil && e.Promise == nil
-}
-
-// spokenPromise returns the reply's promise if nothing backs it. In a wake-up only the daemon can tell
-// whether a commitment does.
-func (g *Guest) spokenPromise(t *turn) *wire.Promise {
-	if !g.settings.CatchPromises || t.backing.automatic() || t.backing.commitments > 0 && t.wake == "" {
-		return nil
+	// What a wake-up promises says that its work needs longer, whether or not promises open commitments.
+	if len(r.promises) == 0 || !g.settings.CatchPromises && t.wake == "" {
+		return
 	}
-	return t.reply.promise
+	e.Backed = t.backing.automatic() || !g.settings.CatchPromises
+	if !e.Backed || t.wake != "" {
+		e.Promise, e.MorePromises = &r.promises[0], r.promises[1:]
+	}
 }
 
-// replySending takes OpenClaw's note off a reply that a commitment backs.
+// replySending takes OpenClaw's note off a reply that a commitment will back, and any tag that a model has
+// copied from a wake-up.
 func (g *Guest) replySending(in *Envelope, out *Answer) {
-	if t := g.replying(in); t != nil && (t.backing.commitments > 0 || g.spokenPromise(t) != nil) {
+	out.Hide = findTags(in.Reply)
+	t := g.replying(in)
+	if t == nil {
+		return
+	}
+	if t.backing.commitments > 0 || g.settings.CatchPromises && len(t.reply.promises) > 0 && !t.backing.automatic() {
 		out.Strip = reminderNote
 	}
 }
 
 func (g *Guest) messageSent(in *Envelope, out *Answer) {
 	t := g.replying(in)
-	if t == nil || !t.reply.final || in.Success == nil || t.reply.delivery == wire.Failed {
+	if t == nil || t.wake != "" || !t.reply.final || in.Success == nil || t.reply.delivery == wire.Failed {
 		return
 	}
 	// Without a runId, only the first message after a reply is taken for that reply.

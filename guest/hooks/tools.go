@@ -1,6 +1,7 @@
 package hooks
 
 import (
+	"cmp"
 	"slices"
 	"strings"
 
@@ -40,12 +41,24 @@ func wrapsAnother(in *Envelope) bool {
 	return in.ToolKind == "code_mode_exec"
 }
 
-// speaksHere reports whether a call is a message to the turn's own conversation.
+// sends reports whether a call of the message tool puts something in a chat.
+func sends(in *Envelope) bool {
+	return slices.Contains([]string{"", "send", "reply", "thread-reply", "sendAttachment", "react"}, in.Action)
+}
+
+// speaksHere reports whether a call is a message to the turn's own audience.
 func (t *turn) speaksHere(in *Envelope) bool {
-	if in.Tool != "message" || in.ToMany || in.ToChannel != "" && t.channel != "" && !strings.EqualFold(in.ToChannel, t.channel) {
+	if in.Tool != "message" || in.ToMany || !sends(in) {
 		return false
 	}
-	if !slices.Contains([]string{"", "send", "reply", "thread-reply", "sendAttachment", "react"}, in.Action) {
+	if t.wake != "" {
+		target := t.route
+		if in.To != "" {
+			target = wire.Audience{Channel: strings.ToLower(cmp.Or(in.ToChannel, t.route.Channel)), To: in.To}
+		}
+		return target.Same(t.audience)
+	}
+	if in.ToChannel != "" && t.channel != "" && !strings.EqualFold(in.ToChannel, t.channel) {
 		return false
 	}
 	// A target may be spelled with its kind or its channel in front: user:42, telegram:42.

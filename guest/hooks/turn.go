@@ -20,12 +20,22 @@ type turn struct {
 	trigger, model        string
 	parent, wake          string
 	channel, chat         string
-	newWork, owner        bool
+	owner                 bool
 	inMain, incognito     bool
 	begun, started, ended bool
 
 	// opened says that the turn asked for its commitment, and committed that casehub_commit stands in for it.
 	opened, committed bool
+
+	// audience is whom it speaks to, and reported is that as the daemon was last told it.
+	audience, reported wire.Audience
+
+	// Of a wake-up: what the daemon said, the session's last chat, whether it proved needless, and its last event
+	// while its answer is being sent.
+	order   *wakeOrder
+	route   wire.Audience
+	dropped bool
+	last    *wire.Event
 
 	injected string
 	cursor   *int64 // where the agent's cursor goes if the turn ends well
@@ -69,7 +79,7 @@ func (g *Guest) turn(in *Envelope, out *Answer) *turn {
 	s := g.session(in.Session)
 	g.ensureStarted(s, in, out, true)
 	t = g.describe(in)
-	t.generation, s.latest = s.generation, t
+	t.generation, s.latest, s.admittedAt = s.generation, t, 0
 	g.turns.put(turnKey{in.Session, in.Run}, t)
 	g.runs.put(in.Run, t)
 	return t
@@ -86,9 +96,14 @@ func (g *Guest) describe(in *Envelope) *turn {
 	}
 	if wake, ok := strings.CutPrefix(t.run, wakePrefix); ok {
 		t.trigger = wire.TriggerWake
-		t.wake, t.newWork = strings.CutSuffix(strings.TrimSuffix(wake, unsentSuffix), newWorkSuffix)
+		t.wake = strings.TrimSuffix(strings.TrimSuffix(wake, unsentSuffix), newWorkSuffix)
+		t.order = g.wakes.get(t.wake)
+		if t.order != nil {
+			t.audience = t.order.audience
+		}
 	} else if parent := g.parents.get(in.Session); parent != nil {
-		t.trigger, t.parent = wire.TriggerSubagent, parent.id
+		t.trigger, t.parent, t.audience = wire.TriggerSubagent, parent.id, parent.audience
+		t.audience.Person = ""
 	} else if _, rest := splitKey(in.Session); strings.HasPrefix(rest, "internal-session-effects:") {
 		t.trigger = wire.TriggerInternal
 	} else if t.trigger == wire.TriggerCron {
@@ -110,6 +125,7 @@ func (t *turn) event(kind wire.Kind) wire.Event {
 func (t *turn) boundary(kind wire.Kind) wire.Event {
 	e := t.event(kind)
 	e.Run, e.Trigger, e.Model, e.Parent = t.run, t.trigger, t.model, t.parent
+	t.tellAudience(&e)
 	return e
 }
 
@@ -156,16 +172,23 @@ func (g *Guest) endTurn(t *turn, in *Envelope, out *Answer) {
 	t.deriveStart(out)
 	e := t.boundary(wire.TurnCompleted)
 	e.Outcome = turnOutcome(t, in)
+	sending := false
 	if e.Outcome == wire.OK {
 		g.reportReply(t, in, &e)
+		sending = t.wake != "" && g.answerWake(t, in, &e, out)
 		if t.cursor != nil && t.trigger != wire.TriggerHeartbeat && *t.cursor != g.cursors[t.agent] {
 			g.cursors[t.agent] = *t.cursor
 			out.remember().Cursors = map[string]int64{t.agent: *t.cursor}
 		}
 	} else {
-		t.reply.promise = nil
+		t.reply.promises = nil
 	}
-	t.ended, t.injected, t.reply.answer, t.reply.final = true, "", "", true
+	t.ended, t.injected, t.reply.words, t.reply.final = true, "", "", true
+	g.session(cmp.Or(in.Session, t.session)).endedAt = in.At
+	if sending {
+		t.last = &e
+		return
+	}
 	out.Events = append(out.Events, e)
 	t.reportDelivery(out)
 }

@@ -42,7 +42,7 @@ func (p passage) promise() (When, bool) {
 		}
 		when := timeIn(slices.Concat(fronted(lead), words{"and"}, act.until(colon)))
 		dated := p.inContext(when, lead, act)
-		if dated.stated() && kind == will && act.word(len(act)-1) == "then" {
+		if dated.Stated() && kind == will && act.word(len(act)-1) == "then" {
 			when = dated
 		}
 		if p.isLater(kind, act, when) && !p.hangsOnAnswer(when) {
@@ -59,11 +59,11 @@ var (
 
 // isLater reports whether act lies beyond this reply.
 func (p passage) isLater(kind form, act words, when When) bool {
-	timed := when.stated() || when.Open
+	timed := when.Stated() || when.Open
 	switch {
 	case p.isFulfilled(), furtherDown.in(act), inThisReply.in(act) && !timed:
 		return false
-	case manner.in(act) && !when.stated() && (!when.Open || slices.Contains(act, "only")):
+	case manner.in(act) && !when.Stated() && (!when.Open || slices.Contains(act, "only")):
 		return false
 	case kind == arrival, does(act, reportBack):
 		return timed || !p.introduces && !slices.Contains(act, ":")
@@ -84,7 +84,7 @@ func (p passage) isLast() bool {
 }
 
 func (p passage) isFulfilled() bool {
-	return len(p.after) > 0 && fulfilled.begins(p.after[0].words.past(opener)) && !timeIn(p.words).stated() && !event.in(p.words)
+	return len(p.after) > 0 && fulfilled.begins(p.after[0].words.past(opener)) && !timeIn(p.words).Stated() && !event.in(p.words)
 }
 
 // hangsOnAnswer reports whether the sentences around make this one an offer, or the second half of a request.
@@ -115,7 +115,7 @@ func (p passage) inContext(when When, lead, act words) When {
 		return when
 	}
 	context := mentionedIn(lead)
-	if !context.stated() && len(p.before) > 0 {
+	if !context.Stated() && len(p.before) > 0 {
 		context = mentionedIn(p.before[len(p.before)-1].words)
 	}
 	if when.Minute > 0 {

@@ -3,10 +3,12 @@
 // or send something later. It reads English only, and prefers a miss to a false alarm.
 //
 // Detect is a pure function. Its work is linear in the reply and bounded
-// whatever the reply's size. Of the reply's text, only the one sentence leaves it.
+// whatever the reply's size. Of the reply's text, only the sentences that promise leave it.
 package promise
 
 import (
+	"iter"
+	"slices"
 	"strings"
 	"time"
 	"unicode/utf8"
@@ -23,6 +25,8 @@ const (
 	maxFutures = 4
 	// maxSentence is the most characters in Promise.Sentence.
 	maxSentence = 300
+	// maxPromises is the most promises that one reply makes.
+	maxPromises = 5
 )
 
 // A Promise is what an agent said that it will do later.
@@ -34,9 +38,53 @@ type Promise struct {
 
 // Detect returns the promise that reply makes, if it makes one. Of several, it
 // returns the one that states the latest time.
-func Detect(reply string) (Promise, bool) {
+func Detect(reply string) (best Promise, found bool) {
+	for p := range promisesIn(reply) {
+		if !found || p.When.outranks(best.When) {
+			best, found = p, true
+		}
+	}
+	return best, found
+}
+
+// DetectAll returns the different promises that reply makes, at most five. Sentences about one piece of work,
+// such as its next step or the report on it, are one promise, which is due at the latest time that they state.
+func DetectAll(reply string) []Promise {
+	var all []Promise
+	for p := range promisesIn(reply) {
+		i := slices.IndexFunc(all, p.continues)
+		if i < 0 && len(all) > 0 && (p.followsOn() || len(all) == maxPromises) {
+			i = len(all) - 1
+		}
+		switch {
+		case i < 0:
+			all = append(all, p)
+		case p.When.outranks(all[i].When) && (HasSubject(p.Sentence) || !HasSubject(all[i].Sentence)):
+			all[i] = p
+		case p.When.outranks(all[i].When):
+			all[i].When = p.When
+		}
+	}
+	return all
+}
+
+// promisesIn yields a promise for each sentence that makes one.
+func promisesIn(reply string) iter.Seq[Promise] {
+	return func(yield func(Promise) bool) {
+		all := readSentences(reply)
+		for i, s := range all {
+			when, ok := passage{before: all[:i], sentence: s, after: all[i+1:]}.promise()
+			if ok && !yield(Promise{Sentence: shorten(s.text), When: when}) {
+				return
+			}
+		}
+	}
+}
+
+// readSentences returns the agent's own sentences, or of a long reply those at its ends.
+func readSentences(reply string) []sentence {
 	if len(reply) > maxReply {
-		return Promise{}, false
+		return nil
 	}
 	all := ownSentences(reply)
 	if len(all) > 2*edge {
@@ -45,21 +93,14 @@ func Detect(reply string) (Promise, bool) {
 	for i := range all {
 		all[i].words = split(all[i].masked)
 	}
-	var best Promise
-	found := false
-	for i, s := range all {
-		if when, ok := (passage{all[:i], s, all[i+1:]}).promise(); ok && (!found || when.outranks(best.When)) {
-			best, found = Promise{shorten(s.text), when}, true
-		}
-	}
-	return best, found
+	return all
 }
 
 // outranks prefers a stated time to none, and otherwise the later of two as
 // they would fall at noon on a Wednesday: the guest knows no better.
 func (w When) outranks(other When) bool {
-	if w.stated() != other.stated() {
-		return w.stated()
+	if w.Stated() != other.Stated() {
+		return w.Stated()
 	}
 	said := time.Date(2025, time.January, 1, 12, 0, 0, 0, time.UTC)
 	return w.Due(said).After(other.Due(said))

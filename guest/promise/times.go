@@ -16,7 +16,8 @@ var (
 
 func (w When) namesDay() bool { return w.Period > 0 || w.Weekday > 0 || w.Month > 0 || w.Date > 0 }
 
-func (w When) stated() bool { return w.namesDay() || w.Minute > 0 || w.Seconds > 0 }
+// Stated reports whether the promise names a time or a duration.
+func (w When) Stated() bool { return w.namesDay() || w.Minute > 0 || w.Seconds > 0 }
 
 // timeIn reads the expressions that tell when an act will happen.
 func timeIn(ws words) When { return (&timeReader{ws: ws}).read() }
@@ -45,8 +46,8 @@ func (r *timeReader) read() When {
 	if r.Seconds > 0 && r.Seconds%86400 == 0 && r.Minute > 0 && !r.namesDay() {
 		r.Period, r.Ahead, r.Seconds = Day, r.Seconds/86400, 0
 	}
-	r.Open = r.Open || r.unbounded && !r.stated()
-	r.Soon = r.Soon && !r.Open && !r.stated()
+	r.Open = r.Open || r.unbounded && !r.Stated()
+	r.Soon = r.Soon && !r.Open && !r.Stated()
 	return r.When
 }
 
@@ -63,7 +64,7 @@ func (r *timeReader) step(i int) int {
 		return n
 	}
 	switch n := event.length(here); {
-	case r.stated() && !r.loose && topic.begins(here) && !isDigit(here.word(1)) && nameIndex(weekdays, here.word(1)) == 0:
+	case r.Stated() && !r.loose && topic.begins(here) && !isDigit(here.word(1)) && nameIndex(weekdays, here.word(1)) == 0:
 		return len(here.until(segment))
 	case n > 0 || vague.begins(here):
 		r.unbounded, r.Open = true, r.Open || previous == "or"

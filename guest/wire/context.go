@@ -10,6 +10,9 @@ type ContextQuery struct {
 	First bool `json:"first,omitempty"`
 	// Since is the plugin's cursor. It counts only in the agent's main conversation.
 	Since int64 `json:"since,omitempty"`
+	// Audience is the turn's chat, or Wake the wake-up that it is. They decide whose words it is shown.
+	Audience *Audience `json:"audience,omitempty"`
+	Wake     string    `json:"wake,omitempty"`
 }
 
 // Context is what a conversation owes and awaits. Each list is most urgent first and holds at most
@@ -17,6 +20,11 @@ type ContextQuery struct {
 type Context struct {
 	Now time.Time `json:"now"`
 
+	// WakeDropped says that the work for which the turn was woken no longer needs it.
+	WakeDropped bool `json:"wakeDropped,omitempty"`
+
+	// Questions is work that waits on the person whose message began the turn.
+	Questions      []Item `json:"questions,omitempty"`
 	Owed           []Item `json:"owed,omitempty"`
 	OwedTotal      int    `json:"owedTotal,omitempty"`
 	Awaited        []Item `json:"awaited,omitempty"` // handed to others
@@ -48,7 +56,8 @@ type Item struct {
 	Task       string    `json:"task,omitempty"`
 	Checkpoint string    `json:"checkpoint,omitempty"`
 	Holder     string    `json:"holder,omitempty"`
-	// Status is empty, or one of: overdue, blocked, gated, denied, unacknowledged.
+	Question   string    `json:"question,omitempty"`
+	// Status is empty, or one of: overdue, blocked, gated, denied, unacknowledged, waiting, escalated.
 	Status string `json:"status,omitempty"`
 }
 

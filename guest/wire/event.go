@@ -9,8 +9,9 @@ import (
 // Batch is a run of events from one boot of one gateway, in order of Seq. The daemon skips every event
 // at or below the highest Seq that it holds for (Gateway, Boot), so a retry is stored once.
 type Batch struct {
-	Gateway string `json:"gateway"` // random, made once
-	Boot    string `json:"boot"`    // random, made once per process
+	Gateway  string `json:"gateway"`            // random, made once
+	Boot     string `json:"boot"`               // random, made once per process
+	Protocol int    `json:"protocol,omitempty"` // the plugin's
 	// SentAt is on the same clock as each event's At. Only their difference is trusted.
 	SentAt        int64          `json:"sentAt"`
 	Events        []Event        `json:"events"`
@@ -19,7 +20,8 @@ type Batch struct {
 
 // Ack answers a [Batch]. An event that the daemon cannot read is recorded as a gap, never refused.
 type Ack struct {
-	Through uint64 `json:"through"`
+	Through  uint64 `json:"through"`
+	Protocol int    `json:"protocol,omitempty"` // the daemon's
 }
 
 // Announcement says that a turn is about to call one of Kept's tools. It is applied after the batch's
@@ -49,6 +51,8 @@ const (
 
 	// ReplyDelivered gives in Outcome whether the turn's reply reached its channel.
 	ReplyDelivered Kind = "reply.delivered"
+	// NoticeSent gives in Outcome whether a [Notice] reached its audience.
+	NoticeSent Kind = "notice.sent"
 	// ActionGated says that a gates rule held a tool call, and ActionDecided how that ended.
 	ActionGated   Kind = "action.gated"
 	ActionDecided Kind = "action.decided"
@@ -87,7 +91,7 @@ const (
 	TriggerInternal = "internal"
 )
 
-// Event is one thing that the recorder saw. Every string but the two texts is at most [MaxID] bytes.
+// Event is one thing that the recorder saw. Every string but the texts is at most [MaxID] bytes.
 type Event struct {
 	Seq  uint64 `json:"seq,omitempty"` // from 1 in each boot, given by the host
 	At   int64  `json:"at"`            // Unix milliseconds on the gateway's clock
@@ -103,10 +107,32 @@ type Event struct {
 
 	// Opens, on ToolRequested, asks for the turn's commitment.
 	Opens bool `json:"opens,omitempty"`
-	// Promise, on TurnCompleted, is later work that the reply promised and that the guest saw nothing back.
-	Promise *Promise `json:"promise,omitempty"`
-	// Answer, on TurnCompleted, is the reply of a turn that was woken for new work and promised nothing.
+	// Audience is the turn's chat. It comes when it is first known or changes, and with TurnCompleted.
+	Audience *Audience `json:"audience,omitempty"`
+	// Notice, on NoticeSent, is the id of the [Notice].
+	Notice string `json:"notice,omitempty"`
+
+	// The rest is what the reply said, on TurnCompleted.
+
+	// Promise is later work that it promised, and MorePromises any other that differs from that.
+	Promise      *Promise  `json:"promise,omitempty"`
+	MorePromises []Promise `json:"morePromises,omitempty"`
+	// Answer is a wake-up's reply, without its tags. In protocol 1 it comes only for new work.
 	Answer string `json:"answer,omitempty"`
+	// Endings is what a wake-up's reply says of the work that it was woken for.
+	Endings []Ending `json:"endings,omitempty"`
+	// Undelivered says that the plugin tried in vain to send a wake-up's answer.
+	Undelivered bool `json:"undelivered,omitempty"`
+}
+
+// Ending is one tag of a wake-up's reply, or what its words say if it has none.
+type Ending struct {
+	// Is is done, earlier, nothing, withdrawn, failed, later or waiting.
+	Is string `json:"is"`
+	// Commitment is the beginning of an id. With none, the ending is for all that the turn was woken for.
+	Commitment string `json:"commitment,omitempty"`
+	Until      string `json:"until,omitempty"` // the time that a later names, as it was written
+	Untagged   bool   `json:"untagged,omitempty"`
 }
 
 // Seen is the part of an [Event] that goes into the ledger as it is.
@@ -123,7 +149,7 @@ type Seen struct {
 	Wake    string `json:"wake,omitempty"`   // the id of the [Wake] that started it
 	Shown   *Shown `json:"shown,omitempty"`
 	Replied bool   `json:"replied,omitempty"` // it ended with something said to the person
-	Backed  bool   `json:"backed,omitempty"`  // its reply promises later work, and something will do it
+	Backed  bool   `json:"backed,omitempty"`  // its reply promises later work, and it left a job running
 
 	// Of a tool call.
 	Tool      string `json:"tool,omitempty"`
@@ -162,4 +188,5 @@ type Digest struct {
 type Promise struct {
 	Sentence string       `json:"sentence,omitempty"` // empty for an incognito session
 	When     promise.When `json:"when"`
+	Reminder bool         `json:"reminder,omitempty"`
 }

@@ -1,9 +1,15 @@
 // Package wire defines what the plugin and the daemon say to each other.
 //
 // Nothing here can carry a prompt, a tool's arguments or its output to disk: an [Event] holds names, ids,
-// sizes, outcomes and digests. Its two texts, a spoken promise and the answer to new work, are meant for
-// the ledger. Fields are only ever added, because a spool written by an older plugin must still arrive.
+// sizes, outcomes and digests. Its only texts are spoken promises, a wake-up's answer and the address of
+// a chat. Fields are only ever added, because a spool written by an older plugin must still arrive.
 package wire
+
+// Protocol numbers what the two sides expect of each other. A plugin that states none speaks 1. A daemon
+// serves every older plugin, and a plugin keeps its events until its daemon is at least as new.
+//
+// In 2 the plugin reports audiences and endings, and itself sends a wake-up's answer and Kept's notices.
+const Protocol = 2
 
 // The plugin's routes. Each is a POST of JSON with the agent's token.
 const (
@@ -13,6 +19,8 @@ const (
 	ContextPath = "/v1/plugin/context"
 	// PollPath takes a [Ping] and answers [Orders], at once or after at most 20 seconds.
 	PollPath = "/v1/plugin/poll"
+	// WakePath takes a [WakeQuery] and answers a [WakeStanding].
+	WakePath = "/v1/plugin/wake"
 	// ChatPath takes a [ChatCommand] and answers a [ChatReply]. Deciding a gate needs the operator's token.
 	ChatPath = "/v1/plugin/chat"
 )

@@ -1,6 +1,7 @@
 package gateway
 
 import (
+	"cmp"
 	"crypto/rand"
 	"encoding/json"
 	"fmt"
@@ -8,6 +9,7 @@ import (
 	"net/http/httptest"
 	"regexp"
 	"slices"
+	"strings"
 	"sync"
 
 	"kept/host/testbed"
@@ -20,12 +22,13 @@ type Model struct {
 
 	mu       sync.Mutex
 	scripts  map[string][]Step // by cue, or by sessionKey
+	wakes    map[string][]Step // by words of the wake-up's message
 	requests []Request
 }
 
 // StartModel starts a model with no scripts.
 func StartModel(t testbed.T) *Model {
-	m := &Model{scripts: map[string][]Step{}}
+	m := &Model{scripts: map[string][]Step{}, wakes: map[string][]Step{}}
 	server := httptest.NewServer(http.HandlerFunc(m.serve))
 	t.Cleanup(func() {
 		server.CloseClientConnections()
@@ -53,6 +56,13 @@ func (m *Model) Unprompted(session string, steps ...Step) {
 	m.scripts[session] = steps
 }
 
+// Woken sets what is played, in any session, when a wake-up's message holds the words about.
+func (m *Model) Woken(about string, steps ...Step) {
+	m.mu.Lock()
+	defer m.mu.Unlock()
+	m.wakes[about] = steps
+}
+
 // Requests returns what the model was asked in a session, or with "" in any, oldest first.
 func (m *Model) Requests(session string) []Request {
 	m.mu.Lock()
@@ -65,11 +75,13 @@ func (m *Model) record(r Request) Step {
 	m.mu.Lock()
 	defer m.mu.Unlock()
 	m.requests = append(m.requests, r)
-	key := r.Session
-	if r.Cue != "" {
-		key = r.Cue
+	steps := m.scripts[cmp.Or(r.Cue, r.Session)]
+	for about, woken := range m.wakes {
+		if strings.Contains(r.Wake, about) {
+			steps = woken
+		}
 	}
-	if steps := m.scripts[key]; r.Step < len(steps) {
+	if r.Step < len(steps) {
 		return steps[r.Step]
 	}
 	return Say("ok")

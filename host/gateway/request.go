@@ -14,6 +14,7 @@ type Request struct {
 	System  string   // the system prompt
 	Prompt  string   // the message that began this turn, with whatever plugins added
 	Cue     string   // the cue in Prompt, if any
+	Wake    string   // the message in Prompt with which Kept woke the agent, if it did
 	Step    int      // how many times the model has answered in this turn
 	Results []string // of this turn's tool calls so far
 	Tools   []string // the tools that the model is shown
@@ -23,6 +24,7 @@ type Request struct {
 }
 
 var (
+	wakePattern    = regexp.MustCompile(`(?s)\[Kept\] (Wake-up|New work|News of|The operator|The person).*`)
 	sessionPattern = regexp.MustCompile(`Runtime: [^\n]*?\bsession=(\S+)`)
 	// OpenClaw sends notes of its own as user messages. They begin no turn, and may quote a cue.
 	notePattern = regexp.MustCompile(`(?s)<<<BEGIN_OPENCLAW_INTERNAL_CONTEXT>>>.*?<<<END_OPENCLAW_INTERNAL_CONTEXT>>>`)
@@ -71,6 +73,7 @@ func readRequest(req *http.Request) (Request, error) {
 	if cues := cuePattern.FindAllString(r.Prompt, -1); cues != nil {
 		r.Cue = cues[len(cues)-1]
 	}
+	r.Wake = wakePattern.FindString(r.Prompt)
 	return r, nil
 }
 

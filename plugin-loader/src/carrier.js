@@ -3,6 +3,7 @@ import { canonical, excerpts } from "./excerpt.js";
 import { within } from "./within.js";
 
 /** @import { Guest } from "./guest.js" */
+/** @import { Poll } from "./orders.js" */
 /** @import { Queue } from "./queue.js" */
 /** @import { Thread } from "./thread.js" */
 /** @import { Announcement, Answer, HookResult, Payload } from "./types.js" */
@@ -17,6 +18,7 @@ const MAX_ANNOUNCED = 128 * 1024;
  * @property {Thread} thread
  * @property {(hook: string, missing: string) => void} skip
  * @property {(hook: string, payload: Payload) => Promise<unknown>} hook
+ * @property {Poll} poll
  */
 
 /**
@@ -38,7 +40,8 @@ export async function carry(parts, hook, payload, deadline) {
   }
   const announcement = answer.announce && withArguments(answer.announce, payload.event);
   if (announcement) await within(deadline - performance.now(), thread.ask("announce", announcement));
-  if (answer.strip) return withoutLine(payload.event, answer.strip);
+  if (answer.send) parts.poll.sendAnswer({ ...answer.send, text: answer.send.text || unreadReply(payload.event) });
+  if (answer.strip || answer.hide) return edited(payload.event, answer);
   if (answer.result?.requireApproval) {
     const onResolution = (/** @type {string} */ decision) => parts.hook("approval", decided(payload, decision));
     return { requireApproval: { ...answer.result.requireApproval, onResolution } };
@@ -52,11 +55,12 @@ export async function carry(parts, hook, payload, deadline) {
  * @param {Payload} payload
  * @param {Answer} answer
  */
-function record({ queue, skip }, hook, payload, { events, essential, result, remember, skipped }) {
+function record({ queue, skip, poll }, hook, payload, { events, essential, result, remember, skipped }) {
   if (skipped) skip(hook, skipped);
   if (!events) return;
   const items = events.map((event, i) => ({ event, essential: essential?.includes(i), texts: excerpts(event.kind, payload.event, result) }));
   queue.push(items, remember);
+  poll.saw(events);
 }
 
 /**
@@ -83,18 +87,29 @@ function decided({ event, context }, decision) {
 }
 
 /**
+ * The reply of a wake-up, for a guest that may not read it.
  * @param {any} event
- * @param {string} beginning
+ * @returns {string}
+ */
+function unreadReply(event) {
+  return String(event.data.terminalReply.text);
+}
+
+/**
+ * A reply without the line and the texts that the guest wants off it.
+ * @param {any} event
+ * @param {Answer} answer
  * @returns {HookResult | undefined}
  */
-function withoutLine(event, beginning) {
+function edited(event, { strip, hide = [] }) {
   try {
-    const { text } = event.payload;
-    const start = text.lastIndexOf(`\n\n${beginning}`);
-    if (start < 0) return undefined;
-    const end = text.indexOf("\n", start + 2);
-    return { payload: { ...event.payload, text: text.slice(0, start) + (end < 0 ? "" : text.slice(end)) } };
+    const { text: before } = event.payload;
+    const start = strip ? before.lastIndexOf(`\n\n${strip}`) : -1;
+    const end = before.indexOf("\n", start + 2);
+    let text = start < 0 ? before : before.slice(0, start) + (end < 0 ? "" : before.slice(end));
+    for (const hidden of hide) text = text.replace(hidden, "").trimEnd();
+    return text === before ? undefined : { payload: { ...event.payload, text } };
   } catch {
-    return undefined; // A payload without text has no note.
+    return undefined; // A payload without text has nothing to take off.
   }
 }

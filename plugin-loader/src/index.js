@@ -1,9 +1,10 @@
 // Kept's OpenClaw plugin. It carries hooks to the guest, and the guest's answers to the gateway and the
 // daemon. No fault of its own fails a turn, and only a gate stops a tool.
+import { gatewayOf } from "./gateway.js";
 import { Runtime } from "./runtime.js";
 import { readSettings, version } from "./settings.js";
 
-/** @import { Api, CommandContext, Gateway } from "./types.js" */
+/** @import { Api, CommandContext } from "./types.js" */
 
 const HOOKS = [
   "session_start",
@@ -13,6 +14,7 @@ const HOOKS = [
   "agent_end",
   "session_end",
   "subagent_spawned",
+  "message_received",
   "reply_payload_sending",
   "message_sent",
 ];
@@ -52,20 +54,3 @@ export default {
     });
   },
 };
-
-/**
- * @param {Api} api
- * @returns {Gateway}
- */
-function gatewayOf(api) {
-  const config = () => api.runtime.config?.current?.() ?? api.config;
-  return {
-    config,
-    run: (params) => api.runtime.subagent.run(params),
-    async send(chat, text) {
-      const { sendDurableMessageBatch } = await import("openclaw/plugin-sdk/channel-outbound");
-      const { status } = await sendDurableMessageBatch({ cfg: config(), ...chat, payloads: [{ text }] });
-      if (status === "failed" || status === "partial_failed") throw new Error("the channel did not take it");
-    },
-  };
-}

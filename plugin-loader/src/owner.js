@@ -21,13 +21,24 @@ export function ownerChat(config) {
     const [, name, id] = /^([\w-]+):(.+)$/.exec(entry) ?? [];
     const channel = name?.toLowerCase();
     if (!channel || NOT_A_PERSON.test(id) || !config.channels?.[channel] || config.channels[channel].enabled === false) continue;
-    return { channel, to: NAMES_USERS.includes(channel) && !id.startsWith("user:") ? `user:${id}` : id };
+    return { channel, to: spell(channel, id, true) };
   }
   return undefined;
 }
 
 /**
- * Whether a command's sender is the owner. OpenClaw tells that only to its own plugins and to commands
+ * A chat's id as its channel wants it for sending.
+ * @param {string} channel
+ * @param {string} id
+ * @param {boolean} [direct]
+ */
+export function spell(channel, id, direct) {
+  if (!NAMES_USERS.includes(channel) || /^(user|channel|conversation):/.test(id)) return id;
+  return `${direct ? "user" : "channel"}:${id}`;
+}
+
+/**
+ * Whether a sender is the owner. OpenClaw tells that only to its own plugins and to commands
  * that nobody else may use, so the plugin applies the same two tests.
  * @param {CommandContext} context
  */

@@ -36,8 +36,15 @@ export class Runtime {
     settings: { ...this.#settings, token: undefined, gateway: this.#gatewayId() },
     recall: () => readMemory(this.#settings.ledgerRoot, this.#warn),
   }));
-  #poll = new Poll(this.#thread, this.#guest, this.#warn);
-  #parts = { guest: this.#guest, queue: this.#queue, thread: this.#thread, skip: this.#skip.bind(this), hook: this.hook.bind(this) };
+  #poll = new Poll(this.#thread, this.#guest, this.hook.bind(this), this.#warn);
+  #parts = {
+    guest: this.#guest,
+    queue: this.#queue,
+    thread: this.#thread,
+    poll: this.#poll,
+    skip: this.#skip.bind(this),
+    hook: this.hook.bind(this),
+  };
 
   /**
    * Takes the settings of a newly loaded copy, unless a service is running with its own. Gates thus hold
@@ -94,6 +101,7 @@ export class Runtime {
       if (hook !== "approval") this.#queue.push([{ row: captureRow(hook, payload) }]);
       if (gates.length === 0 || !GATE_HOOKS.includes(hook)) return undefined;
     }
+    if (hook === "before_prompt_build") payload = { ...payload, host: { owner: this.#fromOwner(payload.context) } };
     const gated = gates.length > 0 && hook === "before_tool_call";
     const ready = this.#guest.ready;
     const carried = carry(this.#parts, hook, payload, performance.now() + timeoutMs).catch((error) => {
@@ -125,6 +133,15 @@ export class Runtime {
     }
   }
 
+  /** @param {any} context a turn hook's, which names the sender and does not say who they are */
+  #fromOwner(context) {
+    try {
+      return isOwner({ channel: context.channel, senderId: context.senderId, config: this.#service?.gateway.config() });
+    } catch {
+      return false; // The hook named no sender.
+    }
+  }
+
   /** @param {() => Promise<void>} change a start or a stop, which must not overlap another */
   #change(change) {
     this.#lastChange = this.#lastChange.then(change).catch((error) => this.#warn("service", `the recorder failed: ${reason(error)}`));
@@ -134,6 +151,7 @@ export class Runtime {
   async #halt() {
     if (!this.#service) return;
     this.#service.pings.abort();
+    await this.#poll.drain();
     await this.#guest.idle();
     if (this.#settings.mode === "record") this.#queue.mark("gateway.stopped");
     await this.#thread.stop();

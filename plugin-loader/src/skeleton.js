@@ -22,7 +22,7 @@ export function captureRow(hook, payload) {
 
 /**
  * @param {Payload} payload
- * @param {keyof Payload} side
+ * @param {"event" | "context"} side
  */
 function outline(payload, side) {
   let room = MAX_VALUES;

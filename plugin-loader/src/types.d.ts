@@ -5,6 +5,8 @@
 export interface Payload {
   event: unknown;
   context: unknown;
+  /** What the loader itself knows. */
+  host?: { owner: boolean };
 }
 
 export interface Settings {
@@ -53,8 +55,37 @@ export interface LedgerEvent {
   count?: number;
   cause?: string;
   digests?: Record<string, Digest>;
-  promise?: unknown;
-  answer?: string;
+  wake?: string;
+}
+
+export interface Audience {
+  channel?: string;
+  account?: string;
+  to?: string;
+  thread?: string;
+  direct?: boolean;
+}
+
+export interface Wake {
+  id: string;
+  agent: string;
+  message: string;
+  audience?: Audience;
+}
+
+export interface Notice {
+  ids: string[];
+  agent: string;
+  audience: Audience;
+  text: string;
+}
+
+export interface Send {
+  agent: string;
+  audience: Audience;
+  text: string;
+  sessionKey: string;
+  runId: string;
 }
 
 export interface Announcement {
@@ -78,7 +109,9 @@ export interface Answer {
   query?: object;
   announce?: Announcement;
   strip?: string;
-  run?: { sessionKey: string; idempotencyKey: string; unsentKey: string };
+  hide?: string[];
+  run?: { sessionKey: string; idempotencyKey: string };
+  send?: Send;
   command?: { args: string; owner?: boolean };
   remember?: Memory;
   skipped?: string;
@@ -105,11 +138,12 @@ export interface Item {
 }
 
 export interface Orders {
-  wakes?: { id: string; message: string }[];
+  wakes?: Wake[];
+  notices?: Notice[];
   alert?: { id: string; text: string };
 }
 
-export type Question = "ready" | "context" | "announce" | "poll" | "chat" | "stop";
+export type Question = "ready" | "context" | "announce" | "poll" | "wake" | "chat" | "stop";
 export type ToWorker = { items: Item[]; remember?: Memory } | { id: number; question: Question; body: any };
 export type FromWorker = { id: number; reply: unknown } | { cause: string; warning: string };
 
@@ -149,6 +183,7 @@ export interface Api {
   runtime: {
     version: string;
     config?: { current?(): GatewayConfig };
+    agent: { session: { getSessionEntry(params: object): { sessionId: string } | undefined } };
     subagent: { run(params: object): Promise<unknown> };
   };
   agent: { events: { registerAgentEventSubscription(subscription: object): void } };
@@ -161,5 +196,8 @@ export interface Api {
 export interface Gateway {
   config(): GatewayConfig;
   run(params: object): Promise<unknown>;
-  send(chat: { channel: string; to: string }, text: string): Promise<void>;
+  /** Rejects unless the channel took all of it. The error has `unsent` if it took none. */
+  send(chat: { channel: string; to: string; accountId?: string; threadId?: string }, text: string, agentId?: string): Promise<void>;
+  /** Adds a message to a session's transcript, which is all that webchat has. */
+  append(agentId: string, sessionKey: string, text: string): Promise<void>;
 }

@@ -7,13 +7,13 @@ let guest;
 const source = () => ({ file: process.argv[2], settings: current, recall: () => current.memory });
 
 const answers = [];
-for (const { settings, fresh, hook, at, event, context, asked, ledger } of await json(process.stdin)) {
+for (const { settings, fresh, hook, at, event, context, host, asked, ledger } of await json(process.stdin)) {
   if (settings) {
     current = settings;
     if (fresh) guest = new Guest(source);
     guest.reconfigure();
     await guest.warm();
   }
-  answers.push(settings ? {} : await guest.call(hook, { event, context }, { at, asked, context: ledger }));
+  answers.push(settings ? {} : await guest.call(hook, { event, context, host }, { at, asked, context: ledger }));
 }
 console.log(JSON.stringify(answers));

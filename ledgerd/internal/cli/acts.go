@@ -1,6 +1,7 @@
 package cli
 
 import (
+	"errors"
 	"strings"
 	"time"
 
@@ -10,17 +11,25 @@ import (
 )
 
 type askCmd struct {
-	Agent string   `arg:"" help:"An agent, or a queue."`
-	Text  []string `arg:"" help:"The work."`
+	Agent string   `arg:"" optional:"" help:"An agent, or a queue."`
+	Text  []string `arg:"" optional:"" help:"The work."`
+	Again string   `help:"Ask again for this closed commitment, of its holder and in its words unless others are given. A case that stalled there goes on." placeholder:"ID"`
 	Due   string   `help:"When it is due, such as 2h or 'tomorrow 9am' (the ttl, or what the queue allows)." placeholder:"WHEN"`
 }
 
 func (askCmd) Help() string {
-	return examples(`ledgerd ask main "check the backups" --due 2h`, `ledgerd ask general "sort the inbox"`)
+	return examples(`ledgerd ask main "check the backups" --due 2h`, `ledgerd ask general "sort the inbox"`, "ledgerd ask --again 3f2a9c1e")
+}
+
+func (c *askCmd) Validate() error {
+	if c.Again == "" && len(c.Text) == 0 {
+		return errors.New(`expected "<agent> <text> ...", or --again`)
+	}
+	return nil
 }
 
 func (c *askCmd) Run(a *app) error {
-	return a.order("/v1/commitments", work.Order{To: c.Agent, Text: words(c.Text), Due: c.Due})
+	return a.order("/v1/commitments", work.Order{To: c.Agent, Text: words(c.Text), Due: c.Due, Again: strings.TrimSpace(c.Again)})
 }
 
 // actCmd is done, cancel, approve and deny.

@@ -20,6 +20,8 @@ func FuzzBatch(f *testing.F) {
 		`{"seq":1,"at":-9000000000000000000,"kind":"turn.completed",` + turn + `,"promise":{"when":{"seconds":9000000000000000000}}}`,
 		`{"seq":1,"kind":"turn.completed",` + turn + `,"promise":{"when":{"period":"month","ahead":99999999,"month":13,"weekday":-1}}}`,
 		`{"seq":1,"kind":"commitment.fulfilled"},{"seq":1,"kind":"gap","count":-1},{"seq":18446744073709551615,"kind":"gap"}`,
+		`{"seq":1,"kind":"turn.completed",` + turn + `,"wake":"w","audience":{"channel":"\u001b"},"endings":[{"is":"later"}]}`,
+		`{"seq":1,"kind":"notice.sent","notice":"/-1"},{"seq":2,"kind":"turn.completed",` + turn + `,"morePromises":[{}]}`,
 		`{"seq":1,"kind":"reply.delivered","outcome":"failed",` + turn + `},{"seq":2,"kind":"action.gated","agent":"queue:x"}`,
 	} {
 		f.Add([]byte(`{"gateway":"g","boot":"b","sentAt":1,"events":[` + events + `],"announcements":[{` + turn + `,"tool":"casehub_done","args":"{}"}]}`))

@@ -9,13 +9,13 @@ import (
 	"strings"
 	"time"
 
-	"github.com/google/uuid"
-
-	"kept/guest/promise"
 	"kept/guest/wire"
+	"kept/host"
+	"kept/ledgerd/internal/core/audience"
 	"kept/ledgerd/internal/core/party"
 	"kept/ledgerd/internal/core/work"
 	"kept/ledgerd/internal/core/writer"
+	"kept/ledgerd/internal/ledger"
 	"kept/ledgerd/internal/ledger/store"
 	"kept/ledgerd/internal/serve/access"
 	"kept/ledgerd/internal/serve/chat"
@@ -53,17 +53,17 @@ func (w *world) parse(line string) command {
 
 // run runs a line, and returns its refusal if it was refused. A refusal must have changed nothing.
 func (w *world) run(line string) error {
-	c, size := w.parse(line), w.size()
+	c, before := w.parse(line), w.size()
 	err := w.dispatch(c)
 	if err != nil {
 		w.say("%v", err)
-		if w.size() != size {
-			w.t.Errorf("%s was refused, and the ledger grew", line)
-		}
-	}
-	if w.completed != nil {
-		w.send(wire.Batch{Events: w.completed})
-		w.completed = nil
+		w.Look(w.t, func(s writer.Snapshot) {
+			for e := range s.Entries(ledger.After(before)) {
+				if e.Boot == "" { // the recorder's entries only say that the call was made
+					w.t.Errorf("%s was refused, and the ledger gained a %s", line, e.Kind)
+				}
+			}
+		})
 	}
 	w.settle()
 	return err
@@ -85,26 +85,29 @@ func (w *world) dispatch(c command) error {
 		w.watchdog = &watchdog.Watchdog{Writer: w.Writer}
 	case "terse", "verbose":
 		w.terse = verb == "terse"
-	case "gateway", "turn", "tool", "end", "delivered", "gap":
-		w.play(c)
-	case "operator": // ACT [ID] [text= due= to=]
-		return w.operate(subject, c.words[2], work.Order{Text: c.args["text"], Due: c.args["due"], To: c.args["to"]})
+	case "gateway", "channel", "gap", "turn":
+		w.playGateway(c)
+	case "tool", "send", "end", "delivered":
+		w.playTurn(c)
+	case "answer": // WAKE-UP|all [REPLY]: a turn that only replies, for that wake-up or for each that waits
+		w.gateway.answer(subject, w.withIDs(c.words[2]))
+	case "erase": // ID
+		_, err := work.Erase(w.t.Context(), w.Writer, subject)
+		return err
+	case "operator": // ACT [ID] [text= due= to= again=]
+		return w.operate(subject, c.words[2], work.Order{Text: c.args["text"], Due: c.args["due"], To: c.args["to"], Again: c.args["again"]})
 	case "deliver": // AGENT CHANNEL [id=] output=
 		return w.deliver(subject, c.words[2], c.args["id"], c.args["output"])
-	case "chat": // WHO CONVERSATION "ARGS", where WHO is owner, member, or impostor: an owner without the token
-		typed := c.words[3]
-		for name, id := range w.ids {
-			typed = strings.Replace(typed, " "+name, " "+display.ShortID(id), 1)
-		}
-		w.say("%s", chat.Answer(w.t.Context(), w.Writer, access.Principal{Operator: subject == "owner"},
-			wire.ChatCommand{Agent: "main", Conversation: c.words[2], Args: typed, Owner: subject != "member"}).Text)
+	case "chat": // PERSON "ARGS" [chat= thread= token=no]: the owner's gateway has the operator's token, unless token=no
+		w.typeCommand(subject, c.words[2], c.args)
 	case "lose-command": // ID: its COMMAND message is deleted, as by damage
+		w.damaged = true
 		return w.Do(w.t.Context(), func(tx *writer.Tx) error {
 			at := tx.Commitment(subject).Command
 			tx.Tx.Delete(store.Messages, store.Key(at.Channel, store.Number(at.MessageSeq)))
 			return nil
 		})
-	case "prompt", "message", "state", "tally":
+	case "prompt", "message", "state", "address", "tally", "score":
 		w.Look(w.t, func(s writer.Snapshot) { w.inspect(s, c) })
 	default: // a tool without its casehub_, then AGENT, or a TURN that announces the call
 		return w.call("casehub_"+verb, subject, c.args)
@@ -112,23 +115,20 @@ func (w *world) dispatch(c command) error {
 	return nil
 }
 
-func (w *world) call(name, caller string, args map[string]string) error {
+func (w *world) call(name, caller string, args map[string]string) (err error) {
 	if tool.Named(name) == nil {
 		w.t.Fatalf("%s is no command and no tool", name)
 	}
 	if id, given := args["id"]; given {
 		args["commitmentId"] = id
 	}
-	if turn, announced := w.turns[caller]; announced {
+	args["agentId"] = caller
+	if t := w.turns[caller]; t != nil && t.gateway == w.gateway {
 		args["agentId"] = "whoever"
-		raw, _ := json.Marshal(args)
-		call := uuid.NewString()
-		w.send(wire.Batch{Announcements: []wire.Announcement{{
-			Turn: turn.Turn, Call: call, Tool: name, Args: raw, Agent: turn.Agent, Conversation: turn.Conversation, Owner: turn.Opens,
-		}}})
-		w.completed = append(w.completed, wire.Event{Kind: wire.ToolCompleted, Turn: turn.Turn, Seen: wire.Seen{Tool: name, Call: call}})
-	} else {
-		args["agentId"] = caller
+		announcement, complete := t.beforeTool("kept__"+name, object{"commitmentId": args["id"]})
+		announcement.Args, _ = json.Marshal(args)
+		w.gateway.send(wire.Batch{Announcements: []wire.Announcement{*announcement}})
+		defer func() { complete(object{"isError": err != nil}) }()
 	}
 	result, err := w.Call(name, args)
 	if err == nil && !w.terse {
@@ -150,7 +150,7 @@ func (w *world) operate(act, id string, order work.Order) error {
 		if act == "ask" {
 			_, err = work.Ask(tx, order)
 		} else {
-			_, err = work.Operate(tx, act, id, order)
+			_, err = work.Operate(tx, work.Operator, act, id, order)
 		}
 		return err
 	})
@@ -167,59 +167,67 @@ func (w *world) deliver(agent, channel, id, output string) error {
 	})
 }
 
-// play is the gateway's part.
-func (w *world) play(c command) {
-	name, more := c.words[1], c.words[2]
-	event := func(kind wire.Kind, seen wire.Seen) wire.Event {
-		turn := w.turns[name]
-		seen.Wake = turn.Wake
-		return wire.Event{Kind: kind, Agent: turn.Agent, Conversation: turn.Conversation, Turn: turn.Turn, Seen: seen}
+func (w *world) playGateway(c command) {
+	verb, subject := c.words[0], c.words[1]
+	switch {
+	case verb == "gateway" && subject == "start": // AGENTS [skew= owner=no], the last for one with no owner's chat
+		w.bootGateway(strings.Split(c.words[2], ","), w.duration(c.args["skew"]), c.args["owner"] != "no")
+	case w.gateway == nil:
+	case verb == "gateway": // stop, or die
+		if subject == "stop" {
+			w.gateway.send(wire.Batch{Events: []wire.Event{{Kind: wire.GatewayStopped}}})
+		}
+		w.gateway = nil
+	case verb == "channel": // down, or up
+		w.gateway.channelDown = subject == "down"
+	case verb == "gap":
+		w.gateway.send(wire.Batch{Events: []wire.Event{{Kind: wire.Gap, Seen: wire.Seen{Count: 3, Cause: "queue_full"}}}})
+	default:
+		w.gateway.startTurn(subject, c.words[2], c.args)
 	}
-	var events []wire.Event
+}
+
+func (w *world) playTurn(c command) {
+	t, outcome := w.turns[c.words[1]], c.words[2]
+	if t == nil || t.gateway != w.gateway {
+		w.say("%s is not running", c.words[1])
+		return
+	}
 	switch c.words[0] {
-	case "gateway": // start AGENTS [skew=], stop, or die
-		w.agents, w.lastPing = nil, time.Time{}
-		switch name {
-		case "start":
-			w.agents, w.boot, w.sent, w.skew = strings.Split(more, ","), w.boot+1, 0, w.duration(c.args["skew"])
-			events = append(events, wire.Event{Kind: wire.GatewayStarted})
-		case "stop":
-			events = append(events, wire.Event{Kind: wire.GatewayStopped})
-		}
-	case "turn": // NAME AGENT [in= trigger= owner=yes], or NAME WAKE-UP
-		turn := wire.Event{Agent: more, Conversation: cmp.Or(c.args["in"], party.Main(more)), Turn: uuid.NewString(), Opens: c.args["owner"] != ""}
-		trigger := cmp.Or(c.args["trigger"], wire.TriggerUser)
-		if wake, woken := w.turns[more]; woken {
-			turn.Agent, turn.Conversation, turn.Wake, trigger = wake.Agent, wake.Conversation, more, wire.TriggerWake
-		}
-		w.turns[name] = turn
-		events = append(events, event(wire.TurnStarted, wire.Seen{Trigger: trigger}))
-	case "tool": // TURN OUTCOME [timeout=], where the outcome "hangs" never completes
-		call := wire.Seen{Tool: "exec", Call: uuid.NewString(), Work: true, TimeoutMs: w.duration(c.args["timeout"]).Milliseconds()}
-		events = append(events, event(wire.ToolRequested, call))
-		events[0].Opens = true
-		if call.Outcome, call.TimeoutMs = wire.Outcome(more), 0; more != "hangs" {
-			events = append(events, event(wire.ToolCompleted, call))
-		}
-	case "end": // TURN OUTCOME [reply= answer= backed=yes]
-		reply := c.args["reply"] + c.args["answer"]
-		end := event(wire.TurnCompleted, wire.Seen{Outcome: wire.Outcome(more), Replied: reply != "", Backed: c.args["backed"] != ""})
-		if p, found := promise.Detect(reply); found && !end.Backed {
-			end.Promise = &wire.Promise{Sentence: p.Sentence, When: p.When}
-		}
-		end.Answer = c.args["answer"]
-		events = append(events, end)
-	case "delivered": // TURN OUTCOME
-		events = append(events, event(wire.ReplyDelivered, wire.Seen{Outcome: wire.Outcome(more)}))
-	case "gap":
-		events = append(events, wire.Event{Kind: wire.Gap, Seen: wire.Seen{Count: 3, Cause: "queue_full"}})
+	case "tool": // TURN ok|failed|running|unknown|hangs [timeout=]
+		t.exec(outcome, w.duration(c.args["timeout"]))
+	case "send": // TURN text= [to=]: a call of the message tool
+		t.sendMessage(c.args["to"], c.args["text"])
+	case "end": // TURN ok|failed|aborted [reply=]
+		t.end(outcome, w.withIDs(c.args["reply"]))
+	case "delivered": // TURN ok|failed
+		w.gateway.hook(host.Hook{Name: "message_sent", Event: object{"success": outcome == "ok"}, Context: t.context})
 	}
-	w.send(wire.Batch{Events: events})
+}
+
+var shortName = regexp.MustCompile(`\b[cg]\d+\b`)
+
+// withIDs spells the names in a text as a person or a model would give the ids.
+func (w *world) withIDs(text string) string {
+	return shortName.ReplaceAllStringFunc(text, func(name string) string { return display.ShortID(w.id(name)) })
+}
+
+func (w *world) typeCommand(person, typed string, args map[string]string) {
+	args["from"] = person
+	context, _ := chatContext("main", args)
+	context["from"], context["args"] = fmt.Sprint("telegram:", context["channelId"]), w.withIDs(typed)
+	command := w.gateway.hook(host.Hook{Name: "command", Event: object{"owner": person == "owner"}, Context: context}).Command
+	token := access.Principal{Operator: person == "owner" && args["token"] != "no"}
+	w.say("%s", chat.Answer(w.t.Context(), w.Writer, token, *command).Text)
 }
 
 func (w *world) inspect(s writer.Snapshot, c command) {
 	switch subject := c.words[1]; c.words[0] {
-	case "prompt": // AGENT [in= first=yes since=]: what its next prompt is given
+	case "prompt": // AGENT [in= first=yes since=]: what its next prompt is given; or TURN: what it was given
+		if t := w.turns[subject]; t != nil {
+			w.say("| %s", strings.ReplaceAll(t.injected, "\n", "\n| "))
+			return
+		}
 		since, _ := strconv.ParseInt(c.args["since"], 10, 64)
 		ctx := report.Context(s, subject, wire.ContextQuery{Conversation: cmp.Or(c.args["in"], party.Main(subject)), First: c.args["first"] != "", Since: since})
 		for i, items := range [][]wire.Item{ctx.Owed, ctx.Awaited, ctx.Elsewhere} {
@@ -232,12 +240,23 @@ func (w *world) inspect(s writer.Snapshot, c command) {
 		}
 		w.say("cursor %d, evicted %v, reset %v", ctx.Cursor, ctx.Evicted, ctx.CursorReset)
 	case "message": // WAKE-UP: its text
-		w.say("| %s", strings.ReplaceAll(w.turns[subject].Answer, "\n", "\n| "))
+		w.say("| %s", strings.ReplaceAll(w.wakes[subject].Message, "\n", "\n| "))
 	case "state": // ID
 		story, err := report.Tell(s, subject)
 		ledgertest.Must(w.t, err)
 		w.say("%s", strings.Join(strings.Fields(fmt.Sprintf("%s %s %s held by %s, due %s (first %s), late %v. %s %s", story.ID, story.State, story.Status,
 			story.Obligor, story.Deadline.Format(time.RFC3339), story.FirstDeadline.Format(time.RFC3339), story.Late, story.Verdict, story.Why)), " "))
+	case "address": // ID: its audience, which must be in no entry
+		w.sayJSON(audience.Of(s.State, s.Commitment(subject)).Chat)
+		for e := range s.Entries(ledger.After(0)) {
+			if stored, _ := e.Encode(); regexp.MustCompile(`\b(ann|bob)\b`).Match(stored) {
+				w.t.Errorf("an entry holds a person's address: %s", stored)
+			}
+		}
+	case "score": // each holder's record
+		for _, t := range s.Tallies(ledgertest.Start.In(s.Config.Location)) {
+			w.sayJSON(t)
+		}
 	case "tally":
 		status := report.Health(s, report.Daemon{}, w.outbox.Status(s), nil)
 		w.say("%d live, closed %v, %d alerts raised", status.Live, status.Closed, s.AlertCount())

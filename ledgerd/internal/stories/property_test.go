@@ -1,16 +1,15 @@
 package stories
 
 import (
+	"flag"
 	"fmt"
-	"math/rand/v2"
-	"reflect"
 	"regexp"
 	"strings"
 	"testing"
 
-	"kept/ledgerd/internal/core/commitment"
-	"kept/ledgerd/internal/core/view"
-	"kept/ledgerd/internal/core/writer"
+	"pgregory.net/rapid"
+
+	"kept/ledgerd/internal/stories/ledgertest"
 )
 
 const propertySettings = `
@@ -30,108 +29,96 @@ pattern = "risky"
 `
 
 // In a move, {x|y} is one of them, and {C}, {T}, {W} and {NEW} are a commitment, a turn, a wake-up and a new turn.
-var moves = strings.Split(`commit {a|b|{T}} task={plain|risky} deadline={""|5s|2m}
+// Each task is given a mark of its own, by which its words are followed.
+var moves = strings.Split(`turn {NEW} {a|b} {from=ann|from=bob|from=owner|from=ann chat=-1|from=bob chat=-1 thread=7|in=x|trigger=cron}; {commit {NEW} task="{plain|risky} {MARK}" deadline={5s|5s|2m}|create_workitem {NEW} description="{plain|risky} {MARK}" deadline=20s assignee={a|b}|tool {NEW} {ok|failed}}; end {NEW} ok reply={""|Fine.|"I'll send you {the|risky} {MARK} in 5 seconds."|"I'll look into {MARK}."}
+turn {NEW} {a|b} from={ann|bob|owner}
+turn {NEW} {W}; end {NEW} ok reply={REPLY}
+turn {NEW} {W}; end {NEW} ok reply={REPLY}
+turn {NEW} {W}; {done {NEW}|reject {NEW} reason=no|block {NEW} reason=rain blockedUntil={reply|3d}|tool {NEW} failed}; end {NEW} ok reply={""|{REPLY}}
+turn {NEW} {W}
+commit {a|b|{T}} task="{plain|risky} {MARK}" deadline={""|5s|2m}
 commit {a|b|{T}} task=mine channelId={q|general|work/a|work/b}
 done {a|b|{T}} id={""|{C}|{C}} outcome={fine|risky}
-reject {a|b|{T}} id={""|{C}} reason=no
+reject {a|b|{T}} id={""|{C}} reason=no as={""|failed|withdrawn}
 checkpoint {a|b|{T}} id={""|{C}} note=more
-block {a|b|{T}} id={""|{C}} reason=rain blockedUntil={5s|2m}
+block {a|b|{T}} id={""|{C}} reason=rain blockedUntil={5s|2m|reply}
 escalate {a|b|{T}} id={""|{C}} reason=help toAgent={""|a|b}
 delegate {a|b|{T}} id={""|{C}} reason=yours toAgent={a|b}
-create_workitem {a|b|{T}} description={plain|risky} deadline=20s assignee={""|a|b}
-queue {a|{T}} description=item queueName=q priority={normal|high}
-open_case {a|b} description={plain|risky} planId={""|p}
+queue {a|{T}} description="item {MARK}" queueName=q priority={normal|high}
+open_case {a|b|{T}} description="{plain|risky} {MARK}" planId={""|p}
 deliver {a|b} {work/a|work/b|q} id={""|{C}} output={fine|risky}
-operator {done|cancel|approve|deny} {C}
-operator extend {C} due={5s|2m}
-operator assign {C} to={a|b|q}
-turn {NEW} {a|b} in={x|y} trigger={user|cron|heartbeat}
-turn {NEW} {W}
-turn {NEW} {W}
+operator {done|cancel|approve|deny|approve|deny} {C}
+operator {extend {C} due={5s|2m}|assign {C} to={a|b|q}|ask to={a|b} text="{plain|risky} {MARK}" due=20s|ask again={C}}
 tool {T} {ok|ok|failed|hangs|running}
-tool {T} ok
-end {T} {ok|ok|failed|aborted} {answer|reply}={""|Done.|"I'll get back to you in 5 seconds."}
-end {T} ok answer=Here.
-delivered {T} {ok|failed}
+end {T} {ok|ok|failed|aborted} reply={REPLY}
+end {T} ok reply=Here.; delivered {T} {ok|failed}
 advance {1s|7s|25s}
 advance 7s
-{gap|restart|jump 3h|jump -1m|gateway die|gateway start a,b|gateway start a,b}`, "\n")
+advance 7s
+{gap|restart|jump 3h|jump 200h|jump -1m|channel down|channel up|channel up|gateway die; advance 7s; gateway start a,b}`, "\n")
+
+const replies = `{""|Here.|risky|"Here. [[kept: done]]"|"[[kept: earlier]]"|"[[kept: nothing]]"|"[[kept: withdrawn]]"|` +
+	`"No luck. [[kept: failed]]"|"[[kept: later 5s]]"|"Which one? [[kept: waiting]]"|"[[kept: done {C}]]"}`
 
 var choice = regexp.MustCompile(`\{([^{}]*)\}`)
 
 // move picks among the latest few of each thing, so that commands meet.
-func (w *world) move(random *rand.Rand) string {
-	recent := func(kind string) string {
-		return fmt.Sprint(kind, max(1, w.counts[kind]-random.IntN(4)))
+func (w *world) move(t *rapid.T) string {
+	// rapid favours small numbers, which here would leave most moves out. Hashing evens them, and 0 stays 0.
+	pick := func(n int) int { return int(rapid.Uint32().Draw(t, "pick") * 2654435761 >> 8 % uint32(n)) }
+	line := strings.ReplaceAll(moves[pick(len(moves))], "{REPLY}", replies)
+	if strings.Contains(line, "{NEW}") {
+		w.counts["t"]++
+		line = strings.ReplaceAll(line, "{NEW}", fmt.Sprint("t", w.counts["t"]))
 	}
-	line := moves[random.IntN(len(moves))]
 	for choice.MatchString(line) {
 		line = choice.ReplaceAllStringFunc(line, func(braced string) string {
-			if braced == "{NEW}" {
-				w.counts["t"]++
-				return fmt.Sprint("t", w.counts["t"])
+			if braced == "{MARK}" {
+				w.counts["mark"]++
+				return fmt.Sprintf("mark%dx", w.counts["mark"])
 			}
 			if kind, named := map[string]string{"{C}": "c", "{T}": "t", "{W}": "w"}[braced]; named {
-				return recent(kind)
+				return fmt.Sprint(kind, max(1, w.counts[kind]-pick(3)))
 			}
 			options := strings.Split(strings.Trim(braced, "{}"), "|")
-			return options[random.IntN(len(options))]
+			return options[pick(len(options))]
 		})
 	}
 	return line
 }
 
-func TestRulesHoldUnderRandomCommands(t *testing.T) {
-	reached := map[commitment.State]bool{}
-	for seed := range uint64(12) {
-		w, random := newWorld(t, propertySettings), rand.New(rand.NewPCG(seed, 0))
-		w.terse, w.counts["t"] = true, 1
-		history := []string{"gateway start a,b", "turn t1 a", "operator ask to=a text=first"}
-		closed := map[string]commitment.Commitment{}
-		for step := range 250 {
+func TestKeptKeepsItsPromises(t *testing.T) {
+	for name, value := range map[string]string{"rapid.seed": "1", "rapid.checks": "12", "rapid.nofailfile": "true"} {
+		if f := flag.Lookup(name); f.Value.String() == f.DefValue { // the command line may ask for other runs
+			ledgertest.Must(t, flag.Set(name, value))
+		}
+	}
+	reached := map[string]bool{}
+	rapid.Check(t, func(rt *rapid.T) {
+		w := newWorld(t, propertySettings)
+		defer w.Close()
+		w.terse = true
+		check := newChecker(w, reached)
+		history := []string{"gateway start a,b", "operator ask to=a text=first"}
+		for step := range 150 {
 			if step >= len(history) {
-				history = append(history, w.move(random))
+				history = append(history, w.move(rt))
 			}
-			_ = w.run(history[step]) // which checks that a refusal changed nothing
-			w.Look(t, func(s writer.Snapshot) {
-				for c := range s.In(view.All) {
-					reached[c.State] = true
-					if broken := brokenRule(c, closed); broken != "" {
-						t.Errorf("%s: %+v", broken, c)
-					}
+			for command := range strings.SplitSeq(history[step], "; ") {
+				_ = w.run(command) // which checks that a refusal changed nothing
+				if err := check.all(); err != nil {
+					rt.Fatalf("%v, after:\n%s", err, strings.Join(history[:step+1], "\n"))
 				}
-			})
-			if t.Failed() {
-				t.Fatalf("seed %d:\n%s", seed, strings.Join(history[:step+1], "\n"))
 			}
 		}
 		if _, err := w.Verify(); err != nil { // which builds the views again from the log
-			t.Fatalf("seed %d: %v", seed, err)
+			rt.Fatal(err)
 		}
-		w.Close()
-	}
-	if len(reached) != 7 {
-		t.Errorf("the commands reached only %v", reached)
-	}
-}
-
-func brokenRule(c *commitment.Commitment, closed map[string]commitment.Commitment) string {
-	// What may still be noted about a closed commitment.
-	terms := *c
-	terms.Last, terms.Alerted, terms.ResolvedLate = 0, false, false
-	was, wasClosed := closed[c.ID]
-	switch {
-	case wasClosed && !reflect.DeepEqual(was, terms):
-		return fmt.Sprintf("it changed after it closed as %+v", was)
-	case !c.Live():
-		closed[c.ID] = terms
-		if (c.State == commitment.Fulfilled) != (c.Evidence != nil) {
-			return "exactly the fulfilled have a verdict"
+	})
+	for _, want := range strings.Fields("OPEN ACKNOWLEDGED FULFILLED DECLINED FAILED CANCELLED EXPIRED waiting held woken " +
+		"gate.approved wake.dropped notice.sent relay message words") {
+		if !reached[want] {
+			t.Errorf("the commands never reached %s", want)
 		}
-	case c.Obligor == "" || c.Deadline.IsZero():
-		return "it is live without an obligor or a deadline"
-	case c.Gate == "" && c.CheckAt.IsZero():
-		return "the watchdog will never look at it"
 	}
-	return ""
 }

@@ -1,76 +1,54 @@
 package stories
 
 import (
-	"flag"
-	"os"
-	"path/filepath"
 	"regexp"
 	"strconv"
 	"strings"
 	"testing"
 
-	"kept/ledgerd/internal/stories/ledgertest"
+	"github.com/cockroachdb/datadriven"
 )
 
-var update = flag.Bool("update", false, "write the scripts' results anew")
-
-// A script is paragraphs. Each is comments, or commands, a line of dashes, and what the commands led to.
-// Lines that begin with "set " are its ledgerd.toml. "3x COMMAND; COMMAND" repeats, with $ for the round.
-func TestScripts(t *testing.T) {
-	files, err := filepath.Glob("testdata/*.txt")
-	if err != nil || files == nil {
-		t.Fatalf("no scripts: %v", err)
-	}
-	for _, file := range files {
-		t.Run(strings.TrimSuffix(filepath.Base(file), ".txt"), func(t *testing.T) {
-			t.Parallel()
-			script, err := os.ReadFile(file)
-			ledgertest.Must(t, err)
-			var settings strings.Builder
-			for _, m := range regexp.MustCompile(`(?m)^set (.*\n)`).FindAllStringSubmatch(string(script), -1) {
-				settings.WriteString(m[1])
+// A story may begin with "settings", whose input is its ledgerd.toml. Each "run" has a command a line.
+// "3x COMMAND; COMMAND" repeats, with $ for the round.
+func TestStories(t *testing.T) {
+	datadriven.Walk(t, "testdata", func(t *testing.T, path string) {
+		t.Parallel()
+		var w *world
+		var settings string
+		datadriven.RunTest(t, path, func(_ *testing.T, d *datadriven.TestData) string {
+			if d.Cmd == "settings" {
+				settings = d.Input
+				return ""
 			}
-			w := newWorld(t, settings.String())
-			paragraphs := strings.Split(strings.TrimSpace(string(script)), "\n\n")
-			for i, paragraph := range paragraphs {
-				paragraphs[i] = w.runParagraph(paragraph)
-				if paragraphs[i] != paragraph && !*update {
-					t.Fatalf("want:\n%s\n\ngot:\n%s", paragraph, paragraphs[i])
-				}
+			if w == nil {
+				w = newWorld(t, settings)
 			}
-			if _, err := w.Verify(); (err != nil) != strings.Contains(string(script), "lose-command") {
-				t.Errorf("verify: %v", err)
+			for line := range strings.SplitSeq(d.Input, "\n") {
+				w.runRepeated(line)
 			}
-			if *update {
-				ledgertest.Must(t, os.WriteFile(file, []byte(strings.Join(paragraphs, "\n\n")+"\n"), 0o644))
-			}
+			return w.take()
 		})
-	}
+		if _, err := w.Verify(); (err != nil) != w.damaged {
+			t.Errorf("verify: %v", err)
+		}
+	})
 }
 
 var repetition = regexp.MustCompile(`^(\d+)x (.*)`)
 
-func (w *world) runParagraph(paragraph string) string {
-	commands, _, _ := strings.Cut(paragraph, "\n----")
-	ran := false
-	for line := range strings.SplitSeq(commands, "\n") {
-		if strings.HasPrefix(line, "#") || strings.HasPrefix(line, "set ") {
-			continue
-		}
-		rounds := 1
-		if m := repetition.FindStringSubmatch(line); m != nil {
-			rounds, _ = strconv.Atoi(m[1])
-			line = m[2]
-		}
-		for round := range rounds {
-			for command := range strings.SplitSeq(strings.ReplaceAll(line, "$", strconv.Itoa(round+1)), "; ") {
-				_ = w.run(command) // a refusal is part of the story
-			}
-		}
-		ran = true
+func (w *world) runRepeated(line string) {
+	if strings.HasPrefix(line, "#") {
+		return
 	}
-	if !ran {
-		return commands
+	rounds := 1
+	if m := repetition.FindStringSubmatch(line); m != nil {
+		rounds, _ = strconv.Atoi(m[1])
+		line = m[2]
 	}
-	return strings.TrimSpace(commands + "\n----\n" + w.take())
+	for round := range rounds {
+		for command := range strings.SplitSeq(strings.ReplaceAll(line, "$", strconv.Itoa(round+1)), "; ") {
+			_ = w.run(command) // a refusal is part of the story
+		}
+	}
 }

@@ -15,7 +15,6 @@ import (
 	"kept/ledgerd/internal/core/roster"
 	"kept/ledgerd/internal/core/view"
 	"kept/ledgerd/internal/core/writer"
-	"kept/ledgerd/internal/gateway/recorder"
 	"kept/ledgerd/internal/ledger"
 	"kept/ledgerd/internal/ledger/entry"
 	"kept/ledgerd/internal/ledger/store"
@@ -26,7 +25,7 @@ import (
 	"kept/ledgerd/internal/watch/watchdog"
 )
 
-// world is a daemon, a gateway that the script plays, and a person who reads the alerts.
+// world is a daemon, a gateway that the story plays, and a person who reads the alerts.
 type world struct {
 	*ledgertest.Ledger
 	t        *testing.T
@@ -34,13 +33,15 @@ type world struct {
 	outbox   *alert.Outbox
 	log      *bytes.Buffer
 
-	agents    []string // of the gateway; none while it does not ping
-	boot      int
-	sent      uint64
-	skew      time.Duration // of the gateway's clock
-	lastPing  time.Time
-	turns     map[string]wire.Event
-	completed []wire.Event // calls of Kept's tools whose end is yet to be sent
+	gateway *loader // nil while none runs
+	boots   int
+	turns   map[string]*turn
+	wakes   map[string]wire.Wake
+	routes  map[string]object // by session, the context of the last message from a channel
+	damaged bool
+
+	turnChats map[string]string // by a turn's id
+	messages  []message
 
 	ids    map[string]string // by name: c1 is the first commitment, and so g1, k1 and w1 a gate, case and wake-up
 	counts map[string]int
@@ -49,8 +50,17 @@ type world struct {
 	terse  bool // count entries, do not list them
 }
 
+// message is what Kept sent to a chat, and the commitments that it was about.
+type message struct {
+	chat  string
+	about []string
+}
+
 func newWorld(t *testing.T, settings string) *world {
-	w := &world{t: t, log: new(bytes.Buffer), turns: map[string]wire.Event{}, ids: map[string]string{}, counts: map[string]int{}}
+	w := &world{
+		t: t, log: new(bytes.Buffer), ids: map[string]string{}, counts: map[string]int{},
+		turns: map[string]*turn{}, wakes: map[string]wire.Wake{}, routes: map[string]object{}, turnChats: map[string]string{},
+	}
 	w.Ledger = ledgertest.New(t, settings, slog.NewTextHandler(w.log, nil))
 	w.outbox = alert.New(w.Writer, func(tlog.Tree) string { return "" })
 	ledgertest.Must(t, w.outbox.Register(t.Context()))
@@ -110,7 +120,7 @@ func (w *world) narrate() {
 			w.name("g", e.Gate)
 			w.name("k", e.Case)
 			w.name("w", e.Wake)
-			if !w.terse && (e.Boot == "" || e.Derived || e.Cause == "unreadable") {
+			if !w.terse && (e.Boot == "" || e.Cause == entry.CauseRestart || e.Cause == "unreadable") {
 				w.say("%s", describe(e))
 			}
 		}
@@ -134,39 +144,18 @@ func describe(e *entry.Entry) string {
 	return line
 }
 
-func (w *world) ping() roster.Producer {
-	ping := wire.Ping{Gateway: "gw", Boot: fmt.Sprint("boot", w.boot), Agents: w.agents, Version: "test", ConversationAccess: true}
-	if w.Now().Sub(w.lastPing).Abs() < 20*time.Second {
-		return roster.Producer{Ping: ping}
-	}
-	w.lastPing = w.Now()
-	p, err := writer.Do(w.t.Context(), w.Writer, func(tx *writer.Tx) (roster.Producer, error) { return recorder.Ping(tx, "", ping) })
-	ledgertest.Must(w.t, err)
-	return p
-}
-
 // settle lets the watchdog, the gateway and the outbox do all that they would at this instant.
 func (w *world) settle() {
-	var gateway roster.Producer
-	if w.agents != nil {
-		gateway = w.ping()
+	if w.gateway != nil {
+		w.gateway.ping()
 	}
 	for sleep := time.Duration(0); sleep <= 0; {
 		var err error
 		sleep, err = w.watchdog.Look(w.t.Context())
 		ledgertest.Must(w.t, err)
 	}
-	for w.agents != nil {
-		wakes, err := watchdog.Wakes(w.t.Context(), w.Writer, gateway)
-		ledgertest.Must(w.t, err)
-		w.narrate()
-		for _, wake := range wakes {
-			w.turns[wake.ID] = wire.Event{Agent: wake.Agent, Conversation: wake.Conversation, Answer: wake.Message}
-			w.say("WAKE %s: %s in %s", wake.ID, wake.Agent, wake.Conversation)
-		}
-		if wakes == nil {
-			break
-		}
+	for polling := w.gateway != nil; polling; {
+		polling = w.gateway.poll()
 	}
 	w.narrate()
 	phone := roster.Producer{Ping: wire.Ping{OwnerChat: true}}
@@ -189,17 +178,5 @@ func (w *world) advance(d time.Duration) {
 			}
 		})
 		w.Move(step)
-	}
-}
-
-func (w *world) send(batch wire.Batch) {
-	batch.Gateway, batch.Boot, batch.SentAt = "gw", fmt.Sprint("boot", w.boot), w.Now().Add(w.skew).UnixMilli()
-	for i := range batch.Events {
-		w.sent++
-		batch.Events[i].Seq, batch.Events[i].At = w.sent, batch.SentAt
-	}
-	for range 2 { // every batch is sent twice, as after a lost answer
-		err := w.Take(&batch)
-		ledgertest.Must(w.t, err)
 	}
 }

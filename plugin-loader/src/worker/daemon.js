@@ -31,6 +31,11 @@ export class Daemon {
     this.#launcher?.launch();
   }
 
+  /** Another object after each failure, since another daemon may then be answering. */
+  get address() {
+    return this.#address;
+  }
+
   /** Whether the daemon is known to take requests and not answer them in time. */
   get hangs() {
     const [oldest] = this.#unanswered;

@@ -41,8 +41,9 @@ function take(item) {
   if (item.row) debug?.write(item.row);
   if (!item.event || !recorder) return;
   recorder.record(item.event, item);
-  // Erasing a commitment cannot reach a log, so its texts stay out.
-  debug?.write({ event: "recorded", recorded: { ...item.event, promise: undefined, answer: undefined } });
+  // Erasing a commitment cannot reach a log, so its texts and its address stay out.
+  const erasable = { promise: undefined, morePromises: undefined, answer: undefined, endings: undefined, audience: undefined };
+  debug?.write({ event: "recorded", recorded: { ...item.event, ...erasable } });
 }
 
 /**

@@ -4,7 +4,7 @@ import { within } from "../within.js";
 import { Daemon } from "./daemon.js";
 import { digest } from "./digest.js";
 import { MemoryFile } from "./memory.js";
-import { Sender } from "./sender.js";
+import { PROTOCOL, Sender } from "./sender.js";
 import { Spool } from "./spool.js";
 
 /** @import { Announcement, Item, LedgerEvent, Warn, WorkerData } from "../types.js" */
@@ -68,8 +68,14 @@ export class Recorder {
     const ping = (this.#ping = new AbortController());
     // A ping that reported a backlog gets no wake-ups, so it is given up once the backlog is gone.
     this.#sender.onDrained = backlog > 0 ? () => ping.abort() : undefined;
-    const body = JSON.stringify({ gateway, boot, version, openclaw, conversationAccess, backlog, ...facts });
+    const body = JSON.stringify({ gateway, boot, version, protocol: PROTOCOL, openclaw, conversationAccess, backlog, ...facts });
     return (await this.#daemon.post("/v1/plugin/poll", body, { holdMs: POLL_MS, signal: ping.signal })).body;
+  }
+
+  /** @param {object} query */
+  async wake(query) {
+    if (this.#daemon.hangs || !(await this.#sender.flush())) return undefined;
+    return (await this.#daemon.post("/v1/plugin/wake", JSON.stringify(query))).body;
   }
 
   /** @param {{args: string, owner?: boolean}} command */

@@ -4,6 +4,9 @@
 /** @import { Daemon } from "./daemon.js" */
 /** @import { Spool } from "./spool.js" */
 
+/** guest/wire.Protocol. */
+export const PROTOCOL = 2;
+
 /** Events wait this long for company, since each batch costs the daemon one sync. */
 const LINGER_MS = 25;
 const RETRY_MS = 500;
@@ -18,6 +21,8 @@ export class Sender {
   /** @type {((sent: boolean) => void)[]} */
   #waiting = [];
   #sending = false;
+  /** @type {object | undefined} the address at which the daemon said that it is new enough */
+  #agreedAt;
   /** @type {NodeJS.Timeout | undefined} */
   #timer;
   #data;
@@ -86,11 +91,26 @@ export class Sender {
     if (this.#spool.length > 0) this.#later(sent ? LINGER_MS : RETRY_MS);
   }
 
+  /** An older daemon would take the events and drop what it does not know, so they wait for its upgrade. */
+  async #agree() {
+    if (this.#agreedAt && this.#agreedAt === this.#daemon.address) return true;
+    const { gateway, boot } = this.#data;
+    const { body } = await this.#daemon.post("/v1/plugin/batch", JSON.stringify({ gateway, boot, protocol: PROTOCOL, events: [] }));
+    if (!body || !("through" in body)) return false;
+    if (!("protocol" in body) || Number(body.protocol) < PROTOCOL) {
+      this.#warn("protocol", "the daemon is older than this plugin. Events wait in the spool until it is upgraded.");
+      return false;
+    }
+    this.#agreedAt = this.#daemon.address;
+    return true;
+  }
+
   /** Sends what is here now. Announcements go with the last of its events, or after them. */
   async #round() {
     let events = this.#spool.length;
     let unannounced = this.#announcements.length;
     while (events > 0 || unannounced > 0) {
+      if (!(await this.#agree())) return false;
       const batch = this.#spool.batch();
       const boot = batch[0]?.boot ?? this.#data.boot;
       const last = batch.length >= events && boot === this.#data.boot;
@@ -98,7 +118,7 @@ export class Sender {
       if (last) unannounced = announcements.length > 0 ? unannounced - announcements.length : 0;
       if (batch.length === 0 && announcements.length === 0) break;
 
-      const head = JSON.stringify({ gateway: this.#data.gateway, boot, sentAt: Date.now(), announcements });
+      const head = JSON.stringify({ gateway: this.#data.gateway, boot, protocol: PROTOCOL, sentAt: Date.now(), announcements });
       const body = `${head.slice(0, -1)},"events":[${batch.map(({ json }) => json).join(",")}]}`;
       const { status, body: ack } = await this.#daemon.post("/v1/plugin/batch", body);
       if (ack && "through" in ack) {

@@ -11,34 +11,39 @@ import (
 
 // Apply returns the commitment as it is after e. The zero Commitment takes an [entry.Opened].
 func (c Commitment) Apply(e *entry.Entry) Commitment {
-	c.Last = e.Seq
+	before := c
 	switch {
 	case e.Kind == entry.Opened:
 		c = opened(e)
 	case c.Live():
 		c.change(e)
 	default:
-		c.ResolvedLate = c.ResolvedLate || (e.Kind == entry.Status && e.Cause == entry.CauseLate)
-		c.Alerted = c.Alerted || e.Alert == entry.AlertExpired
-		return c
+		c.changeClosed(e)
 	}
-	c.WakeFor = cmp.Or(e.WakeFor, c.WakeFor)
+	c.Last = e.Seq
+	c.applyWake(e)
+	c.applyNews(&before, e)
+	c.applyScore(&before, e)
 	c.schedule(e.At)
 	return c
 }
 
 func opened(e *entry.Entry) Commitment {
 	c := Commitment{
-		ID: e.Commitment, Obligor: e.Obligor, Requester: e.Requester, Task: e.Text, Origin: e.Origin, State: Open,
-		Deadline: e.Deadline, FirstDeadline: e.Deadline, Conversation: e.Conversation, Gateway: e.Gateway,
-		First: e.Seq, Last: e.Seq, OpenedAt: e.At, OpenedBy: e.Actor, Turnbound: e.Origin == entry.FromTurn,
+		ID: e.Commitment, Obligor: e.Obligor, Requester: e.Requester, Task: e.Text, Origin: e.Origin,
+		State: Open, Phase: Owed, Deadline: e.Deadline, FirstDeadline: e.Deadline, Vague: e.Vague, Reminder: e.Reminder,
+		Conversation: e.Conversation, Gateway: e.Gateway, First: e.Seq, OpenedAt: e.At, OpenedBy: e.Actor,
 		Urgent: e.Urgent, Case: e.Case, Stage: e.Stage,
 	}
-	if e.Origin == entry.FromCommand {
-		c.await(Place{e.Requester, e.Conversation})
+	switch e.Origin {
+	case entry.FromTurn:
+		c.Phase = InTurn
+	case entry.FromCommand:
+		c.addAsker(Seat{Place: Place{Agent: e.Requester, Conversation: e.Conversation}, Gateway: e.Gateway})
 		c.moveTo(e.Obligor)
 		c.Channel = e.Post.Channels[0]
-		c.Command = &Command{c.Channel, e.Post.MessageSeq}
+		c.Command = &Command{Channel: c.Channel, MessageSeq: e.Post.MessageSeq}
+	default:
 	}
 	return c
 }
@@ -50,66 +55,98 @@ var closings = map[entry.Kind]State{
 
 func (c *Commitment) change(e *entry.Entry) {
 	if state, closes := closings[e.Kind]; closes {
+		c.enter(Closed, e)
 		c.State, c.ClosedAt, c.Cause, c.ClosingTurn = state, e.At, e.Cause, e.Turn
 		c.Outcome, c.Evidence = e.Text, e.Evidence
-		c.Gate, c.Blocked, c.Denied, c.Turnbound = "", false, false, false
-		c.settle()
 		return
 	}
 	switch e.Kind {
 	case entry.Adopted:
 		// The turn's deadline measured silence. This is the first one that anybody promised.
-		c.Origin, c.Task, c.Requester, c.Turnbound, c.FirstDeadline = entry.FromSelf, e.Text, e.Requester, false, e.Deadline
+		c.enter(Owed, e)
+		c.Origin, c.Task, c.Requester, c.FirstDeadline = entry.FromSelf, e.Text, e.Requester, e.Deadline
 	case entry.Acknowledged:
 		if e.Obligor != c.Obligor {
 			c.moveTo(e.Obligor)
 		}
 		c.takeUp()
 	case entry.Checkpointed, entry.Blocked:
-		c.Checkpoint, c.Blocked, c.Denied = e.Text, e.Kind == entry.Blocked, false
-		c.Turnbound = c.Turnbound && !c.Blocked
+		c.report(e)
+	case entry.Extended, entry.Repeated:
+		c.Vague = c.Vague && (e.Vague || e.Deadline.IsZero())
+		c.Alerted = c.Alerted && e.Cause != entry.CauseOperator
+	case entry.Waiting:
+		c.enter(Waiting, e)
+		c.Question = e.Text
 		c.takeUp()
+	case entry.Resumed:
+		c.resume(e)
 	case entry.Escalated, entry.Delegated, entry.Assigned:
 		c.handOff(e)
 	case entry.GateOpened:
-		c.Gate, c.Turnbound, c.Denied = e.Gate, false, false
-		c.settle()
+		c.enter(Held, e)
+		c.Gate = e.Gate
 	case entry.GateDenied:
-		c.Gate, c.Denied, c.Checkpoint = "", true, cmp.Or(e.Text, c.Checkpoint)
+		c.enter(Owed, e)
+		c.Setback, c.Checkpoint = "denied", cmp.Or(e.Text, c.Checkpoint)
+	case entry.Overdue:
+		if c.Ticking() { // in format 1 an escalation could fall due
+			c.Until, c.Setback = e.Until, ""
+		}
+	case entry.GraceExtended, entry.WakeStarted, entry.WakeEnded:
+		if c.Overdue() {
+			c.Until = e.Until
+		}
+	case entry.AlertRaised:
+		spent := e.Alert == entry.AlertUnwoken && c.Wake.Spent >= MaxWakes
+		c.Alerted = c.Alerted || spent || e.Alert == entry.AlertUndelivered && c.Overdue()
 	default:
-		c.watch(e)
 	}
 	if !e.Deadline.IsZero() {
 		c.Deadline = e.Deadline
-		if c.Overdue {
-			c.settle()
+		if c.Ticking() {
+			c.Until = time.Time{}
 		}
 	}
 }
 
-// watch applies the watchdog's entries.
-func (c *Commitment) watch(e *entry.Entry) {
+// changeClosed applies what may still happen around a closed commitment.
+func (c *Commitment) changeClosed(e *entry.Entry) {
 	switch e.Kind {
-	case entry.Overdue:
-		c.Overdue, c.Blocked, c.WakeFor = true, false, ""
-	case entry.WakeSent:
-		c.WakeFor = ""
-		c.Wakes++
-	case entry.WakeWithheld:
-		c.WakeFor = ""
-	case entry.WakeStarted:
-		c.WakeTurn = e.Turn
-	case entry.WakeEnded:
-		if c.WakeTurn == e.Turn {
-			c.WakeTurn = ""
-		}
+	case entry.Status:
+		c.ResolvedLate = c.ResolvedLate || e.Cause == entry.CauseLate
 	case entry.AlertRaised:
-		c.Alerted = c.Alerted || (e.Alert == entry.AlertUnwoken && c.Wakes >= MaxWakes)
+		c.Alerted = c.Alerted || e.Alert == entry.AlertExpired
+	case entry.GateOpened:
+		c.Gate = e.Gate
+	case entry.GateApproved, entry.GateDenied:
+		c.Gate = ""
 	default:
 	}
-	if c.Overdue && !e.Until.IsZero() {
-		c.GraceUntil = e.Until
+	if !e.Until.IsZero() {
+		c.Until = e.Until
 	}
+}
+
+// enter begins a phase, and ends all that belonged to the last one.
+func (c *Commitment) enter(phase Phase, e *entry.Entry) {
+	c.Phase, c.Until, c.StoppedAt = phase, e.Until, time.Time{}
+	c.Gate, c.Setback, c.Question, c.Escalation, c.Wake.Wanted = "", "", "", nil, ""
+	if phase == Waiting || phase == Held {
+		c.StoppedAt = e.At
+	}
+}
+
+func (c *Commitment) report(e *entry.Entry) {
+	// A checkpoint leaves a turn's commitment in the turn's hands.
+	if c.Phase != InTurn || e.Kind == entry.Blocked {
+		c.enter(Owed, e)
+	}
+	c.Checkpoint = e.Text
+	if e.Kind == entry.Blocked {
+		c.Setback = "blocked"
+	}
+	c.takeUp()
 }
 
 // takeUp notes that the obligor has shown that it knows of the work.
@@ -117,49 +154,66 @@ func (c *Commitment) takeUp() {
 	if c.Channel != "" {
 		c.State = Acknowledged
 	}
-	if c.WakeFor != entry.WakeDue {
-		c.WakeFor = ""
+	if c.Wake.Wanted != entry.WakeDue {
+		c.Wake.Wanted = ""
 	}
 	c.Alerted = false
 }
 
 func (c *Commitment) handOff(e *entry.Entry) {
-	if from := c.Obligor; party.IsAgent(from) {
-		c.await(Place{from, c.Conversation})
-		c.Former = append(slices.DeleteFunc(slices.Clone(c.Former), func(a string) bool { return a == from }), from)
+	from := Escalation{Seat: c.Seat(), Turn: e.Turn, Channel: c.Channel}
+	if party.IsAgent(from.Agent) {
+		c.addAsker(from.Seat)
+		c.Former = append(without(c.Former, from.Agent), from.Agent)
 	}
-	c.Escalator = ""
-	if e.Kind == entry.Escalated && e.Obligor == party.Operator {
-		c.Escalator = e.Actor
+	c.enter(Owed, e)
+	if e.Obligor == party.Operator {
+		c.enter(Waiting, e)
+		c.Question, c.Escalation = e.Text, &from
 	}
 	c.moveTo(e.Obligor)
-	c.State, c.Channel, c.Turnbound, c.Blocked, c.Denied = Open, party.Channel(e.Obligor), false, false, false
-	c.settle()
+	c.State, c.Channel = Open, party.Channel(e.Obligor)
+	c.Alerted = c.Alerted && e.Kind != entry.Assigned
+}
+
+// resume starts the clock again. An escalation goes back to where it came from.
+func (c *Commitment) resume(e *entry.Entry) {
+	if from := c.Escalation; from != nil {
+		c.Obligor, c.Conversation, c.Gateway, c.Channel = from.Agent, from.Conversation, from.Gateway, from.Channel
+		c.Former = without(c.Former, from.Agent)
+	}
+	c.enter(Owed, e)
+	c.Checkpoint = cmp.Or(e.Text, c.Checkpoint)
+	c.takeUp()
 }
 
 func (c *Commitment) moveTo(obligor string) {
 	c.Obligor, c.Conversation, c.Gateway = obligor, party.Main(obligor), ""
 }
 
-func (c *Commitment) await(p Place) {
-	if party.IsAgent(p.Agent) && !slices.Contains(c.Askers, p) {
-		c.Askers = append(slices.Clip(c.Askers), p)
+func (c *Commitment) addAsker(seat Seat) {
+	known := slices.ContainsFunc(c.Askers, func(s Seat) bool { return s.Place == seat.Place })
+	if party.IsAgent(seat.Agent) && !known {
+		c.Askers = append(slices.Clip(c.Askers), seat)
 	}
 }
 
-// settle ends whatever the watchdog had begun.
-func (c *Commitment) settle() {
-	c.Overdue, c.GraceUntil, c.WakeFor, c.WakeTurn = false, time.Time{}, "", ""
+// without copies, since other copies of the commitment share the slice.
+func without(agents []string, agent string) []string {
+	return slices.DeleteFunc(slices.Clone(agents), func(a string) bool { return a == agent })
 }
 
 // schedule never sets a time in the past, so the watchdog need not look behind where it has been.
 func (c *Commitment) schedule(now time.Time) {
-	due := c.Deadline
-	if c.Overdue {
-		due = c.GraceUntil
+	if c.Phase == Closed && !c.Relaying() {
+		c.Until = time.Time{}
+	}
+	due := c.Until
+	if due.IsZero() && (c.Ticking() || c.Phase == InTurn) {
+		due = c.Deadline
 	}
 	switch {
-	case !c.Live() || c.Gate != "":
+	case due.IsZero():
 		c.CheckAt = time.Time{}
 	case due.After(now) || c.CheckAt.IsZero() || c.CheckAt.After(now):
 		c.CheckAt = later(due, now)

@@ -1,7 +1,11 @@
-// Package commitment is the rules of owed work. It does no I/O, and time is an argument.
+// Package commitment holds all the rules of owed work. It does no I/O, and time is an argument.
 //
-// Two invariants hold whatever entries are applied: a closed commitment's state and terms never change,
-// and a live one has one obligor and a deadline.
+// [Decide] takes a commitment, an [Event] and the [World], and returns the entries that follow.
+// [Commitment.Apply] takes one entry and returns the commitment after it. Apply needs no rule and no setting,
+// so the log can be replayed by any later release.
+//
+// Whatever entries are applied, a closed commitment's state and terms never change, and a live one has one
+// obligor and a deadline.
 package commitment
 
 import (
@@ -9,11 +13,10 @@ import (
 	"time"
 
 	"kept/ledgerd/internal/core/party"
-	"kept/ledgerd/internal/core/refusal"
 	"kept/ledgerd/internal/ledger/entry"
 )
 
-// State is where a commitment stands.
+// State is where a commitment stands, as programs are told it.
 type State string
 
 // The states. The first two are live.
@@ -27,8 +30,18 @@ const (
 	Expired      State = "EXPIRED"
 )
 
-// MaxWakes is the wake-ups that one commitment gets in all.
-const MaxWakes = 5
+// Phase says whose move it is, and so which rules apply.
+type Phase string
+
+// The phases.
+const (
+	InTurn  Phase = "in-turn" // a running turn is doing it, and that turn's end will close it
+	Owed    Phase = "owed"    // the obligor has until the deadline, and then until the end of grace
+	Woken   Phase = "woken"   // as owed, with a wake-up on its way or running
+	Waiting Phase = "waiting" // a person must answer, and the clock is stopped
+	Held    Phase = "held"    // a gate holds its done, and the clock is stopped
+	Closed  Phase = "closed"
+)
 
 // Commitment is one unit of owed work, as its entries leave it.
 type Commitment struct {
@@ -38,17 +51,19 @@ type Commitment struct {
 	Task          entry.Ref    `json:"task,omitempty"`
 	Origin        entry.Origin `json:"origin"`
 	State         State        `json:"state"`
+	Phase         Phase        `json:"phase"`
 	Deadline      time.Time    `json:"deadline"`
 	FirstDeadline time.Time    `json:"firstDeadline"`
-	Conversation  string       `json:"conversation,omitempty"`
-	Gateway       string       `json:"gateway,omitempty"` // the one that holds the conversation, if known
+	Vague         bool         `json:"vague,omitempty"` // a spoken promise that names no time
+	Reminder      bool         `json:"reminder,omitempty"`
+
+	Conversation string `json:"conversation,omitempty"`
+	Gateway      string `json:"gateway,omitempty"` // the one that holds the conversation, if known
 
 	First    int64     `json:"first"` // its first and last entries
 	Last     int64     `json:"last"`
 	OpenedAt time.Time `json:"openedAt"`
 	OpenedBy string    `json:"openedBy"`
-	// Turnbound says that its id is a turn's, and that the turn's end will close it.
-	Turnbound bool `json:"turnbound,omitempty"`
 
 	Channel string   `json:"channel,omitempty"` // where its replies go, if it is on one
 	Command *Command `json:"command,omitempty"`
@@ -56,24 +71,28 @@ type Commitment struct {
 	Case    string   `json:"case,omitempty"`
 	Stage   int      `json:"stage,omitempty"`
 
-	// Askers is who asked for it or handed it on, and so is told how it ends.
-	Askers    []Place  `json:"waiting,omitempty"`
-	Former    []string `json:"former,omitempty"`    // earlier obligors, the latest last
-	Escalator string   `json:"escalator,omitempty"` // the agent that may still finish it for the operator
+	// Askers is the agents that asked for it or handed it on, and so are told how it ends. The first is the
+	// one that faces the audience.
+	Askers     []Seat      `json:"askers,omitempty"`
+	Former     []string    `json:"former,omitempty"` // earlier obligors, the latest last
+	Escalation *Escalation `json:"escalation,omitempty"`
 
-	Checkpoint entry.Ref `json:"checkpoint,omitempty"` // the latest note, or reason for a block or a denial
-	Blocked    bool      `json:"blocked,omitempty"`
-	Gate       string    `json:"gate,omitempty"` // the pending gate, which pauses the deadline
-	Denied     bool      `json:"denied,omitempty"`
+	// Checkpoint is the latest note, or the reason for a block or a denial, which Setback then names.
+	Checkpoint entry.Ref `json:"checkpoint,omitempty"`
+	Setback    string    `json:"setback,omitempty"`
+	Question   entry.Ref `json:"question,omitempty"` // while it is [Waiting]
+	// Gate holds its done. That of an expired commitment can be held too.
+	Gate      string    `json:"gate,omitempty"`
+	StoppedAt time.Time `json:"stoppedAt,omitzero"` // when the clock was stopped
 
-	Overdue    bool             `json:"overdue,omitempty"`
-	GraceUntil time.Time        `json:"graceUntil,omitzero"`
-	WakeFor    entry.WakeReason `json:"wants,omitempty"` // a wake-up that no gateway has fetched yet
-	Wakes      int              `json:"wakes,omitempty"`
-	WakeTurn   string           `json:"wakeTurn,omitempty"` // the wake-up that is running
-	Alerted    bool             `json:"told,omitempty"`     // a person was alerted that it is stuck
-	// CheckAt is when the watchdog must next look at it.
-	CheckAt time.Time `json:"checkAt,omitzero"`
+	// Until is when the present wait runs out: for overdue work, for the person's answer, or for a relay.
+	Until   time.Time `json:"until,omitzero"`
+	CheckAt time.Time `json:"checkAt,omitzero"` // when the watchdog must next look at it
+	Wake    Wake      `json:"wake,omitzero"`
+	Alerted bool      `json:"alerted,omitempty"` // the operator knows that it is stuck
+	Unsaid  Unsaid    `json:"unsaid,omitzero"`
+	Notice  int64     `json:"notice,omitempty"` // the notice.raised that is yet to be sent
+	Score   Score     `json:"score,omitzero"`
 
 	ClosedAt     time.Time       `json:"closedAt,omitzero"`
 	Cause        string          `json:"cause,omitempty"`
@@ -95,31 +114,49 @@ type Place struct {
 	Conversation string `json:"conversation"`
 }
 
+// Seat is a [Place], with the gateway that holds the conversation if that is known.
+type Seat struct {
+	Place
+	Gateway string `json:"gateway,omitempty"`
+}
+
+// Escalation is how the work stood with the agent that gave it to the operator, which may get it back.
+type Escalation struct {
+	Seat
+	Turn    string `json:"turn,omitempty"`
+	Channel string `json:"channel,omitempty"`
+}
+
 // Live reports whether the work is still owed.
 func (c *Commitment) Live() bool {
 	return c.State == Open || c.State == Acknowledged
 }
 
-// Late reports whether it was closed after its first deadline.
-func (c *Commitment) Late() bool {
-	return c.ClosedAt.After(c.FirstDeadline)
+// Ticking reports whether its deadline can pass.
+func (c *Commitment) Ticking() bool {
+	return c.Phase == Owed || c.Phase == Woken
 }
 
-// Status is the one word, beyond its state, that matters most about a live commitment.
+// Overdue reports whether it is in its grace period.
+func (c *Commitment) Overdue() bool {
+	return c.Ticking() && !c.Until.IsZero()
+}
+
+// Status is the one word, beyond its state, that matters most about a commitment that needs something.
 func (c *Commitment) Status() string {
 	switch {
-	case !c.Live():
-		return ""
 	case c.Gate != "":
 		return "gated"
-	case c.Overdue:
-		return "overdue"
+	case !c.Live():
+		return ""
 	case c.Obligor == party.Operator:
 		return "escalated"
-	case c.Blocked:
-		return "blocked"
-	case c.Denied:
-		return "denied"
+	case c.Phase == Waiting:
+		return "waiting"
+	case c.Overdue():
+		return "overdue"
+	case c.Setback != "":
+		return c.Setback
 	case c.Offered():
 		return "unacknowledged"
 	}
@@ -128,7 +165,30 @@ func (c *Commitment) Status() string {
 
 // Offered reports whether it waits on a channel to be taken up.
 func (c *Commitment) Offered() bool {
-	return c.State == Open && c.Channel != "" && c.Gate == ""
+	return c.State == Open && c.Channel != "" && c.Ticking()
+}
+
+// Seat is where its obligor holds it.
+func (c *Commitment) Seat() Seat {
+	return Seat{Place: Place{Agent: c.Obligor, Conversation: c.Conversation}, Gateway: c.Gateway}
+}
+
+// Home is where its audience talks to an agent.
+func (c *Commitment) Home() Seat {
+	if len(c.Askers) > 0 {
+		return c.Askers[0]
+	}
+	return c.Seat()
+}
+
+// ForAnAgent reports whether the obligor answers to another agent, and not to the audience itself.
+func (c *Commitment) ForAnAgent() bool {
+	return c.Home().Agent != c.Obligor
+}
+
+// At reports whether the work is owed or awaited in a place.
+func (c *Commitment) At(p Place) bool {
+	return c.Seat().Place == p || slices.ContainsFunc(c.Askers, func(s Seat) bool { return s.Place == p })
 }
 
 // Involves reports whether agent owes, owed or asked for the work.
@@ -136,31 +196,17 @@ func (c *Commitment) Involves(agent string) bool {
 	return c.Obligor == agent || c.Requester == agent || slices.Contains(c.Former, agent)
 }
 
-// Permit refuses an agent that has no say over c. With finishing, the agent is saying done.
-func (c *Commitment) Permit(agent string, finishing bool) error {
-	switch queue, queued := party.AsQueue(c.Obligor); {
-	case c.Obligor == agent, finishing && c.Escalator == agent:
-		return nil
-	case slices.Contains(c.Former, agent):
-		return refusal.New(refusal.AlreadyClosed, "%s was handed on and is now held by %s; there is nothing more for you to do", c.ID, c.Obligor)
-	case queued && c.Live():
-		return refusal.New(refusal.Unauthorized, "%s is unclaimed in queue %s; claim work there with casehub_commit and channelId %q",
-			c.ID, queue, c.Channel)
+// LastWorker is the last holder that was not the operator.
+func (c *Commitment) LastWorker() string {
+	if c.Obligor == party.Operator && len(c.Former) > 0 {
+		return c.Former[len(c.Former)-1]
 	}
-	return refusal.New(refusal.Unauthorized, "%s is held by %s, not by %s; only its holder can act on it", c.ID, c.Obligor, agent)
+	return c.Obligor
 }
 
-// NeedLive refuses a commitment that has ended.
-func (c *Commitment) NeedLive() error {
-	if c.Live() {
-		return nil
-	}
-	return refusal.New(refusal.AlreadyClosed, "%s is already %s; for new work, make a new commitment", c.ID, c.State)
-}
-
-// AtLeast returns the deadline, moved if need be to leave d from now.
-func (c *Commitment) AtLeast(now time.Time, d time.Duration) time.Time {
-	return later(c.Deadline, now.Add(d))
+// EscalatedBy reports whether agent gave the work to the operator, who still has it.
+func (c *Commitment) EscalatedBy(agent string) bool {
+	return c.Escalation != nil && c.Escalation.Agent == agent
 }
 
 func later(a, b time.Time) time.Time {

@@ -6,41 +6,94 @@ import (
 	"kept/ledgerd/internal/ledger/entry"
 )
 
-// Watch is what the watchdog knows when a commitment's time comes.
-type Watch struct {
-	Now time.Time
+// TimeUp is the watchdog's look at a commitment whose CheckAt has come.
+type TimeUp struct {
 	// Resumed is when the daemon last began to watch, after downtime or sleep. Nobody is blamed for what
 	// fell due before it.
-	Resumed        time.Time
-	TurnTTL, Grace time.Duration
+	Resumed time.Time
 	// Turn is the commitment's own turn or its running wake-up, if it has either.
 	Turn *Turn
-	// Wakeable says that there is an agent to wake.
-	Wakeable bool
+	// WakeQueued says that a living gateway holds its wake-up until the conversation is free.
+	WakeQueued bool
 }
 
-// Due returns what happens to a commitment whose CheckAt has come.
-func (c *Commitment) Due(w Watch) entry.Entry {
-	unwatched := c.CheckAt.Before(w.Resumed)
-	var e entry.Entry
+func (t TimeUp) decide(s *step) error {
+	c := &s.c
+	unwatched := c.CheckAt.Before(t.Resumed)
+	// Extending by nothing would fall due again at once, for ever.
+	extensible := s.Grace > 0
 	switch {
-	case c.Turnbound && w.Turn.Running(w.Now):
-		e.Kind, e.Cause, e.Deadline = entry.Extended, entry.CauseTurn, w.Turn.AliveUntil
-	case c.Turnbound && unwatched:
-		e.Kind, e.Cause, e.Deadline = entry.Extended, entry.CauseDowntime, w.Now.Add(w.TurnTTL)
-	case c.Turnbound:
-		e.Kind, e.Cause = entry.Expired, entry.CauseSilence
-	case !c.Overdue:
-		e.Kind, e.Until = entry.Overdue, w.Now.Add(w.Grace)
-		if w.Wakeable {
-			e.WakeFor = entry.WakeDue
+	case c.Phase == InTurn:
+		t.checkTurn(s, unwatched)
+	case c.Phase == Waiting:
+		s.close(s.entry(entry.Cancelled, entry.CauseUnanswered), "")
+	case c.Ticking() && !c.Overdue():
+		t.markOverdue(s, unwatched)
+	case extensible && unwatched:
+		s.extendGrace(entry.CauseDowntime)
+	case extensible && t.WakeQueued && s.Now.Sub(c.Wake.Since) < s.TurnTTL:
+		s.extendGrace(entry.CauseTurn)
+	case c.Live():
+		s.expire("")
+	default: // the relay came to nothing
+		if c.Wake.ID != "" {
+			s.dropWake(entry.CauseSilence, "")
 		}
-	case w.Turn.Running(w.Now):
-		e.Kind, e.Cause, e.Until = entry.GraceExtended, entry.CauseTurn, w.Turn.AliveUntil
-	case unwatched && w.Grace > 0: // an extension by nothing would fall due again at once, for ever
-		e.Kind, e.Cause, e.Until = entry.GraceExtended, entry.CauseDowntime, w.Now.Add(w.Grace)
-	default:
-		e.Kind = entry.Expired
+		if c.Wake.Wanted != "" {
+			s.record(s.entry(entry.WakeWithheld, ""), "")
+		}
+		s.tell(c.Ending())
 	}
-	return e
+	return nil
+}
+
+// checkTurn lets a turn live for as long as it shows life.
+func (t TimeUp) checkTurn(s *step, unwatched bool) {
+	e := s.entry(entry.Extended, "")
+	switch {
+	case t.Turn.Running(s.Now):
+		e.Cause, e.Deadline = entry.CauseTurn, t.Turn.AliveUntil
+	case unwatched:
+		e.Cause, e.Deadline = entry.CauseDowntime, s.Now.Add(s.TurnTTL)
+	default:
+		s.expire(entry.CauseSilence)
+		return
+	}
+	s.record(e, "")
+}
+
+// markOverdue begins the grace period. A wake-up that is on its way or at work is not sent a second time.
+func (t TimeUp) markOverdue(s *step, unwatched bool) {
+	if s.c.Wake.Turn != "" && !t.Turn.Running(s.Now) {
+		s.dropWake(entry.CauseSilence, "")
+	}
+	e := s.entry(entry.Overdue, "")
+	e.Until = s.Now.Add(s.Grace)
+	if unwatched {
+		e.Cause = entry.CauseDowntime
+	}
+	switch w := s.c.Wake; {
+	case w.Wanted != "":
+		e.WakeFor = w.Wanted
+	case w.ID == "":
+		e.WakeFor = s.wakeFor(s.c.Obligor, entry.WakeDue)
+	}
+	if s.c.Wake.Turn != "" {
+		e.Until = later(e.Until, s.c.Wake.Since.Add(s.TurnTTL))
+	}
+	s.record(e, "")
+}
+
+func (s *step) extendGrace(cause string) {
+	e := s.entry(entry.GraceExtended, cause)
+	e.Until = s.Now.Add(s.Grace)
+	s.record(e, "")
+}
+
+// expire alerts, unless the operator has already been told that the work is stuck. The digest then has it.
+func (s *step) expire(cause string) {
+	s.close(s.entry(entry.Expired, cause), "")
+	if !s.c.Alerted {
+		s.alert(entry.AlertExpired)
+	}
 }

@@ -27,12 +27,15 @@ type Turn struct {
 	Delivery   entry.Outcome `json:"delivery,omitempty"`
 
 	Work    Tally         `json:"work,omitzero"`
-	Pending []PendingCall `json:"flights,omitempty"`
+	Pending []PendingCall `json:"pending,omitempty"`
 	Gap     bool          `json:"gap,omitempty"`
 
-	// Committed is what it committed to or claimed; Left, what it otherwise kept alive or asked of others.
-	Committed []string `json:"made,omitempty"`
-	Continued []string `json:"left,omitempty"`
+	// The commitments that it acted on. Committed is what it promised or claimed; Continued, what it otherwise
+	// kept alive or asked of others; Answered, what had waited for the message that began it.
+	Committed []string `json:"committed,omitempty"`
+	Continued []string `json:"continued,omitempty"`
+	Answered  []string `json:"answered,omitempty"`
+	Closed    []string `json:"closed,omitempty"`
 }
 
 // Tally counts work tool calls, and remembers the last to complete.
@@ -94,12 +97,21 @@ func (t *Turn) Note(e *entry.Entry) bool {
 	case e.Kind == entry.Adopted, e.Kind == entry.Acknowledged, e.Kind == entry.Opened && e.Origin == entry.FromSelf:
 		list = &t.Committed
 	case e.Kind == entry.Opened && e.Origin == entry.FromCommand,
-		slices.Contains([]entry.Kind{entry.Checkpointed, entry.Blocked, entry.Escalated, entry.Delegated, entry.GateOpened}, e.Kind):
+		slices.Contains([]entry.Kind{entry.Checkpointed, entry.Blocked, entry.Escalated, entry.Delegated, entry.GateOpened, entry.Waiting}, e.Kind):
 		list = &t.Continued
+	case e.Kind == entry.Resumed:
+		list = &t.Answered
+	case t.Outcome == "" && closings[e.Kind] != "":
+		list = &t.Closed
 	}
 	if list == nil || len(*list) >= MaxPerTurn || slices.Contains(*list, e.Commitment) {
 		return false
 	}
 	*list = append(slices.Clip(*list), e.Commitment)
 	return true
+}
+
+// ActedOn reports whether the turn called a tool on a commitment that it left open.
+func (t *Turn) ActedOn(id string) bool {
+	return slices.Contains(t.Committed, id) || slices.Contains(t.Continued, id)
 }

@@ -20,7 +20,7 @@ const (
 	UnseenOutcome = "the last tool did not say how it ended"
 )
 
-// Judge says what the witnesses saw. watched says that the recorder saw the turn that said done.
+// Judge says what the turns did. watched says that the recorder saw the turn that said done.
 func Judge(turns []EvidenceTurn, watched bool) entry.Evidence {
 	var ev entry.Evidence
 	var last entry.Outcome

@@ -18,6 +18,8 @@ import (
 const (
 	Operator = "operator"
 	Watchdog = "watchdog"
+	// Member is somebody in a chat other than the owner. Who they are is no part of the ledger.
+	Member = "chat:member"
 )
 
 // HomeSite is what other sites call the one without a name.
@@ -105,10 +107,10 @@ func Trigger(name string) string {
 }
 
 func hasPrefix(party string) bool {
-	return strings.HasPrefix(party, queuePrefix) || strings.HasPrefix(party, triggerPrefix)
+	return strings.HasPrefix(party, queuePrefix) || strings.HasPrefix(party, triggerPrefix) || party == Member
 }
 
-// IsAgent reports whether party is not a queue, a trigger, the daemon or its operator.
+// IsAgent reports whether party is not a queue, a trigger, the daemon or a person.
 func IsAgent(party string) bool {
 	return party != "" && party != Operator && party != Watchdog && !hasPrefix(party)
 }

@@ -85,3 +85,28 @@ func Knows(s view.State, agent string) bool {
 func Heard(s view.State, agent string) bool {
 	return HasCalled(s, agent) || slices.Contains(Named(s), agent)
 }
+
+// Gateway returns a gateway as it last reported itself, or the zero Producer.
+func Gateway(s view.State, name string) Producer {
+	p, _ := store.Get[Producer](s.Tx, store.Producers, store.Key(name))
+	return p
+}
+
+// missedPings is how long a connected gateway may go unheard. It pings every 20 seconds.
+const missedPings = 45 * time.Second
+
+// Connected reports whether the gateway is pinging.
+func (p Producer) Connected(now time.Time) bool {
+	return !p.Goodbye && now.Sub(p.LastContact) <= missedPings
+}
+
+// Addresses reports whether the gateway's plugin can send words to a given chat. That of release 0.1.0 cannot.
+// A gateway that has not pinged yet is taken to be able.
+func (p Producer) Addresses() bool {
+	return p.Protocol >= 2 || p.Boot == ""
+}
+
+// ReachesOperator reports whether the gateway can write to the operator's own chat.
+func (p Producer) ReachesOperator() bool {
+	return p.Protocol >= 2 && p.OwnerChat && p.Site == ""
+}

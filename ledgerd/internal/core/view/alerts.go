@@ -16,14 +16,20 @@ const (
 	digestKey    = "digest"
 	// maxNotes bounds the digest. Past it, further agents share one line for each topic.
 	maxNotes = 20
+	// maxQuoted is how many commitments one note names.
+	maxQuoted = 10
 )
 
 // The digest's topics.
 const (
-	TopicDoubtful = "doubtful"
-	TopicFailed   = "failed"
-	TopicLapsed   = "lapsed"
-	TopicGap      = "gap"
+	TopicDoubtful   = "doubtful"
+	TopicFailed     = "failed"
+	TopicLapsed     = "lapsed"
+	TopicGap        = "gap"
+	TopicExpired    = "expired" // after another alert about it
+	TopicUnable     = "unable"
+	TopicWithdrawn  = "withdrawn"
+	TopicUnanswered = "unanswered"
 )
 
 // Digest is what has gathered since the last one was sent.
@@ -65,13 +71,30 @@ func (s State) applyToAlerts(e *entry.Entry) {
 	}
 }
 
+// noteClosing notes an ending that deserves the operator's eye, and no alert.
 func (s State) noteClosing(c *commitment.Commitment) {
+	var topic string
 	switch {
 	case c.Evidence != nil && c.Evidence.Verdict == entry.Doubtful:
-		s.note(c.ClosedAt, entry.Note{Topic: TopicDoubtful, Agent: c.Obligor, Count: 1, Last: c.ID})
+		topic = TopicDoubtful
 	case c.Cause == entry.CauseLapsed:
-		s.note(c.ClosedAt, entry.Note{Topic: TopicLapsed, Agent: c.Obligor, Count: 1, Last: c.ID})
+		topic = TopicLapsed
+	case c.State == commitment.Expired && c.Alerted:
+		topic = TopicExpired
+	case c.State == commitment.Failed && c.Cause == entry.CauseSaid:
+		topic = TopicUnable
+	case c.Cause == entry.CauseWithdrawn:
+		topic = TopicWithdrawn
+	case c.Cause == entry.CauseUnanswered:
+		topic = TopicUnanswered
+	default:
+		return
 	}
+	n := entry.Note{Topic: topic, Agent: c.Obligor, Count: 1, Last: c.ID}
+	if topic != TopicDoubtful || c.Origin != entry.FromTurn { // a turn's task says only which tool it called
+		n.Quoted = []string{c.ID}
+	}
+	s.note(c.ClosedAt, n)
 }
 
 // noteTurn notes a turn that failed where no person was looking.
@@ -101,6 +124,8 @@ func (s State) note(at time.Time, n entry.Note) {
 		}
 		if i := find(); i >= 0 {
 			n.Count += d.Notes[i].Count
+			n.Quoted = append(d.Notes[i].Quoted, n.Quoted...)
+			n.Quoted = n.Quoted[:min(len(n.Quoted), maxQuoted)]
 			d.Notes[i] = n
 		} else {
 			d.Notes = append(d.Notes, n)

@@ -13,11 +13,11 @@ import (
 const (
 	All       List = "all"
 	Live      List = "live"
-	Attention List = "attention" // live, and gated, escalated or overdue
+	Attention List = "attention" // gated, escalated or overdue
 	Timers    List = "timers"    // by when the watchdog must look
 )
 
-// Stuck is the part of [Attention] that has one status.
+// Stuck lists the commitments that have one status: gated, escalated, overdue or waiting.
 func Stuck(status string) List { return list("stuck", status) }
 
 // HeldBy lists all commitments whose last obligor is party.
@@ -38,8 +38,8 @@ func OwedIn(p commitment.Place) List { return list("owed-in", p.Agent, p.Convers
 // AwaitedIn lists, by deadline, what a conversation asked of others or handed to them.
 func AwaitedIn(p commitment.Place) List { return list("awaited", p.Agent, p.Conversation) }
 
-// TurnboundOf lists the commitments of agent's running turns.
-func TurnboundOf(agent string) List { return list("turnbound", agent) }
+// InTurnOf lists the commitments of agent's running turns.
+func InTurnOf(agent string) List { return list("in-turn", agent) }
 
 // OpenedBy lists the live commitments that agent opened on purpose.
 func OpenedBy(agent string) List { return list("opened", agent) }
@@ -53,6 +53,18 @@ func OfferedOn(channel string) List { return list("offered", channel) }
 // ToWake lists, conversation by conversation, the commitments that wait for a wake-up.
 const ToWake List = "to-wake"
 
+// UnstartedIn lists the commitments whose wake-up a gateway has, and has not started.
+func UnstartedIn(gateway string) List { return list("unstarted", gateway) }
+
+// ToTell lists the commitments whose audience is yet to be sent a notice.
+const ToTell List = "to-tell"
+
+// Questions lists the work that waits on a person, escalations included.
+const Questions List = "questions"
+
+// QuestionsOf is the part of [Questions] whose audience talks to agent.
+func QuestionsOf(agent string) List { return list("questions", agent) }
+
 // RunningIn lists the turns of a gateway that have not ended.
 func RunningIn(gateway string) List { return list("running", gateway) }
 
@@ -61,11 +73,29 @@ func listings(c *commitment.Commitment) []listing {
 		return nil
 	}
 	opened := store.Number(c.First)
-	in := []listing{{All, opened}, {HeldBy(c.Obligor), opened}}
+	in := []listing{{list: All, order: opened}, {list: HeldBy(c.Obligor), order: opened}}
 	add := func(condition bool, l List, order string) {
 		if condition {
-			in = append(in, listing{l, order})
+			in = append(in, listing{list: l, order: order})
 		}
+	}
+	add(c.Live(), Live, opened)
+	if !c.CheckAt.IsZero() {
+		add(true, Timers, stamp(c.CheckAt)+opened)
+	}
+	if c.Phase == commitment.InTurn {
+		return append(in, listing{list: InTurnOf(c.Obligor), order: opened})
+	}
+
+	status := c.Status()
+	stuck := status == "gated" || status == "escalated" || status == "overdue"
+	add(stuck, Attention, opened)
+	add(stuck || status == "waiting", Stuck(status), opened)
+	add(c.Notice != 0, ToTell, opened)
+	add(c.Wake.Unstarted(), UnstartedIn(c.Wake.Gateway), opened)
+	if c.Wake.Wanted != "" {
+		seat := c.WakeSeat()
+		add(true, ToWake, store.Key(seat.Agent, seat.Gateway, seat.Conversation, opened))
 	}
 	if !c.Live() {
 		add(true, ClosedAs(c.State), opened)
@@ -75,26 +105,19 @@ func listings(c *commitment.Commitment) []listing {
 		}
 		return in
 	}
-	add(true, Live, opened)
-	add(!c.CheckAt.IsZero(), Timers, stamp(c.CheckAt)+opened)
-	if c.Turnbound {
-		return append(in, listing{TurnboundOf(c.Obligor), opened})
-	}
-	due, here := stamp(c.Deadline)+opened, commitment.Place{Agent: c.Obligor, Conversation: c.Conversation}
-	rank := "1"
+
+	due, rank := stamp(c.Deadline)+opened, "1"
 	if c.Urgent {
 		rank = "0"
 	}
 	add(party.IsAgent(c.Obligor), OwedBy(c.Obligor), due)
-	add(party.IsAgent(c.Obligor), OwedIn(here), due)
+	add(party.IsAgent(c.Obligor), OwedIn(c.Seat().Place), due)
 	add(party.IsAgent(c.OpenedBy), OpenedBy(c.OpenedBy), opened)
-	stuck := c.Gate != "" || c.Overdue || c.Obligor == party.Operator
-	add(stuck, Attention, opened)
-	add(stuck, Stuck(c.Status()), opened)
 	add(c.Offered(), OfferedOn(c.Channel), rank+opened)
-	add(c.WakeFor != "", ToWake, store.Key(c.Obligor, c.Gateway, c.Conversation, opened))
-	for _, p := range c.Askers {
-		add(p.Agent != c.Obligor, AwaitedIn(p), due)
+	add(c.Phase == commitment.Waiting, Questions, opened)
+	add(c.Phase == commitment.Waiting, QuestionsOf(c.Home().Agent), opened)
+	for _, asker := range c.Askers {
+		add(asker.Agent != c.Obligor, AwaitedIn(asker.Place), due)
 	}
 	return in
 }
@@ -112,7 +135,7 @@ func TimersBetween(from, through time.Time) store.Range {
 	return store.Range{From: prefix + stamp(from), To: prefix + stamp(through.Add(time.Millisecond))}
 }
 
-// ToWakeFor is the part of [ToWake] that holder owes.
+// ToWakeFor is the part of [ToWake] for which holder is to be woken.
 func ToWakeFor(holder string) store.Range {
 	return store.Under(ToWake.Range().From + store.Key(holder) + "/")
 }

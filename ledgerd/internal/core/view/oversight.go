@@ -39,7 +39,7 @@ func (s State) applyToGate(e *entry.Entry) {
 		s.Tx.Put(store.Gates, store.Key(e.Gate), Gate{
 			ID: e.Gate, Commitment: e.Commitment, Agent: e.Actor, Reason: e.Cause, OpenedAt: e.At, Claim: e.Seq,
 		})
-	case entry.GateApproved, entry.GateDenied:
+	case entry.GateApproved, entry.GateDenied, entry.GateReplaced:
 		update(s, store.Gates, store.Key(e.Gate), func(g *Gate) { g.Decision = e.Kind })
 	default:
 	}
@@ -55,6 +55,8 @@ type Case struct {
 	State        string     `json:"state"` // OPEN, STALLED, COMPLETED or CANCELLED
 	Stage        int        `json:"stage"` // from 1
 	Item         string     `json:"item"`  // that stage's commitment
+	// Earlier is the commitments that finished the stages before it.
+	Earlier []string `json:"earlier,omitempty"`
 }
 
 // Case returns a case, or nil.
@@ -70,8 +72,12 @@ func (s State) FindCase(id string) *Case {
 	return nil
 }
 
+// CaseStalled is the state of a case that waits for the operator to ask again.
+const CaseStalled = "STALLED"
+
 var caseStates = map[entry.Kind]string{
-	entry.CaseOpened: "OPEN", entry.CaseStalled: "STALLED", entry.CaseCompleted: "COMPLETED", entry.CaseCancelled: "CANCELLED",
+	entry.CaseOpened: "OPEN", entry.CaseResumed: "OPEN",
+	entry.CaseStalled: CaseStalled, entry.CaseCompleted: "COMPLETED", entry.CaseCancelled: "CANCELLED",
 }
 
 func (s State) applyToCase(e *entry.Entry) {
@@ -83,6 +89,9 @@ func (s State) applyToCase(e *entry.Entry) {
 		case entry.CaseOpened:
 			*c = Case{ID: e.Case, Plan: *e.Plan, Description: e.Text, Requester: e.Actor, Conversation: e.Conversation}
 		case entry.Opened:
+			if e.Stage > c.Stage && c.Item != "" {
+				c.Earlier = append(c.Earlier, c.Item)
+			}
 			c.Stage, c.Item = e.Stage, e.Commitment
 		default:
 		}

@@ -1,6 +1,8 @@
 package view
 
 import (
+	"strconv"
+	"strings"
 	"time"
 
 	"kept/ledgerd/internal/core/commitment"
@@ -8,52 +10,107 @@ import (
 	"kept/ledgerd/internal/ledger/store"
 )
 
-// Tally is how the commitments that one holder closed on one day (UTC) ended.
+// Tallies are kept by the quarter of an hour. Every time zone's midnight falls on one, so the views need not
+// know the zone, and it can be changed.
+const tallyPeriod = 15 * time.Minute
+
+const rescuedCounter = "#kept-after-wake"
+
+// Tally is how one holder's promises and asked-for work ended on one day. Turns are not counted.
 type Tally struct {
-	Day   string `json:"day"`
+	Day   string `json:"day,omitempty"`
 	Agent string `json:"agent"`
 
-	Kept    int `json:"kept"` // fulfilled by the first deadline
-	Late    int `json:"late"` // fulfilled after it
-	Expired int `json:"expired"`
-	Other   int `json:"other"` // declined, failed or cancelled
+	Kept    int `json:"kept,omitempty"` // fulfilled in time
+	Late    int `json:"late,omitempty"` // fulfilled, or handed on, after the holder's deadline
+	Expired int `json:"expired,omitempty"`
+	Failed  int `json:"failed,omitempty"`
+	Other   int `json:"other,omitempty"` // declined or cancelled
 
-	Backed   int `json:"backed"`
-	Doubtful int `json:"doubtful"`
+	// Of the fulfilled.
+	AfterWake int `json:"afterWake,omitempty"`
+	Backed    int `json:"backed,omitempty"`
+	Doubtful  int `json:"doubtful,omitempty"`
 }
 
-// Tallies returns the tallies from since's day on, oldest first.
+// Plus adds the counts of other.
+func (t Tally) Plus(other Tally) Tally {
+	t.Kept += other.Kept
+	t.Late += other.Late
+	t.Expired += other.Expired
+	t.Failed += other.Failed
+	t.Other += other.Other
+	t.AfterWake += other.AfterWake
+	t.Backed += other.Backed
+	t.Doubtful += other.Doubtful
+	return t
+}
+
+// Tallies returns the tallies from since's day on, oldest first. Days are those of since's time zone.
 func (s State) Tallies(since time.Time) []Tally {
-	days := store.Under("")
-	days.From = since.UTC().Format(time.DateOnly)
+	first := since.Format(time.DateOnly)
+	within := store.Under("")
+	within.From = stamp(since.Add(-48 * time.Hour)) // before that day began, however the clocks changed
 	var tallies []Tally
-	for _, t := range store.Scan[Tally](s.Tx, store.Tallies, days) {
-		tallies = append(tallies, t)
+	index := map[[2]string]int{}
+	for key, t := range store.Scan[Tally](s.Tx, store.Tallies, within) {
+		number, _, _ := strings.Cut(key, "/")
+		millis, _ := strconv.ParseInt(number, 10, 64) // stamp wrote it
+		t.Day = time.UnixMilli(millis).In(since.Location()).Format(time.DateOnly)
+		i, known := index[[2]string{t.Day, t.Agent}]
+		switch {
+		case t.Day < first:
+		case known:
+			tallies[i] = tallies[i].Plus(t)
+		default:
+			index[[2]string{t.Day, t.Agent}] = len(tallies)
+			tallies = append(tallies, t)
+		}
 	}
 	return tallies
 }
 
-func (s State) tally(c *commitment.Commitment) {
-	day := c.ClosedAt.UTC().Format(time.DateOnly)
-	key := store.Key(day, c.Obligor)
-	t, _ := store.Get[Tally](s.Tx, store.Tallies, key)
-	t.Day, t.Agent = day, c.Obligor
+// KeptAfterWake is how many commitments were fulfilled only once their agent had been woken.
+func (s State) KeptAfterWake() int {
+	return int(s.counter(rescuedCounter))
+}
+
+func (s State) tally(e *entry.Entry, before, after *commitment.Commitment) {
+	for _, holder := range after.Score.MissedBy[len(before.Score.MissedBy):] {
+		s.addTally(e.At, Tally{Agent: holder, Late: 1})
+	}
+	if !before.Live() || after.Live() || !after.Counts() {
+		return
+	}
+	t := Tally{Agent: after.Obligor}
 	switch {
-	case c.State == commitment.Expired:
-		t.Expired++
-	case c.State != commitment.Fulfilled:
-		t.Other++
-	case c.Late():
-		t.Late++
+	case after.State == commitment.Expired:
+		t.Expired = 1
+	case after.State == commitment.Failed:
+		t.Failed = 1
+	case after.State != commitment.Fulfilled:
+		t.Other = 1
+	case after.Score.Late:
+		t.Late = 1
 	default:
-		t.Kept++
+		t.Kept = 1
+	}
+	if after.KeptAfterWake() {
+		t.AfterWake = 1
+		s.count(rescuedCounter, 1)
 	}
 	switch {
-	case c.Evidence == nil:
-	case c.Evidence.Verdict == entry.Backed:
-		t.Backed++
-	case c.Evidence.Verdict == entry.Doubtful:
-		t.Doubtful++
+	case after.Evidence == nil:
+	case after.Evidence.Verdict == entry.Backed:
+		t.Backed = 1
+	case after.Evidence.Verdict == entry.Doubtful:
+		t.Doubtful = 1
 	}
-	s.Tx.Hold(store.Tallies, key, t)
+	s.addTally(e.At, t)
+}
+
+func (s State) addTally(at time.Time, t Tally) {
+	key := store.Key(stamp(at.Truncate(tallyPeriod)), t.Agent)
+	sum, _ := store.Get[Tally](s.Tx, store.Tallies, key)
+	s.Tx.Hold(store.Tallies, key, t.Plus(sum))
 }

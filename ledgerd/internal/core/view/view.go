@@ -100,11 +100,9 @@ func (s State) applyToCommitment(e *entry.Entry, c *commitment.Commitment) {
 	s.relist(c.ID, listings(&before), listings(c))
 	s.countLive(&before, c)
 	s.applyToEvidence(e)
-	if e.Kind == entry.WakeSent {
-		s.applyToWake(e, before.WakeFor)
-	}
+	s.applyToWake(e, &before)
+	s.tally(e, &before, c)
 	if before.Live() && !c.Live() {
-		s.tally(c)
 		s.noteClosing(c)
 	}
 }

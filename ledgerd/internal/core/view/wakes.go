@@ -1,15 +1,20 @@
 package view
 
 import (
+	"slices"
+
+	"kept/ledgerd/internal/core/commitment"
 	"kept/ledgerd/internal/ledger/entry"
 	"kept/ledgerd/internal/ledger/store"
 )
 
 // Wake is a wake-up that was given to a gateway.
 type Wake struct {
-	Agent       string           `json:"agent"`
-	Reason      entry.WakeReason `json:"reason"`
-	Commitments []string         `json:"commitments"`
+	Agent       string   `json:"agent"`
+	Day         string   `json:"day"`
+	Commitments []string `json:"commitments"`
+	// Outdated says that its message names work for which it is no longer needed.
+	Outdated bool `json:"outdated,omitempty"`
 }
 
 // Wake returns a wake-up, or nil.
@@ -26,12 +31,26 @@ func wakeCounter(day, agent string) string {
 	return "#wakes/" + store.Key(day, agent)
 }
 
-func (s State) applyToWake(e *entry.Entry, reason entry.WakeReason) {
-	update(s, store.Wakes, store.Key(e.Wake), func(w *Wake) {
-		if w.Agent == "" {
-			w.Agent, w.Reason = e.Obligor, reason
-			s.count(wakeCounter(e.Day, e.Obligor), 1)
-		}
-		w.Commitments = append(w.Commitments, e.Commitment)
-	})
+// applyToWake counts a wake-up against its day's budget from when it is sent, so that a burst cannot overdraw
+// that, and gives it back if no turn comes of it.
+func (s State) applyToWake(e *entry.Entry, before *commitment.Commitment) {
+	change := func(f func(*Wake)) { update(s, store.Wakes, store.Key(e.Wake), f) }
+	switch {
+	case e.Kind == entry.WakeSent:
+		change(func(w *Wake) {
+			if w.Agent == "" {
+				w.Agent, w.Day = e.Obligor, e.Day
+				s.count(wakeCounter(w.Day, w.Agent), 1)
+			}
+			w.Commitments = append(w.Commitments, e.Commitment)
+		})
+	case e.Kind == entry.WakeDropped && before.Wake.Unstarted():
+		change(func(w *Wake) {
+			w.Commitments = slices.DeleteFunc(w.Commitments, func(id string) bool { return id == e.Commitment })
+			w.Outdated = true
+			if len(w.Commitments) == 0 {
+				s.count(wakeCounter(w.Day, w.Agent), -1)
+			}
+		})
+	}
 }

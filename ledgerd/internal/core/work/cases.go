@@ -7,6 +7,7 @@ import (
 
 	"github.com/google/uuid"
 
+	"kept/ledgerd/internal/core/audience"
 	"kept/ledgerd/internal/core/commitment"
 	"kept/ledgerd/internal/core/party"
 	"kept/ledgerd/internal/core/refusal"
@@ -55,25 +56,48 @@ func openStage(tx *writer.Tx, by Caller, k *view.Case) {
 	e := by.Entry(entry.Opened, "")
 	e.Case, e.Stage, e.Obligor, e.Text = k.ID, k.Stage+1, stage.Holder, k.Description
 	e.Deadline = tx.Now.Add(time.Duration(stage.AllowMs) * time.Millisecond)
-	command(tx, commitment.Place{Agent: k.Requester, Conversation: k.Conversation}, e)
+	c := command(tx, commitment.Place{Agent: k.Requester, Conversation: k.Conversation}, e)
+	audience.Copy(tx.State, cmp.Or(k.Item, by.Turn), c.ID)
 }
 
-// advance follows the closing of a stage.
-func advance(tx *writer.Tx, stage *commitment.Commitment) {
+// advance follows the entry that closed a stage.
+func advance(tx *writer.Tx, stage *commitment.Commitment, closing *entry.Entry) {
 	k := tx.Case(stage.Case)
-	e := Watchdog.Entry(entry.CaseStalled, stage.ID)
+	e := Watchdog.Entry(entry.CaseCompleted, stage.ID)
 	e.Case, e.Stage = k.ID, k.Stage
 	switch {
-	case stage.State == commitment.Fulfilled && k.Stage < len(k.Plan.Stages):
-		openStage(tx, Caller{Agent: k.Requester}, k)
-		return
-	case stage.State == commitment.Fulfilled:
-		e.Kind = entry.CaseCompleted
+	case commitment.Stalls(closing):
+		e.Kind = entry.CaseStalled
 	case stage.State == commitment.Cancelled:
 		e.Kind = entry.CaseCancelled
+	case k.Stage < len(k.Plan.Stages):
+		openStage(tx, Caller{Actor: commitment.Actor{Agent: k.Requester, Gateway: stage.Home().Gateway}}, k)
+		return
 	}
-	Record(tx, stage, e)
-	if stage.State == commitment.Declined { // an expiry brings its own alert
-		Alert(tx, stage, entry.AlertStalled)
+	record(tx, stage, e)
+	if e.Kind == entry.CaseStalled && (stage.State != commitment.Expired || stage.Alerted) { // else the expiry alerts
+		alert := Watchdog.Entry(entry.AlertRaised, stage.ID)
+		alert.Alert = entry.AlertStalled
+		record(tx, stage, alert)
 	}
+}
+
+// resumeCase opens anew the stage at which a case stalled.
+func resumeCase(tx *writer.Tx, stage *commitment.Commitment, item Item) (*commitment.Commitment, error) {
+	k := tx.Case(stage.Case)
+	if k.Item != stage.ID || k.State != view.CaseStalled {
+		return Request(tx, Operator, item)
+	}
+	e, err := item.entry(tx, Operator, time.Duration(k.Plan.Stages[k.Stage-1].AllowMs)*time.Millisecond)
+	if err != nil {
+		return nil, err
+	}
+	resumed := Operator.Entry(entry.CaseResumed, stage.ID)
+	resumed.Case, resumed.Stage = k.ID, k.Stage
+	record(tx, stage, resumed)
+
+	e.Case, e.Stage, e.Gateway = k.ID, k.Stage, stage.Home().Gateway
+	c := command(tx, commitment.Place{Agent: k.Requester, Conversation: k.Conversation}, e)
+	audience.Copy(tx.State, stage.ID, c.ID)
+	return c, nil
 }

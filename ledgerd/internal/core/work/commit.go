@@ -1,11 +1,13 @@
 package work
 
 import (
+	"slices"
 	"strings"
 	"time"
 
 	"github.com/google/uuid"
 
+	"kept/ledgerd/internal/core/audience"
 	"kept/ledgerd/internal/core/commitment"
 	"kept/ledgerd/internal/core/party"
 	"kept/ledgerd/internal/core/refusal"
@@ -25,11 +27,12 @@ func Commit(tx *writer.Tx, by Caller, task, due string) (*commitment.Commitment,
 		return nil, err
 	}
 	e := by.Entry(entry.Opened, uuid.NewString())
-	if own := tx.Commitment(by.Turn); own != nil && own.Turnbound {
+	if own := tx.Commitment(by.Turn); own != nil && own.Phase == commitment.InTurn {
 		e.Kind, e.Commitment = entry.Adopted, own.ID
 	}
 	e.Origin, e.Obligor, e.Requester, e.Conversation = entry.FromSelf, by.Agent, by.Agent, by.Place().Conversation
 	e.Text, e.Deadline = tx.Keep(task), deadline
+	audience.Copy(tx.State, by.Turn, e.Commitment)
 	return tx.Append(e).Commitment, nil
 }
 
@@ -67,8 +70,7 @@ func TakeUp(tx *writer.Tx, by Caller, channelID, note, due string) (*commitment.
 	if c == nil || commandMissing(tx.Snapshot, c) {
 		return nil, refusal.New(refusal.CommandNotFound, "no open COMMAND waits on %s; to commit to work of your own, leave channelId out", channel)
 	}
-	acknowledge(tx, by, c, tx.Keep(note), deadline)
-	return c, nil
+	return act(tx, by, c, commitment.TakeUp{Note: note, Deadline: deadline})
 }
 
 // next is the work on a channel that the caller takes up: what it was woken for, or else the first in line.
@@ -83,22 +85,13 @@ func next(s writer.Snapshot, by Caller, channel string) *commitment.Commitment {
 	return s.First(view.OfferedOn(channel).Range())
 }
 
-func acknowledge(tx *writer.Tx, by Caller, c *commitment.Commitment, note entry.Ref, deadline time.Time) {
-	e := by.Entry(entry.Acknowledged, c.ID)
-	e.Obligor, e.Text, e.Deadline = by.Agent, note, deadline
-	reply(tx, c, e, entry.MsgStatus)
-	Record(tx, c, e)
-}
-
-// ClaimIfWoken gives a queue's item to the turn that was woken for it, which need not claim it first.
-func ClaimIfWoken(tx *writer.Tx, by Caller, c *commitment.Commitment) {
+// claimIfWoken gives a queue's item to the turn that was woken for it, which need not claim it first.
+func claimIfWoken(tx *writer.Tx, by Caller, c *commitment.Commitment) {
 	if _, queued := party.AsQueue(c.Obligor); !queued || !c.Live() {
 		return
 	}
-	for _, id := range WokenFor(tx.Snapshot, tx.Turn(by.Turn)) {
-		if id == c.ID {
-			acknowledge(tx, by, c, "", time.Time{})
-		}
+	if slices.Contains(WokenFor(tx.Snapshot, tx.Turn(by.Turn)), c.ID) {
+		Observe(tx, by, c, commitment.TakeUp{})
 	}
 }
 

@@ -32,7 +32,7 @@ func Deliver(tx *writer.Tx, by Caller, channelID, id, output string) (Delivered,
 			return Delivered{}, err
 		}
 		if !slices.Contains(c.Former, by.Agent) {
-			if err := c.Permit(by.Agent, false); err != nil {
+			if err := c.Permit(by.Agent); err != nil {
 				return Delivered{}, err
 			}
 		}
@@ -45,7 +45,7 @@ func Deliver(tx *writer.Tx, by Caller, channelID, id, output string) (Delivered,
 	case len(candidates) == 0 || (candidates[0].Channel != channel && candidates[0].Obligor == by.Agent):
 		return status(tx, by, nil, channel, output, slog.LevelWarn, "no COMMAND is open"), nil
 	}
-	return Answer(tx, by, candidates[0], channel, output, entry.CauseDelivery)
+	return deliverTo(tx, by, candidates[0], channel, output)
 }
 
 // deliverable returns up to two of the agent's open commitments on a channel or, with none, its latest.
@@ -75,8 +75,7 @@ func deliverable(s writer.Snapshot, agent, channel string) []*commitment.Commitm
 	return nil
 }
 
-// Answer delivers output for c, by the route or from a turn that was woken for it.
-func Answer(tx *writer.Tx, by Caller, c *commitment.Commitment, channel, output, cause string) (Delivered, error) {
+func deliverTo(tx *writer.Tx, by Caller, c *commitment.Commitment, channel, output string) (Delivered, error) {
 	switch {
 	case c.Obligor != by.Agent || c.Cause == entry.CauseSaid:
 		return status(tx, by, c, channel, output, slog.LevelInfo, "a tool had already closed the COMMAND"), nil
@@ -85,7 +84,7 @@ func Answer(tx *writer.Tx, by Caller, c *commitment.Commitment, channel, output,
 	case commandMissing(tx.Snapshot, c):
 		return status(tx, by, c, channel, output, slog.LevelError, "the open commitment's COMMAND is missing: the data is damaged; run ledgerd verify"), nil
 	}
-	finished, err := Finish(tx, by, c, output, cause)
+	finished, err := Finish(tx, by, c, output, entry.CauseDelivery)
 	switch {
 	case finished.Closed:
 		return Delivered{entry.MsgDone, finished}, err

@@ -1,13 +1,14 @@
 package work
 
 import (
-	"log/slog"
+	"cmp"
 	"slices"
 
 	"github.com/google/uuid"
 
 	"kept/guest/risk"
 	"kept/ledgerd/internal/core/commitment"
+	"kept/ledgerd/internal/core/party"
 	"kept/ledgerd/internal/core/writer"
 	"kept/ledgerd/internal/daemon/config"
 	"kept/ledgerd/internal/ledger/entry"
@@ -40,50 +41,50 @@ func Done(tx *writer.Tx, by Caller, id, outcome string) (Finished, error) {
 	return Finish(tx, by, c, outcome, entry.CauseSaid)
 }
 
-// Finish fulfils c, unless a gate holds it or it has expired.
+// Finish is the one path of every done, and so each meets the gates.
 func Finish(tx *writer.Tx, by Caller, c *commitment.Commitment, outcome, cause string) (Finished, error) {
+	entries, err := Step(tx, by, c, Report(tx.Snapshot, by, c, outcome, cause))
+	f := Finished{CommitmentID: c.ID, State: c.State}
 	switch {
+	case err != nil:
+		return Finished{}, err
+	case c.Gate != "":
+		f.Gated, f.GateID, f.PendingReason = true, c.Gate, tx.Gate(c.Gate).Reason
 	case c.State == commitment.Expired:
-		ResolveLate(tx, by, c, outcome)
-		return Finished{CommitmentID: c.ID, State: c.State, ResolvedLate: true}, nil
-	case !c.Live():
-		return Finished{}, c.NeedLive()
-	case c.Gate == "":
-		decision := Classify(tx.Snapshot, by.Agent, c, outcome)
-		if !decision.Gated {
-			return Fulfil(tx, by, c, outcome, cause), nil
-		}
-		e := by.Entry(entry.GateOpened, c.ID)
-		e.Gate, e.Cause, e.Text, e.Evidence = uuid.NewString(), decision.Reason, tx.Keep(outcome), judge(tx.Snapshot, by, c)
-		Record(tx, c, e)
-		Alert(tx, c, entry.AlertGate)
+		f.ResolvedLate = true
+	default:
+		f.Closed, f.LedgerSeq = true, entries[0].Seq
+		f.Verdict, f.Evidence, f.Counts = c.Evidence.Verdict, c.Evidence, c.Evidence.Counts()
 	}
-	return Finished{CommitmentID: c.ID, State: c.State, Gated: true, GateID: c.Gate, PendingReason: tx.Gate(c.Gate).Reason}, nil
+	return f, nil
 }
 
-// Classify says whether a gate would hold agent's done.
-func Classify(s writer.Snapshot, agent string, c *commitment.Commitment, outcome string) risk.Decision {
+// Report gathers what the rules need to know of a done: its evidence, and whether a gate holds it.
+func Report(s writer.Snapshot, by Caller, c *commitment.Commitment, outcome, cause string) commitment.Done {
+	done := commitment.Done{Outcome: outcome, Cause: cause, Evidence: Judge(s, by, c), GateID: uuid.NewString()}
+	if decision := Classify(s, c, outcome); decision.Gated {
+		done.Hold = decision.Reason
+	}
+	if gate := s.Gate(c.Gate); gate != nil {
+		done.Hold = cmp.Or(done.Hold, gate.Reason)
+		done.Repeats = outcome == "" || outcome == s.Words(s.Entry(gate.Claim).Text)
+	}
+	return done
+}
+
+// Classify says whether a gate would hold a done.
+func Classify(s writer.Snapshot, c *commitment.Commitment, outcome string) risk.Decision {
+	agent := c.Obligor
+	if _, queued := party.AsQueue(agent); queued {
+		agent = cmp.Or(AgentToWake(s, agent), agent)
+	}
 	task := s.Words(c.Task)
-	return s.Config.Gates.Classify(risk.Action{Agent: agent, Tool: config.DoneTool, Texts: []string{task, outcome, task + " " + outcome}})
+	texts := []string{task, outcome, task + " " + outcome}
+	return s.Config.Gates.Classify(risk.Action{Agent: agent, Tool: config.DoneTool, Texts: texts})
 }
 
-// Fulfil closes a live commitment as done, with the verdict on what the recorder saw. It passes no gate.
-func Fulfil(tx *writer.Tx, by Caller, c *commitment.Commitment, outcome, cause string) Finished {
-	e := by.Entry(entry.Fulfilled, c.ID)
-	e.Cause, e.Text, e.Evidence = cause, tx.Keep(outcome), judge(tx.Snapshot, by, c)
-	Close(tx, c, e)
-	return fulfilled(e)
-}
-
-func fulfilled(e *entry.Entry) Finished {
-	return Finished{
-		CommitmentID: e.Commitment, Closed: true, State: commitment.Fulfilled,
-		LedgerSeq: e.Seq, Verdict: e.Evidence.Verdict, Evidence: e.Evidence, Counts: e.Evidence.Counts(),
-	}
-}
-
-// judge counts all of the closing turn, whatever part of it counted before.
-func judge(s writer.Snapshot, by Caller, c *commitment.Commitment) *entry.Evidence {
+// Judge gives the verdict on a done. It counts all of the closing turn, whatever part of it counted before.
+func Judge(s writer.Snapshot, by Caller, c *commitment.Commitment) *entry.Evidence {
 	var turns []commitment.EvidenceTurn
 	if c.ID != by.Turn || c.Last != c.First { // as a rule, only its own turn has touched a turn's commitment
 		turns = slices.DeleteFunc(s.EvidenceTurns(c.ID), func(w commitment.EvidenceTurn) bool { return w.Turn.ID == by.Turn })
@@ -93,38 +94,4 @@ func judge(s writer.Snapshot, by Caller, c *commitment.Commitment) *entry.Eviden
 		turns = append(turns, commitment.EvidenceTurn{Turn: closing})
 	}
 	return new(commitment.Judge(turns, closing != nil))
-}
-
-// ResolveLate records a done that came after expiry. It reopens nothing.
-func ResolveLate(tx *writer.Tx, by Caller, c *commitment.Commitment, outcome string) {
-	tell := c.Alerted && !c.ResolvedLate
-	e := by.Entry(entry.Status, c.ID)
-	e.Cause, e.Text = entry.CauseLate, tx.Keep(outcome)
-	reply(tx, c, e, entry.MsgStatus)
-	Record(tx, c, e)
-	tx.Report(slog.LevelWarn, "done after expiry; recorded as STATUS", "commitment", c.ID, "agent", by.Agent)
-	if tell {
-		Alert(tx, c, entry.AlertResolvedLate)
-	}
-}
-
-// Close ends a live commitment with e, tells those who wait for it, and moves its case along.
-func Close(tx *writer.Tx, c *commitment.Commitment, e *entry.Entry) {
-	reply(tx, c, e, e.Kind.ClosingMessage())
-	Record(tx, c, e)
-	if c.Case != "" {
-		advance(tx, c)
-	}
-}
-
-// Reject is the obligor's word that it will not do the work.
-func Reject(tx *writer.Tx, by Caller, id, reason string) (*commitment.Commitment, error) {
-	c, err := workable(tx, by, id, leaving)
-	if err != nil {
-		return nil, err
-	}
-	e := by.Entry(entry.Declined, c.ID)
-	e.Cause, e.Text = entry.CauseSaid, tx.Keep(reason)
-	Close(tx, c, e)
-	return c, nil
 }

@@ -4,6 +4,7 @@ import (
 	"context"
 	"fmt"
 
+	"kept/ledgerd/internal/core/audience"
 	"kept/ledgerd/internal/core/commitment"
 	"kept/ledgerd/internal/core/writer"
 	"kept/ledgerd/internal/ledger/entry"
@@ -13,14 +14,15 @@ import (
 // erasing holds the erasures that have begun and are not finished, each by its entry's seq.
 const erasing = "erasing/"
 
-// Erase destroys a commitment's texts and records that it did. Every proof still holds afterwards.
+// Erase destroys a commitment's texts and the address of its audience, and records that it did. Every proof still holds afterwards.
 func Erase(ctx context.Context, w *writer.Writer, id string) (*commitment.Commitment, error) {
 	c, err := writer.Do(ctx, w, func(tx *writer.Tx) (*commitment.Commitment, error) {
 		c, err := Find(tx.Snapshot, id)
 		if err != nil {
 			return nil, err
 		}
-		Record(tx, c, Operator.Entry(entry.Erased, c.ID))
+		record(tx, c, Operator.Entry(entry.Erased, c.ID))
+		audience.Forget(tx.State, c.ID)
 		tx.Tx.Put(store.Meta, erasing+store.Number(c.Last), c.Last)
 		return c, nil
 	})

@@ -10,7 +10,7 @@ import (
 )
 
 // Decide is the operator's decision on a gate, which may be named by its commitment's id too.
-func Decide(tx *writer.Tx, id string, approve bool, reason string) (*commitment.Commitment, error) {
+func Decide(tx *writer.Tx, by Caller, id string, approve bool, reason string) (*commitment.Commitment, error) {
 	if err := CheckText("reason", reason); err != nil {
 		return nil, err
 	}
@@ -20,16 +20,18 @@ func Decide(tx *writer.Tx, id string, approve bool, reason string) (*commitment.
 		return nil, refusal.New(refusal.GateNotFound, "no such gate: %s; ledgerd list shows the commitments that wait at one", display.Quote(id, 80))
 	case gate.Decision == entry.GateApproved:
 		return nil, refusal.New(refusal.GateDecided, "gate %s was already decided: it was approved", gate.ID)
+	case gate.Decision == entry.GateReplaced:
+		return nil, refusal.New(refusal.GateDecided,
+			"the agent has corrected the report of gate %s, so nothing was decided; read the new one with ledgerd show %s",
+			gate.ID, display.ShortID(gate.Commitment))
 	case gate.Decision != "":
 		return nil, refusal.New(refusal.GateDecided, "gate %s was already decided: it was denied", gate.ID)
 	}
 	c := tx.Commitment(gate.Commitment)
 	if approve {
-		approveGate(tx, c, reason)
-	} else {
-		denyGate(tx, c, reason)
+		return act(tx, by, c, commitment.Approve{Note: reason, Report: tx.Entry(gate.Claim)})
 	}
-	return c, nil
+	return act(tx, by, c, commitment.Deny{Reason: reason})
 }
 
 func findGate(s writer.Snapshot, id string) *view.Gate {
@@ -44,24 +46,4 @@ func findGate(s writer.Snapshot, id string) *view.Gate {
 		}
 	}
 	return nil
-}
-
-// approveGate fulfils c with the outcome and the evidence of the done that opened the gate.
-func approveGate(tx *writer.Tx, c *commitment.Commitment, reason string) {
-	decision := Operator.Entry(entry.GateApproved, c.ID)
-	decision.Gate, decision.Text = c.Gate, tx.Keep(reason)
-	Record(tx, c, decision)
-
-	done := tx.Entry(tx.Gate(c.Gate).Claim)
-	done.Kind, done.Cause = entry.Fulfilled, entry.CauseApproval
-	Close(tx, c, done)
-}
-
-// denyGate gives the work back, with the time that it had left when the gate opened, and at least the ttl.
-func denyGate(tx *writer.Tx, c *commitment.Commitment, reason string) {
-	left := c.Deadline.Sub(tx.Gate(c.Gate).OpenedAt)
-	e := Operator.Entry(entry.GateDenied, c.ID)
-	e.Gate, e.Text, e.Deadline = c.Gate, tx.Keep(reason), tx.Now.Add(max(left, tx.Config.TTL))
-	e.WakeFor = wakeFor(tx.Snapshot, c.Obligor, entry.WakeDenied)
-	Record(tx, c, e)
 }

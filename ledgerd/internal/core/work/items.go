@@ -3,9 +3,11 @@ package work
 import (
 	"cmp"
 	"strings"
+	"time"
 
 	"github.com/google/uuid"
 
+	"kept/ledgerd/internal/core/audience"
 	"kept/ledgerd/internal/core/commitment"
 	"kept/ledgerd/internal/core/party"
 	"kept/ledgerd/internal/core/refusal"
@@ -25,11 +27,21 @@ type Item struct {
 
 // Request posts a COMMAND, which is a commitment from that moment.
 func Request(tx *writer.Tx, by Caller, item Item) (*commitment.Commitment, error) {
+	e, err := item.entry(tx, by, tx.Config.TTL)
+	if err != nil {
+		return nil, err
+	}
+	c := command(tx, by.Place(), e)
+	audience.Copy(tx.State, by.Turn, c.ID)
+	return c, nil
+}
+
+// entry begins the entry that opens the item. allow is the time that an agent gets unless the item says.
+func (item Item) entry(tx *writer.Tx, by Caller, allow time.Duration) (*entry.Entry, error) {
 	if item.Assignee != "" && item.Queue != "" {
 		return nil, refusal.New(refusal.AssigneeAndQueue, "a work item goes to an agent or to a queue; give assignee or queueName, not both")
 	}
 	e := by.Entry(entry.Opened, "")
-	allow := tx.Config.TTL
 	var err error
 	if item.Assignee != "" {
 		e.Obligor, err = recipient(tx.Snapshot, by, item.Assignee)
@@ -49,15 +61,19 @@ func Request(tx *writer.Tx, by Caller, item Item) (*commitment.Commitment, error
 		return nil, err
 	}
 	e.Text, e.Urgent = tx.Keep(item.Description), item.Urgent
-	return command(tx, by.Place(), e), nil
+	return e, nil
 }
 
 // command completes and appends the entry that opens a COMMAND's commitment.
 func command(tx *writer.Tx, requester commitment.Place, e *entry.Entry) *commitment.Commitment {
 	e.Commitment, e.Origin = uuid.NewString(), entry.FromCommand
 	e.Requester, e.Conversation = requester.Agent, requester.Conversation
-	e.WakeFor = wakeFor(tx.Snapshot, e.Obligor, entry.WakeNew)
-	e.Post = &entry.Post{Type: entry.MsgCommand, MessageSeq: tx.MessageSeq() + 1, Channels: []string{party.Channel(e.Obligor)}}
+	if AgentToWake(tx.Snapshot, e.Obligor) != "" {
+		e.WakeFor = entry.WakeNew
+	}
+	e.Post = &entry.Post{
+		Type: entry.MsgCommand, MessageSeq: tx.MessageSeq() + 1, Channels: []string{party.Channel(e.Obligor)},
+	}
 	return tx.Append(e).Commitment
 }
 

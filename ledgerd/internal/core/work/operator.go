@@ -1,6 +1,7 @@
 package work
 
 import (
+	"cmp"
 	"maps"
 	"slices"
 	"strings"
@@ -13,31 +14,24 @@ import (
 	"kept/ledgerd/internal/text/display"
 )
 
-// Order is what the operator says with an act. Each act reads the fields that it needs.
+// Order is what a person says with an act. Each act reads the fields that it needs.
 type Order struct {
 	Text string `json:"text,omitempty"` // the task, outcome or reason
 	Due  string `json:"due,omitempty"`
 	To   string `json:"to,omitempty"` // an agent or a queue
-	// Chat is the conversation in which it was typed, if it came through a gateway.
-	Chat string `json:"-"`
+	// Again is the closed commitment that an ask repeats. It gives the task and the holder, if they are left out.
+	Again string `json:"again,omitempty"`
 }
 
-func (o Order) caller() Caller {
-	if o.Chat == "" {
-		return Operator
-	}
-	return Caller{Agent: party.Operator, Identity: entry.ByGateway, Conversation: o.Chat}
-}
-
-var operatorActs = map[string]func(*writer.Tx, *commitment.Commitment, Order) error{
+var operatorActs = map[string]func(*writer.Tx, Caller, *commitment.Commitment, Order) error{
 	"done": markDone, "cancel": cancel, "extend": extend, "assign": assign,
 }
 
-// Operate does one of the operator's acts: done, cancel, extend or assign to a commitment, or approve or
-// deny to a gate. The CLI, the chat command and the dashboard all come here.
-func Operate(tx *writer.Tx, act, id string, order Order) (*commitment.Commitment, error) {
+// Operate does one of a person's acts: done, cancel, extend or assign to a commitment, or approve or deny to
+// a gate. The CLI, the chat command and the dashboard all come here, having checked that by may.
+func Operate(tx *writer.Tx, by Caller, act, id string, order Order) (*commitment.Commitment, error) {
 	if act == "approve" || act == "deny" {
-		return Decide(tx, id, act == "approve", order.Text)
+		return Decide(tx, by, id, act == "approve", order.Text)
 	}
 	do, known := operatorActs[act]
 	if !known {
@@ -51,11 +45,22 @@ func Operate(tx *writer.Tx, act, id string, order Order) (*commitment.Commitment
 	if err != nil {
 		return nil, err
 	}
-	return c, do(tx, c, order)
+	return c, do(tx, by, c, order)
 }
 
-// Ask gives work to an agent or a queue.
+// Ask gives work to an agent or a queue. Asking again for the stage at which a case stalled resumes the case.
 func Ask(tx *writer.Tx, order Order) (*commitment.Commitment, error) {
+	var earlier *commitment.Commitment
+	if order.Again != "" {
+		var err error
+		if earlier, err = findClosed(tx.Snapshot, order.Again); err != nil {
+			return nil, err
+		}
+		if text := tx.Text(earlier.Task); text != nil {
+			order.Text = cmp.Or(strings.TrimSpace(order.Text), text.Words)
+		}
+		order.To = cmp.Or(party.Fold(order.To), earlier.LastWorker())
+	}
 	item := Item{Description: strings.TrimSpace(order.Text), Due: order.Due, Assignee: order.To}
 	if item.Description == "" || party.Fold(order.To) == "" {
 		return nil, refusal.New(refusal.InvalidArgument, "say whom to ask, and for what")
@@ -66,59 +71,62 @@ func Ask(tx *writer.Tx, order Order) (*commitment.Commitment, error) {
 	if name, _ := party.AsQueue(party.Fold(order.To)); tx.Config.Queue(name) != nil {
 		item.Assignee, item.Queue = "", name
 	}
+	if earlier != nil && earlier.Case != "" {
+		return resumeCase(tx, earlier, item)
+	}
 	return Request(tx, Operator, item)
 }
 
-func markDone(tx *writer.Tx, c *commitment.Commitment, order Order) error {
-	switch {
-	case c.State == commitment.Expired:
-		ResolveLate(tx, order.caller(), c, order.Text)
-	case !c.Live():
-		return c.NeedLive()
-	case c.Gate != "":
-		approveGate(tx, c, order.Text)
-	default:
-		Fulfil(tx, order.caller(), c, order.Text, entry.CauseOperator)
+// findClosed takes the id of a case for that of its present stage.
+func findClosed(s writer.Snapshot, id string) (*commitment.Commitment, error) {
+	if k := s.FindCase(id); k != nil {
+		id = k.Item
 	}
-	return nil
+	c, err := Find(s, id)
+	if err == nil && c.Live() {
+		return nil, refusal.New(refusal.InvalidArgument, "%s is still open; extend or assign it instead", c.ID)
+	}
+	return c, err
 }
 
-func cancel(tx *writer.Tx, c *commitment.Commitment, order Order) error {
-	if err := c.NeedLive(); err != nil {
-		return err
+// cause tells the operator's acts from those of a chat's other members.
+func (by Caller) cause() string {
+	if by.Agent == party.Member {
+		return entry.CauseMember
 	}
+	return entry.CauseOperator
+}
+
+func markDone(tx *writer.Tx, by Caller, c *commitment.Commitment, order Order) (err error) {
 	if c.Gate != "" {
-		denyGate(tx, c, "")
+		_, err = Decide(tx, by, c.Gate, true, order.Text)
+	} else {
+		_, err = Finish(tx, by, c, order.Text, by.cause())
 	}
-	e := order.caller().Entry(entry.Cancelled, c.ID)
-	e.Cause, e.Text = entry.CauseOperator, tx.Keep(order.Text)
-	Close(tx, c, e)
-	return nil
+	return err
 }
 
-func extend(tx *writer.Tx, c *commitment.Commitment, order Order) (err error) {
-	if err := needUngated(c); err != nil {
-		return err
-	}
-	e := order.caller().Entry(entry.Extended, c.ID)
-	if e.Deadline, err = parseDeadline(tx.Snapshot, "the new deadline", order.Due); err != nil {
-		return err
-	}
-	e.Cause = entry.CauseOperator
-	Record(tx, c, e)
-	return nil
+func cancel(tx *writer.Tx, by Caller, c *commitment.Commitment, order Order) error {
+	_, err := Step(tx, by, c, commitment.Cancel{Reason: order.Text, Cause: by.cause()})
+	return err
 }
 
-func assign(tx *writer.Tx, c *commitment.Commitment, order Order) (err error) {
-	if err := needUngated(c); err != nil {
-		return err
+func extend(tx *writer.Tx, by Caller, c *commitment.Commitment, order Order) error {
+	until, err := parseDeadline(tx.Snapshot, "the new deadline", order.Due)
+	if err == nil {
+		_, err = Step(tx, by, c, commitment.Extend{Until: until, Cause: by.cause()})
 	}
+	return err
+}
+
+func assign(tx *writer.Tx, by Caller, c *commitment.Commitment, order Order) (err error) {
 	name, _ := party.AsQueue(party.Fold(order.To))
 	holder := party.Queue(name)
 	if tx.Config.Queue(name) == nil {
-		if holder, err = recipient(tx.Snapshot, Operator, order.To); err != nil {
+		if holder, err = recipient(tx.Snapshot, by, order.To); err != nil {
 			return err
 		}
 	}
-	return handOff(tx, Operator, c, entry.Assigned, holder, order.Text)
+	_, err = Step(tx, by, c, commitment.HandOff{Kind: entry.Assigned, To: holder, Reason: order.Text})
+	return err
 }

@@ -18,6 +18,10 @@ import (
 // Bounds on what a gateway can put in the ledger.
 const (
 	maxAgents    = 500
+	maxHeld      = 1000 // wake-ups and notices
+	maxHeldID    = 64
+	maxPromises  = 5
+	maxEndings   = 100
 	maxShown     = 3 * wire.MaxListed
 	maxTimeoutMs = 7 * 24 * 3600 * 1000
 	maxAgeMs     = 365 * 24 * 3600 * 1000
@@ -69,7 +73,7 @@ func prepare(b *wire.Batch, site string) error {
 
 func prepareEvent(ev *wire.Event, site string) (readable bool, err error) {
 	switch ev.Kind {
-	case wire.GatewayStarted, wire.GatewayStopped, wire.Gap, wire.SessionStarted, wire.SessionEnded:
+	case wire.GatewayStarted, wire.GatewayStopped, wire.Gap, wire.SessionStarted, wire.SessionEnded, wire.NoticeSent:
 		ev.Turn = ""
 	case wire.ActionGated, wire.ActionDecided: // a gate holds a call even outside any turn
 		if !isTurn(ev.Turn) {
@@ -93,12 +97,30 @@ func prepareEvent(ev *wire.Event, site string) (readable bool, err error) {
 	if ev.Kind == wire.TurnCompleted {
 		ev.Outcome = cmp.Or(ev.Outcome, wire.OK)
 	}
-	ev.At, ev.Conversation, ev.Answer = number(ev.At), name(ev.Conversation), cutBytes(ev.Answer, wire.MaxText)
+	ev.At, ev.Conversation = number(ev.At), name(ev.Conversation)
+	bound(&ev.Seen)
+	boundReply(ev)
+	if a := ev.Audience; a != nil {
+		for _, field := range []*string{&a.Channel, &a.Account, &a.To, &a.Thread, &a.Person} {
+			*field = name(*field)
+		}
+	}
+	return true, nil
+}
+
+func boundReply(ev *wire.Event) {
+	ev.Answer = cutBytes(ev.Answer, wire.MaxText)
 	if ev.Promise != nil {
 		ev.Promise.Sentence = cutBytes(ev.Promise.Sentence, wire.MaxText)
 	}
-	bound(&ev.Seen)
-	return true, nil
+	ev.MorePromises = ev.MorePromises[:min(len(ev.MorePromises), maxPromises-1)]
+	for i := range ev.MorePromises {
+		ev.MorePromises[i].Sentence = cutBytes(ev.MorePromises[i].Sentence, wire.MaxText)
+	}
+	ev.Endings = ev.Endings[:min(len(ev.Endings), maxEndings)]
+	for i := range ev.Endings {
+		ev.Endings[i].Until = name(ev.Endings[i].Until)
+	}
 }
 
 func bound(s *wire.Seen) {

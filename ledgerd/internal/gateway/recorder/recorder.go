@@ -4,9 +4,11 @@ package recorder
 
 import (
 	"context"
+	"slices"
 	"time"
 
 	"kept/guest/wire"
+	"kept/ledgerd/internal/core/commitment"
 	"kept/ledgerd/internal/core/party"
 	"kept/ledgerd/internal/core/roster"
 	"kept/ledgerd/internal/core/work"
@@ -21,6 +23,7 @@ type batch struct {
 	*writer.Tx
 	site, gateway, boot string
 	sentAt              int64
+	protocol            int
 	lastGap             int64
 }
 
@@ -43,10 +46,13 @@ func (r Recorder) Take(ctx context.Context, site string, b *wire.Batch) (wire.Ac
 	if err := prepare(b, site); err != nil {
 		return wire.Ack{}, err
 	}
-	var ack wire.Ack
+	ack := wire.Ack{Protocol: wire.Protocol}
 	for whole := false; !whole && err == nil; { // a large batch takes several transactions
 		err = r.Writer.Do(ctx, func(tx *writer.Tx) error {
-			in := &batch{tx, site, gateway, b.Boot, b.SentAt, tx.Gateway(gateway).LastGap}
+			in := &batch{
+				Tx: tx, site: site, gateway: gateway, boot: b.Boot, sentAt: b.SentAt, protocol: b.Protocol,
+				lastGap: tx.Gateway(gateway).LastGap,
+			}
 			if ack.Through, whole = in.events(b.Events); whole {
 				in.announce(r, b.Announcements)
 			}
@@ -87,6 +93,10 @@ func (in *batch) events(events []wire.Event) (through uint64, whole bool) {
 }
 
 func (in *batch) event(ev *wire.Event) {
+	if ev.Kind == wire.NoticeSent {
+		in.noticeSent(ev)
+		return
+	}
 	e := &entry.Entry{
 		Kind: entry.Kind(ev.Kind), Actor: ev.Agent, Gateway: in.gateway, Boot: in.boot,
 		Conversation: ev.Conversation, Turn: ev.Turn, Seen: seen(&ev.Seen), ObservedAt: ev.At,
@@ -98,6 +108,9 @@ func (in *batch) event(ev *wire.Event) {
 	in.Append(e)
 	if e.Kind == entry.Gap {
 		in.lastGap = e.Seq
+	}
+	if e.Kind == entry.GatewayStarted {
+		dropLostWakes(in.Tx, in.gateway, nil)
 	}
 }
 
@@ -112,7 +125,8 @@ func (in *batch) announce(r Recorder, announcements []wire.Announcement) {
 		if t := in.Turn(a.Turn); t != nil && t.Gateway != in.gateway {
 			continue
 		}
-		by := work.Caller{Agent: a.Agent, Identity: entry.ByGateway, Gateway: in.gateway, Conversation: a.Conversation, Turn: a.Turn, Owner: a.Owner}
+		by := work.InTurn(&commitment.Turn{ID: a.Turn, Agent: a.Agent, Gateway: in.gateway, Conversation: a.Conversation})
+		by.Owner = a.Owner
 		if fingerprint := r.Fingerprint(a.Tool, a.Args); fingerprint != "" {
 			announce.Add(in.Tx, in.site, announce.Call{Fingerprint: fingerprint, ID: a.Call, By: by})
 		}
@@ -133,7 +147,12 @@ func Ping(tx *writer.Tx, site string, ping wire.Ping) (roster.Producer, error) {
 	}
 	ping.Gateway, ping.Agents, ping.Delivered = gateway, agents, ""
 	ping.Version, ping.OpenClaw = name(ping.Version), name(ping.OpenClaw)
+	ping.Holding = slices.DeleteFunc(ping.Holding, func(id string) bool { return len(id) > maxHeldID })
+	ping.Holding = ping.Holding[:min(len(ping.Holding), maxHeld)]
 	roster.Contact(tx.State, gateway, site, tx.Now, func(p *roster.Producer) { p.Ping, p.Goodbye = ping, false })
+	if ping.Protocol >= 2 && ping.Backlog == 0 { // a backlog may hold their starts
+		dropLostWakes(tx, gateway, ping.Holding)
+	}
 	if tx.Gateway(gateway).Silent {
 		tx.Append(&entry.Entry{Kind: entry.GatewayReturned, Actor: party.Watchdog, Gateway: gateway})
 		tx.Append(&entry.Entry{Kind: entry.AlertRaised, Actor: party.Watchdog, Gateway: gateway, Alert: entry.AlertReturned})

@@ -8,6 +8,7 @@ import (
 	"time"
 
 	"kept/guest/wire"
+	"kept/ledgerd/internal/core/audience"
 	"kept/ledgerd/internal/core/commitment"
 	"kept/ledgerd/internal/core/party"
 	"kept/ledgerd/internal/core/view"
@@ -32,6 +33,9 @@ func (in *batch) turnEvent(ev *wire.Event, e *entry.Entry) {
 	e.Until = in.Now.Add(in.Config.TurnTTL + time.Duration(ev.TimeoutMs)*time.Millisecond)
 	in.AppendTo(about, e)
 
+	if ev.Audience != nil && was.Outcome == "" {
+		in.noteChat(t, *ev.Audience)
+	}
 	if was.Wake == "" && t.Wake != "" {
 		in.wakeStarted(t)
 	}
@@ -41,9 +45,27 @@ func (in *batch) turnEvent(ev *wire.Event, e *entry.Entry) {
 	case ev.Kind == wire.ToolCompleted && strings.Contains(ev.Tool, "casehub_"):
 		announce.Retire(in.Tx, in.site, t.ID, ev.Call)
 	case ev.Kind == wire.TurnCompleted && was.Outcome == "":
-		in.end(t, ev)
+		in.end(in.Turn(t.ID), ev)
 	case ev.Kind == wire.ReplyDelivered && t.Delivery == entry.OutcomeFailed && was.Delivery != entry.OutcomeFailed:
 		in.undelivered(t)
+	}
+}
+
+// noteChat stores where a turn runs. A person's message there starts the clock of what waited on them.
+func (in *batch) noteChat(t *commitment.Turn, chat wire.Audience) {
+	was := audience.OfTurn(in.State, t.ID)
+	if was == chat {
+		return
+	}
+	audience.Set(in.State, t.ID, audience.Audience{Chat: chat})
+	if was.Person != "" {
+		return
+	}
+	by := work.InTurn(t)
+	for _, c := range by.Viewer(in.Snapshot).Questions(in.State) {
+		if c.Obligor == t.Agent {
+			work.Observe(in.Tx, by, c, commitment.Resume{})
+		}
 	}
 }
 
@@ -64,45 +86,6 @@ func requester(t *commitment.Turn) string {
 	return party.Trigger(cmp.Or(t.Trigger, "unknown"))
 }
 
-// end follows a turn's settling.
-func (in *batch) end(t *commitment.Turn, ev *wire.Event) {
-	announce.Retire(in.Tx, in.site, t.ID, "")
-	in.closeOwn(t, ev)
-	woken := work.WokenFor(in.Snapshot, t)
-	for _, id := range woken {
-		in.wakeEnded(t, in.Commitment(id), ev)
-	}
-	if ev.Promise != nil && t.Outcome == entry.OutcomeOK && !in.anyLive(slices.Concat(woken, t.Committed, t.Continued)) {
-		in.openSpoken(t, ev)
-	}
-}
-
-// closeOwn closes the turn's commitment, if no tool has taken it out of the turn's hands.
-func (in *batch) closeOwn(t *commitment.Turn, ev *wire.Event) {
-	c, by := in.Commitment(t.ID), work.InTurn(t)
-	switch {
-	case c == nil:
-	case c.Cause == entry.CauseSilence && t.Outcome == entry.OutcomeOK:
-		work.ResolveLate(in.Tx, by, c, "")
-	case !c.Turnbound:
-	case t.Outcome == entry.OutcomeOK:
-		work.Fulfil(in.Tx, by, c, "", entry.CauseTurn)
-	default:
-		e := by.Entry(entry.Failed, c.ID)
-		if t.Outcome == entry.OutcomeAborted {
-			e.Kind = entry.Cancelled
-		}
-		if e.Cause = entry.CauseTurn; ev.Cause == entry.CauseRestart {
-			e.Cause = entry.CauseRestart
-		}
-		work.Close(in.Tx, c, e)
-	}
-}
-
-func (in *batch) anyLive(ids []string) bool {
-	return slices.ContainsFunc(ids, func(id string) bool { return in.Commitment(id).Live() })
-}
-
 // failEarlierTurns ends the turns that earlier boots left running. It reports whether it had room for all.
 func (in *batch) failEarlierTurns() bool {
 	for id := range in.IDs(view.RunningIn(in.gateway).Range()) {
@@ -119,7 +102,7 @@ func (in *batch) failEarlierTurns() bool {
 // undelivered tells a person that a reply did not arrive, naming the work that it was about if there is any.
 func (in *batch) undelivered(t *commitment.Turn) {
 	e := &entry.Entry{Kind: entry.AlertRaised, Alert: entry.AlertUndelivered, Actor: party.Watchdog, Obligor: t.Agent, Conversation: t.Conversation}
-	for _, id := range slices.Concat([]string{t.ID}, t.Committed, work.WokenFor(in.Snapshot, t)) {
+	for _, id := range slices.Concat([]string{t.ID}, t.Committed, t.Closed, work.WokenFor(in.Snapshot, t)) {
 		if in.Commitment(id) != nil {
 			e.Commitment = id
 		}

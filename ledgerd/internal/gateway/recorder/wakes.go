@@ -1,84 +1,115 @@
 package recorder
 
 import (
-	"cmp"
-	"log/slog"
 	"slices"
+	"strconv"
+	"strings"
 	"time"
 
-	"github.com/google/uuid"
-
+	"kept/guest/promise"
 	"kept/guest/wire"
 	"kept/ledgerd/internal/core/commitment"
-	"kept/ledgerd/internal/core/party"
+	"kept/ledgerd/internal/core/deadline"
+	"kept/ledgerd/internal/core/roster"
+	"kept/ledgerd/internal/core/view"
 	"kept/ledgerd/internal/core/work"
+	"kept/ledgerd/internal/core/writer"
 	"kept/ledgerd/internal/ledger/entry"
 )
 
-// wakeStarted holds off the expiry of what a turn was woken for, for as long as the turn shows life.
 func (in *batch) wakeStarted(t *commitment.Turn) {
 	for _, id := range work.WokenFor(in.Snapshot, t) {
-		if c := in.Commitment(id); c.Live() {
-			e := work.InTurn(t).Entry(entry.WakeStarted, id)
-			e.Wake, e.Until = t.Wake, t.AliveUntil
-			work.Record(in.Tx, c, e)
+		work.Observe(in.Tx, work.InTurn(t), in.Commitment(id), commitment.WakeStarted{ID: t.Wake})
+	}
+}
+
+// settleWakes takes a wake-up's reply as its word on each commitment that it was woken for.
+func (end ended) settleWakes() {
+	ev := end.event
+	for _, id := range end.woken {
+		c := end.Commitment(id)
+		w := commitment.WakeEnded{
+			Outcome: end.turn.Outcome, Restarted: ev.Cause == entry.CauseRestart, Acted: end.turn.ActedOn(id),
+			Spoke: ev.Replied || ev.Answer != "", Heard: ev.Replied, Undelivered: ev.Undelivered,
+			Done: work.Report(end.Snapshot, end.by, c, ev.Answer, entry.CauseAnswer),
+		}
+		ending, found := end.endingOf(id)
+		w.Ending, w.Tagged = commitment.Ending(ending.Is), found && !ending.Untagged
+		w.Skipped = !found && slices.ContainsFunc(ev.Endings, end.namesWoken)
+		if !w.Tagged && (ev.Promise != nil || ev.Backed) {
+			w.Ending = commitment.NeedsLonger
+		}
+		switch w.Ending {
+		case commitment.NeedsLonger:
+			w.Until, w.Note = end.laterTime(c, ending.Until)
+		case commitment.AsksPerson:
+			w.Note = lastWords(ev.Answer)
+		default:
+		}
+		work.Observe(end.Tx, end.by, c, w)
+	}
+}
+
+// endingOf prefers an ending that names the commitment to one that is for all. With a single commitment, an id
+// that was copied wrongly still means that one.
+func (end ended) endingOf(id string) (ending wire.Ending, found bool) {
+	for _, e := range end.event.Endings {
+		switch {
+		case e.Commitment != "" && strings.HasPrefix(id, e.Commitment):
+			return e, true
+		case e.Commitment == "" || len(end.woken) == 1:
+			ending, found = e, true
+		}
+	}
+	return ending, found
+}
+
+func (end ended) namesWoken(e wire.Ending) bool {
+	return slices.ContainsFunc(end.woken, func(id string) bool { return strings.HasPrefix(id, e.Commitment) })
+}
+
+// laterTime returns the time that the tag or else the reply names for c, and the sentence that promises it.
+func (end ended) laterTime(c *commitment.Commitment, tagged string) (until time.Time, sentence string) {
+	task := end.Words(c.Task)
+	for i, p := range end.promises() {
+		if i > 0 && !promise.SameSubject(p.Sentence, task) {
+			continue
+		}
+		until, sentence = time.Time{}, p.Sentence
+		if !p.Vague || p.Due.Before(end.Now.Add(end.Config.TTL)) { // "shortly" names no time, but is sooner
+			until = p.Due
+		}
+	}
+	if named, err := deadline.Parse(tagged, end.said()); err == nil {
+		until = named
+	}
+	return until, sentence
+}
+
+// lastWords is the end of a reply, which is where its question is.
+func lastWords(reply string) string {
+	words := []rune(reply)
+	if len(words) <= wire.MaxExcerpt {
+		return reply
+	}
+	return "…" + string(words[len(words)-wire.MaxExcerpt+1:])
+}
+
+// dropLostWakes has the wake-ups given out again that a gateway has neither started nor still holds.
+func dropLostWakes(tx *writer.Tx, gateway string, holding []string) {
+	for c := range tx.In(view.UnstartedIn(gateway)) {
+		if !slices.Contains(holding, c.Wake.ID) && !tx.Full() {
+			work.Observe(tx, work.Watchdog, c, commitment.WakeLost{})
 		}
 	}
 }
 
-// wakeEnded takes a wake-up's reply as its word on c, if it left c as it found it. Grace runs from here.
-func (in *batch) wakeEnded(t *commitment.Turn, c *commitment.Commitment, ev *wire.Event) {
-	if !c.Live() || c.WakeTurn != t.ID {
-		return
+// noticeSent takes a gateway's word on a notice, whose id is its commitment's and the number of its entry.
+func (in *batch) noticeSent(ev *wire.Event) {
+	id, number, _ := strings.Cut(ev.Notice, "/")
+	seq, err := strconv.ParseInt(number, 10, 64)
+	c := in.Commitment(id)
+	if err == nil && c != nil && work.Tells(in.Snapshot, roster.Gateway(in.State, in.gateway), c) {
+		work.Observe(in.Tx, work.Watchdog, c, commitment.NoticeSent{Seq: seq, Outcome: entry.Outcome(ev.Outcome)})
 	}
-	by := work.InTurn(t)
-	e := by.Entry(entry.WakeEnded, c.ID)
-	e.Wake, e.Outcome, e.Until = t.Wake, t.Outcome, in.Now.Add(in.Config.Grace)
-	work.Record(in.Tx, c, e)
-
-	untouched := t.Outcome == entry.OutcomeOK && !slices.Contains(t.Committed, c.ID) && !slices.Contains(t.Continued, c.ID)
-	switch reason := in.Wake(t.Wake).Reason; {
-	case !untouched:
-	case reason == entry.WakeNew && ev.Answer != "" && ev.Promise == nil && !ev.Backed:
-		in.deliver(by, c, ev.Answer)
-	case reason == entry.WakeDue && c.Origin == entry.FromSpeech && c.Channel == "":
-		in.settleSpoken(by, c, ev)
-	}
-}
-
-func (in *batch) deliver(by work.Caller, c *commitment.Commitment, answer string) {
-	work.ClaimIfWoken(in.Tx, by, c)
-	if c.Obligor != by.Agent { // another member of its queue got there first
-		return
-	}
-	if _, err := work.Answer(in.Tx, by, c, c.Channel, answer, entry.CauseAnswer); err != nil {
-		in.Report(slog.LevelError, "an answer could not be delivered", "commitment", c.ID, "error", err)
-	}
-}
-
-func (in *batch) settleSpoken(by work.Caller, c *commitment.Commitment, ev *wire.Event) {
-	switch {
-	case ev.Promise != nil:
-		e := by.Entry(entry.Extended, c.ID)
-		e.Cause, e.Text, e.Deadline = entry.CausePromise, in.Keep(ev.Promise.Sentence), in.due(ev)
-		work.Record(in.Tx, c, e)
-	case ev.Replied:
-		work.Fulfil(in.Tx, by, c, "", entry.CauseAnswer)
-	default:
-		e := by.Entry(entry.Expired, c.ID)
-		e.Cause = entry.CauseLapsed
-		work.Close(in.Tx, c, e)
-	}
-}
-
-// openSpoken holds the agent to a promise that nothing else will make it keep.
-func (in *batch) openSpoken(t *commitment.Turn, ev *wire.Event) {
-	e := work.InTurn(t).Entry(entry.Opened, uuid.NewString())
-	e.Origin, e.Obligor, e.Requester, e.Deadline = entry.FromSpeech, t.Agent, party.Trigger(wire.TriggerUser), in.due(ev)
-	e.Text = in.Keep(cmp.Or(ev.Promise.Sentence, "a promise made in an incognito session"))
-	in.Append(e)
-}
-
-func (in *batch) due(ev *wire.Event) time.Time {
-	return ev.Promise.When.Due(in.when(ev).In(in.Config.Location))
 }

@@ -38,6 +38,9 @@ type Entry struct {
 	Requester string    `json:"requester,omitempty"`
 	Deadline  time.Time `json:"deadline,omitzero"`
 	Urgent    bool      `json:"urgent,omitempty"`
+	// Vague says that a spoken promise names no time, and Reminder that it is a promise to remind.
+	Vague    bool `json:"vague,omitempty"`
+	Reminder bool `json:"reminder,omitempty"`
 	// Until is when the grace period or the turn's time-out runs out.
 	Until time.Time `json:"until,omitzero"`
 	// WakeFor is why the obligor is now to be woken.
@@ -106,6 +109,8 @@ type Note struct {
 	Agent string `json:"agent,omitempty"`
 	Count int    `json:"count"`
 	Last  string `json:"last,omitempty"` // the latest commitment of that kind
+	// Quoted is the first few commitments of that kind, whose tasks the digest gives.
+	Quoted []string `json:"quoted,omitempty"`
 }
 
 // Encode returns the entry's bytes: compact JSON, spelled as JavaScript's JSON.stringify spells it, so

@@ -11,6 +11,9 @@ const (
 	Checkpointed Kind = "commitment.checkpointed"
 	Blocked      Kind = "commitment.blocked"
 	Extended     Kind = "commitment.extended"
+	Repeated     Kind = "commitment.repeated" // a reply promised it again
+	Waiting      Kind = "commitment.waiting"  // the agent asked the person something
+	Resumed      Kind = "commitment.resumed"  // the wait for a person is over
 	Escalated    Kind = "commitment.escalated"
 	Delegated    Kind = "commitment.delegated"
 	Assigned     Kind = "commitment.assigned"
@@ -26,19 +29,26 @@ const (
 
 	WakeSent      Kind = "wake.sent"
 	WakeWithheld  Kind = "wake.withheld" // the budget is spent
+	WakeDropped   Kind = "wake.dropped"  // it never started, or was lost
 	WakeStarted   Kind = "wake.started"
 	WakeEnded     Kind = "wake.ended"
 	GraceExtended Kind = "grace.extended"
 
 	GateOpened   Kind = "gate.opened"
+	GateReplaced Kind = "gate.replaced" // by a second report
 	GateApproved Kind = "gate.approved"
 	GateDenied   Kind = "gate.denied"
+
+	// A notice is a line of Kept's own to a commitment's audience. Its cause is the [News].
+	NoticeRaised Kind = "notice.raised"
+	NoticeSent   Kind = "notice.sent"
 )
 
 // Other entries of the daemon's.
 const (
 	CaseOpened      Kind = "case.opened"
 	CaseStalled     Kind = "case.stalled"
+	CaseResumed     Kind = "case.resumed"
 	CaseCompleted   Kind = "case.completed"
 	CaseCancelled   Kind = "case.cancelled"
 	AlertRaised     Kind = "alert.raised"
@@ -74,6 +84,7 @@ const (
 	AlertGate         AlertKind = "gate"
 	AlertUnwoken      AlertKind = "unwoken"
 	AlertUndelivered  AlertKind = "undelivered"
+	AlertUntold       AlertKind = "untold"
 	AlertStalled      AlertKind = "stalled"
 	AlertSilent       AlertKind = "gateway-silent"
 	AlertReturned     AlertKind = "gateway-returned"

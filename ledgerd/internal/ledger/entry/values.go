@@ -15,6 +15,14 @@ const (
 	CausePromise  = "promise" // its wake-up promised again
 	CauseLate     = "late"    // a done after expiry
 
+	CauseMember     = "member"     // somebody in the chat other than the owner
+	CauseEarlier    = "earlier"    // the woken agent said that the person has had the result
+	CauseNothing    = "nothing"    // the woken agent said that there was rightly nothing to report
+	CauseWithdrawn  = "withdrawn"  // the agent said that the person withdrew it, or that it was no promise
+	CauseUnanswered = "unanswered" // the person never answered the agent's question
+	CauseUnneeded   = "unneeded"   // the work moved on before its wake-up started
+	CauseLost       = "lost"       // the gateway no longer has the wake-up
+
 	CauseBackup  = "backup"   // the ledger was restored from one
 	CauseLoss    = "loss"     // the operator accepted a store that had lost entries
 	CauseLostKey = "lost-key" // the operator had a new signing key made
@@ -59,6 +67,24 @@ const (
 	WakeDue    WakeReason = "due"
 	WakeNew    WakeReason = "new"
 	WakeDenied WakeReason = "denied"
+	// WakeAnswered brings an agent the answer to its question, which somebody else was given.
+	WakeAnswered WakeReason = "answered"
+	// WakeRelay has the agent that asked for some work tell the person how it ended.
+	WakeRelay WakeReason = "relay"
+)
+
+// News is something that a commitment's audience should hear.
+type News string
+
+// The kinds of news.
+const (
+	NewsDone      News = "done"
+	NewsDeclined  News = "declined"
+	NewsFailed    News = "failed"
+	NewsCancelled News = "cancelled"
+	NewsExpired   News = "expired"
+	NewsPutOff    News = "put-off"
+	NewsQuestion  News = "question"
 )
 
 // MessageType is the speech act of a channel message.

@@ -68,6 +68,7 @@ func New(o Options) (http.Handler, error) {
 	s.forAgents("POST "+wire.BatchPath, taking(s.batch))
 	s.forAgents("POST "+wire.ContextPath, taking(s.context))
 	s.forAgents("POST "+wire.PollPath, taking(s.poll))
+	s.forAgents("POST "+wire.WakePath, taking(s.wake))
 	s.forAgents("POST "+wire.ChatPath, taking(s.chat))
 
 	s.forOperator("GET /v1/status", answer(func(r *http.Request) (report.Status, error) { return s.status(r.Context()) }))

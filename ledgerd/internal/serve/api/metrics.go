@@ -59,6 +59,7 @@ func (m *metrics) Collect(out chan<- prometheus.Metric) {
 	emit(counter, "ledger_entries_total", "Entries in the ledger.", status.Entries, nil)
 	emit(gauge, "commitments_live", "Commitments that are owed.", int64(status.Live), nil)
 	emit(gauge, "commitments_attention", "Live commitments that are gated, escalated or overdue.", int64(status.Attention), nil)
+	emit(counter, "commitments_kept_after_wake_total", "Commitments fulfilled only after a wake-up.", int64(status.KeptAfterWake), nil)
 	for state, n := range status.Closed {
 		emit(counter, "commitments_closed_total", "Commitments that have ended.", int64(n), prometheus.Labels{"state": string(state)})
 	}

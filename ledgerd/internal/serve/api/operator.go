@@ -53,7 +53,9 @@ func (s *server) operate(r *http.Request, order work.Order) (report.Commitment, 
 }
 
 func (s *server) act(r *http.Request, act, id string, order work.Order) (report.Commitment, error) {
-	return s.change(r, func(tx *writer.Tx) (*commitment.Commitment, error) { return work.Operate(tx, act, id, order) })
+	return s.change(r, func(tx *writer.Tx) (*commitment.Commitment, error) {
+		return work.Operate(tx, work.Operator, act, id, order)
+	})
 }
 
 // change runs a command, and reports on the commitment as it left it.

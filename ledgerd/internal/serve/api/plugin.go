@@ -36,6 +36,14 @@ func (s *server) context(r *http.Request, q wire.ContextQuery) (wire.Context, er
 	return writer.Read(r.Context(), s.Writer, func(snap writer.Snapshot) (wire.Context, error) { return report.Context(snap, agent, q), nil })
 }
 
+func (s *server) wake(r *http.Request, q wire.WakeQuery) (wire.WakeStanding, error) {
+	agent, err := party.Own(q.Agent, site(r))
+	if err != nil {
+		return wire.WakeStanding{}, err
+	}
+	return watchdog.Standing(r.Context(), s.Writer, agent, q.Wake)
+}
+
 func (s *server) chat(r *http.Request, command wire.ChatCommand) (wire.ChatReply, error) {
 	return chat.Answer(r.Context(), s.Writer, access.From(r.Context()), command), nil
 }
@@ -67,12 +75,12 @@ func (s *server) awaitOrders(r *http.Request, gateway roster.Producer) (wire.Ord
 			changed = nil
 		}
 		orders, err := s.orders(ctx, gateway)
-		if orders.Wakes != nil { // its token may have been revoked while the poll was held
+		if orders.Wakes != nil || orders.Notices != nil { // its token may have been revoked while the poll was held
 			if _, err := s.Guard.Admit(r); err != nil && refusal.From(err).Code == refusal.Unauthenticated {
 				return wire.Orders{}, err
 			}
 		}
-		if err != nil || orders.Wakes != nil || orders.Alert != nil || time.Until(end) <= 0 {
+		if err != nil || orders.Wakes != nil || orders.Notices != nil || orders.Alert != nil || time.Until(end) <= 0 {
 			return orders, err
 		}
 		if !writer.Await(ctx, changed, min(recheck, time.Until(end))) {
@@ -83,8 +91,12 @@ func (s *server) awaitOrders(r *http.Request, gateway roster.Producer) (wire.Ord
 
 // orders returns one kind at a time, so that a failure never loses wake-ups that were already given out.
 func (s *server) orders(ctx context.Context, gateway roster.Producer) (orders wire.Orders, err error) {
-	if orders.Wakes, err = watchdog.Wakes(ctx, s.Writer, gateway); err == nil && orders.Wakes == nil {
-		orders.Alert, err = s.Outbox.ForChat(ctx, gateway)
+	if orders.Wakes, err = watchdog.Wakes(ctx, s.Writer, gateway); err != nil || orders.Wakes != nil {
+		return orders, err
 	}
+	if orders.Notices, err = watchdog.Notices(ctx, s.Writer, gateway); err != nil || orders.Notices != nil {
+		return orders, err
+	}
+	orders.Alert, err = s.Outbox.ForChat(ctx, gateway)
 	return orders, err
 }

@@ -1,14 +1,16 @@
-// Package chat answers /kept. The owner reaches all of its gateway's commitments; any other authorized
-// sender only those of the conversation in which they type.
+// Package chat answers /kept. Only the owner, in a direct chat, is shown all of their gateway's commitments.
+// Any other chat is shown its own.
 package chat
 
 import (
+	"cmp"
 	"context"
 	"fmt"
 	"slices"
 	"strings"
 
 	"kept/guest/wire"
+	"kept/ledgerd/internal/core/audience"
 	"kept/ledgerd/internal/core/commitment"
 	"kept/ledgerd/internal/core/party"
 	"kept/ledgerd/internal/core/refusal"
@@ -27,7 +29,7 @@ const usage = `/kept: what is open and late
 
 // sender is who typed the command.
 type sender struct {
-	work.Caller
+	audience.Viewer
 	site string
 	// operator says that the gateway vouched for the owner with the operator's token.
 	operator bool
@@ -47,8 +49,17 @@ func run(ctx context.Context, w *writer.Writer, p access.Principal, command wire
 	if err != nil {
 		return "", err
 	}
-	from := sender{work.Caller{Agent: agent, Identity: entry.ByGateway, Owner: command.Owner}, p.Site, p.Operator && command.Owner}
-	from.Conversation = display.Cut(display.Line(command.Conversation), wire.MaxID)
+	from := sender{site: p.Site, operator: p.Operator && command.Owner}
+	from.Agent = agent
+	from.Conversation = cmp.Or(display.Cut(display.Line(command.Conversation), wire.MaxID), party.Main(agent))
+	if command.Audience != nil {
+		from.Chat = *command.Audience
+	} else if named, isChat := wire.AudienceOfKey(from.Conversation); isChat { // the plugin of release 0.1.0
+		from.Chat = named
+	} else {
+		from.Chat.Direct = command.Owner
+	}
+	from.Chat.Owner = command.Owner
 	act, rest := firstWord(command.Args)
 	id, rest := firstWord(rest)
 	switch act = strings.ToLower(act); {
@@ -61,11 +72,11 @@ func run(ctx context.Context, w *writer.Writer, p access.Principal, command wire
 		if err := from.permit(tx.Snapshot, act, id, rest); err != nil {
 			return "", err
 		}
-		c, err := work.Operate(tx, act, id, work.Order{Text: rest, Due: rest, Chat: from.Place().Conversation})
+		c, err := work.Operate(tx, from.caller(), act, id, work.Order{Text: rest, Due: rest})
 		if err != nil {
 			return "", err
 		}
-		return line(tx.Snapshot, c), nil
+		return from.line(tx.Snapshot, c), nil
 	})
 }
 
@@ -75,6 +86,15 @@ func firstWord(text string) (word, rest string) {
 		break
 	}
 	return word, strings.TrimSpace(text[len(word):])
+}
+
+// caller names who really acts.
+func (from sender) caller() work.Caller {
+	actor := commitment.Actor{Agent: party.Member, Identity: entry.ByGateway, Conversation: from.Conversation}
+	if from.Chat.Owner {
+		actor.Agent = party.Operator
+	}
+	return work.Caller{Actor: actor}
 }
 
 // permit keeps every way past a gate for the operator's token.
@@ -90,33 +110,48 @@ func (from sender) permit(s writer.Snapshot, act, id, text string) error {
 	switch {
 	case err != nil:
 		return err
-	case !from.reaches(c):
-		return refusal.New(refusal.Unauthorized, "%s does not belong to this conversation", display.ShortID(c.ID))
-	case c.Gate != "", act == "done" && work.Classify(s, c.Obligor, c, text).Gated:
+	case !from.reaches(s, c):
+		return refusal.New(refusal.Unauthorized, "%s does not belong to this chat", display.ShortID(c.ID))
+	case c.Gate != "", act == "done" && work.Classify(s, c, text).Gated:
 		return needsOperator
 	}
 	return nil
 }
 
-func (from sender) reaches(c *commitment.Commitment) bool {
-	if !from.Owner {
-		return from.MaySee(c)
+// reaches reports whether the sender may act on c. The owner may, on all of their gateway's, from any chat.
+func (from sender) reaches(s writer.Snapshot, c *commitment.Commitment) bool {
+	if !from.Chat.Owner {
+		return c.Involves(from.Agent) && from.Shares(s.State, c)
 	}
 	atSite := func(p string) bool { return party.IsAgent(p) && party.Site(p) == from.site }
-	return from.operator || atSite(c.Obligor) || atSite(c.Requester) || slices.ContainsFunc(c.Former, atSite)
+	_, queued := party.AsQueue(c.Obligor)
+	return from.operator || atSite(c.Obligor) || atSite(c.Requester) || slices.ContainsFunc(c.Former, atSite) ||
+		queued && from.site == "" && !party.IsAgent(c.Requester)
 }
 
-func line(s writer.Snapshot, c *commitment.Commitment) string {
+func (from sender) line(s writer.Snapshot, c *commitment.Commitment) string {
 	standing := strings.ToLower(string(c.State))
 	switch status := c.Status(); {
-	case c.ResolvedLate:
-		standing = "resolved late"
 	case status == "gated":
 		standing = "waits for approval"
+	case c.ResolvedLate:
+		standing = "resolved late"
+	case status == "escalated":
+		standing = "escalated to the owner"
+	case status == "waiting":
+		standing = "waits for an answer"
 	case status == "overdue":
 		standing = display.Span(s.Now.Sub(c.Deadline)) + " late"
 	case c.Live():
 		standing = strings.TrimPrefix(status+", due "+display.Relative(c.Deadline, s.Now), ", ")
 	}
-	return fmt.Sprintf("%s %s, %s: %s", display.ShortID(c.ID), c.Obligor, standing, display.Quote(s.Words(c.Task), 100))
+	line := fmt.Sprintf("%s %s, %s", display.ShortID(c.ID), c.LastWorker(), standing)
+	if !from.MaySee(s.State, c) {
+		return line
+	}
+	line += ": " + display.Quote(s.Words(c.Task), 100)
+	if question := s.Words(c.Question); question != "" && question != s.Words(c.Task) {
+		line += "; it asks: " + display.Quote(question, 200)
+	}
+	return line
 }

@@ -29,21 +29,25 @@ type Commitment struct {
 	Verdict       entry.Verdict    `json:"verdict,omitempty"`
 	Evidence      *entry.Evidence  `json:"evidence,omitempty"`
 
-	// Status is gated, overdue, escalated, blocked, denied or unacknowledged, if a live one is any of those.
+	// Status is gated, overdue, escalated, waiting, blocked, denied or unacknowledged, if it is any of those.
 	Status       string    `json:"status,omitempty"`
 	Conversation string    `json:"conversation,omitempty"`
 	Channel      string    `json:"channel,omitempty"`
 	Case         string    `json:"case,omitempty"`
 	Former       []string  `json:"former,omitempty"`
 	Checkpoint   string    `json:"checkpoint,omitempty"`
+	Question     string    `json:"question,omitempty"` // for the person on whom it waits
 	Gate         *Gate     `json:"gate,omitempty"`
 	Wakes        int       `json:"wakes"`
 	OpenedAt     time.Time `json:"openedAt"`
 
-	ClosedAt     time.Time `json:"closedAt,omitzero"`
-	Outcome      string    `json:"outcome,omitempty"`
-	Late         bool      `json:"late"`
-	ResolvedLate bool      `json:"resolvedLate,omitempty"`
+	ClosedAt time.Time `json:"closedAt,omitzero"`
+	Outcome  string    `json:"outcome,omitempty"`
+	// Late says that its last holder was late, and MissedBy names earlier holders that were.
+	Late          bool     `json:"late"`
+	MissedBy      []string `json:"missedBy,omitempty"`
+	KeptAfterWake bool     `json:"keptAfterWake,omitempty"`
+	ResolvedLate  bool     `json:"resolvedLate,omitempty"`
 	// Delivered says whether the closing turn's reply reached its channel, where the gateway reports that.
 	Delivered *bool `json:"delivered,omitempty"`
 }
@@ -62,8 +66,9 @@ func Of(s writer.Snapshot, c *commitment.Commitment) Commitment {
 		ID: c.ID, Obligor: c.Obligor, Requester: c.Requester, Task: s.Words(c.Task), Origin: c.Origin, State: c.State,
 		Deadline: c.Deadline, FirstDeadline: c.FirstDeadline, Evidence: c.Evidence,
 		Status: c.Status(), Conversation: c.Conversation, Channel: c.Channel, Case: c.Case, Former: c.Former,
-		Checkpoint: s.Words(c.Checkpoint), Wakes: c.Wakes, OpenedAt: c.OpenedAt,
-		ClosedAt: c.ClosedAt, Outcome: s.Words(c.Outcome), Late: c.Late(), ResolvedLate: c.ResolvedLate,
+		Checkpoint: s.Words(c.Checkpoint), Question: s.Words(c.Question), Wakes: c.Wake.Count, OpenedAt: c.OpenedAt,
+		ClosedAt: c.ClosedAt, Outcome: s.Words(c.Outcome), ResolvedLate: c.ResolvedLate,
+		Late: !c.Live() && c.Score.Late, MissedBy: c.Score.MissedBy, KeptAfterWake: c.KeptAfterWake(),
 	}
 	if c.Evidence != nil {
 		r.Verdict = c.Evidence.Verdict
@@ -104,7 +109,7 @@ const (
 
 var (
 	liveStates   = []string{"open", "acknowledged", "blocked", "denied", "unacknowledged"}
-	urgentStates = []string{"overdue", "gated", "escalated"}
+	urgentStates = []string{"overdue", "gated", "escalated", "waiting"}
 	closedStates = []string{"fulfilled", "declined", "failed", "cancelled", "expired"}
 	verdicts     = []string{"backed", "doubtful", "unbacked", "unknown"}
 )

@@ -5,6 +5,7 @@ import (
 	"time"
 
 	"kept/guest/wire"
+	"kept/ledgerd/internal/core/audience"
 	"kept/ledgerd/internal/core/commitment"
 	"kept/ledgerd/internal/core/party"
 	"kept/ledgerd/internal/core/view"
@@ -12,57 +13,103 @@ import (
 	"kept/ledgerd/internal/text/display"
 )
 
-// Context returns what the next prompt of one of agent's conversations should carry.
+// maxLooked bounds the search for what one chat is owed, in a conversation that serves many.
+const maxLooked = 200
+
+// Context returns what the next prompt of one of agent's conversations should carry. Words are given only of
+// the work that belongs to the turn's own audience.
 func Context(s writer.Snapshot, agent string, q wire.ContextQuery) wire.Context {
-	here := commitment.Place{Agent: agent, Conversation: q.Conversation}
-	whole := func(c *commitment.Commitment) (wire.Item, bool) {
-		return wire.Item{ID: c.ID, Deadline: c.Deadline, Task: excerpt(s.Words(c.Task)), Holder: c.Obligor, Status: c.Status()}, true
+	ctx := wire.Context{Now: s.Now}
+	v := audience.Viewer{Place: commitment.Place{Agent: agent, Conversation: q.Conversation}, Wake: q.Wake}
+	if q.Audience != nil {
+		v.Chat = *q.Audience
 	}
-	ctx := wire.Context{Now: s.Now, OwedTotal: s.Len(view.OwedIn(here)), AwaitedTotal: s.Len(view.AwaitedIn(here))}
-	ctx.Awaited = items(s, view.AwaitedIn(here), whole)
-	ctx.Owed = items(s, view.OwedIn(here), func(c *commitment.Commitment) (wire.Item, bool) {
-		item, _ := whole(c)
-		item.Holder, item.Checkpoint = "", excerpt(s.Words(c.Checkpoint))
-		return item, true
-	})
-	if elsewhere := s.Len(view.OwedBy(agent)) - ctx.OwedTotal; q.First && elsewhere > 0 {
-		ctx.ElsewhereTotal = elsewhere
-		ctx.Elsewhere = items(s, view.OwedBy(agent), func(c *commitment.Commitment) (wire.Item, bool) {
-			return wire.Item{ID: c.ID, Deadline: c.Deadline}, c.Conversation != q.Conversation
-		})
+	if wake := s.Wake(q.Wake); wake != nil {
+		ctx.WakeDropped = len(wake.Commitments) == 0
+	}
+	questions := v.Questions(s.State)
+	for _, c := range questions {
+		item := itemOf(s, c)
+		item.Question = excerpt(s.Words(c.Question))
+		if c.Obligor == agent || c.EscalatedBy(agent) {
+			item.Holder = ""
+		} else {
+			item.Holder = c.LastWorker()
+		}
+		ctx.Questions = append(ctx.Questions, item)
+	}
+	shown := func(c *commitment.Commitment) bool {
+		return slices.ContainsFunc(questions, func(q *commitment.Commitment) bool { return q.ID == c.ID })
+	}
+	belongs := func(c *commitment.Commitment) bool { return !shown(c) && v.Shares(s.State, c) }
+
+	ctx.Awaited, ctx.AwaitedTotal = items(s, view.AwaitedIn(v.Place), belongs, itemOf)
+	ctx.Owed, ctx.OwedTotal = items(s, view.OwedIn(v.Place), belongs, owedItem)
+	// A turn that speaks to no known chat gets no words, but must be able to name what its conversation owes.
+	noChat := v.Chat == wire.Audience{} && q.Wake == ""
+	others := func(c *commitment.Commitment) bool { return !shown(c) && !(c.At(v.Place) && belongs(c)) }
+	switch {
+	case q.First && s.Len(view.OwedBy(agent)) > ctx.OwedTotal:
+		ctx.Elsewhere, ctx.ElsewhereTotal = items(s, view.OwedBy(agent), others, bareItem)
+	case noChat && s.Len(view.OwedIn(v.Place)) > ctx.OwedTotal:
+		ctx.Elsewhere, ctx.ElsewhereTotal = items(s, view.OwedIn(v.Place), others, bareItem)
 	}
 	if q.Conversation == party.Main(agent) {
-		addMessages(s, agent, q.Since, &ctx)
+		addMessages(s, v, q.Since, &ctx)
 	}
 	return ctx
 }
 
-func items(s writer.Snapshot, list view.List, show func(*commitment.Commitment) (wire.Item, bool)) []wire.Item {
-	var shown []wire.Item
+func bareItem(_ writer.Snapshot, c *commitment.Commitment) wire.Item {
+	return wire.Item{ID: c.ID, Deadline: c.Deadline}
+}
+
+func itemOf(s writer.Snapshot, c *commitment.Commitment) wire.Item {
+	return wire.Item{ID: c.ID, Deadline: c.Deadline, Task: excerpt(s.Words(c.Task)), Holder: c.Obligor, Status: c.Status()}
+}
+
+func owedItem(s writer.Snapshot, c *commitment.Commitment) wire.Item {
+	item := itemOf(s, c)
+	item.Holder, item.Checkpoint = "", excerpt(s.Words(c.Checkpoint))
+	return item
+}
+
+// items shows the first of a list that are wanted. The total leaves out those that were seen to be unwanted.
+func items(
+	s writer.Snapshot, list view.List,
+	wanted func(*commitment.Commitment) bool, show func(writer.Snapshot, *commitment.Commitment) wire.Item,
+) (shown []wire.Item, total int) {
+	unwanted := 0
 	for c := range s.In(list) {
-		if item, wanted := show(c); wanted {
-			shown = append(shown, item)
+		if wanted(c) {
+			shown = append(shown, show(s, c))
+		} else {
+			unwanted++
 		}
-		if len(shown) == wire.MaxListed {
+		if len(shown) == wire.MaxListed || unwanted == maxLooked {
 			break
 		}
 	}
-	return shown
+	return shown, s.Len(list) - unwanted
 }
 
 func excerpt(text string) string {
 	return display.Cut(text, wire.MaxExcerpt)
 }
 
-func addMessages(s writer.Snapshot, agent string, since int64, ctx *wire.Context) {
+// addMessages gives no words of a message about another audience's work.
+func addMessages(s writer.Snapshot, v audience.Viewer, since int64, ctx *wire.Context) {
 	if ctx.CursorReset = since > s.MessageSeq(); ctx.CursorReset {
 		since = 0
 	}
-	messages, evicted := s.Recent(s.Config.Channels(agent), since)
-	messages = slices.DeleteFunc(messages, func(m wire.Message) bool { return m.SenderID == agent })
+	messages, evicted := s.Recent(s.Config.Channels(v.Agent), since)
+	messages = slices.DeleteFunc(messages, func(m wire.Message) bool { return m.SenderID == v.Agent })
 	ctx.MessagesTotal, ctx.Cursor, ctx.Evicted = len(messages), s.MessageSeq(), evicted > since
 	for _, m := range messages[:min(len(messages), wire.MaxListed)] {
 		m.Content = excerpt(m.Content)
+		if c := s.Commitment(m.CorrelationID); c != nil && !v.MaySee(s.State, c) || c == nil && !v.Private() {
+			m.Content = ""
+		}
 		ctx.Messages, ctx.Cursor = append(ctx.Messages, m), m.WindowSeq
 	}
 	if len(ctx.Messages) == len(messages) {

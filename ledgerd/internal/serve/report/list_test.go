@@ -22,7 +22,7 @@ func TestPagesHoldEachLiveCommitmentOnce(t *testing.T) {
 			if err == nil && (c.First < 3 || (c.First > 1020 && c.First < 1028) || c.First > 3380) {
 				want = append(want, c.ID)
 			} else if err == nil {
-				_, err = work.Operate(tx, "cancel", c.ID, work.Order{})
+				_, err = work.Operate(tx, work.Operator, "cancel", c.ID, work.Order{})
 			}
 			return err
 		}))

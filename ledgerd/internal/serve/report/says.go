@@ -21,6 +21,8 @@ var fulfilments = map[string]string{
 	entry.CauseTurn:     "its turn ended well",
 	entry.CauseAnswer:   "{actor} answered",
 	entry.CauseDelivery: "{actor} delivered",
+	entry.CauseEarlier:  "{actor} said that the result was given earlier",
+	entry.CauseNothing:  "{actor} had nothing to report",
 	entry.CauseApproval: "{actor}'s done was approved",
 }
 

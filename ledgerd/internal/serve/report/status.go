@@ -26,6 +26,8 @@ type Status struct {
 	// Closed and Verdicts count all that the ledger holds.
 	Closed   map[commitment.State]int `json:"closed"`
 	Verdicts map[entry.Verdict]int    `json:"verdicts"`
+	// KeptAfterWake counts the promises that were kept only once Kept had woken their agent.
+	KeptAfterWake int `json:"keptAfterWake"`
 
 	Producers []Producer   `json:"producers"`
 	Outbox    alert.Status `json:"outbox"`
@@ -68,14 +70,11 @@ type Problem struct {
 	Cure  string `json:"cure"`
 }
 
-// missedPings is how long a connected gateway may go unheard. It pings every 20 seconds.
-const missedPings = 45 * time.Second
-
 // Health reports on the daemon. storeErr is what would keep a write from succeeding.
 func Health(s writer.Snapshot, d Daemon, outbox alert.Status, storeErr error) Status {
 	st := Status{
 		Daemon: d, Healthy: storeErr == nil, Now: s.Now, Outbox: outbox, Producers: []Producer{}, Problems: []Problem{},
-		Entries: s.Tree().Size, Live: s.Len(view.Live), Attention: s.Len(view.Attention),
+		Entries: s.Tree().Size, Live: s.Len(view.Live), Attention: s.Len(view.Attention), KeptAfterWake: s.KeptAfterWake(),
 		Closed: map[commitment.State]int{}, Verdicts: map[entry.Verdict]int{},
 	}
 	for _, name := range closedStates {
@@ -115,7 +114,7 @@ func (st *Status) addProducer(p roster.Producer, g view.Gateway) {
 	switch pinged := p.Version != ""; {
 	case p.Goodbye:
 		state = "stopped"
-	case st.Now.Sub(p.LastContact) > missedPings:
+	case !p.Connected(st.Now):
 		state = "silent"
 		st.problem("gateway", "a gateway was last heard from "+display.Relative(p.LastContact, st.Now), "check that it is running, with openclaw gateway status")
 	case pinged && !p.ConversationAccess:

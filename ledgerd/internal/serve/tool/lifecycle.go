@@ -1,11 +1,13 @@
 package tool
 
 import (
+	"cmp"
 	"time"
 
 	"kept/ledgerd/internal/core/commitment"
 	"kept/ledgerd/internal/core/work"
 	"kept/ledgerd/internal/core/writer"
+	"kept/ledgerd/internal/ledger/entry"
 )
 
 // Committed is the result of casehub_commit.
@@ -35,7 +37,7 @@ var commit = &Tool{
 		return then(err, func() any {
 			taken := Committed{c.ID, c.Deadline, c.State, ""}
 			// Claiming from a queue is asking to be told the work. An agent's own channel is its main session's.
-			if by.MaySee(c) || c.Channel != tx.Config.Channels(by.Agent)[0] {
+			if by.MaySee(tx.Snapshot, c) || c.Channel != tx.Config.Channels(by.Agent)[0] {
 				taken.Task = tx.Words(c.Task)
 			}
 			return taken
@@ -54,18 +56,24 @@ var done = &Tool{
 }
 
 type declined struct {
-	Declined     bool   `json:"declined"`
-	CommitmentID string `json:"commitmentId"`
+	Declined     bool             `json:"declined"`
+	CommitmentID string           `json:"commitmentId"`
+	State        commitment.State `json:"state"`
 }
+
+var rejections = map[string]entry.Kind{"failed": entry.Failed, "withdrawn": entry.Cancelled}
 
 var reject = &Tool{
 	Name: "casehub_reject", Title: "Decline work",
-	About:  "Use when you cannot or will not do a commitment. It closes, and whoever asked is told why.",
-	Params: []Param{agentID, commitmentID, prose("reason", "why you decline")},
+	About: "Use when you cannot or will not do a commitment. It closes, and whoever asked is told why.",
+	Params: []Param{
+		agentID, commitmentID, prose("reason", "why you decline"),
+		{Name: "as", About: "failed if you tried and could not; withdrawn if the person no longer wants it", Choices: []string{"declined", "failed", "withdrawn"}},
+	},
 	Result: declined{},
 	change: func(tx *writer.Tx, by work.Caller, a Args) (any, error) {
-		c, err := work.Reject(tx, by, a["commitmentId"], a["reason"])
-		return then(err, func() any { return declined{true, c.ID} })
+		c, err := work.Reject(tx, by, a["commitmentId"], a["reason"], cmp.Or(rejections[a["as"]], entry.Declined))
+		return then(err, func() any { return declined{Declined: true, CommitmentID: c.ID, State: c.State} })
 	},
 }
 
@@ -90,19 +98,23 @@ type blocked struct {
 	Blocked             bool      `json:"blocked"`
 	NewWatchdogDeadline time.Time `json:"newWatchdogDeadline"`
 	CommitmentID        string    `json:"commitmentId"`
+	Status              string    `json:"status"` // blocked, or waiting
 }
 
 var block = &Tool{
 	Name: "casehub_block", Title: "Wait for something",
-	About: "Use when a commitment must wait for something outside your control. You are woken at blockedUntil.",
+	About: "Use when a commitment must wait for something outside your control. You are woken at blockedUntil, " +
+		`or with "reply" wait for the person's answer.`,
 	Params: []Param{
 		agentID, commitmentID, prose("reason", "what you are waiting for"),
-		{Name: "blockedUntil", About: "when to look again, " + whenExamples, Required: true},
+		{Name: "blockedUntil", About: `"reply", or when to look again, ` + whenExamples, Required: true},
 	},
 	Result: blocked{},
 	change: func(tx *writer.Tx, by work.Caller, a Args) (any, error) {
 		c, err := work.Block(tx, by, a["commitmentId"], a["reason"], a["blockedUntil"])
-		return then(err, func() any { return blocked{true, c.Deadline, c.ID} })
+		return then(err, func() any {
+			return blocked{Blocked: true, NewWatchdogDeadline: cmp.Or(c.Until, c.Deadline), CommitmentID: c.ID, Status: c.Status()}
+		})
 	},
 }
 

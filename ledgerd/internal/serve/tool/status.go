@@ -29,12 +29,13 @@ type OwedItem struct {
 	Deadline      time.Time        `json:"deadline"`
 	WatchdogArmed bool             `json:"watchdogArmed"`
 	Origin        entry.Origin     `json:"origin"`
+	Status        string           `json:"status,omitempty"`
 }
 
 // ListOwed returns what the caller owes: the first limit commitments, most urgent first, and their count.
 func ListOwed(s writer.Snapshot, by work.Caller, limit int) Owed {
 	owed, room := Owed{Open: []OwedItem{}}, wire.MaxRequest
-	for _, list := range []view.List{view.OwedBy(by.Agent), view.TurnboundOf(by.Agent)} {
+	for _, list := range []view.List{view.OwedBy(by.Agent), view.InTurnOf(by.Agent)} {
 		owed.Count += s.Len(list)
 		for c := range s.In(list) {
 			if len(owed.Open) == limit {
@@ -44,14 +45,14 @@ func ListOwed(s writer.Snapshot, by work.Caller, limit int) Owed {
 			if room -= len(task); room < 0 { // an agent in a loop can owe more text than the daemon has memory
 				task = display.Cut(task, wire.MaxExcerpt)
 			}
-			owed.Open = append(owed.Open, OwedItem{c.ID, task, c.State, c.Deadline, c.Gate == "", c.Origin})
+			owed.Open = append(owed.Open, OwedItem{c.ID, task, c.State, c.Deadline, c.Ticking() || c.Phase == commitment.InTurn, c.Origin, c.Status()})
 		}
 	}
 	return owed
 }
 
 func visible(s writer.Snapshot, by work.Caller, c *commitment.Commitment, ref entry.Ref) string {
-	if by.MaySee(c) {
+	if by.MaySee(s, c) {
 		return s.Words(ref)
 	}
 	return ""
@@ -62,11 +63,13 @@ type standing struct {
 	ID             string        `json:"id,omitempty"`
 	Kind           string        `json:"kind,omitempty"`
 	State          string        `json:"state,omitempty"`
+	Status         string        `json:"status,omitempty"`
 	Obligor        string        `json:"obligor,omitempty"`
 	Deadline       time.Time     `json:"deadline,omitzero"`
 	PendingActions []string      `json:"pendingActions,omitzero"`
 	Task           string        `json:"task,omitempty"`
 	Checkpoint     string        `json:"checkpoint,omitempty"`
+	Question       string        `json:"question,omitempty"`
 	Outcome        string        `json:"outcome,omitempty"`
 	Verdict        entry.Verdict `json:"verdict,omitempty"`
 	Counts         string        `json:"counts,omitempty"`
@@ -100,6 +103,7 @@ var status = &Tool{
 		}
 		st.Obligor, st.Deadline, st.PendingActions = c.Obligor, c.Deadline, pendingActions(c)
 		st.Task, st.Checkpoint, st.Outcome = visible(s, by, c, c.Task), visible(s, by, c, c.Checkpoint), visible(s, by, c, c.Outcome)
+		st.Status, st.Question = c.Status(), visible(s, by, c, c.Question)
 		if c.Evidence != nil {
 			st.Verdict, st.Counts = c.Evidence.Verdict, c.Evidence.Counts()
 		}
@@ -107,7 +111,9 @@ var status = &Tool{
 	},
 }
 
-var gateStates = map[entry.Kind]string{"": "PENDING", entry.GateApproved: "APPROVED", entry.GateDenied: "DENIED"}
+var gateStates = map[entry.Kind]string{
+	"": "PENDING", entry.GateApproved: "APPROVED", entry.GateDenied: "DENIED", entry.GateReplaced: "REPLACED",
+}
 
 // lookUp returns what id names, and the commitment that stands behind it.
 func lookUp(s writer.Snapshot, id string) (standing, *commitment.Commitment, error) {
@@ -139,12 +145,14 @@ func reaches(s writer.Snapshot, by work.Caller, c *commitment.Commitment) bool {
 func pendingActions(c *commitment.Commitment) []string {
 	_, queued := party.AsQueue(c.Obligor)
 	switch {
-	case !c.Live():
-		return []string{}
 	case c.Gate != "":
 		return []string{"the operator approves or denies gate " + c.Gate}
+	case !c.Live():
+		return []string{}
 	case c.Obligor == party.Operator:
 		return []string{"the operator finishes, assigns or cancels it"}
+	case c.Phase == commitment.Waiting:
+		return []string{"the person answers"}
 	case queued:
 		return []string{"a member claims it with casehub_commit and channelId " + c.Channel}
 	}

@@ -8,6 +8,7 @@ import (
 	"slices"
 	"time"
 
+	"kept/ledgerd/internal/core/commitment"
 	"kept/ledgerd/internal/core/party"
 	"kept/ledgerd/internal/core/roster"
 	"kept/ledgerd/internal/core/work"
@@ -117,12 +118,12 @@ func (t *Tool) identify(s writer.Snapshot, site string, args Args, fingerprint s
 		name = anonymous
 	}
 	by, err := Claim(name, site)
-	by.Contested = slices.ContainsFunc(matches, func(a announce.Call) bool { return !a.By.Owner })
+	by.Contested = slices.ContainsFunc(matches, func(a announce.Call) bool { return !a.By.Viewer(s).SeesAll() })
 	return by, "", err
 }
 
 // Claim is a caller who is taken at its word.
 func Claim(agentID, site string) (work.Caller, error) {
 	agent, err := party.Own(agentID, site)
-	return work.Caller{Agent: agent, Identity: entry.Claimed}, err
+	return work.Caller{Actor: commitment.Actor{Agent: agent, Identity: entry.Claimed}}, err
 }

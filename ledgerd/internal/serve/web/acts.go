@@ -37,7 +37,7 @@ var acts = []act{
 	{Name: "cancel", Label: "Cancel", Title: "Cancel this commitment", Done: "Cancelled", Text: "Reason (optional)",
 		About: "The work is withdrawn, and nobody is alerted. This cannot be undone."},
 	{Name: "ask", Label: "Ask again", Title: "Ask for this again", Done: "Asked", To: "Agent or queue", Due: "Deadline (optional)", Text: "Task",
-		About: "This opens a new commitment, and leaves the old one as it is."},
+		About: "This opens a new commitment, and leaves the old one as it is. A case that stalled here goes on."},
 }
 
 func actsNamed(names ...string) []act {
@@ -128,11 +128,12 @@ func operate(tx *writer.Tx, name, id, seenGate string, order work.Order) (*commi
 	case err != nil:
 		return nil, err
 	case name == "ask":
+		order.Again = c.ID
 		return work.Ask(tx, order)
 	case deciding && seenGate != "":
-		return work.Operate(tx, name, seenGate, order)
+		return work.Operate(tx, work.Operator, name, seenGate, order)
 	case c.Gate != seenGate && c.Gate != "":
 		return nil, refusal.New(refusal.InvalidArgument, "the agent has said done meanwhile, and a gate holds that; read it, then decide")
 	}
-	return work.Operate(tx, name, c.ID, order)
+	return work.Operate(tx, work.Operator, name, c.ID, order)
 }

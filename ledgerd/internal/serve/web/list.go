@@ -28,6 +28,7 @@ var namedLists = []namedList{
 	{"all", view.All, report.Filter{All: true}},
 	{"gated", view.Stuck("gated"), report.Filter{State: "gated"}},
 	{"escalated", view.Stuck("escalated"), report.Filter{State: "escalated"}},
+	{"waiting", view.Stuck("waiting"), report.Filter{State: "waiting"}},
 	{"overdue", view.Stuck("overdue"), report.Filter{State: "overdue"}},
 	{"fulfilled", view.ClosedAs(commitment.Fulfilled), report.Filter{State: "fulfilled"}},
 	{"doubtful", view.Judged(entry.Doubtful), report.Filter{Verdict: "doubtful"}},

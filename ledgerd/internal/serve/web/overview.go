@@ -91,30 +91,16 @@ func closedRecently(s writer.Snapshot, show string, list view.List) group {
 }
 
 func cardOf(s writer.Snapshot, c *commitment.Commitment) card {
-	k := card{row: row{report.Of(s, c), clockOf(s)}, Expires: c.GraceUntil}
+	k := card{row: row{report.Of(s, c), clockOf(s)}, Expires: c.Until}
 	switch {
 	case k.Gate != nil:
 		k.Why, k.Quote = "Reported as done, and held because: "+k.Gate.Reason, k.Gate.Outcome
 	case k.Status == "escalated":
-		k.Why, k.Quote = handOff(s, c)
+		k.Why, k.Quote = "Handed to you by "+who(c.LastWorker()), k.Question
 	case k.Verdict == entry.Doubtful:
 		k.Why, k.Quote = "Closed as done, but the last work tool, "+k.Evidence.Tool+", failed", k.Outcome
 	case k.Checkpoint != "":
 		k.Why, k.Quote = "Latest note", k.Checkpoint
 	}
 	return k
-}
-
-// handOff finds who gave c to the operator, and why.
-func handOff(s writer.Snapshot, c *commitment.Commitment) (why, quote string) {
-	looked := 0
-	for e := range s.Chain(c.Last) {
-		if e.Kind == entry.Escalated {
-			return "Handed to you by " + who(e.Actor), s.Words(e.Text)
-		}
-		if looked++; looked == lookBack {
-			break
-		}
-	}
-	return "", ""
 }

@@ -31,7 +31,10 @@ func (r *rig) fill(n int) {
 				if kind == entry.Fulfilled {
 					e.Evidence = &entry.Evidence{Verdict: entry.Doubtful}
 				}
-				work.Record(tx, c, e)
+				if kind == entry.Overdue {
+					e.Until = tx.Now.Add(time.Hour)
+				}
+				tx.Append(e)
 			}
 			return nil
 		})

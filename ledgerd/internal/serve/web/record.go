@@ -34,8 +34,8 @@ type day struct {
 	Date string
 }
 
-// Due counts the commitments that were kept, late or expired. The rest were never put to that test.
-func (r record) Due() int { return r.Total.Kept + r.Total.Late + r.Total.Expired }
+// Due counts the commitments that were kept, late, failed or expired. The rest were never put to that test.
+func (r record) Due() int { return r.Total.Kept + r.Total.Late + r.Total.Failed + r.Total.Expired }
 
 // Rate is the share that was kept. It rounds down, so that 100% means all.
 func (r record) Rate() string { return fmt.Sprint(100*r.Total.Kept/max(r.Due(), 1), "%") }
@@ -46,37 +46,33 @@ func (r record) Middle() int { return r.Top / 2 }
 // Last is today.
 func (r record) Last() day { return r.Days[len(r.Days)-1] }
 
-// Fulfilled is where a day's bar of the expired begins.
+// Broken is the top of a day's bar: what failed or expired.
+func (d day) Broken() int { return d.Failed + d.Expired }
+
+// Fulfilled is where that begins.
 func (d day) Fulfilled() int { return d.Kept + d.Late }
 
 // Empty reports whether nothing ended that day.
-func (d day) Empty() bool { return d.Fulfilled()+d.Expired+d.Other == 0 }
+func (d day) Empty() bool { return d.Fulfilled()+d.Broken()+d.Other == 0 }
 
-func firstDay(s writer.Snapshot, days int) time.Time { return s.Now.AddDate(0, 0, 1-days) }
+func firstDay(s writer.Snapshot, days int) time.Time { return s.Local().AddDate(0, 0, 1-days) }
 
 func talliesOf(s writer.Snapshot, days int) []view.Tally { return s.Tallies(firstDay(s, days)) }
 
 func recordOf(s writer.Snapshot, agent string, days int, tallies []view.Tally) record {
-	r := record{Agent: agent, Owed: s.Len(view.OwedBy(agent)) + s.Len(view.TurnboundOf(agent))}
+	r := record{Agent: agent, Owed: s.Len(view.OwedBy(agent)) + s.Len(view.InTurnOf(agent))}
 	byDay := map[string]view.Tally{}
 	for _, t := range tallies {
-		byDay[t.Day] = sum(byDay[t.Day], t)
+		byDay[t.Day] = byDay[t.Day].Plus(t)
 	}
 	tallest := 0
 	for x := range days {
 		date := firstDay(s, days).AddDate(0, 0, x)
 		d := day{byDay[date.Format(time.DateOnly)], x, date.Format("2 Jan")}
-		r.Days, r.Total, tallest = append(r.Days, d), sum(r.Total, d.Tally), max(tallest, d.Fulfilled()+d.Expired)
+		r.Days, r.Total, tallest = append(r.Days, d), r.Total.Plus(d.Tally), max(tallest, d.Fulfilled()+d.Broken())
 	}
 	r.Top = roundUp(tallest)
 	return r
-}
-
-func sum(a, b view.Tally) view.Tally {
-	return view.Tally{
-		Kept: a.Kept + b.Kept, Late: a.Late + b.Late, Expired: a.Expired + b.Expired, Other: a.Other + b.Other,
-		Backed: a.Backed + b.Backed, Doubtful: a.Doubtful + b.Doubtful,
-	}
 }
 
 // roundUp returns a round number above n whose half is whole.
@@ -92,13 +88,14 @@ func roundUp(n int) int {
 
 type agents struct {
 	Days           int
+	Zone           string
 	Spans          []int
 	Records        []record
 	Previous, Next string
 }
 
 func agentsPage(s writer.Snapshot, query url.Values) (page, error) {
-	a := agents{Days: 30, Spans: spans}
+	a := agents{Days: 30, Spans: spans, Zone: clockOf(s).Zone()}
 	if days, _ := strconv.Atoi(query.Get("days")); slices.Contains(spans, days) {
 		a.Days = days
 	}

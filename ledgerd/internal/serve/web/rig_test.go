@@ -33,7 +33,7 @@ pattern = "refund"
 reason = "money leaves the account"
 `
 
-var agent = work.Caller{Agent: "main", Identity: entry.Claimed}
+var agent = work.Caller{Actor: commitment.Actor{Agent: "main", Identity: entry.Claimed}}
 
 // meter is a real store that counts the rows read from it, and whose disk can be made full.
 type meter struct {

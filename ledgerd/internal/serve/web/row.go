@@ -29,7 +29,7 @@ type badge struct{ Text, Tone string }
 
 var tones = map[string]string{
 	"open": "live", "acknowledged": "live", "gated": "ask", "escalated": "ask",
-	"blocked": "warn", "denied": "warn", "overdue": "bad",
+	"waiting": "ask", "blocked": "warn", "denied": "warn", "overdue": "bad",
 	"fulfilled": "good", "failed": "bad", "expired": "bad",
 	"backed": "good", "doubtful": "warn",
 }

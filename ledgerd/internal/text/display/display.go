@@ -45,6 +45,12 @@ func Quote(s string, n int) string {
 	return `"` + Line(strings.NewReplacer(`\`, `\\`, `"`, `\"`).Replace(Cut(s, n))) + `"`
 }
 
+// Unlinked keeps a chat that reads Markdown from making a link or a picture of s, and OpenClaw from taking
+// part of it for a directive.
+func Unlinked(s string) string {
+	return strings.NewReplacer("](", "]\u200b(", "[[", "[\u200b[", "<", "<\u200b").Replace(s)
+}
+
 // ShortID is the prefix by which people and models name a commitment.
 func ShortID(id string) string {
 	return id[:min(len(id), 8)]

@@ -140,7 +140,7 @@ func gathering(s writer.Snapshot, alerts []*entry.Entry) bool {
 		return false
 	}
 	next := s.First(view.TimersBetween(alerts[0].At, patience))
-	return next != nil && next.Overdue
+	return next != nil && next.Overdue()
 }
 
 // sent notes that the receiver took a message.

@@ -7,10 +7,10 @@ import (
 
 	"kept/ledgerd/internal/core/commitment"
 	"kept/ledgerd/internal/core/party"
-	"kept/ledgerd/internal/core/view"
 	"kept/ledgerd/internal/core/writer"
 	"kept/ledgerd/internal/ledger/entry"
 	"kept/ledgerd/internal/text/display"
+	"kept/ledgerd/internal/watch/news"
 )
 
 const (
@@ -18,6 +18,8 @@ const (
 	maxGrouped = 50
 	// maxBytes leaves room for the checkpoint within ntfy's and Telegram's 4,096.
 	maxBytes = 3400
+	// maxAnswer is how much of an answer an alert passes on, in characters.
+	maxAnswer = 400
 )
 
 // notice is one alert in words: what happened to whom, the facts, and what to do.
@@ -93,7 +95,7 @@ func describe(s writer.Snapshot, e *entry.Entry, room int) notice {
 	case entry.AlertUndelivered:
 		return notice{headline: undelivered(e), facts: []string{"Conversation: " + e.Conversation}, next: "Next: check that channel, then ask the agent again."}
 	default:
-		return digest(e.Summary)
+		return digest(s, e.Summary)
 	}
 }
 
@@ -102,7 +104,9 @@ func settled(s writer.Snapshot, e *entry.Entry, c *commitment.Commitment) bool {
 	switch e.Alert {
 	case entry.AlertGate:
 		return c.Gate != s.Entry(e.Prev).Gate
-	case entry.AlertEscalated, entry.AlertUnwoken:
+	case entry.AlertEscalated:
+		return c.Obligor != s.Entry(e.Prev).Obligor || !c.Live() && c.State != commitment.Expired
+	case entry.AlertUnwoken:
 		return !c.Live() && c.State != commitment.Expired
 	default:
 		return false
@@ -111,6 +115,12 @@ func settled(s writer.Snapshot, e *entry.Entry, c *commitment.Commitment) bool {
 
 func undelivered(e *entry.Entry) string {
 	return fmt.Sprintf("a reply from %s was not delivered", e.Obligor)
+}
+
+// stalls takes the holder of a stage, and then its number.
+var stalls = map[commitment.State]string{
+	commitment.Declined: "%s declined stage %d", commitment.Failed: "%s could not do stage %d",
+	commitment.Expired: "%s let stage %d expire", commitment.Fulfilled: "%s said that stage %d is done, but its last tool failed",
 }
 
 // about words an alert that concerns c.
@@ -127,27 +137,42 @@ func (n *notice) about(s writer.Snapshot, e *entry.Entry, c *commitment.Commitme
 		n.expired(s, c)
 		said("Last note", c.Checkpoint)
 	case entry.AlertResolvedLate:
+		for cause.Cause != entry.CauseLate { // a notice may stand between the two
+			cause = s.Entry(cause.Prev)
+		}
 		n.headline = fmt.Sprintf("resolved late: %s finished %s after the deadline", cause.Actor, display.Span(e.At.Sub(c.Deadline)))
 		n.next = "Nothing needs doing."
 		said("Outcome", cause.Text)
 	case entry.AlertEscalated:
 		n.headline = fmt.Sprintf("%s escalated to %s", cause.Actor, strings.Replace(cause.Obligor, party.Operator, "you", 1))
 		said("Reason", cause.Text)
-		n.facts = append(n.facts, "Due "+display.Relative(c.Deadline, s.Now)+".")
+		if cause.Obligor != party.Operator {
+			n.facts = append(n.facts, "Due "+display.Relative(c.Deadline, s.Now)+".")
+		}
 		n.next = fmt.Sprintf("Next: ledgerd done %[1]s, ledgerd assign %[1]s AGENT or ledgerd cancel %[1]s", n.id)
 	case entry.AlertGate:
 		n.id = display.ShortID(cause.Gate)
 		n.headline = fmt.Sprintf("%s says done and needs your approval", cause.Actor)
+		if s.Entry(cause.Prev).Kind == entry.GateReplaced {
+			n.headline = fmt.Sprintf("%s has corrected its done, which needs your approval", cause.Actor)
+		}
 		said("Outcome", cause.Text)
 		n.facts = append(n.facts, fmt.Sprintf("Gate %s: %s. Evidence: %s (%s).", cause.Gate, display.Line(cause.Cause), cause.Evidence.Verdict, cause.Evidence.Counts()))
 		n.next = fmt.Sprintf("Next: ledgerd approve %[1]s or ledgerd deny %[1]s REASON (in chat, /kept approve %[1]s)", n.id)
 	case entry.AlertUnwoken:
 		n.headline = fmt.Sprintf("%s has work but no wake-ups left", c.Obligor)
-		n.facts = append(n.facts, fmt.Sprintf("It is due %s and has had %s.", display.Relative(c.Deadline, s.Now), display.Count(c.Wakes, "wake-up")))
+		n.facts = append(n.facts, fmt.Sprintf("It is due %s and has had %s.", display.Relative(c.Deadline, s.Now), display.Count(c.Wake.Count, "wake-up")))
 		n.next = fmt.Sprintf("Next: ask the agent yourself, or ledgerd cancel %s", n.id)
 	case entry.AlertStalled:
-		n.headline = fmt.Sprintf("a case has stalled: %s declined stage %d", c.Obligor, c.Stage)
-		said("Reason", c.Outcome)
+		n.headline = "a case has stalled: " + fmt.Sprintf(stalls[c.State], c.Obligor, c.Stage)
+		said("It said", c.Outcome)
+		n.next = fmt.Sprintf("Next: ledgerd show %[1]s, then ledgerd ask --again %[1]s to go on", n.id)
+	case entry.AlertUntold:
+		n.headline = news.Headline(c, entry.News(e.Cause), "some work") + ", and Kept has no chat in which to say so"
+		if words := news.Words(s, c); words != "" {
+			n.facts = append(n.facts, "It said: "+display.Quote(words, maxAnswer))
+		}
+		n.next = "Next: pass it on to whoever asked; ledgerd show " + n.id
 	default:
 		n.headline = undelivered(e)
 		n.facts = append(n.facts, fmt.Sprintf("The work is %s, but the person has not heard. Conversation: %s", c.State, e.Conversation))
@@ -164,10 +189,10 @@ func (n *notice) expired(s writer.Snapshot, c *commitment.Commitment) {
 		facts = []string{"It expired without ending, in " + c.Conversation}
 	case queued:
 		n.headline = fmt.Sprintf("work in queue %s is unclaimed and %s late", queue, late)
-	case c.Wakes == 0 && c.Obligor != party.Operator:
+	case c.Wake.Count == 0 && c.Obligor != party.Operator:
 		facts = append(facts, "the agent was not woken")
-	case c.Wakes > 0:
-		facts = append(facts, "not done after "+display.Count(c.Wakes, "wake-up"))
+	case c.Wake.Count > 0:
+		facts = append(facts, "not done after "+display.Count(c.Wake.Count, "wake-up"))
 	}
 	if last := len(c.Former) - 1; last >= 0 {
 		n.headline += ", on work handed over by " + c.Former[last]
@@ -180,29 +205,4 @@ func (n *notice) expired(s writer.Snapshot, c *commitment.Commitment) {
 	}
 	n.facts = append(n.facts, strings.Join(facts, "; ")+".")
 	n.next = fmt.Sprintf("Next: ask the agent, or see what happened with ledgerd show %s", n.id)
-}
-
-func digest(notes []entry.Note) notice {
-	n := notice{headline: "daily digest", next: "Next: ledgerd open, or ledgerd show ID."}
-	for _, note := range notes {
-		var line string
-		switch note.Topic {
-		case view.TopicDoubtful:
-			line = display.Count(note.Count, "doubtful done")
-		case view.TopicFailed:
-			line = display.Count(note.Count, "failed turn") + " that nobody saw"
-		case view.TopicLapsed:
-			line = display.Count(note.Count, "spoken promise") + " that lapsed"
-		default:
-			line = display.Count(note.Count, "event") + " lost in recorder gaps"
-		}
-		if note.Agent != "" {
-			line = display.Cut(note.Agent, 40) + ": " + line
-		}
-		if note.Last != "" {
-			line += " (latest " + display.ShortID(note.Last) + ")"
-		}
-		n.facts = append(n.facts, "- "+line)
-	}
-	return n
 }

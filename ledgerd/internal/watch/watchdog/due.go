@@ -2,6 +2,7 @@ package watchdog
 
 import (
 	"log/slog"
+	"slices"
 	"time"
 
 	"kept/ledgerd/internal/core/commitment"
@@ -13,24 +14,15 @@ import (
 
 // actOn takes the next step for a commitment whose time has come.
 func actOn(tx *writer.Tx, c *commitment.Commitment, resumed time.Time) {
-	turn := c.WakeTurn
-	if c.Turnbound {
-		turn = c.ID
+	event := commitment.TimeUp{Resumed: resumed, Turn: tx.Turn(c.Wake.Turn)}
+	switch {
+	case c.Phase == commitment.InTurn:
+		event.Turn = tx.Turn(c.ID)
+	case c.Wake.Unstarted():
+		gateway := roster.Gateway(tx.State, c.Wake.Gateway)
+		event.WakeQueued = gateway.Connected(tx.Now) && slices.Contains(gateway.Holding, c.Wake.ID)
 	}
-	e := c.Due(commitment.Watch{
-		Now: tx.Now, Resumed: resumed, TurnTTL: tx.Config.TurnTTL, Grace: tx.Config.Grace,
-		Turn: tx.Turn(turn), Wakeable: work.AgentToWake(tx.Snapshot, c.Obligor) != "",
-	})
-	e.Commitment, e.Actor = c.ID, work.Watchdog.Agent
-	if e.Kind != entry.Expired {
-		work.Record(tx, c, &e)
-		return
-	}
-	work.Close(tx, c, &e)
-	tx.Report(slog.LevelWarn, "commitment expired", "commitment", c.ID, "obligor", c.Obligor)
-	if !c.Alerted {
-		work.Alert(tx, c, entry.AlertExpired)
-	}
+	work.Observe(tx, work.Watchdog, c, event)
 }
 
 // silent returns the gateways that have stopped pinging without a goodbye.

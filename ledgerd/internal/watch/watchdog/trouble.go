@@ -44,7 +44,7 @@ func (w *Watchdog) tellOfDeadlines(ctx context.Context, now time.Time) {
 			if len(lines) == most {
 				return append(lines, "…and more: ledgerd list"), nil
 			}
-			if !c.Turnbound { // its turn's end may be waiting in a spool
+			if c.Ticking() { // a turn's end may be waiting in a spool
 				lines = append(lines, fmt.Sprintf("%s, %s late: %s (%s)", c.Obligor, display.Span(now.Sub(c.Deadline)), display.Quote(s.Words(c.Task), 100), display.ShortID(c.ID)))
 			}
 		}

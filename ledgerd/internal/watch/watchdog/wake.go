@@ -9,6 +9,7 @@ import (
 	"github.com/google/uuid"
 
 	"kept/guest/wire"
+	"kept/ledgerd/internal/core/audience"
 	"kept/ledgerd/internal/core/commitment"
 	"kept/ledgerd/internal/core/party"
 	"kept/ledgerd/internal/core/roster"
@@ -19,16 +20,17 @@ import (
 )
 
 const (
-	// maxPerWake keeps a wake-up, and the entries of its turn's end, within one transaction.
-	maxPerWake = 50
+	// maxPerWake is as many as one message lists, since the reply is taken for the agent's word on each.
+	maxPerWake = wire.MaxListed
 	// behind is how late a timer must be to show that the watchdog is still working through a backlog.
 	behind = 250 * time.Millisecond
 )
 
-// wakeGroup is the commitments that one wake-up is for.
+// wakeGroup is the commitments that one wake-up is for. They have one audience.
 type wakeGroup struct {
-	commitment.Place
+	commitment.Seat
 	reason entry.WakeReason
+	chat   wire.Audience // where the answer goes; nowhere, if it is for another agent
 	about  []*commitment.Commitment
 }
 
@@ -43,7 +45,7 @@ func Wakes(ctx context.Context, w *writer.Writer, p roster.Producer) ([]wire.Wak
 			if tx.Full() {
 				break
 			}
-			if wake, sent := send(tx, p.Gateway, e); sent {
+			if wake, sent := send(tx, p, e); sent {
 				wakes = append(wakes, wake)
 			}
 		}
@@ -51,7 +53,7 @@ func Wakes(ctx context.Context, w *writer.Writer, p roster.Producer) ([]wire.Wak
 	})
 }
 
-// wakeGroups groups what is due by conversation. New work gets a wake-up to itself, since the reply is its answer.
+// wakeGroups groups what is due by conversation and audience. New work gets a wake-up to itself, since the reply is its answer.
 func wakeGroups(s writer.Snapshot, p roster.Producer) []wakeGroup {
 	if s.Len(view.ToWake) == 0 {
 		return nil
@@ -76,46 +78,70 @@ func wakeGroups(s writer.Snapshot, p roster.Producer) []wakeGroup {
 func wakeGroupsOf(s writer.Snapshot, holder, agent, gateway string) []wakeGroup {
 	const enough = 20
 	var all []wakeGroup
-	due := -1 // the group that gathers the current conversation's overdue work
 	for c := range s.Commitments(view.ToWakeFor(holder)) {
-		place := commitment.Place{Agent: agent, Conversation: cmp.Or(c.Conversation, party.Main(agent))}
-		switch {
-		case c.Gateway != "" && c.Gateway != gateway:
-		case c.WakeFor == entry.WakeDue && due >= 0 && all[due].Place == place && len(all[due].about) < maxPerWake:
-			all[due].about = append(all[due].about, c)
-		case len(all) == enough:
-			return all
-		default:
-			if c.WakeFor == entry.WakeDue {
-				due = len(all)
-			}
-			all = append(all, wakeGroup{place, c.WakeFor, []*commitment.Commitment{c}})
+		seat := c.WakeSeat()
+		if seat.Gateway != "" && seat.Gateway != gateway || c.Wake.Unstarted() || s.Turn(c.Wake.Turn).Running(s.Now) {
+			continue
 		}
+		seat.Agent, seat.Gateway, seat.Conversation = agent, gateway, cmp.Or(seat.Conversation, party.Main(agent))
+		own := wakeGroup{Seat: seat, reason: c.Wake.Wanted, chat: audience.OfWake(s.State, c)}
+		i := slices.IndexFunc(all, own.joins)
+		if i < 0 {
+			if len(all) == enough {
+				break
+			}
+			i, all = len(all), append(all, own)
+		}
+		all[i].about = append(all[i].about, c)
 	}
 	return all
 }
 
+// joins reports whether g's overdue work can be added to other's. An answer that goes to another agent must
+// be about one commitment alone.
+func (g wakeGroup) joins(other wakeGroup) bool {
+	bothDue := g.reason == entry.WakeDue && other.reason == entry.WakeDue
+	return bothDue && g.Seat == other.Seat && sameChat(g.chat, other.chat) && len(other.about) < maxPerWake
+}
+
 // send spends one wake-up of the budgets on a group, if they allow.
-func send(tx *writer.Tx, gateway string, e wakeGroup) (wire.Wake, bool) {
-	id, day := uuid.NewString(), tx.Local().Format(time.DateOnly)
-	affordable := tx.WakesOn(day, e.Agent) < tx.Config.WakesPerDay
-	var woken []*commitment.Commitment
-	for _, c := range e.about {
-		if affordable && c.Wakes < commitment.MaxWakes {
-			sent := work.Watchdog.Entry(entry.WakeSent, c.ID)
-			sent.Obligor, sent.Gateway, sent.Conversation, sent.Wake, sent.Day, sent.Cause = e.Agent, gateway, e.Conversation, id, day, string(e.reason)
-			work.Record(tx, c, sent)
-			woken = append(woken, c)
-			continue
-		}
-		work.Record(tx, c, work.Watchdog.Entry(entry.WakeWithheld, c.ID))
-		if e.reason != entry.WakeDue && !c.Alerted { // what is due will expire, and alert, by itself
-			work.Alert(tx, c, entry.AlertUnwoken)
-		}
+func send(tx *writer.Tx, p roster.Producer, g wakeGroup) (wire.Wake, bool) {
+	event := commitment.SendWake{ID: uuid.NewString(), To: g.Seat, Day: tx.Local().Format(time.DateOnly)}
+	event.Affordable = tx.WakesOn(event.Day, g.Agent) < tx.Config.WakesPerDay
+	for _, c := range g.about {
+		work.Observe(tx, work.Watchdog, c, event)
 	}
-	if woken == nil {
+	g.about = slices.DeleteFunc(g.about, func(c *commitment.Commitment) bool { return c.Wake.ID != event.ID })
+	if len(g.about) == 0 {
 		return wire.Wake{}, false
 	}
-	e.about = woken
-	return wire.Wake{ID: id, Agent: party.Local(e.Agent), Conversation: e.Conversation, Message: e.message(tx.Snapshot), NewWork: e.reason == entry.WakeNew}, true
+	wake := wire.Wake{ID: event.ID, Agent: party.Local(g.Agent), Conversation: g.Conversation}
+	wake.NewWork = g.reason == entry.WakeNew
+	wake.MayBeGiven = !slices.ContainsFunc(g.about, func(c *commitment.Commitment) bool {
+		return !c.MayHaveBeenGiven(work.AudienceOf(tx.Snapshot, c))
+	})
+	if p.Addresses() && (g.chat.Channel != "" || g.chat == audience.OwnersChat && p.ReachesOperator()) {
+		wake.Audience = &g.chat
+	}
+	// A tag is offered only where the plugin can take it off before a person reads the reply.
+	tags := p.Protocol >= 2 && p.ConversationAccess && g.chat.Channel != wire.Webchat
+	wake.Message = wakeMessage{Snapshot: tx.Snapshot, wakeGroup: g, tags: tags, mayBeGiven: wake.MayBeGiven}.String()
+	return wake, true
+}
+
+// Standing answers a plugin that is about to run a wake-up. One whose message names work that has moved on is
+// dropped, and given out anew for whatever still needs it.
+func Standing(ctx context.Context, w *writer.Writer, agent, id string) (wire.WakeStanding, error) {
+	return writer.Do(ctx, w, func(tx *writer.Tx) (wire.WakeStanding, error) {
+		wake := tx.Wake(id)
+		if wake == nil || wake.Agent != agent {
+			return wire.WakeStanding{Dropped: true}, nil
+		}
+		for _, about := range wake.Commitments {
+			if c := tx.Commitment(about); wake.Outdated && c.Wake.ID == id {
+				work.Observe(tx, work.Watchdog, c, commitment.WakeLost{Regrouped: true})
+			}
+		}
+		return wire.WakeStanding{Dropped: wake.Outdated}, nil
+	})
 }

@@ -1,0 +1,73 @@
+package hooks
+
+import (
+	"regexp"
+	"strings"
+
+	"kept/guest/promise"
+	"kept/guest/wire"
+)
+
+// A tag is how a woken agent says how its work ends: [[kept: later 2h]]. Models bend the spelling, so one bracket,
+// any letter case and Markdown around it will do.
+var tagPattern = regexp.MustCompile("(?i)[`*_]*(?:\\[\\[\\s*kept\\b:?([^\\]\\n]{0,200})\\]{0,2}|\\[\\s*kept:([^\\]\\n]{0,200})\\])[`*_]*")
+
+var tagID = regexp.MustCompile(`\b[0-9a-f]{8}(-[0-9a-f-]+)?\b`)
+
+// maxTags bounds what one reply can make the daemon do.
+const maxTags = 2 * wire.MaxListed
+
+// endingWords maps what a model may write to the ending that it means.
+var endingWords = map[string]string{
+	"done": "done", "result": "done", "delivered": "done", "complete": "done", "completed": "done", "fulfilled": "done",
+	"earlier": "earlier", "already": "earlier",
+	"nothing": "nothing", "none": "nothing",
+	"withdrawn": "withdrawn", "cancelled": "withdrawn", "canceled": "withdrawn",
+	"failed": "failed", "fail": "failed", "unable": "failed",
+	"later": "later", "longer": "later", "pending": "later",
+	"waiting": "waiting", "wait": "waiting", "ask": "waiting", "question": "waiting",
+}
+
+// findTags returns each tag of a text as it stands there.
+func findTags(text string) []string {
+	if !strings.Contains(text, "[") { // nearly every text, and the pattern is slow in Wasm
+		return nil
+	}
+	return tagPattern.FindAllString(text, -1)
+}
+
+// cutTags returns a reply without its tags, and the endings that they give.
+func cutTags(reply string) (words string, endings []wire.Ending) {
+	for _, tag := range findTags(reply) {
+		reply = strings.Replace(reply, tag, "", 1)
+		inside := tagPattern.FindStringSubmatch(tag)
+		if ending, ok := readTag(inside[1] + inside[2]); ok && len(endings) < maxTags {
+			endings = append(endings, ending)
+		}
+	}
+	return strings.TrimSpace(reply), endings
+}
+
+func readTag(inside string) (wire.Ending, bool) {
+	id := tagID.FindString(inside)
+	fields := strings.Fields(strings.Replace(inside, id, "", 1))
+	if len(fields) == 0 {
+		return wire.Ending{}, false
+	}
+	is, known := endingWords[strings.ToLower(strings.Trim(fields[0], ":,.="))]
+	ending := wire.Ending{Is: is, Commitment: id}
+	if is == "later" {
+		ending.Until = cut(strings.TrimPrefix(strings.Join(fields[1:], " "), "until "), maxWord)
+	}
+	return ending, known
+}
+
+var standings = map[promise.Standing]string{promise.CouldNot: "failed", promise.Unfinished: "later", promise.Asks: "waiting"}
+
+// readEnding is for a reply with no tag.
+func readEnding(words string) []wire.Ending {
+	if is, plain := standings[promise.ReadStanding(words)]; plain {
+		return []wire.Ending{{Is: is, Untagged: true}}
+	}
+	return nil
+}

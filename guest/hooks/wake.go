@@ -1,0 +1,132 @@
+package hooks
+
+import (
+	"cmp"
+	"strings"
+
+	"kept/guest/wire"
+)
+
+// A wake-up's runId is the key that the plugin chose for it, so any instance of the guest knows its turn.
+const (
+	wakePrefix    = "kept-wake:"
+	newWorkSuffix = ":work"
+	unsentSuffix  = ":unsent"
+)
+
+// OpenClaw fails a person's turn if a wake-up starts between their message and that turn. So a wake-up waits
+// while a session is busy, and for these many milliseconds after a message comes or a turn ends.
+const (
+	admissionMs = 5000
+	quietMs     = 1000
+)
+
+// terminalReplyLimit is the length at which OpenClaw cuts the reply in a run's last event, in UTF-16 units.
+const terminalReplyLimit = 4000
+
+// wakeOrder is what the daemon said about a wake-up's answer.
+type wakeOrder struct {
+	audience   wire.Audience
+	mayBeGiven bool
+}
+
+// wake says where a wake-up runs, or that it must wait.
+func (g *Guest) wake(in *Envelope, out *Answer) {
+	run := Run{SessionKey: cmp.Or(g.longKeys.get(in.Session), in.Session), IdempotencyKey: wakePrefix + in.Wake}
+	if agent := agentOf(in); in.Session == wire.MainConversation(agent) {
+		run.SessionKey = g.mainKey(agent)
+	}
+	s := g.session(run.SessionKey)
+	if s.busy(in.At) && !in.Urgent {
+		out.Busy = true
+		return
+	}
+	s.admittedAt = in.At
+	if in.NewWork {
+		run.IdempotencyKey += newWorkSuffix
+	}
+	run.UnsentKey = run.IdempotencyKey + unsentSuffix
+	out.Run = &run
+	g.wakes.put(in.Wake, &wakeOrder{mayBeGiven: in.MayBeGiven, audience: wire.Audience{
+		Channel: in.Channel, Account: in.Account, To: in.Chat, Thread: in.Thread,
+		Direct: in.Direct, Owner: in.Owner != nil && *in.Owner,
+	}})
+}
+
+func (s *session) busy(now int64) bool {
+	within := func(since, ms int64) bool { return since != 0 && now >= since && now-since < ms }
+	return s.latest != nil && !s.latest.ended || within(s.admittedAt, admissionMs) || within(s.endedAt, quietMs)
+}
+
+// answerWake completes the last event of a wake-up. It reports whether that event must wait for the host to
+// send the answer, since the daemon closes nothing that did not arrive.
+func (g *Guest) answerWake(t *turn, in *Envelope, e *wire.Event, out *Answer) (sending bool) {
+	r := &t.reply
+	e.Endings = r.endings
+	if !t.incognito {
+		e.Answer = strings.Clone(cut(r.words, wire.MaxText))
+	}
+	unread := !r.read && in.Disposition == "visible" // the operator lets the guest read no conversation
+	e.Replied = r.messaged
+	switch {
+	case r.words == "" && !unread, t.dropped, t.needsNoMessage():
+	case t.audience.Channel == wire.Webchat: // the session is the audience, and has the reply
+		e.Replied = true
+	case t.audience.Channel != "":
+		out.Send = &Send{Agent: t.agent, Audience: t.audience, Text: r.words, Session: in.Session, Run: in.Run}
+		return true
+	case t.order == nil: // another instance of the guest was told where it goes
+		e.Undelivered = true
+	case unread:
+		e.Answer = "(the plugin may not read conversations, so the answer is only in the agent's session)"
+	}
+	return false
+}
+
+// needsNoMessage reports whether each ending of the reply is a word to Kept, and none to the person.
+func (t *turn) needsNoMessage() bool {
+	for _, ending := range t.reply.endings {
+		given := ending.Is == "earlier" && t.order != nil && t.order.mayBeGiven
+		if ending.Is != "nothing" && ending.Is != "withdrawn" && !given {
+			return false
+		}
+	}
+	return len(t.reply.endings) > 0
+}
+
+// delivery is the host's word on an [Answer.Send] or a [wire.Notice].
+func (g *Guest) delivery(in *Envelope, out *Answer) {
+	arrived := in.Success != nil && *in.Success
+	outcome := map[bool]wire.Outcome{true: wire.OK, false: wire.Failed}[arrived]
+	if in.Notice != "" {
+		out.Events = append(out.Events, wire.Event{Kind: wire.NoticeSent, Notice: in.Notice, Seen: wire.Seen{Outcome: outcome}})
+		return
+	}
+	t := g.find(in)
+	if t == nil || t.last == nil {
+		return
+	}
+	t.last.Replied = t.last.Replied || arrived
+	t.last.Undelivered = !t.last.Replied
+	out.Events = append(out.Events, *t.last)
+	if arrived { // of a failure the daemon alerts by itself
+		delivered := t.event(wire.ReplyDelivered)
+		delivered.Outcome = outcome
+		out.Events = append(out.Events, delivered)
+	}
+	t.last = nil
+}
+
+// guardMessage refuses a call of the message tool that would show a tag or, in a wake-up, reach the wrong chat.
+// With no target that tool writes to whoever wrote last.
+func (t *turn) guardMessage(in *Envelope) *Result {
+	switch {
+	case in.Tool != "message":
+	case findTags(in.Reply) != nil:
+		return refuse("a [[kept: …]] tag belongs only at the end of a wake-up's own reply. Send the message without it.")
+	case t.wake != "" && in.To == "" && !in.ToMany && sends(in) && !t.route.Same(t.audience):
+		return refuse("with no target it would go to whoever wrote last, who is not the one waiting. " +
+			"Put the words in your reply instead, and Kept delivers them.")
+	}
+	return nil
+}

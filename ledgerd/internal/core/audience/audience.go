@@ -1,0 +1,95 @@
+// Package audience knows the chat in which each commitment arose, and so who may hear of it.
+//
+// An address is stored among the erasable texts, under the id of its commitment or turn. No entry and no view
+// refers to it, so it is in no receipt or export, and the views can be rebuilt without it.
+package audience
+
+import (
+	"kept/guest/wire"
+	"kept/ledgerd/internal/core/commitment"
+	"kept/ledgerd/internal/core/party"
+	"kept/ledgerd/internal/core/view"
+	"kept/ledgerd/internal/ledger/store"
+)
+
+// Audience is the people for whom one commitment is kept.
+type Audience struct {
+	// Chat has no Channel if it is not known. The operator then stands in.
+	Chat wire.Audience `json:"chat"`
+	// Spoken says that the agent has said something to them since it last gave its word.
+	Spoken bool `json:"spoken,omitempty"`
+}
+
+// Known reports whether there is a chat.
+func (a Audience) Known() bool {
+	return a.Chat.Channel != ""
+}
+
+// OwnersChat is the owner's direct chat, whose address only the plugin knows.
+var OwnersChat = wire.Audience{Owner: true, Direct: true}
+
+// Address is where words for them are sent.
+func (a Audience) Address() wire.Audience {
+	if a.Known() {
+		return a.Chat
+	}
+	return OwnersChat
+}
+
+func key(id string) string {
+	return "audience/" + id
+}
+
+// Of returns a commitment's audience. One that was never recorded, or was erased, is the chat that its
+// session key names, if that names one.
+func Of(s view.State, c *commitment.Commitment) Audience {
+	a, stored := store.Get[Audience](s.Tx, store.Texts, key(c.ID))
+	if !stored {
+		a.Chat, _ = wire.AudienceOfKey(c.Home().Conversation)
+		a.Spoken = c.Requester != party.Operator // what Kept did not see, it does not hold against the agent
+	}
+	return a
+}
+
+// Set stores the audience of a commitment or a turn.
+func Set(s view.State, id string, a Audience) {
+	s.Tx.Put(store.Texts, key(id), a)
+}
+
+// Copy gives a commitment the audience of the turn or the commitment that it came from, if one is stored.
+func Copy(s view.State, from, to string) {
+	if a, stored := store.Get[Audience](s.Tx, store.Texts, key(from)); stored {
+		Set(s, to, Audience{Chat: a.Chat})
+	}
+}
+
+// Forget deletes the audience of a commitment or a turn.
+func Forget(s view.State, id string) {
+	if s.Tx.Raw(store.Texts, key(id)) != nil {
+		s.Tx.Delete(store.Texts, key(id))
+	}
+}
+
+// OfTurn returns the chat in which a turn runs. It is the zero Audience if none is known.
+func OfTurn(s view.State, turn string) wire.Audience {
+	a, _ := store.Get[Audience](s.Tx, store.Texts, key(turn))
+	return a.Chat
+}
+
+// NoteSpoken records whether the agent has spoken to a commitment's audience since it last gave its word.
+func NoteSpoken(s view.State, c *commitment.Commitment, spoken bool) {
+	if a := Of(s, c); a.Spoken != spoken {
+		a.Spoken = spoken
+		Set(s, c.ID, a)
+	}
+}
+
+// OfWake returns where a wake-up's answer goes, which is nowhere if it is for another agent.
+func OfWake(s view.State, c *commitment.Commitment) wire.Audience {
+	if c.ForAnAgent() && !c.Relaying() {
+		return wire.Audience{}
+	}
+	chat := Of(s, c).Address()
+	chat.Person = "" // nobody wrote
+	return chat
+}

@@ -1,0 +1,148 @@
+package commitment
+
+import (
+	"time"
+
+	"kept/ledgerd/internal/core/party"
+	"kept/ledgerd/internal/ledger/entry"
+)
+
+// Ending is what a woken agent says of the work.
+type Ending string
+
+// The endings. Words that give no sign either way have none.
+const (
+	GaveResult      Ending = "done"
+	GaveEarlier     Ending = "earlier"
+	NothingToReport Ending = "nothing"
+	Withdrawn       Ending = "withdrawn"
+	CouldNot        Ending = "failed"
+	NeedsLonger     Ending = "later"
+	AsksPerson      Ending = "waiting"
+)
+
+// WakeEnded is the end of a wake-up's turn, and what its reply says of the commitment.
+type WakeEnded struct {
+	Outcome   entry.Outcome
+	Restarted bool // the gateway restarted under it
+	// Acted says that the turn called a tool on the commitment, and Skipped that its reply speaks only of others.
+	Acted, Skipped bool
+
+	Ending Ending
+	Tagged bool      // the ending was stated, not read from the words
+	Until  time.Time // the time that [NeedsLonger] names, or zero
+	Note   string    // the new promise of [NeedsLonger], or the question of [AsksPerson]
+
+	// Spoke says that the reply has words, Heard that they reached the audience, and Undelivered that the
+	// gateway tried in vain.
+	Spoke, Heard, Undelivered bool
+	// Done is the reply as a report that the work is finished.
+	Done Done
+}
+
+func (w WakeEnded) decide(s *step) error {
+	wake := s.c.Wake
+	if wake.Turn != s.by.Turn {
+		return nil
+	}
+	_, queued := party.AsQueue(s.c.Obligor)
+	holds := s.c.Ticking() && (s.c.Obligor == s.by.Agent || queued) && wake.Wanted == ""
+
+	e := s.entry(entry.WakeEnded, "")
+	e.Wake, e.Outcome, e.Until = wake.ID, w.Outcome, s.Now.Add(s.Grace)
+	if w.Restarted {
+		e.Cause = entry.CauseRestart
+	}
+	if w.Restarted || w.Skipped && holds && !w.Acted {
+		e.WakeFor = s.stillWanted(wake.Reason)
+	}
+	s.record(e, "")
+
+	if w.Undelivered && !w.Restarted {
+		defer s.undelivered()
+	}
+	switch {
+	case e.WakeFor != "":
+	case wake.Reason == entry.WakeRelay:
+		if !w.Heard && !w.Undelivered {
+			s.tell(s.c.Ending())
+		}
+	case holds && w.Outcome == entry.OutcomeOK && (w.Tagged || !w.Acted):
+		return w.settle(s, w.ending(s, wake.Reason))
+	}
+	return nil
+}
+
+// ending returns the ending that the facts bear out, or none.
+func (w WakeEnded) ending(s *step, reason entry.WakeReason) Ending {
+	c, ending := &s.c, w.Ending
+	answerIsResult := c.Origin == entry.FromSpeech || c.Channel != "" || reason == entry.WakeNew
+	if ending == "" && w.Spoke && answerIsResult {
+		ending = GaveResult
+	}
+	if ending == GaveResult && !w.Spoke {
+		ending = GaveEarlier
+	}
+	switch ending {
+	case GaveResult, AsksPerson:
+		if !w.Spoke || w.Undelivered && !s.Audience().Asked {
+			return ""
+		}
+	case GaveEarlier:
+		if !c.MayHaveBeenGiven(s.Audience()) {
+			return ""
+		}
+	case NothingToReport:
+		if c.Reminder {
+			return ""
+		}
+	default:
+	}
+	return ending
+}
+
+// MayHaveBeenGiven reports whether an agent can be believed that the audience has had the result already.
+// A reminder is worth nothing before its time.
+func (c *Commitment) MayHaveBeenGiven(audience Audience) bool {
+	return audience.Spoken && !c.Reminder && !c.ForAnAgent()
+}
+
+var doneCauses = map[Ending]string{
+	GaveResult: entry.CauseAnswer, GaveEarlier: entry.CauseEarlier, NothingToReport: entry.CauseNothing,
+}
+
+func (w WakeEnded) settle(s *step, ending Ending) error {
+	if ending != "" && s.c.Obligor != s.by.Agent { // the member of a queue that was woken need not claim first
+		_ = TakeUp{}.decide(s) // which refuses nothing
+	}
+	// What the audience has heard from the agent itself is conversation, and is not stored.
+	private := s.c.Channel == "" && (w.Heard || ending != GaveResult && ending != CouldNot)
+	words := w.Done.Outcome
+	if private {
+		words = ""
+	}
+	switch ending {
+	case GaveResult, GaveEarlier, NothingToReport:
+		w.Done.Cause, w.Done.Private = doneCauses[ending], private
+		return w.Done.decide(s)
+	case Withdrawn:
+		return GiveUp{Kind: entry.Cancelled, Reason: words}.decide(s)
+	case CouldNot:
+		return GiveUp{Kind: entry.Failed, Reason: words}.decide(s)
+	case AsksPerson:
+		return Ask{Question: w.Note}.decide(s)
+	case NeedsLonger:
+		e := s.entry(entry.Extended, entry.CausePromise)
+		e.Deadline, e.Vague = w.Until, w.Until.IsZero()
+		if e.Vague {
+			e.Deadline = s.leavingTTL()
+		}
+		s.post(e, w.Note, entry.MsgStatus)
+	default:
+		// A promise with no time to it pages nobody. Other work expires, with an alert, when its grace is over.
+		if s.c.Vague && s.c.Channel == "" && s.c.Overdue() && !w.Undelivered {
+			s.close(s.entry(entry.Expired, entry.CauseLapsed), "")
+		}
+	}
+	return nil
+}

@@ -1,0 +1,184 @@
+package commitment
+
+import (
+	"kept/ledgerd/internal/core/party"
+	"kept/ledgerd/internal/ledger/entry"
+)
+
+// Done is anybody's word that the work is finished: by tool, route or answer, in time or after expiry.
+type Done struct {
+	Outcome  string
+	Cause    string
+	Evidence *entry.Evidence
+	// Hold is why a gate matches the task or the outcome, if one does. GateID is the id for a new gate.
+	Hold, GateID string
+	// Repeats says that it adds nothing to the report that a gate already holds.
+	Repeats bool
+	// Private says that the outcome is conversation, to be stored only if the operator must decide on it.
+	Private bool
+}
+
+func (d Done) decide(s *step) error {
+	if s.c.State != Expired {
+		if err := s.c.needLive(); err != nil {
+			return err
+		}
+	}
+	switch {
+	case s.c.Gate != "" && d.Repeats:
+	case s.c.Gate != "":
+		replaced := s.entry(entry.GateReplaced, "")
+		replaced.Gate = s.c.Gate
+		s.record(replaced, "")
+		d.hold(s)
+	case d.Hold != "" && !d.passesNoGate(&s.c):
+		d.hold(s)
+	default:
+		e := s.entry(entry.Fulfilled, d.Cause)
+		e.Evidence = d.Evidence
+		if d.Private {
+			d.Outcome = ""
+		}
+		s.accept(e, d.Outcome)
+	}
+	return nil
+}
+
+// passesNoGate is true of a turn's own end, of the operator's word, and of a reminder given at its wake-up.
+func (d Done) passesNoGate(c *Commitment) bool {
+	return d.Cause == entry.CauseTurn || d.Cause == entry.CauseOperator ||
+		c.Reminder && (d.Cause == entry.CauseAnswer || c.Wake.Turn != "")
+}
+
+func (d Done) hold(s *step) {
+	e := s.entry(entry.GateOpened, d.Hold)
+	e.Gate, e.Evidence = d.GateID, d.Evidence
+	s.record(e, d.Outcome)
+	s.alert(entry.AlertGate)
+}
+
+// accept records a done that has passed the gates. After expiry it reopens nothing.
+func (s *step) accept(e *entry.Entry, outcome string) {
+	if s.c.Live() {
+		s.close(e, outcome)
+		return
+	}
+	e.Kind, e.Cause, e.Evidence, e.Gate = entry.Status, entry.CauseLate, nil, ""
+	if s.c.ResolvedLate { // only the first is news
+		s.post(e, outcome, entry.MsgStatus)
+		return
+	}
+	s.postAndRelay(e, outcome, entry.MsgStatus)
+	if s.c.Alerted && s.by.Agent != party.Operator {
+		s.alert(entry.AlertResolvedLate)
+	}
+}
+
+// close is the one place where a commitment ends.
+func (s *step) close(e *entry.Entry, words string) {
+	if caseGoesOn := s.MoreStages && e.Kind == entry.Fulfilled && !Stalls(e); caseGoesOn {
+		s.post(e, words, e.Kind.ClosingMessage())
+		return
+	}
+	s.postAndRelay(e, words, e.Kind.ClosingMessage())
+}
+
+// Stalls reports whether the entry that closes a stage keeps its case from going on. A doubtful done does,
+// unless the operator stands behind it.
+func Stalls(closing *entry.Entry) bool {
+	if closing.Kind != entry.Fulfilled {
+		return closing.Kind != entry.Cancelled
+	}
+	vouched := closing.Cause == entry.CauseApproval || closing.Cause == entry.CauseOperator
+	return closing.Evidence.Verdict == entry.Doubtful && !vouched
+}
+
+// Approve lets through the done that a gate holds.
+type Approve struct {
+	Note string
+	// Report is the entry that opened the gate, with the outcome and the evidence of the done.
+	Report *entry.Entry
+}
+
+func (a Approve) decide(s *step) error {
+	approval := s.entry(entry.GateApproved, "")
+	approval.Gate = s.c.Gate
+	s.record(approval, a.Note)
+
+	done := *a.Report
+	done.Kind, done.Cause = entry.Fulfilled, entry.CauseApproval
+	s.accept(&done, "")
+	return nil
+}
+
+// Deny gives the work back, with the time that it had left and at least the ttl. Expired work stays expired.
+type Deny struct{ Reason string }
+
+func (d Deny) decide(s *step) error {
+	e := s.entry(entry.GateDenied, "")
+	e.Gate = s.c.Gate
+	if s.c.Live() {
+		e.Deadline, e.WakeFor = s.leavingTTL(), s.wakeFor(s.c.Obligor, entry.WakeDenied)
+	}
+	s.record(e, d.Reason)
+	return nil
+}
+
+// GiveUp is the obligor's word that the work will not be done.
+type GiveUp struct {
+	// Kind is [entry.Declined] for "I will not", [entry.Failed] for "I could not" and [entry.Cancelled] for
+	// "the person withdrew it".
+	Kind   entry.Kind
+	Reason string
+}
+
+func (g GiveUp) decide(s *step) error {
+	if err := s.c.needWorkable(); err != nil {
+		return err
+	}
+	cause := entry.CauseSaid
+	if g.Kind == entry.Cancelled {
+		cause = entry.CauseWithdrawn
+	}
+	s.close(s.entry(g.Kind, cause), g.Reason)
+	return nil
+}
+
+// Cancel is a person's withdrawal of the work.
+type Cancel struct{ Reason, Cause string }
+
+func (c Cancel) decide(s *step) error {
+	if err := s.c.needLive(); err != nil {
+		return err
+	}
+	if s.c.Gate != "" {
+		denial := s.entry(entry.GateDenied, "")
+		denial.Gate = s.c.Gate
+		s.record(denial, "")
+	}
+	s.close(s.entry(entry.Cancelled, c.Cause), c.Reason)
+	return nil
+}
+
+// OwnTurnEnded is the end of the turn whose commitment this is.
+type OwnTurnEnded struct {
+	Outcome   entry.Outcome
+	Restarted bool // the gateway restarted under it
+	Evidence  *entry.Evidence
+}
+
+func (t OwnTurnEnded) decide(s *step) error {
+	wentSilent := s.c.Cause == entry.CauseSilence
+	switch {
+	case t.Outcome == entry.OutcomeOK && (s.c.Phase == InTurn || wentSilent && s.c.Gate == ""):
+		return Done{Cause: entry.CauseTurn, Evidence: t.Evidence}.decide(s)
+	case s.c.Phase != InTurn: // a tool has taken it out of the turn's hands
+	case t.Outcome == entry.OutcomeAborted:
+		s.close(s.entry(entry.Cancelled, entry.CauseTurn), "")
+	case t.Restarted:
+		s.close(s.entry(entry.Failed, entry.CauseRestart), "")
+	default:
+		s.close(s.entry(entry.Failed, entry.CauseTurn), "")
+	}
+	return nil
+}

@@ -1,0 +1,163 @@
+package commitment
+
+import (
+	"time"
+
+	"kept/ledgerd/internal/core/party"
+	"kept/ledgerd/internal/ledger/entry"
+)
+
+// longDelay is how far an agent may put work off without a word to the person who waits for it.
+const longDelay = 24 * time.Hour
+
+// Audience is what the rules know of the people for whom the work is done. They never see the address.
+type Audience struct {
+	Waits bool // a person is known to wait for the work
+	// Owner says that they are the operator, and Asked that the operator asked for it outside any chat.
+	Owner, Asked bool
+	// Reachable says that a gateway can send them a line of Kept's own, and Addressable that one can send
+	// a wake-up's answer to them and nobody else.
+	Reachable, Addressable bool
+	// Spoken says that the agent has said something to them since it last gave its word.
+	Spoken bool
+}
+
+// Unsaid is the latest news that the agent made, and the turn whose reply may still give it to the audience.
+type Unsaid struct {
+	News entry.News `json:"news"`
+	Turn string     `json:"turn,omitempty"`
+	Seq  int64      `json:"seq"`
+}
+
+var closingNews = map[State]entry.News{
+	Fulfilled: entry.NewsDone, Declined: entry.NewsDeclined, Failed: entry.NewsFailed,
+	Cancelled: entry.NewsCancelled, Expired: entry.NewsExpired,
+}
+
+// Ending is the news of how a closed commitment ended.
+func (c *Commitment) Ending() entry.News {
+	if c.ResolvedLate {
+		return entry.NewsDone
+	}
+	return closingNews[c.State]
+}
+
+func (c *Commitment) applyNews(before *Commitment, e *entry.Entry) {
+	var news entry.News
+	switch {
+	case e.Kind == entry.NoticeRaised:
+		c.Notice = e.Seq
+	case e.Kind == entry.NoticeSent:
+		c.Notice = 0
+	case !party.IsAgent(e.Actor) || e.Actor != before.Obligor && e.Kind != entry.Acknowledged:
+	case e.Cause == entry.CauseTurn || e.Cause == entry.CauseRestart || e.Cause == entry.CauseLapsed:
+	case before.Live() && !c.Live():
+		news = c.Ending()
+	case e.Kind == entry.Waiting:
+		news = entry.NewsQuestion
+	case before.Ticking() && c.Deadline.Sub(later(before.Deadline, e.At)) > longDelay:
+		news = entry.NewsPutOff
+	case before.Phase == InTurn && e.Kind == entry.Blocked && c.Deadline.Sub(e.At) > longDelay:
+		news = entry.NewsPutOff
+	}
+	if news != "" {
+		c.Unsaid = Unsaid{News: news, Turn: e.Turn, Seq: e.Seq}
+	}
+}
+
+// TurnOver is the end of a turn that acted on the commitment. There are no quiet exits: what the turn did not
+// tell the audience, Kept does.
+type TurnOver struct {
+	Heard     bool // its reply reached the audience
+	Woken     bool // it was a wake-up for this commitment
+	Elsewhere bool // it was a turn in another chat
+	// Unsent says that it gave an answer for which its gateway had no chat.
+	Unsent bool
+}
+
+func (t TurnOver) decide(s *step) error {
+	if s.c.Unsaid.Turn == s.by.Turn && !t.Heard {
+		s.tellUnsaid(t)
+	}
+	return nil
+}
+
+func (s *step) tellUnsaid(t TurnOver) {
+	c := &s.c
+	if c.Unsaid.News == "" || !c.Live() && c.ForAnAgent() { // the relay tells of that
+		return
+	}
+	if c.Cause == entry.CauseEarlier || c.Cause == entry.CauseNothing {
+		return
+	}
+	audience := s.Audience()
+	owed := audience.Waits
+	switch c.Unsaid.News {
+	case entry.NewsDone:
+		neverTold := !audience.Spoken || c.Reminder
+		approvedByAnother := c.Cause == entry.CauseApproval && !audience.Owner
+		owed = owed && (audience.Asked || t.Elsewhere || neverTold && (t.Woken || approvedByAnother))
+	case entry.NewsCancelled: // they withdrew it themselves
+		owed = audience.Asked
+	default:
+	}
+	if owed || t.Unsent && c.Unsaid.News != entry.NewsCancelled {
+		s.tell(c.Unsaid.News)
+	}
+}
+
+// tell has Kept give news to the audience or, if it cannot, to the operator. An operator who asked from
+// outside any chat reads the ledger.
+func (s *step) tell(news entry.News) {
+	switch audience := s.Audience(); {
+	case audience.Reachable:
+		s.record(s.ownEntry(entry.NoticeRaised, string(news)), "")
+	case !audience.Asked:
+		e := s.ownEntry(entry.AlertRaised, string(news))
+		e.Alert = entry.AlertUntold
+		s.record(e, "")
+	}
+}
+
+// postAndRelay records how the work ended. If it was done for an agent behind which a person waits, that
+// agent is woken to tell them.
+func (s *step) postAndRelay(e *entry.Entry, words string, kind entry.MessageType) {
+	var audience Audience
+	if s.c.ForAnAgent() {
+		audience = s.Audience()
+	}
+	ownAct := s.by.Agent == party.Member || s.by.Agent == party.Operator && audience.Owner && e.Cause != entry.CauseApproval
+	needed := audience.Waits && audience.Addressable && !ownAct
+	if needed && s.Wakeable(s.c.Home().Agent) {
+		e.WakeFor, e.Until = entry.WakeRelay, s.Now.Add(s.Grace)
+	}
+	s.post(e, words, kind)
+	if needed && !s.c.Relaying() {
+		s.tell(s.c.Ending())
+	}
+}
+
+// NoticeSent is a gateway's word on the notice that it was given.
+type NoticeSent struct {
+	Seq     int64
+	Outcome entry.Outcome
+}
+
+func (n NoticeSent) decide(s *step) error {
+	if s.c.Notice != n.Seq { // a later one has taken its place
+		return nil
+	}
+	e := s.ownEntry(entry.NoticeSent, "")
+	e.Outcome = n.Outcome
+	s.record(e, "")
+	if n.Outcome != entry.OutcomeOK {
+		s.undelivered()
+	}
+	return nil
+}
+
+func (s *step) undelivered() {
+	e := s.ownEntry(entry.AlertRaised, "")
+	e.Alert, e.Obligor, e.Conversation = entry.AlertUndelivered, s.c.Home().Agent, s.c.Home().Conversation
+	s.record(e, "")
+}

@@ -1,0 +1,104 @@
+package commitment
+
+import (
+	"slices"
+	"time"
+
+	"kept/ledgerd/internal/core/party"
+	"kept/ledgerd/internal/ledger/entry"
+)
+
+// Score is what a commitment counts for in its holders' records. It blames a holder only for time that was
+// the holder's to use.
+type Score struct {
+	// DueBy is the deadline that the holder is measured against. Its own reports do not move it.
+	DueBy time.Time `json:"dueBy,omitzero"`
+	// ExcusedUntil covers the first wake-up after DueBy, and the grace after the daemon's downtime.
+	ExcusedUntil time.Time `json:"excusedUntil,omitzero"`
+	// Late says that the holder was late. It is set when the clock stops.
+	Late bool `json:"late,omitempty"`
+	// MissedBy is the earlier holders that let their deadline pass.
+	MissedBy []string `json:"missedBy,omitempty"`
+	// Prompted says that the holder had to be woken for it after the deadline.
+	Prompted bool `json:"prompted,omitempty"`
+}
+
+// Counts reports whether a closed commitment belongs in its last holder's record. A turn's work is no promise
+// unless it outlasted the turn, and what a person finished or withdrew counts for no agent.
+func (c *Commitment) Counts() bool {
+	byPerson := c.Cause == entry.CauseOperator || c.Cause == entry.CauseMember || c.Obligor == party.Operator
+	return !c.Score.DueBy.IsZero() && !byPerson
+}
+
+// KeptAfterWake reports whether the work was done only once its agent had been woken for it.
+func (c *Commitment) KeptAfterWake() bool {
+	return c.State == Fulfilled && c.Counts() && c.Score.Prompted &&
+		c.Cause != entry.CauseEarlier && c.Cause != entry.CauseNothing
+}
+
+// pastDue reports whether DueBy has passed while the daemon was watching.
+func (c *Commitment) pastDue(now time.Time) bool {
+	moved := c.Deadline.After(c.Score.DueBy)
+	return c.Ticking() && now.After(c.Score.DueBy) && (c.Overdue() || moved)
+}
+
+func (c *Commitment) applyScore(before *Commitment, e *entry.Entry) {
+	s := &c.Score
+	switch {
+	case c.Phase == InTurn || before.Phase == Closed || before.Phase == InTurn && c.Phase == Closed && e.Kind != entry.Expired:
+	case before.Phase == InTurn && c.Phase == Closed:
+		s.Late = true
+	case s.DueBy.IsZero() && c.Ticking():
+		s.DueBy = c.Deadline
+	case c.Obligor != before.Obligor && c.Ticking() && e.Kind != entry.Resumed:
+		c.scoreHandOff(before, e)
+	case before.Ticking() && !c.Ticking(): // the clock stops
+		missed := before.pastDue(e.At) && e.At.After(s.ExcusedUntil)
+		s.Late = (s.Late || missed) && c.Obligor != party.Operator || c.State == Expired
+	case !before.Ticking() && c.Ticking(): // it starts again
+		if !s.Late {
+			s.DueBy, s.Prompted = c.Deadline, false
+		}
+	case before.Vague && !c.Vague: // the first time that anybody named
+		s.DueBy = c.Deadline
+	default:
+		c.excuse(e)
+	}
+	if before.Live() && !c.Live() && !c.Counts() && c.State != Expired {
+		s.Late = false
+	}
+}
+
+// scoreHandOff leaves a deadline that has been missed with the holder that missed it.
+func (c *Commitment) scoreHandOff(before *Commitment, e *entry.Entry) {
+	missed := before.pastDue(e.At)
+	if !missed && before.Ticking() {
+		return
+	}
+	fresh := Score{DueBy: later(c.Deadline, c.Until), MissedBy: c.Score.MissedBy}
+	if missed && !slices.Contains(fresh.MissedBy, before.Obligor) {
+		fresh.MissedBy = append(slices.Clip(fresh.MissedBy), before.Obligor)
+	}
+	c.Score = fresh
+}
+
+func (c *Commitment) excuse(e *entry.Entry) {
+	s := &c.Score
+	firstGrace := c.Overdue() && !c.Deadline.After(s.DueBy)
+	switch e.Kind {
+	case entry.Overdue:
+		if firstGrace && (e.Cause == entry.CauseDowntime || c.Wake.ID != "") {
+			s.ExcusedUntil = c.Until
+		}
+	case entry.WakeSent, entry.WakeStarted, entry.GraceExtended:
+		if firstGrace {
+			s.ExcusedUntil = c.Until
+		}
+		s.Prompted = s.Prompted || e.Kind == entry.WakeStarted && c.Wake.Reason == entry.WakeDue
+	case entry.WakeEnded:
+		if s.ExcusedUntil.After(e.At) {
+			s.ExcusedUntil = e.At
+		}
+	default:
+	}
+}

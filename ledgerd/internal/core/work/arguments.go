@@ -1,0 +1,55 @@
+package work
+
+import (
+	"errors"
+	"strings"
+	"time"
+
+	"kept/guest/wire"
+	"kept/ledgerd/internal/core/commitment"
+	"kept/ledgerd/internal/core/deadline"
+	"kept/ledgerd/internal/core/party"
+	"kept/ledgerd/internal/core/refusal"
+	"kept/ledgerd/internal/core/roster"
+	"kept/ledgerd/internal/core/writer"
+	"kept/ledgerd/internal/text/display"
+)
+
+func commandMissing(s writer.Snapshot, c *commitment.Commitment) bool {
+	return c.Command != nil && !s.HasCommand(c.Command)
+}
+
+// parseDeadline reads the value of the argument called name.
+func parseDeadline(s writer.Snapshot, name, text string) (time.Time, error) {
+	due, err := deadline.Parse(text, s.Local())
+	switch {
+	case errors.Is(err, deadline.ErrPast):
+		return due, refusal.New(refusal.DeadlineInPast, "%s: %v", name, err)
+	case err != nil:
+		return due, refusal.New(refusal.InvalidDeadline, "%s: %v", name, err)
+	}
+	return due, nil
+}
+
+// recipient is the agent that the caller means by name, if work can be given to it.
+func recipient(s writer.Snapshot, by Caller, name string) (string, error) {
+	agent, err := party.Agent(name, party.Site(by.Agent))
+	switch {
+	case err != nil:
+		return "", err
+	case s.Config.Queue(agent) != nil:
+		return "", refusal.New(refusal.AgentNotFound, "%s is a queue, not an agent; give it work with casehub_queue", agent)
+	case agent != by.Agent && !roster.Knows(s.State, agent):
+		named := strings.Join(roster.Named(s.State), ", ")
+		return "", refusal.New(refusal.AgentNotFound, "there is no agent %s; the agents are %s", display.Quote(name, 80), named)
+	}
+	return agent, nil
+}
+
+// CheckText refuses a text that is past the limit.
+func CheckText(name, text string) error {
+	if len(text) > wire.MaxText {
+		return refusal.New(refusal.InvalidArgument, "%s has %d bytes and the limit is %d (16 KiB); shorten it", name, len(text), wire.MaxText)
+	}
+	return nil
+}

@@ -1,0 +1,165 @@
+package work
+
+import (
+	"fmt"
+	"slices"
+	"strings"
+	"time"
+
+	"kept/ledgerd/internal/core/commitment"
+	"kept/ledgerd/internal/core/refusal"
+	"kept/ledgerd/internal/core/view"
+	"kept/ledgerd/internal/core/writer"
+	"kept/ledgerd/internal/ledger/entry"
+	"kept/ledgerd/internal/text/display"
+)
+
+// maxCandidates is how many commitments a COMMITMENT_AMBIGUOUS lists.
+const maxCandidates = 10
+
+// infer takes the first of these that is not empty: what this turn made, claimed, was woken for or was
+// answered about; what this chat is owed; the turn's own commitment; what was escalated; what expired.
+//
+// An agent that is leaving work means the turn's own first, since it has no other way to name it. A done from
+// a turn with work of its own may mean that or older work, so the agent is asked which.
+func infer(s writer.Snapshot, by Caller, want intent) (*commitment.Commitment, error) {
+	if candidates := ofTurn(s, by); candidates != nil {
+		return only(s, by, candidates)
+	}
+	if by.Identity == entry.Claimed {
+		return inferUnplaced(s, by, want)
+	}
+	v := by.Viewer(s)
+	here := func(c *commitment.Commitment) bool { return v.Chat.Channel == "" || v.Shares(s.State, c) }
+	own := listed(s, view.InTurnOf(by.Agent), func(c *commitment.Commitment) bool { return c.ID == by.Turn })
+	owed := listed(s, view.OwedIn(by.Place()), here)
+	answered := slices.DeleteFunc(v.Questions(s.State), func(c *commitment.Commitment) bool {
+		return !c.EscalatedBy(by.Agent) || !mayBeAnswered(s, by, c)
+	})
+	t := s.Turn(by.Turn)
+	switch {
+	case len(answered) > 0 && want != leaving:
+		return only(s, by, slices.Concat(answered, owed))
+	case want == leaving:
+		return only(s, by, firstOf(answered, own, owed))
+	case want == reporting:
+		return only(s, by, firstOf(owed, own))
+	case owed != nil && (own != nil || t != nil && t.Work.Ran > 0):
+		return nil, ambiguous(s, by, slices.Concat(owed, own))
+	}
+	return only(s, by, firstOf(owed, own, finishable(s, by, func(c *commitment.Commitment) bool {
+		return c.At(by.Place()) && here(c)
+	})))
+}
+
+// inferUnplaced is for a call that no gateway announced, which ranges over all of its agent's work.
+func inferUnplaced(s writer.Snapshot, by Caller, want intent) (*commitment.Commitment, error) {
+	every := func(*commitment.Commitment) bool { return true }
+	candidates := firstOf(listed(s, view.OwedBy(by.Agent), every), listed(s, view.InTurnOf(by.Agent), every))
+	if candidates == nil && want == finishing {
+		candidates = finishable(s, by, every)
+	}
+	return only(s, by, candidates)
+}
+
+// finishable is what an agent no longer owes and may still finish: what it escalated, or else let expire lately.
+func finishable(s writer.Snapshot, by Caller, keep func(*commitment.Commitment) bool) []*commitment.Commitment {
+	const lately = 7 * 24 * time.Hour
+	escalated := func(c *commitment.Commitment) bool { return c.EscalatedBy(by.Agent) && keep(c) }
+	lapsed := func(c *commitment.Commitment) bool { return s.Now.Sub(c.ClosedAt) < lately && keep(c) }
+	if found := listed(s, view.AwaitedIn(by.Place()), escalated); found != nil {
+		return found
+	}
+	return listed(s, view.LapsedBy(by.Agent), lapsed)
+}
+
+// listed returns enough of a list to tell whether it holds one candidate or too many to name.
+func listed(s writer.Snapshot, list view.List, keep func(*commitment.Commitment) bool) []*commitment.Commitment {
+	var found []*commitment.Commitment
+	for c := range s.In(list) {
+		if keep(c) {
+			found = append(found, c)
+		}
+		if len(found) > maxCandidates {
+			break
+		}
+	}
+	return found
+}
+
+func firstOf(choices ...[]*commitment.Commitment) []*commitment.Commitment {
+	for _, choice := range choices {
+		if len(choice) > 0 {
+			return choice
+		}
+	}
+	return nil
+}
+
+// ofTurn returns what the caller's turn made, claimed or was woken for, and still holds. If it holds none
+// of that any more it returns the last, so that a repeated call is refused and closes nothing else.
+func ofTurn(s writer.Snapshot, by Caller) []*commitment.Commitment {
+	t := s.Turn(by.Turn)
+	if t == nil {
+		return nil
+	}
+	ids := slices.Concat(WokenFor(s, t), t.Answered, t.Committed)
+	for _, id := range append(slices.Clip(t.Continued), t.ID) {
+		if c := s.Commitment(id); c != nil && c.Phase != commitment.InTurn && (id == t.ID || slices.Contains(c.Former, by.Agent)) {
+			ids = append(ids, id)
+		}
+	}
+	var holding, last []*commitment.Commitment
+	for i, id := range ids {
+		c := s.Commitment(id)
+		if c.Relaying() { // another agent's work, which this turn only tells of
+			continue
+		}
+		last = []*commitment.Commitment{c}
+		if c.Live() && c.Obligor == by.Agent && slices.Index(ids, id) == i {
+			holding = append(holding, c)
+		}
+	}
+	if holding == nil {
+		return last
+	}
+	return holding
+}
+
+// WokenFor returns the commitments that a turn was woken for.
+func WokenFor(s writer.Snapshot, t *commitment.Turn) []string {
+	if t == nil {
+		return nil
+	}
+	if wake := s.Wake(t.Wake); wake != nil && wake.Agent == t.Agent {
+		return wake.Commitments
+	}
+	return nil
+}
+
+func only(s writer.Snapshot, by Caller, candidates []*commitment.Commitment) (*commitment.Commitment, error) {
+	switch len(candidates) {
+	case 0:
+		return nil, refusal.New(refusal.NotFound, "%s has no live commitment here; casehub_status lists what is open", by.Agent)
+	case 1:
+		return candidates[0], nil
+	}
+	return nil, ambiguous(s, by, candidates)
+}
+
+func ambiguous(s writer.Snapshot, by Caller, candidates []*commitment.Commitment) error {
+	var lines []string
+	for _, c := range candidates[:min(len(candidates), maxCandidates)] {
+		line := fmt.Sprintf("%s (due %s)", c.ID, c.Deadline.Format(time.RFC3339))
+		if c.ID == by.Turn && c.Phase == commitment.InTurn {
+			line += " this turn's own work, which closes by itself when the turn ends"
+		} else if by.MaySee(s, c) {
+			line += " " + display.Quote(s.Words(c.Task), 80)
+		}
+		lines = append(lines, line)
+	}
+	if len(candidates) > maxCandidates {
+		lines = append(lines, "and more, which casehub_status lists")
+	}
+	return refusal.New(refusal.Ambiguous, "several commitments could be meant; call again with one as commitmentId: %s", strings.Join(lines, "; "))
+}

@@ -1,0 +1,144 @@
+package recorder
+
+import (
+	"slices"
+
+	"kept/guest/wire"
+	"kept/ledgerd/internal/core/audience"
+	"kept/ledgerd/internal/core/commitment"
+	"kept/ledgerd/internal/core/view"
+	"kept/ledgerd/internal/core/work"
+	"kept/ledgerd/internal/gateway/announce"
+	"kept/ledgerd/internal/ledger/entry"
+)
+
+// maxLooked bounds the search for what a chat is owed, in a conversation that serves many.
+const maxLooked = 100
+
+// ended is a turn that has just ended, with the event that says how.
+type ended struct {
+	*batch
+	turn   *commitment.Turn
+	event  *wire.Event
+	by     work.Caller
+	viewer audience.Viewer
+	woken  []string
+}
+
+// end follows a turn's settling.
+func (in *batch) end(t *commitment.Turn, ev *wire.Event) {
+	announce.Retire(in.Tx, in.site, t.ID, "")
+	by := work.InTurn(t)
+	end := ended{batch: in, turn: t, event: ev, by: by, viewer: by.Viewer(in.Snapshot), woken: work.WokenFor(in.Snapshot, t)}
+
+	own := in.Commitment(t.ID)
+	if own != nil {
+		work.Observe(in.Tx, by, own, commitment.OwnTurnEnded{
+			Outcome: t.Outcome, Restarted: ev.Cause == entry.CauseRestart, Evidence: work.Judge(in.Snapshot, by, own),
+		})
+	}
+	end.takeBackEscalations()
+	end.settleWakes()
+	owed := end.owedHere()
+	end.noteSpoken(owed)
+	end.holdToPromises(owed)
+	end.tellWhatItDidNot()
+	if own == nil {
+		audience.Forget(in.State, t.ID)
+	}
+}
+
+// reached reports whether the turn's reply reached c's audience.
+func (end ended) reached(c *commitment.Commitment) bool {
+	switch {
+	case !end.event.Replied || end.turn.Trigger == wire.TriggerSubagent || end.turn.Trigger == wire.TriggerInternal:
+		return false
+	case end.viewer.Chat == wire.Audience{}: // the plugin of release 0.1.0 names no chat, nor does a heartbeat
+		return c.At(end.viewer.Place) && !end.addresses()
+	}
+	return end.viewer.Hears(audience.Of(end.State, c))
+}
+
+// addresses reports whether the gateway's plugin names the chat of each turn that has one.
+func (end ended) addresses() bool {
+	return end.protocol >= 2
+}
+
+// takeBackEscalations gives an agent its escalation again, if the owner has written and it went to work.
+func (end ended) takeBackEscalations() {
+	if !end.viewer.Chat.Owner || end.turn.Work.Ran == 0 && end.event.Promise == nil {
+		return
+	}
+	for _, c := range end.viewer.Questions(end.State) {
+		asked := c.EscalatedBy(end.turn.Agent) && c.Escalation.Turn != end.turn.ID
+		if asked && end.viewer.Hears(audience.Of(end.State, c)) {
+			work.Observe(end.Tx, end.by, c, commitment.Resume{})
+		}
+	}
+}
+
+// owedHere returns what the agent owes the chat of the turn.
+func (end ended) owedHere() []*commitment.Commitment {
+	if !end.event.Replied && end.event.Promise == nil {
+		return nil
+	}
+	var owed []*commitment.Commitment
+	looked := 0
+	for c := range end.In(view.OwedIn(end.viewer.Place)) {
+		if end.viewer.Shares(end.State, c) {
+			owed = append(owed, c)
+		}
+		looked++
+		if looked == maxLooked {
+			break
+		}
+	}
+	return owed
+}
+
+// noteSpoken remembers that the agent has spoken to the audience of what it owes. A reply that only gives its
+// word, or gives it again, does not count.
+func (end ended) noteSpoken(owed []*commitment.Commitment) {
+	mayHoldResult := end.turn.Work.Ran > 0 && end.event.Promise == nil && !end.event.Backed
+	for _, c := range owed {
+		switch {
+		case !end.reached(c):
+		case c.Phase == commitment.Held:
+			audience.NoteSpoken(end.State, c, true)
+		case c.Phase == commitment.Waiting, end.putOff(c):
+			audience.NoteSpoken(end.State, c, false)
+		case end.turn.ActedOn(c.ID):
+			audience.NoteSpoken(end.State, c, mayHoldResult)
+		default:
+			audience.NoteSpoken(end.State, c, true)
+		}
+	}
+}
+
+// putOff reports whether the turn was woken for c and moved its deadline.
+func (end ended) putOff(c *commitment.Commitment) bool {
+	return slices.Contains(end.woken, c.ID) && !c.Overdue()
+}
+
+// tellWhatItDidNot has Kept tell each audience of the news that the turn kept from it.
+func (end ended) tellWhatItDidNot() {
+	t := end.turn
+	ids := slices.Concat(end.woken, t.Committed, t.Continued, t.Closed)
+	slices.Sort(ids)
+	for _, id := range slices.Compact(ids) {
+		c := end.Commitment(id)
+		if c.Unsaid.Turn != t.ID {
+			continue
+		}
+		woken := slices.Contains(end.woken, id)
+		heard := end.reached(c)
+		if woken && !c.ForAnAgent() {
+			heard = end.event.Replied || end.event.Undelivered // of which the operator has been alerted
+		}
+		inOtherChat := end.viewer.Chat.Channel != "" && !end.viewer.Hears(audience.Of(end.State, c))
+		work.Observe(end.Tx, end.by, c, commitment.TurnOver{
+			Heard: heard, Woken: woken, Elsewhere: inOtherChat && !woken,
+			Unsent: woken && !c.ForAnAgent() && end.event.Answer != "",
+		})
+	}
+}

@@ -1,0 +1,184 @@
+package stories
+
+import (
+	"encoding/json"
+	"errors"
+	"fmt"
+	"slices"
+	"strings"
+	"time"
+
+	"kept/guest/hooks"
+	"kept/guest/wire"
+	"kept/host"
+	"kept/ledgerd/internal/core/roster"
+	"kept/ledgerd/internal/core/writer"
+	"kept/ledgerd/internal/gateway/recorder"
+	"kept/ledgerd/internal/serve/report"
+	"kept/ledgerd/internal/stories/ledgertest"
+	"kept/ledgerd/internal/watch/watchdog"
+)
+
+type object = map[string]any
+
+// loader is the plugin's part: it carries hooks to the real guest, and does what the guest and the daemon say.
+type loader struct {
+	*world
+	guest    *hooks.Guest
+	manifest hooks.Manifest
+	agents   []string
+	boot     string
+	sent     uint64
+	skew     time.Duration // of the gateway's clock
+	lastPing time.Time
+	pinged   []string // what it held then
+
+	ownerChat, channelDown bool
+	holding                []string
+}
+
+func (w *world) bootGateway(agents []string, skew time.Duration, ownerChat bool) {
+	w.boots++
+	l := &loader{world: w, guest: hooks.New(), agents: agents, boot: fmt.Sprint("boot", w.boots), skew: skew, ownerChat: ownerChat}
+	manifest, err := l.guest.Configure([]byte(`{"gateway": "gw", "conversationAccess": true}`))
+	ledgertest.Must(w.t, errors.Join(err, json.Unmarshal(manifest, &l.manifest)))
+	w.gateway = l
+	l.send(wire.Batch{Events: []wire.Event{{Kind: wire.GatewayStarted}}})
+}
+
+func (l *loader) clock() time.Time {
+	return l.Now().Add(l.skew)
+}
+
+func (l *loader) send(batch wire.Batch) {
+	batch.Gateway, batch.Boot, batch.Protocol, batch.SentAt = "gw", l.boot, wire.Protocol, l.clock().UnixMilli()
+	for i := range batch.Events {
+		l.sent++
+		batch.Events[i].Seq, batch.Events[i].At = l.sent, batch.SentAt
+	}
+	for range 2 { // every batch is sent twice, as after a lost answer
+		ledgertest.Must(l.t, l.Take(&batch))
+	}
+}
+
+// hook gives the guest a hook, with the answer to its query if it has one, and records its events.
+func (l *loader) hook(h host.Hook) (answer hooks.Answer) {
+	h.At = l.clock()
+	envelope, err := json.Marshal(h.Envelope(l.manifest))
+	ledgertest.Must(l.t, err)
+	output, err := l.guest.Handle(envelope)
+	ledgertest.Must(l.t, errors.Join(err, json.Unmarshal(output, &answer)))
+	l.send(wire.Batch{Events: answer.Events})
+	for _, e := range answer.Events {
+		l.release(e.Wake)
+	}
+	if q := answer.Query; q != nil {
+		l.Look(l.t, func(s writer.Snapshot) { h.Asked, h.Ledger = true, new(report.Context(s, q.Agent, *q)) })
+		return l.hook(h)
+	}
+	if send := answer.Send; send != nil {
+		arrived := l.deliver(send.Audience, send.Text, l.wakeOfRun(send.Run))
+		l.hook(host.Hook{Name: "delivery", Event: object{"sessionKey": send.Session, "runId": send.Run, "success": arrived}})
+	}
+	return answer
+}
+
+func (l *loader) release(id string) {
+	l.holding = slices.DeleteFunc(slices.Clone(l.holding), func(held string) bool { return held == id })
+}
+
+func (l *loader) wakeOfRun(run string) []string {
+	var about []string
+	id := strings.Split(run, ":")[1]
+	l.Look(l.t, func(s writer.Snapshot) { about = s.Wake(id).Commitments })
+	return about
+}
+
+func (l *loader) resolve(a wire.Audience) wire.Audience {
+	if a.Channel == "" && l.ownerChat {
+		a.Channel, a.To = "telegram", "owner"
+	}
+	return a
+}
+
+// deliver puts words about some commitments in a chat.
+func (l *loader) deliver(to wire.Audience, text string, about []string) bool {
+	chat, thread := l.resolve(to).Parts()
+	name := strings.TrimSuffix(chat+"/"+thread, "/")
+	if l.channelDown {
+		l.say("NOT SENT to %s: %s", name, text)
+		return false
+	}
+	l.narrate()
+	l.say("CHAT %s: %s", name, text)
+	l.messages = append(l.messages, message{chat: name, about: about})
+	return true
+}
+
+func (l *loader) ping() roster.Producer {
+	ping := wire.Ping{
+		Gateway: "gw", Boot: l.boot, Agents: l.agents, Version: "test", Protocol: wire.Protocol,
+		ConversationAccess: true, OwnerChat: l.ownerChat, Holding: slices.Clone(l.holding),
+	}
+	if l.Now().Sub(l.lastPing).Abs() < 20*time.Second && slices.Equal(l.pinged, l.holding) {
+		return roster.Producer{Ping: ping}
+	}
+	l.lastPing, l.pinged = l.Now(), l.holding
+	p, err := writer.Do(l.t.Context(), l.Writer, func(tx *writer.Tx) (roster.Producer, error) { return recorder.Ping(tx, "", ping) })
+	ledgertest.Must(l.t, err)
+	return p
+}
+
+// poll takes the daemon's orders, and reports whether there were any.
+func (l *loader) poll() bool {
+	gateway := l.ping()
+	wakes, err := watchdog.Wakes(l.t.Context(), l.Writer, gateway)
+	ledgertest.Must(l.t, err)
+	l.narrate()
+	for _, wake := range wakes {
+		l.wakes[wake.ID], l.holding = wake, append(l.holding, wake.ID)
+		l.say("WAKE %s: %s in %s", wake.ID, wake.Agent, wake.Conversation)
+	}
+	notices, err := watchdog.Notices(l.t.Context(), l.Writer, gateway)
+	ledgertest.Must(l.t, err)
+	for _, n := range notices {
+		var about []string
+		for _, line := range n.IDs {
+			id, _, _ := strings.Cut(line, "/")
+			about = append(about, id)
+		}
+		arrived := l.deliver(n.Audience, n.Text, about)
+		for _, line := range n.IDs {
+			l.hook(host.Hook{Name: "delivery", Event: object{"notice": line, "success": arrived}})
+		}
+	}
+	return wakes != nil || notices != nil
+}
+
+// admit returns where a wake-up runs, or nil if it does not run now.
+func (l *loader) admit(wake wire.Wake) *hooks.Run {
+	if !slices.Contains(l.holding, wake.ID) {
+		l.say("the gateway does not have %s", wake.ID)
+		return nil
+	}
+	if wake.Audience != nil {
+		wake.Audience = new(l.resolve(*wake.Audience))
+	}
+	var event object
+	raw, err := json.Marshal(wake)
+	ledgertest.Must(l.t, errors.Join(err, json.Unmarshal(raw, &event)))
+	l.skew += 5 * time.Second // the loader waits out the moments after a message or a turn, and no story is about those
+	answer := l.hook(host.Hook{Name: "wake", Event: event})
+	if answer.Busy {
+		l.say("%s waits for its session", wake.ID)
+		return nil
+	}
+	standing, err := watchdog.Standing(l.t.Context(), l.Writer, wake.Agent, wake.ID)
+	ledgertest.Must(l.t, err)
+	if standing.Dropped {
+		l.say("%s is not run", wake.ID)
+		l.release(wake.ID)
+		return nil
+	}
+	return answer.Run
+}

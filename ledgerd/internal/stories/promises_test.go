@@ -1,0 +1,172 @@
+package stories
+
+import (
+	"cmp"
+	"errors"
+	"fmt"
+	"reflect"
+	"regexp"
+	"slices"
+	"strings"
+
+	"kept/ledgerd/internal/core/commitment"
+	"kept/ledgerd/internal/core/party"
+	"kept/ledgerd/internal/core/writer"
+	"kept/ledgerd/internal/ledger"
+	"kept/ledgerd/internal/ledger/entry"
+)
+
+// checker holds a world to what Kept promises. It keeps its own account from the log and the chats, and asks
+// the rules nothing.
+type checker struct {
+	*world
+	reached map[string]bool
+	read    int64
+
+	closed   map[string]commitment.Commitment
+	wakeOf   map[string]string // by commitment, the wake-up that it has
+	approved map[string]bool
+	chatOf   map[string]string // by commitment, or by case
+	markOf   map[string]string // by a task's mark, the chat in which it was said
+}
+
+func newChecker(w *world, reached map[string]bool) *checker {
+	return &checker{
+		world: w, reached: reached, closed: map[string]commitment.Commitment{}, wakeOf: map[string]string{},
+		approved: map[string]bool{}, chatOf: map[string]string{}, markOf: map[string]string{},
+	}
+}
+
+func (k *checker) all() (err error) {
+	k.Look(k.t, func(s writer.Snapshot) {
+		for e := range s.Entries(ledger.After(k.read)) {
+			k.read, k.reached[string(e.Kind)], k.reached[string(e.WakeFor)] = e.Seq, true, true
+			k.noteChat(s, e)
+			err = errors.Join(err, k.oneWakeAtATime(e), k.gatedIsApproved(s, e), expiryIsTold(s, e))
+			if c := s.Commitment(e.Commitment); c != nil {
+				k.reached[string(c.State)], k.reached[string(c.Phase)] = true, true
+				err = errors.Join(err, k.isSound(c))
+			}
+		}
+	})
+	return errors.Join(err, k.staysInItsAudience())
+}
+
+func (k *checker) oneWakeAtATime(e *entry.Entry) error {
+	switch present := k.wakeOf[e.Commitment]; e.Kind {
+	case entry.WakeSent:
+		if present != "" {
+			return fmt.Errorf("entry %d sends a wake-up beside %s", e.Seq, present)
+		}
+		k.wakeOf[e.Commitment] = e.Wake
+	case entry.WakeStarted, entry.WakeEnded, entry.WakeDropped:
+		if present != e.Wake {
+			return fmt.Errorf("entry %d is about another wake-up than %s", e.Seq, present)
+		}
+		if e.Kind != entry.WakeStarted {
+			delete(k.wakeOf, e.Commitment)
+		}
+	default:
+	}
+	return nil
+}
+
+func (k *checker) gatedIsApproved(s writer.Snapshot, e *entry.Entry) error {
+	wasApproved := k.approved[e.Commitment]
+	k.approved[e.Commitment] = e.Kind == entry.GateApproved
+	if e.Kind != entry.Fulfilled && e.Cause != entry.CauseLate || wasApproved || e.Actor == party.Operator {
+		return nil
+	}
+	if said := s.Words(s.Commitment(e.Commitment).Task) + s.Words(e.Text); strings.Contains(said, "risky") {
+		return fmt.Errorf("entry %d accepts %q with no approval", e.Seq, said)
+	}
+	return nil
+}
+
+// expiryIsTold wants an alert after an expiry, or its line in the digest that is gathering or was just raised.
+func expiryIsTold(s writer.Snapshot, expiry *entry.Entry) error {
+	if expiry.Kind != entry.Expired {
+		return nil
+	}
+	notes := s.Digest().Notes
+	for e := range s.Entries(ledger.After(expiry.Seq)) {
+		if e.Alert == entry.AlertExpired && e.Commitment == expiry.Commitment {
+			return nil
+		}
+		notes = append(notes, e.Summary...)
+	}
+	for _, note := range notes {
+		if slices.Contains(note.Quoted, expiry.Commitment) || note.Count > len(note.Quoted) && note.Quoted != nil {
+			return nil
+		}
+	}
+	return fmt.Errorf("nobody is told of the expiry in entry %d", expiry.Seq)
+}
+
+var mark = regexp.MustCompile(`mark\d+x`)
+
+// noteChat works out where work arose: in its turn's chat, in that of the work for which its turn was woken, in
+// that of its case, or else with the owner.
+func (k *checker) noteChat(s writer.Snapshot, e *entry.Entry) {
+	switch e.Kind {
+	case entry.WakeStarted:
+		if c := s.Commitment(e.Commitment); k.wakes[e.Wake].Audience != nil {
+			k.turnChats[e.Turn] = k.chatOf[c.ID]
+		}
+	case entry.CaseOpened:
+		k.chatOf[e.Case] = cmp.Or(k.turnChats[e.Turn], "owner")
+	case entry.Opened, entry.Adopted:
+		k.chatOf[e.Commitment] = cmp.Or(k.chatOf[e.Case], k.turnChats[e.Turn], "owner")
+		if said := mark.FindString(s.Words(e.Text)); k.markOf[said] == "" {
+			k.markOf[said] = k.chatOf[e.Commitment]
+		}
+	default:
+	}
+}
+
+func (k *checker) staysInItsAudience() error {
+	for _, m := range k.messages {
+		for _, id := range m.about {
+			k.reached["message"] = true
+			if k.chatOf[id] != m.chat {
+				return fmt.Errorf("%s was told of %s, which is for %s", m.chat, id, k.chatOf[id])
+			}
+		}
+	}
+	k.messages = nil
+	for name, t := range k.turns {
+		operators := t.chat == "" || t.chat == "owner" || t.context["channel"] == "webchat"
+		for _, said := range mark.FindAllString(t.injected, -1) {
+			k.reached["words"] = true
+			// The operator's own turns may be shown more, but a turn with no chat is shown no person's.
+			allowed := k.markOf[said] == t.chat || t.chat == "owner" || operators && k.markOf[said] == "owner"
+			if !allowed && !strings.HasPrefix(fmt.Sprint(t.context["runId"]), "kept-wake:") {
+				return fmt.Errorf("%s, in %q, was shown %s, which is for %s", name, t.chat, said, k.markOf[said])
+			}
+		}
+	}
+	return nil
+}
+
+func (k *checker) isSound(c *commitment.Commitment) error {
+	terms := commitment.Commitment{
+		State: c.State, Obligor: c.Obligor, Deadline: c.Deadline, ClosedAt: c.ClosedAt, Outcome: c.Outcome, Score: c.Score,
+	}
+	was, wasClosed := k.closed[c.ID]
+	switch {
+	case wasClosed && !reflect.DeepEqual(was, terms):
+		return fmt.Errorf("%+v changed after it closed as %+v", c, was)
+	case c.Live() == (c.Phase == commitment.Closed):
+		return fmt.Errorf("the state and the phase disagree: %+v", c)
+	case !c.Live():
+		k.closed[c.ID] = terms
+		if (c.State == commitment.Fulfilled) != (c.Evidence != nil) {
+			return fmt.Errorf("exactly the fulfilled have a verdict: %+v", c)
+		}
+	case c.Obligor == "" || c.Deadline.IsZero():
+		return fmt.Errorf("it is live without an obligor or a deadline: %+v", c)
+	case c.CheckAt.IsZero() && c.Gate == "" && c.Obligor != party.Operator:
+		return fmt.Errorf("neither the watchdog nor the operator will ever look at %+v", c)
+	}
+	return nil
+}

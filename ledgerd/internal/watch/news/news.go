@@ -1,0 +1,61 @@
+// Package news words what has become of a commitment, for the person who waits for it.
+package news
+
+import (
+	"cmp"
+	"fmt"
+
+	"kept/ledgerd/internal/core/commitment"
+	"kept/ledgerd/internal/core/writer"
+	"kept/ledgerd/internal/ledger/entry"
+	"kept/ledgerd/internal/text/display"
+)
+
+// How much of a task, and of what was said about it, one line quotes.
+const (
+	taskRoom  = 200
+	wordsRoom = 1500
+)
+
+// phrases takes the holder, and then the task.
+var phrases = map[entry.News]string{
+	entry.NewsDone:      "%s has finished %s",
+	entry.NewsDeclined:  "%s will not do %s",
+	entry.NewsFailed:    "%s could not do %s",
+	entry.NewsCancelled: "%s is no longer to do %s",
+	entry.NewsExpired:   "%s did not finish %s in time",
+	entry.NewsPutOff:    "%s has put off %s",
+	entry.NewsQuestion:  "%s needs your answer for %s",
+}
+
+// Line says the news in one line that quotes the task.
+func Line(s writer.Snapshot, c *commitment.Commitment, news entry.News) string {
+	line := Headline(c, news, display.Quote(s.Words(c.Task), taskRoom))
+	if news == entry.NewsPutOff {
+		line += " until " + c.Deadline.In(s.Config.Location).Format("Mon 2 Jan 2006 15:04 MST")
+	}
+	if words := Words(s, c); words != "" {
+		return line + ": " + display.Quote(words, wordsRoom)
+	}
+	return line
+}
+
+// Headline says who did what with a task, which is given in words.
+func Headline(c *commitment.Commitment, news entry.News, task string) string {
+	return fmt.Sprintf(phrases[news], c.Obligor, task)
+}
+
+// Words returns what was said with the latest news: the outcome, the reason or the question.
+func Words(s writer.Snapshot, c *commitment.Commitment) string {
+	if c.Live() {
+		return s.Words(cmp.Or(c.Question, c.Checkpoint))
+	}
+	if c.ResolvedLate {
+		for e := range s.Chain(c.Last) {
+			if e.Cause == entry.CauseLate {
+				return s.Words(e.Text)
+			}
+		}
+	}
+	return s.Words(c.Outcome)
+}

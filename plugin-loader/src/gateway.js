@@ -1,0 +1,32 @@
+// What the running service can do in its gateway.
+
+/** @import { Api, Gateway } from "./types.js" */
+
+/**
+ * @param {Api} api
+ * @returns {Gateway}
+ */
+export function gatewayOf(api) {
+  const config = () => api.runtime.config?.current?.() ?? api.config;
+  return {
+    config,
+    run: (params) => api.runtime.subagent.run(params),
+
+    async send(chat, text, agentId) {
+      const { buildOutboundSessionContext, sendDurableMessageBatch } = await import("openclaw/plugin-sdk/channel-outbound");
+      const cfg = config();
+      // The agent decides which files a reply may attach. Left to itself, OpenClaw would send again after each failure.
+      const session = agentId ? buildOutboundSessionContext({ cfg, agentId }) : undefined;
+      const { status, error } = await sendDurableMessageBatch({ cfg, ...chat, session, payloads: [{ text }], deliveryRetryOwner: "caller" });
+      if (status === "sent") return;
+      throw Object.assign(new Error(error?.message ?? `the channel's answer was ${status}`), { unsent: status === "failed" });
+    },
+
+    async append(agentId, sessionKey, text) {
+      const { appendAssistantMirrorMessageByIdentity } = await import("openclaw/plugin-sdk/session-transcript-runtime");
+      const sessionId = api.runtime.agent.session.getSessionEntry({ agentId, sessionKey })?.sessionId;
+      const result = await appendAssistantMirrorMessageByIdentity({ config: config(), agentId, sessionKey, sessionId, text });
+      if (!result.ok) throw new Error(result.reason);
+    },
+  };
+}
