@@ -2,6 +2,7 @@ PREFIX ?= $(HOME)/.local
 VERSION := $(shell sed -n 's/^  "version": "\(.*\)",$$/\1/p' plugin-loader/package.json)
 PLATFORMS := linux-amd64 linux-arm64 darwin-amd64 darwin-arm64
 OLDER_OPENCLAW := 2026.7.1-2
+RELEASE_0.1.0 := c67a551
 
 BUILD_LEDGERD := CGO_ENABLED=0 go build -trimpath -ldflags "-s -w -X kept/ledgerd/internal/cli.Version=$(VERSION)"
 NPM_CI := npm ci --no-audit --no-fund
@@ -12,7 +13,7 @@ GO_TEST := $(PINNED) go test -race -count=1 -timeout 25m
 GATEWAY_PACKAGES = $(shell go list -f '{{.ImportPath}} {{.TestImports}} {{.XTestImports}}' ./... | awk '/ .*kept\/host\/gateway/ {print $$1}')
 
 # Go knows best what is stale, so its outputs are always asked for.
-.PHONY: build bin/ledgerd bin/guest.wasm run install dist test test-older lint demo bench soak tools clean help
+.PHONY: build bin/ledgerd bin/guest.wasm run install dist test test-older test-upgrade lint demo bench soak tools clean help
 .NOTPARALLEL:
 
 build: bin/ledgerd bin/guest.wasm plugin-loader/node_modules/.package-lock.json ## bin/ledgerd and dist/plugin
@@ -61,6 +62,14 @@ test-older: tools build .tools/older/node_modules/openclaw/package.json ## the m
 	.ci/tools ntfy
 	KEPT_OPENCLAW="$(CURDIR)/.tools/older/node_modules/.bin/openclaw" $(GO_TEST) -v -run '^TestMainJob$$' ./host/e2e
 
+test-upgrade: tools build .tools/0.1.0/dist/plugin ## an upgrade from release 0.1.0, built from git's history
+	.ci/tools ntfy postgres
+	$(GO_TEST) -v -tags upgrade -run '^TestUpgrade' ./host/e2e
+
+.tools/0.1.0/dist/plugin:
+	mkdir -p .tools/0.1.0 && git archive $(RELEASE_0.1.0) | tar -x -C .tools/0.1.0
+	$(PINNED) $(MAKE) -C .tools/0.1.0 build
+
 lint: plugin-loader/node_modules/.package-lock.json ## golangci-lint, ESLint and tsc
 	.ci/tools node golangci-lint
 	$(PINNED) golangci-lint run ./...
@@ -91,4 +100,4 @@ clean: ## remove what was built
 	rm -rf bin dist
 
 help:
-	@awk -F ':.*## ' '/^[a-z-]+:.*## / {printf "make %-11s %s\n", $$1, $$2}' Makefile
+	@awk -F ':.*## ' '/^[a-z-]+:.*## / {printf "make %-13s %s\n", $$1, $$2}' Makefile

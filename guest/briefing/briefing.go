@@ -129,7 +129,10 @@ func lines[T any](list []T, line func(T) string) []string {
 }
 
 func itemLine(item wire.Item) string {
-	line := "- " + name(item.ID) + " due " + instant(item.Deadline)
+	line := "- " + name(item.ID)
+	if item.Question == "" { // while a person is asked, the clock is stopped
+		line += " due " + instant(item.Deadline)
+	}
 	if item.Status != "" {
 		line += " (" + name(item.Status) + ")"
 	}

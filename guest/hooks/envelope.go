@@ -72,7 +72,8 @@ type Envelope struct {
 	NewWork    bool   `json:"newWork"`
 	Direct     bool   `json:"direct"`
 	MayBeGiven bool   `json:"mayBeGiven"`
-	Urgent     bool   `json:"urgent"` // the wake-up has waited long enough for its session
+	Urgent     bool   `json:"urgent"`  // the wake-up has waited long enough for its session
+	Dropped    bool   `json:"dropped"` // the wake-up that was let in will not run
 	Notice     string `json:"notice"`
 	Args       string `json:"args"`
 }
@@ -99,7 +100,7 @@ type Answer struct {
 	Strip string `json:"strip,omitempty"`
 	// Hide is texts that must be taken out of the reply.
 	Hide []string `json:"hide,omitempty"`
-	// Run answers a wake-up, unless Busy says to offer it again shortly.
+	// Run answers a wake-up. Busy says to wait a moment, and send the same hook again.
 	Run      *Run              `json:"run,omitempty"`
 	Busy     bool              `json:"busy,omitempty"`
 	Send     *Send             `json:"send,omitempty"`

@@ -132,6 +132,8 @@ func (g *Guest) Handle(input []byte) ([]byte, error) {
 		g.delivery(&in, &out)
 	case "message_received":
 		g.messageReceived(&in)
+	case "before_dispatch":
+		g.beforeDispatch(&in, &out)
 	case "command":
 		out.Command = g.chatCommand(&in)
 	default:

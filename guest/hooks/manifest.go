@@ -70,8 +70,9 @@ func manifest(s Settings) Manifest {
 		field("toMany", AsTruthy, "event.params.targets"))
 
 	m := Manifest{
-		"session_start": session,
-		"session_end":   with(session, text("reason", maxWord, "event.reason")),
+		"session_start":   session,
+		"before_dispatch": session,
+		"session_end":     with(session, text("reason", maxWord, "event.reason")),
 		"before_prompt_build": with(run,
 			text("trigger", maxWord, "context.trigger"),
 			text("provider", maxWord, "context.modelProviderId"),
@@ -132,6 +133,7 @@ func manifest(s Settings) Manifest {
 			text("session", maxKey, "event.conversation"),
 			field("newWork", AsTruthy, "event.newWork"),
 			field("mayBeGiven", AsTruthy, "event.mayBeGiven"),
+			field("dropped", AsTruthy, "event.dropped"),
 			field("urgent", AsTruthy, "event.urgent"),
 			text("channel", maxWord, "event.audience.channel"),
 			text("account", wire.MaxID, "event.audience.account"),

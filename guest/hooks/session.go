@@ -15,8 +15,9 @@ type session struct {
 	id         string
 	briefed    bool // a prompt has listed the agent's other commitments
 	latest     *turn
-	// When a message last came for it or a wake-up was let in, until a turn starts, and when a turn last ended.
-	admittedAt, endedAt int64
+	// When a message last came for it and when a wake-up was let in, each until its turn starts, and when a turn
+	// last ended.
+	admittedAt, wakingAt, endedAt int64
 }
 
 func (g *Guest) session(key string) *session {
@@ -75,7 +76,7 @@ func (g *Guest) ensureStarted(s *session, in *Envelope, out *Answer, derived boo
 		s.id = cmp.Or(in.SessionID, s.id) // a compaction changes it
 		return
 	}
-	*s = session{generation: s.generation + 1, live: true, id: in.SessionID, admittedAt: s.admittedAt}
+	*s = session{generation: s.generation + 1, live: true, id: in.SessionID, admittedAt: s.admittedAt, wakingAt: s.wakingAt}
 	out.Events = append(out.Events, g.sessionEvent(wire.SessionStarted, in, s, derived))
 	out.remember().Generations = map[string]int{clip(in.Session): s.generation}
 }

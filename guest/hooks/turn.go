@@ -79,7 +79,10 @@ func (g *Guest) turn(in *Envelope, out *Answer) *turn {
 	s := g.session(in.Session)
 	g.ensureStarted(s, in, out, true)
 	t = g.describe(in)
-	t.generation, s.latest, s.admittedAt = s.generation, t, 0
+	t.generation, s.latest = s.generation, t
+	if t.wake == "" {
+		s.admittedAt = 0
+	}
 	g.turns.put(turnKey{in.Session, in.Run}, t)
 	g.runs.put(in.Run, t)
 	return t
@@ -155,6 +158,9 @@ func (g *Guest) lifecycle(in *Envelope, out *Answer) {
 		return
 	}
 	t.noteModel(in)
+	if t.wake != "" && (last || in.Phase == "start") {
+		g.session(t.session).wakingAt = 0
+	}
 	switch {
 	case last:
 		g.endTurn(t, in, out)

@@ -14,11 +14,13 @@ const (
 	unsentSuffix  = ":unsent"
 )
 
-// OpenClaw fails a person's turn if a wake-up starts between their message and that turn. So a wake-up waits
-// while a session is busy, and for these many milliseconds after a message comes or a turn ends.
+// OpenClaw fails a person's turn if their message and a wake-up are on their way to the model together. So a
+// wake-up waits while a session is busy, and for a while after a message comes or a turn ends. A message waits
+// for a wake-up that is starting, behind which OpenClaw would queue it anyway. These are the longest waits.
 const (
 	admissionMs = 5000
 	quietMs     = 1000
+	startingMs  = 8000
 )
 
 // terminalReplyLimit is the length at which OpenClaw cuts the reply in a run's last event, in UTF-16 units.
@@ -37,11 +39,15 @@ func (g *Guest) wake(in *Envelope, out *Answer) {
 		run.SessionKey = g.mainKey(agent)
 	}
 	s := g.session(run.SessionKey)
+	if in.Dropped {
+		s.wakingAt = 0
+		return
+	}
 	if s.busy(in.At) && !in.Urgent {
 		out.Busy = true
 		return
 	}
-	s.admittedAt = in.At
+	s.wakingAt = in.At
 	if in.NewWork {
 		run.IdempotencyKey += newWorkSuffix
 	}
@@ -54,8 +60,19 @@ func (g *Guest) wake(in *Envelope, out *Answer) {
 }
 
 func (s *session) busy(now int64) bool {
-	within := func(since, ms int64) bool { return since != 0 && now >= since && now-since < ms }
-	return s.latest != nil && !s.latest.ended || within(s.admittedAt, admissionMs) || within(s.endedAt, quietMs)
+	return s.latest != nil && !s.latest.ended ||
+		within(s.admittedAt, now, admissionMs) || within(s.wakingAt, now, startingMs) || within(s.endedAt, now, quietMs)
+}
+
+func within(since, now, ms int64) bool {
+	return since != 0 && now >= since && now-since < ms
+}
+
+// beforeDispatch holds a message back until a wake-up that is starting in its session has reached the model.
+func (g *Guest) beforeDispatch(in *Envelope, out *Answer) {
+	if s := g.sessions.get(clip(in.Session)); s != nil {
+		out.Busy, s.admittedAt = within(s.wakingAt, in.At, startingMs), in.At
+	}
 }
 
 // answerWake completes the last event of a wake-up. It reports whether that event must wait for the host to

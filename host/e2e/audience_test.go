@@ -118,9 +118,9 @@ func (s *telegram) chatsSeeTheirOwn(t *testing.T) {
 	holds(t, shown(s.ann), "diagnosis")
 }
 
-// OpenClaw fails a person's turn if a wake-up starts just after their message.
+// OpenClaw fails a person's turn if a wake-up starts just before or after their message.
 func (s *telegram) writesAtTheWakeUp(t *testing.T) {
-	for i, lead := range []time.Duration{400 * time.Millisecond, 150 * time.Millisecond, 0} {
+	for i, lead := range []time.Duration{400 * time.Millisecond, 300 * time.Millisecond, 200 * time.Millisecond, 100 * time.Millisecond, 0} {
 		c := s.promised(t, s.ann, fmt.Sprintf("the timetable for line %d", i))
 		s.fallDue(t, c, gateway.Say(fmt.Sprintf("Line %d runs hourly.", i)))
 		time.Sleep(time.Until(s.daemon.Commitment(t, c.ID).Deadline) - lead)

@@ -18,11 +18,15 @@ type telegram struct {
 
 func newTelegram(t *testing.T) *telegram {
 	s := &telegram{stack: newStack(t, object{"timeoutMs": patientMs})}
-	s.bot = s.gw.AddTelegram(t)
-	s.owner, s.ann, s.bob = s.bot.Direct(gateway.TelegramOwner), s.bot.Direct(7001001), s.bot.Direct(7002002)
+	s.addPeople(t)
 	s.gw.Configure(t, object{"agents": object{"entries": object{"main": object{"default": true}, "ops": object{}}}})
 	s.start(t)
 	return s
+}
+
+func (s *telegram) addPeople(t *testing.T) {
+	s.bot = s.gw.AddTelegram(t)
+	s.owner, s.ann, s.bob = s.bot.Direct(gateway.TelegramOwner), s.bot.Direct(7001001), s.bot.Direct(7002002)
 }
 
 func TestTelegram(t *testing.T) {

@@ -1,4 +1,5 @@
 // Carries one hook to the guest, and does what the guest's answer says.
+import { setTimeout as sleep } from "node:timers/promises";
 import { canonical, excerpts } from "./excerpt.js";
 import { within } from "./within.js";
 
@@ -10,6 +11,8 @@ import { within } from "./within.js";
 
 /** Above any call that the daemon accepts, whose texts are at most 16 KiB each. */
 const MAX_ANNOUNCED = 128 * 1024;
+/** How often a hook that the guest holds back is offered again. The guest bounds the wait. */
+const BUSY_MS = 50;
 
 /**
  * @typedef {object} Parts
@@ -32,6 +35,10 @@ const MAX_ANNOUNCED = 128 * 1024;
 export async function carry(parts, hook, payload, deadline) {
   const { guest, thread } = parts;
   let answer = await guest.call(hook, payload);
+  while (answer.busy) {
+    await sleep(BUSY_MS);
+    answer = await guest.call(hook, payload);
+  }
   record(parts, hook, payload, answer);
   if (answer.query) {
     const context = await within(deadline - performance.now(), thread.ask("context", answer.query));

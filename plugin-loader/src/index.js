@@ -15,6 +15,7 @@ const HOOKS = [
   "session_end",
   "subagent_spawned",
   "message_received",
+  "before_dispatch",
   "reply_payload_sending",
   "message_sent",
 ];

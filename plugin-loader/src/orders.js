@@ -129,6 +129,7 @@ export class Poll {
     const standing = await this.#thread.ask("wake", { agent: wake.agent, wake: wake.id });
     if (standing?.dropped) {
       this.#holding.delete(wake.id);
+      await this.#guest.call("wake", { event: { ...wake, dropped: true }, context: undefined });
       return;
     }
     // On any other lane a reply is required, and NO_REPLY is tried again.

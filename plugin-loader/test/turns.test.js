@@ -119,17 +119,14 @@ test("a reload leaves one worker, doubles no event and loses no turn", async (t)
   assert.equal((await rig.daemon.entries(/^(gateway.started|tool|turn.completed)/)).length, 7);
 });
 
-test("new work wakes the agent's real main session, also one with no address, and its message comes once", async (t) => {
+test("new work wakes the agent's real main session, and its message comes once", async (t) => {
   const rig = await setUp(t);
   await rig.daemon.start();
   const home = { sessionKey: "agent:main:home" };
-  const options = {
-    config: { session: { mainKey: "home" } },
-    run: ({ deliver }) => deliver && Promise.reject(new Error("no target")),
-  };
+  const options = { config: { session: { mainKey: "home" } } };
   const gateway = await rig.boot({}, options);
   await rig.daemon.run("ask", "main", "count the chairs");
-  const { sessionKey, idempotencyKey, deliver } = await until("the second try", () => gateway.runs[1]);
+  const { sessionKey, idempotencyKey, deliver } = await until("the wake-up", () => gateway.runs[0]);
   assert.deepEqual([sessionKey, deliver], [home.sessionKey, false]);
 
   const woken = gateway.turn(idempotencyKey, home);

@@ -10,6 +10,7 @@ import (
 	"os/signal"
 	"strings"
 	"syscall"
+	"time"
 
 	"github.com/alecthomas/kong"
 
@@ -17,6 +18,7 @@ import (
 	"kept/ledgerd/internal/daemon/config"
 	"kept/ledgerd/internal/daemon/datadir"
 	"kept/ledgerd/internal/ledger/proof"
+	"kept/ledgerd/internal/serve/report"
 	"kept/ledgerd/internal/text/display"
 )
 
@@ -126,6 +128,15 @@ type app struct {
 
 func (a *app) client() (*client.Client, error) {
 	return client.New(client.Target{Dir: a.dir, URL: a.URL, Token: a.Token, CA: a.CA})
+}
+
+// now is the present in the daemon's time zone. If the daemon does not answer, the command's own request says why.
+func (a *app) now() time.Time {
+	zone, err := get[report.Zone](a, "/v1/timezone")
+	if err != nil {
+		return time.Now()
+	}
+	return zone.In(time.Now())
 }
 
 func (a *app) config() (*config.Config, error) {

@@ -14,7 +14,7 @@ import (
 
 type listCmd struct {
 	All     bool   `help:"Closed ones too." short:"a"`
-	State   string `help:"Only in this state, or overdue, gated, escalated or blocked." placeholder:"STATE"`
+	State   string `help:"Only in this state, or overdue, gated, escalated, waiting or blocked." placeholder:"STATE"`
 	Verdict string `help:"Only with this verdict: backed, doubtful, unbacked or unknown." placeholder:"VERDICT"`
 	filter
 }
@@ -77,7 +77,7 @@ func (c *listCmd) printJSON(a *app) error {
 func (c *listCmd) commitments(a *app, more *bool) iter.Seq2[report.Commitment, error] {
 	return func(yield func(report.Commitment, error) bool) {
 		daemon, clientErr := a.client()
-		q, err := c.query(time.Now())
+		q, err := c.query(a.now())
 		err = cmp.Or(err, clientErr)
 		for page, shown := (report.Page{}), 0; err == nil; {
 			q["all"], q["state"], q["verdict"] = []string{strconv.FormatBool(c.All)}, []string{c.State}, []string{c.Verdict}
@@ -118,11 +118,16 @@ func standing(r report.Commitment) string {
 		return state + " (not delivered)"
 	case r.Late && r.Verdict != "":
 		return state + " (late)"
+	case r.KeptAfterWake:
+		return state + " (when woken)"
 	}
 	return state
 }
 
 func when(r report.Commitment, now time.Time) string {
+	if r.Status == "waiting" || r.Status == "escalated" {
+		return "clock stopped"
+	}
 	if r.ClosedAt.IsZero() {
 		return "due " + display.Relative(r.Deadline, now)
 	}

@@ -25,7 +25,8 @@ func (logCmd) Help() string {
 
 func (c *logCmd) Run(a *app) error {
 	daemon, clientErr := a.client()
-	q, err := c.query(time.Now())
+	now := a.now()
+	q, err := c.query(now)
 	if err := cmp.Or(err, clientErr); err != nil {
 		return err
 	}
@@ -46,7 +47,7 @@ func (c *logCmd) Run(a *app) error {
 		if err != nil {
 			return err
 		}
-		if err := a.printLines(page.Entries); err != nil {
+		if err := a.printLines(page.Entries, now.Location()); err != nil {
 			return err
 		}
 		after, shown = page.Through, shown+len(page.Entries)
@@ -59,10 +60,10 @@ func (c *logCmd) Run(a *app) error {
 	}
 }
 
-func (a *app) printLines(lines []report.Line) error {
+func (a *app) printLines(lines []report.Line, zone *time.Location) error {
 	for _, line := range lines {
 		err := a.result(line, func() {
-			row := stepRow(line)
+			row := stepRow(line, zone)
 			a.say("%6s  %s  %-23s  %-8s  %s", row[0], row[1], line.Kind, display.ShortID(cmp.Or(line.Commitment, line.Turn)), row[2])
 		})
 		if err != nil {

@@ -35,11 +35,12 @@ func (c *showCmd) Run(a *app) error {
 		return err
 	}
 	return a.result(story, func() {
-		a.table(facts(story, time.Now()), false)
+		now := a.now()
+		a.table(facts(story, now), false)
 		a.say("")
 		var rows [][]string
 		for _, step := range story.Steps {
-			rows = append(rows, stepRow(step))
+			rows = append(rows, stepRow(step, now.Location()))
 		}
 		a.table(rows, false)
 		if story.Cut {
@@ -50,7 +51,7 @@ func (c *showCmd) Run(a *app) error {
 
 func facts(s report.Story, now time.Time) [][]string {
 	moment := func(t time.Time) string {
-		return fmt.Sprintf("%s (%s)", t.Local().Format("Mon 2 Jan 2006 15:04 MST"), display.Relative(t, now))
+		return fmt.Sprintf("%s (%s)", t.In(now.Location()).Format("Mon 2 Jan 2006 15:04 MST"), display.Relative(t, now))
 	}
 	rows := [][]string{
 		{"Commitment", s.ID},
@@ -65,7 +66,12 @@ func facts(s report.Story, now time.Time) [][]string {
 	if !s.FirstDeadline.Equal(s.Deadline) {
 		rows = append(rows, []string{"First deadline", moment(s.FirstDeadline)})
 	}
-	rows = append(rows, []string{"Last note", s.Checkpoint}, []string{"Outcome", s.Outcome})
+	rows = append(rows, [][]string{
+		{"Missed by", strings.Join(s.MissedBy, ", ")},
+		{"Last note", s.Checkpoint},
+		{"Question", s.Question},
+		{"Outcome", s.Outcome},
+	}...)
 	if g := s.Gate; g != nil {
 		rows = append(rows, []string{"Gate", fmt.Sprintf("%s: %s. Next: ledgerd approve %[3]s, or ledgerd deny %[3]s REASON", g.ID, g.Reason, display.ShortID(g.ID))})
 	}
@@ -85,7 +91,7 @@ func reversed(names []string) []string {
 }
 
 // stepRow is an entry as number, time and words.
-func stepRow(e report.Line) []string {
+func stepRow(e report.Line, zone *time.Location) []string {
 	words := e.Says
 	if e.Content != "" {
 		words += ": " + display.Quote(e.Content, wire.MaxExcerpt)
@@ -93,5 +99,5 @@ func stepRow(e report.Line) []string {
 	if e.Identity == entry.Claimed {
 		words += " [identity claimed]"
 	}
-	return []string{strconv.FormatInt(e.Seq, 10), e.At.Local().Format("Jan _2 15:04:05"), words}
+	return []string{strconv.FormatInt(e.Seq, 10), e.At.In(zone).Format("Jan _2 15:04:05"), words}
 }

@@ -31,6 +31,7 @@ func (a *app) printStatus(s report.Status) {
 		{"Ledger", fmt.Sprintf("%s in %s", display.Count(s.Entries, "entry"), s.Store)},
 		{"Key", s.Key},
 		{"Owed", fmt.Sprintf("%d live; %d gated, escalated or overdue", s.Live, s.Attention)},
+		{"Kept", fmt.Sprintf("%d only after a wake-up", s.KeptAfterWake)},
 		{"Outbox", outbox(s.Outbox)},
 	}, false)
 	a.say("")

@@ -50,7 +50,7 @@ func (t terminal) printJSON(v any) error {
 // colours gives the words that matter their ANSI colour: red, yellow or green.
 var colours = map[string]int{
 	"EXPIRED": 31, "FAILED": 31, "overdue": 31, "doubtful": 31, "silent": 31, "fail": 31,
-	"gated": 33, "escalated": 33, "blocked": 33, "unbacked": 33, "warn": 33,
+	"gated": 33, "escalated": 33, "waiting": 33, "blocked": 33, "unbacked": 33, "warn": 33,
 	"FULFILLED": 32, "backed": 32, "connected": 32, "ok": 32,
 }
 

@@ -44,9 +44,9 @@ func (tokenListCmd) Run(a *app) error {
 			a.say("No gateway has a token of its own. To make one: ledgerd token create NAME")
 			return
 		}
-		rows := [][]string{{"NAME", "CREATED"}}
+		rows, zone := [][]string{{"NAME", "CREATED"}}, a.now().Location()
 		for _, t := range tokens {
-			rows = append(rows, []string{t.Name, t.Created.Local().Format(time.DateTime)})
+			rows = append(rows, []string{t.Name, t.Created.In(zone).Format(time.DateTime)})
 		}
 		a.table(rows, false)
 	})

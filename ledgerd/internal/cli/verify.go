@@ -7,6 +7,7 @@ import (
 	"net/http"
 	"os"
 	"strings"
+	"time"
 
 	"kept/ledgerd/internal/cli/client"
 	"kept/ledgerd/internal/daemon"
@@ -143,7 +144,7 @@ func (a *app) printVerified(v proof.Verified) {
 		a.say("Verified: commitment %s was %s when ledger %s had %s.", v.Commitment, v.State, name, display.Count(v.Size, "entry"))
 		var rows [][]string
 		for _, step := range v.Steps {
-			rows = append(rows, stepRow(report.Line{Entry: step.Entry, Content: step.Content, Says: report.Says(&step.Entry)}))
+			rows = append(rows, stepRow(report.Line{Entry: step.Entry, Content: step.Content, Says: report.Says(&step.Entry)}, time.Local))
 		}
 		a.table(rows, false)
 	case "export":

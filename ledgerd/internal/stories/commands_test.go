@@ -123,7 +123,7 @@ func (w *world) call(name, caller string, args map[string]string) (err error) {
 		args["commitmentId"] = id
 	}
 	args["agentId"] = caller
-	if t := w.turns[caller]; t != nil && t.gateway == w.gateway {
+	if t := w.turns[caller]; t != nil && t.gateway == w.gateway && !t.ended {
 		args["agentId"] = "whoever"
 		announcement, complete := t.beforeTool("kept__"+name, object{"commitmentId": args["id"]})
 		announcement.Args, _ = json.Marshal(args)

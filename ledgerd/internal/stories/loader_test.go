@@ -178,6 +178,8 @@ func (l *loader) admit(wake wire.Wake) *hooks.Run {
 	if standing.Dropped {
 		l.say("%s is not run", wake.ID)
 		l.release(wake.ID)
+		event["dropped"] = true
+		l.hook(host.Hook{Name: "wake", Event: event})
 		return nil
 	}
 	return answer.Run

@@ -88,7 +88,11 @@ func (w *world) move(t *rapid.T) string {
 }
 
 func TestKeptKeepsItsPromises(t *testing.T) {
-	for name, value := range map[string]string{"rapid.seed": "1", "rapid.checks": "12", "rapid.nofailfile": "true"} {
+	checks := "12"
+	if testing.Short() { // rapid then runs a fifth of them
+		checks = "60"
+	}
+	for name, value := range map[string]string{"rapid.seed": "1", "rapid.checks": checks, "rapid.nofailfile": "true"} {
 		if f := flag.Lookup(name); f.Value.String() == f.DefValue { // the command line may ask for other runs
 			ledgertest.Must(t, flag.Set(name, value))
 		}

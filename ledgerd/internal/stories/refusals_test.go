@@ -52,7 +52,9 @@ func TestLifecycleTools(t *testing.T) {
 				w := newWorld(t, "")
 				call := func(agent, id, args string) string { return fmt.Sprintf("%s %s id=%q %s", name, agent, w.id(id), args) }
 				w.expect("gateway start main,other", "")
-				w.expect(call("main", "", tool.args), refusal.NotFound)
+				if name != "escalate" { // which opens a commitment if there is none
+					w.expect(call("main", "", tool.args), refusal.NotFound)
+				}
 				for range 4 {
 					w.expect(open, "")
 				}

@@ -89,8 +89,11 @@ func Stalls(closing *entry.Entry) bool {
 	if closing.Kind != entry.Fulfilled {
 		return closing.Kind != entry.Cancelled
 	}
-	vouched := closing.Cause == entry.CauseApproval || closing.Cause == entry.CauseOperator
-	return closing.Evidence.Verdict == entry.Doubtful && !vouched
+	return doubted(closing.Evidence, closing.Cause)
+}
+
+func doubted(evidence *entry.Evidence, cause string) bool {
+	return evidence.Verdict == entry.Doubtful && cause != entry.CauseApproval && cause != entry.CauseOperator
 }
 
 // Approve lets through the done that a gate holds.

@@ -36,8 +36,11 @@ var closingNews = map[State]entry.News{
 
 // Ending is the news of how a closed commitment ended.
 func (c *Commitment) Ending() entry.News {
-	if c.ResolvedLate {
+	switch {
+	case c.ResolvedLate:
 		return entry.NewsDone
+	case c.Case != "" && c.State == Fulfilled && doubted(c.Evidence, c.Cause):
+		return entry.NewsStalled
 	}
 	return closingNews[c.State]
 }

@@ -38,6 +38,13 @@ func (w *Wake) Unstarted() bool {
 	return w.ID != "" && w.Turn == ""
 }
 
+// count adds the present wake-up to the holder's, or takes it off again. A relay wakes somebody else.
+func (w *Wake) count(n int) {
+	if w.Reason != entry.WakeRelay {
+		w.Count, w.Spent = w.Count+n, max(w.Spent+n, 0)
+	}
+}
+
 // Relaying reports whether the agent that asked for closed work has yet to tell the person.
 func (c *Commitment) Relaying() bool {
 	return c.Wake.Wanted == entry.WakeRelay || c.Wake.Reason == entry.WakeRelay
@@ -49,14 +56,12 @@ func (c *Commitment) applyWake(e *entry.Entry) {
 	case entry.WakeSent:
 		w.ID, w.Reason, w.Gateway, w.Turn, w.Since = e.Wake, entry.WakeReason(e.Cause), e.Gateway, "", e.At
 		w.Wanted = ""
-		w.Count++
-		w.Spent++
+		w.count(1)
 	case entry.WakeStarted:
 		w.ID, w.Turn, w.Since = e.Wake, e.Turn, e.At
 	case entry.WakeDropped, entry.WakeEnded:
 		if w.Unstarted() { // only a turn costs anything
-			w.Count--
-			w.Spent = max(w.Spent-1, 0)
+			w.count(-1)
 		}
 		if e.Cause == entry.CauseLost {
 			w.Lost++

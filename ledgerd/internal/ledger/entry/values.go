@@ -84,6 +84,7 @@ const (
 	NewsCancelled News = "cancelled"
 	NewsExpired   News = "expired"
 	NewsPutOff    News = "put-off"
+	NewsStalled   News = "stalled" // a stage of its case was said to be done, and is doubtful
 	NewsQuestion  News = "question"
 )
 

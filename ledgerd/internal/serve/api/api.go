@@ -72,6 +72,7 @@ func New(o Options) (http.Handler, error) {
 	s.forAgents("POST "+wire.ChatPath, taking(s.chat))
 
 	s.forOperator("GET /v1/status", answer(func(r *http.Request) (report.Status, error) { return s.status(r.Context()) }))
+	s.forOperator("GET /v1/timezone", answer(s.timezone))
 	s.forOperator("GET /v1/log", answer(s.log))
 	s.forOperator("GET /v1/commitments", answer(s.list))
 	s.forOperator("POST /v1/commitments", taking(s.ask))

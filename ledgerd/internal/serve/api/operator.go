@@ -9,6 +9,12 @@ import (
 	"kept/ledgerd/internal/serve/report"
 )
 
+func (s *server) timezone(r *http.Request) (report.Zone, error) {
+	return writer.Read(r.Context(), s.Writer, func(snap writer.Snapshot) (report.Zone, error) {
+		return report.ZoneOf(snap.Local()), nil
+	})
+}
+
 func (s *server) list(r *http.Request) (report.Page, error) {
 	q := query{Values: r.URL.Query()}
 	f := report.Filter{

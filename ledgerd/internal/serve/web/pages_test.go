@@ -94,11 +94,15 @@ func TestTheRecord(t *testing.T) {
 	late := r.commit("late")
 	r.done(r.commit("kept"))
 	r.advance(7 * 24 * time.Hour)
+	r.do(func(tx *writer.Tx) error {
+		work.Observe(tx, work.Watchdog, tx.Commitment(late), commitment.TimeUp{})
+		return nil
+	})
 	r.done(late)
 	r.done(r.commit("kept"))
 	r.fill(1)
 	b := r.signIn()
-	r.want(b.visit("agents", nil), http.StatusOK, "<strong>60%</strong> of 5", "10 Mar: 1 kept, 0 late, 0 expired", "17 Mar: 2 kept, 1 late, 1 expired")
+	r.want(b.visit("agents", nil), http.StatusOK, "<strong>60%</strong> of 5", "10 Mar: 1 kept, 0 late, 0 failed, 0 expired", "17 Mar: 2 kept, 1 late, 0 failed, 1 expired")
 	r.want(b.visit("agents?days=7", nil), http.StatusOK, "<strong>50%</strong> of 4")
 }
 

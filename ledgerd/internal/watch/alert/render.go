@@ -145,7 +145,9 @@ func (n *notice) about(s writer.Snapshot, e *entry.Entry, c *commitment.Commitme
 		said("Outcome", cause.Text)
 	case entry.AlertEscalated:
 		n.headline = fmt.Sprintf("%s escalated to %s", cause.Actor, strings.Replace(cause.Obligor, party.Operator, "you", 1))
-		said("Reason", cause.Text)
+		if s.Words(cause.Text) != s.Words(c.Task) { // an escalation that opened its commitment is named by its reason
+			said("Reason", cause.Text)
+		}
 		if cause.Obligor != party.Operator {
 			n.facts = append(n.facts, "Due "+display.Relative(c.Deadline, s.Now)+".")
 		}

@@ -25,6 +25,7 @@ var phrases = map[entry.News]string{
 	entry.NewsCancelled: "%s is no longer to do %s",
 	entry.NewsExpired:   "%s did not finish %s in time",
 	entry.NewsPutOff:    "%s has put off %s",
+	entry.NewsStalled:   "%s may not have done its part of %s, so the work has stopped",
 	entry.NewsQuestion:  "%s needs your answer for %s",
 }
 
