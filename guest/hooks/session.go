@@ -15,8 +15,8 @@ type session struct {
 	id         string
 	briefed    bool // a prompt has listed the agent's other commitments
 	latest     *turn
-	// When a message last came for it and when a wake-up was let in, each until its turn starts, and when a turn
-	// last ended.
+	// When a message last came for it, until its turn starts; when a wake-up was let in, until its turn ends; and
+	// when a turn last ended.
 	admittedAt, wakingAt, endedAt int64
 }
 

@@ -158,7 +158,7 @@ func (g *Guest) lifecycle(in *Envelope, out *Answer) {
 		return
 	}
 	t.noteModel(in)
-	if t.wake != "" && (last || in.Phase == "start") {
+	if t.wake != "" && last {
 		g.session(t.session).wakingAt = 0
 	}
 	switch {

@@ -14,7 +14,7 @@ const (
 	unsentSuffix  = ":unsent"
 )
 
-// OpenClaw fails a person's turn if their message and a wake-up are on their way to the model together. So a
+// OpenClaw fails one of the two turns if a message and a wake-up are on their way to the model together. So a
 // wake-up waits while a session is busy, and for a while after a message comes or a turn ends. A message waits
 // for a wake-up that is starting, behind which OpenClaw would queue it anyway. These are the longest waits.
 const (
@@ -68,7 +68,7 @@ func within(since, now, ms int64) bool {
 	return since != 0 && now >= since && now-since < ms
 }
 
-// beforeDispatch holds a message back until a wake-up that is starting in its session has reached the model.
+// beforeDispatch holds a message back while a wake-up in its session is young and has not ended.
 func (g *Guest) beforeDispatch(in *Envelope, out *Answer) {
 	if s := g.sessions.get(clip(in.Session)); s != nil {
 		out.Busy, s.admittedAt = within(s.wakingAt, in.At, startingMs), in.At

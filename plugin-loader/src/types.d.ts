@@ -111,6 +111,7 @@ export interface Answer {
   strip?: string;
   hide?: string[];
   run?: { sessionKey: string; idempotencyKey: string };
+  busy?: boolean;
   send?: Send;
   command?: { args: string; owner?: boolean };
   remember?: Memory;

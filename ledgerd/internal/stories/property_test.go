@@ -29,7 +29,7 @@ pattern = "risky"
 `
 
 // In a move, {x|y} is one of them, and {C}, {T}, {W} and {NEW} are a commitment, a turn, a wake-up and a new turn.
-// Each task is given a mark of its own, by which its words are followed.
+// {NEXT} is the commitment that the move opens. Each task is given a mark of its own, by which its words are followed.
 var moves = strings.Split(`turn {NEW} {a|b} {from=ann|from=bob|from=owner|from=ann chat=-1|from=bob chat=-1 thread=7|in=x|trigger=cron}; {commit {NEW} task="{plain|risky} {MARK}" deadline={5s|5s|2m}|create_workitem {NEW} description="{plain|risky} {MARK}" deadline=20s assignee={a|b}|tool {NEW} {ok|failed}}; end {NEW} ok reply={""|Fine.|"I'll send you {the|risky} {MARK} in 5 seconds."|"I'll look into {MARK}."}
 turn {NEW} {a|b} from={ann|bob|owner}
 turn {NEW} {W}; end {NEW} ok reply={REPLY}
@@ -48,6 +48,7 @@ queue {a|{T}} description="item {MARK}" queueName=q priority={normal|high}
 open_case {a|b|{T}} description="{plain|risky} {MARK}" planId={""|p}
 deliver {a|b} {work/a|work/b|q} id={""|{C}} output={fine|risky}
 operator {done|cancel|approve|deny|approve|deny} {C}
+commit {a|b} task="risky {MARK}"; done {a|b} id={NEXT}; operator {approve|deny} {NEXT}
 operator {extend {C} due={5s|2m}|assign {C} to={a|b|q}|ask to={a|b} text="{plain|risky} {MARK}" due=20s|ask again={C}}
 tool {T} {ok|ok|failed|hangs|running}
 end {T} {ok|ok|failed|aborted} reply={REPLY}
@@ -71,6 +72,7 @@ func (w *world) move(t *rapid.T) string {
 		w.counts["t"]++
 		line = strings.ReplaceAll(line, "{NEW}", fmt.Sprint("t", w.counts["t"]))
 	}
+	line = strings.ReplaceAll(line, "{NEXT}", fmt.Sprint("c", w.counts["c"]+1))
 	for choice.MatchString(line) {
 		line = choice.ReplaceAllStringFunc(line, func(braced string) string {
 			if braced == "{MARK}" {

@@ -25,6 +25,7 @@ const (
 type WakeEnded struct {
 	Outcome   entry.Outcome
 	Restarted bool // the gateway restarted under it
+	Idle      bool // it called no work tool
 	// Acted says that the turn called a tool on the commitment, and Skipped that its reply speaks only of others.
 	Acted, Skipped bool
 
@@ -53,7 +54,8 @@ func (w WakeEnded) decide(s *step) error {
 	if w.Restarted {
 		e.Cause = entry.CauseRestart
 	}
-	if w.Restarted || w.Skipped && holds && !w.Acted {
+	secondChance := w.Outcome == entry.OutcomeFailed && w.Idle && !w.Acted && !wake.Crashed
+	if w.Restarted || secondChance || w.Skipped && holds && !w.Acted {
 		e.WakeFor = s.stillWanted(wake.Reason)
 	}
 	s.record(e, "")

@@ -31,6 +31,8 @@ type Wake struct {
 	Lost  int `json:"lost,omitempty"`
 	// CutOff says that a restart ended the last one, which may have done part of the work.
 	CutOff bool `json:"cutOff,omitempty"`
+	// Crashed says that the last one's turn failed.
+	Crashed bool `json:"crashed,omitempty"`
 }
 
 // Unstarted reports whether a gateway has a wake-up whose turn has not begun.
@@ -67,6 +69,7 @@ func (c *Commitment) applyWake(e *entry.Entry) {
 			w.Lost++
 		}
 		w.CutOff = e.Cause == entry.CauseRestart
+		w.Crashed = e.Outcome == entry.OutcomeFailed
 		w.ID, w.Reason, w.Gateway, w.Turn, w.Since = "", "", "", "", time.Time{}
 	case entry.WakeWithheld, entry.Overdue:
 		w.Wanted = ""

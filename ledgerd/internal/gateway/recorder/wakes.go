@@ -30,6 +30,7 @@ func (end ended) settleWakes() {
 		c := end.Commitment(id)
 		w := commitment.WakeEnded{
 			Outcome: end.turn.Outcome, Restarted: ev.Cause == entry.CauseRestart, Acted: end.turn.ActedOn(id),
+			Idle:  end.turn.Work.Ran+len(end.turn.Pending) == 0,
 			Spoke: ev.Replied || ev.Answer != "", Heard: ev.Replied, Undelivered: ev.Undelivered,
 			Done: work.Report(end.Snapshot, end.by, c, ev.Answer, entry.CauseAnswer),
 		}
