@@ -74,6 +74,8 @@ linters:
     rules:
       - path: _test\.go
         linters: [gosec] # seeded randomness, made-up secrets and loose file modes are the point there
+      - source: \) decide\(
+        linters: [unparam] # every event has the one signature, though only some can be refused
 
 formatters:
   enable:

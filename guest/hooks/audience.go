@@ -60,7 +60,7 @@ func (g *Guest) noteAudience(t *turn, in *Envelope) {
 	}
 	if t.audience.Channel == "" && t.parent == "" {
 		t.audience = g.chatOf(in)
-		if t.audience.Channel != "" && t.trigger == wire.TriggerUser && !in.Relayed {
+		if t.audience.Channel != "" && t.trigger == wire.TriggerUser && in.Source+in.SourceSession == "" {
 			t.audience.Person = clip(in.Sender)
 			if t.audience.Channel == wire.Webchat {
 				t.audience.Person = wire.Webchat // over HTTP nobody is named

@@ -88,6 +88,7 @@ func (g *Guest) request(t *turn, in *Envelope, out *Answer) {
 	if in.Tool == spawnTool {
 		g.spawning = t
 	}
+	g.beginSetting(t, in)
 	e := t.callEvent(wire.ToolRequested, in)
 	e.Work, e.TimeoutMs = c.work, statedTimeout(in)
 	t.tellAudience(&e)
@@ -129,6 +130,12 @@ func (g *Guest) afterTool(in *Envelope, out *Answer) {
 	if e.Outcome == wire.OK {
 		t.committed = t.committed || ownTool(in.Tool) == "casehub_commit"
 		t.reply.messaged = t.reply.messaged || t.speaksHere(in) && in.Action != "react"
+		t.noteMessage(in)
 	}
-	t.noteBacking(in, e.Outcome)
+	if e.Outcome != wire.Failed {
+		t.countCommitments(in)
+	}
+	if !g.endSetting(t, in, e.Outcome, out) {
+		g.noteJob(t, in, e.Outcome, out)
+	}
 }

@@ -31,7 +31,11 @@ type Envelope struct {
 	Thread       string  `json:"thread"`
 	ThreadNumber float64 `json:"threadNumber"`
 	Sender       string  `json:"sender"`
-	Relayed      bool    `json:"relayed"` // OpenClaw or another agent wrote the prompt, not a person
+
+	// Source is the tool, and SourceSession the session, for which OpenClaw wrote the prompt. A person's has neither.
+	Source        string `json:"source"`
+	SourceSession string `json:"sourceSession"`
+	Prompt        string `json:"prompt"`
 
 	// A tool call and a few of its arguments.
 	Tool           string  `json:"tool"`
@@ -47,6 +51,9 @@ type Envelope struct {
 	Timeout        float64 `json:"timeout"`
 	TimeoutSeconds float64 `json:"timeoutSeconds"`
 	TimeoutMs      float64 `json:"timeoutMs"`
+	Command        string  `json:"command"`
+	Label          string  `json:"label"` // a sub-agent's, or a scheduled job's name
+	ProcessAsked   string  `json:"processAsked"`
 	Arguments      Texts   `json:"arguments"`
 	Decision       string  `json:"decision"`
 
@@ -58,6 +65,39 @@ type Envelope struct {
 	ExitCode   *float64 `json:"exitCode"`
 	Process    string   `json:"process"`
 	DurationMs float64  `json:"ms"`
+
+	// What a tool's result says that it has started.
+	Task        string `json:"task"`
+	TaskRun     string `json:"taskRun"`
+	TaskSession string `json:"taskSession"`
+
+	// A scheduled job. Scheduled is its id, Schedule the kind of its schedule, and Mode that of its delivery.
+	Scheduled   string  `json:"scheduled"`
+	Schedule    string  `json:"schedule"`
+	ScheduledAt string  `json:"scheduledAt"`
+	Expression  string  `json:"expression"`
+	EveryMs     float64 `json:"everyMs"`
+	Target      string  `json:"target"`
+	Payload     string  `json:"payload"`
+	Mode        string  `json:"mode"`
+	Declared    bool    `json:"declared"` // it is OpenClaw's own
+	Enabled     bool    `json:"enabled"`
+	GaveUp      bool    `json:"gaveUp"`
+	Running     bool    `json:"running"`
+	NextAt      float64 `json:"nextAt"`
+	RanAt       float64 `json:"ranAt"`
+	Delivery    string  `json:"delivery"`
+	Suppressed  bool    `json:"suppressed"`
+	Warning     string  `json:"warning"`
+	// ListedAt is when the host asked for the list, and Whole says that it passes on all of that.
+	ListedAt float64 `json:"listedAt"`
+	Whole    bool    `json:"whole"`
+
+	// A [wire.Task] that the gateway lists.
+	Job     string  `json:"job"`
+	JobKind string  `json:"jobKind"`
+	Ref     string  `json:"ref"`
+	EndedAt float64 `json:"endedAt"`
 
 	// A run's end.
 	Phase       string `json:"phase"`
@@ -106,8 +146,15 @@ type Answer struct {
 	Send     *Send             `json:"send,omitempty"`
 	Command  *wire.ChatCommand `json:"command,omitempty"`
 	Remember *Memory           `json:"remember,omitempty"`
+	Look     *Look             `json:"look,omitempty"`
 	// Skipped names the correlation id that the hook lacked.
 	Skipped string `json:"skipped,omitempty"`
+}
+
+// Look asks the host for one job of the scheduler's list, as the hook "schedule": now, or in a moment.
+type Look struct {
+	Job   string `json:"job"`
+	Later bool   `json:"later,omitempty"`
 }
 
 // Result is a hook's return value, in OpenClaw's spelling.
@@ -148,7 +195,7 @@ type Send struct {
 // essential reports whether losing e would leave a commitment or a gate in the wrong state.
 func essential(e *wire.Event) bool {
 	switch e.Kind {
-	case wire.TurnCompleted, wire.ActionGated, wire.ActionDecided, wire.NoticeSent:
+	case wire.TurnCompleted, wire.ActionGated, wire.ActionDecided, wire.NoticeSent, wire.JobChanged, wire.JobReported:
 		return true
 	case wire.TurnStarted:
 		return e.Wake != ""

@@ -52,16 +52,20 @@ type Guest struct {
 	excluded []*regexp.Regexp
 	gates    gates
 
-	cursors  map[string]int64
-	sessions recent[string, *session]
-	turns    recent[turnKey, *turn]
-	runs     recent[string, *turn] // by runId alone
-	calls    recent[callKey, *call]
-	parents  recent[string, *turn]  // by a sub-agent's sessionKey
-	longKeys recent[string, string] // sessionKeys too long for the wire, by their short form
-	inbound  recent[inboundKey, wire.Audience]
-	wakes    recent[string, *wakeOrder]
-	spawning *turn // the turn whose sessions_spawn is in flight
+	cursors    map[string]int64
+	sessions   recent[string, *session]
+	turns      recent[turnKey, *turn]
+	runs       recent[string, *turn] // by runId alone
+	calls      recent[callKey, *call]
+	parents    recent[string, *turn]  // by a sub-agent's sessionKey
+	longKeys   recent[string, string] // sessionKeys too long for the wire, by their short form
+	inbound    recent[inboundKey, wire.Audience]
+	wakes      recent[string, *wakeOrder]
+	jobs       recent[string, *job]
+	setters    []*setter
+	handedOver []*job     // scheduled jobs whose text waits for a heartbeat
+	listing    []wire.Job // the scheduler's list, so far
+	spawning   *turn      // the turn whose sessions_spawn is in flight
 }
 
 // New returns a guest that records nothing until it is configured.
@@ -122,6 +126,16 @@ func (g *Guest) Handle(input []byte) ([]byte, error) {
 		g.lifecycle(&in, &out)
 	case "subagent_spawned":
 		g.subagentSpawned(&in)
+	case "subagent_ended":
+		g.subagentEnded(&in, &out)
+	case "cron_changed":
+		g.scheduleChanged(&in, &out)
+	case "schedule":
+		g.scheduleListed(&in, &out)
+	case "schedule_end":
+		g.listEnded(&in, &out)
+	case "task":
+		g.taskListed(&in, &out)
 	case "reply_payload_sending":
 		g.replySending(&in, &out)
 	case "message_sent":

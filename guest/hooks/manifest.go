@@ -1,6 +1,7 @@
 package hooks
 
 import (
+	"maps"
 	"slices"
 
 	"kept/guest/wire"
@@ -45,6 +46,9 @@ const (
 const (
 	maxKey       = 2048
 	maxWord      = 64
+	maxName      = 200
+	maxPrompt    = 4 << 10
+	maxCommand   = 4 << 10
 	maxReply     = 64 << 10
 	maxArguments = 256 << 10
 )
@@ -82,7 +86,9 @@ func manifest(s Settings) Manifest {
 			text("address", wire.MaxID, "context.channelId"),
 			text("account", wire.MaxID, "context.accountId"),
 			text("sender", wire.MaxID, "context.senderId"),
-			field("relayed", AsTruthy, "context.inputProvenance.sourceTool", "context.inputProvenance.sourceSessionKey"),
+			text("source", maxWord, "context.inputProvenance.sourceTool"),
+			text("sourceSession", maxKey, "context.inputProvenance.sourceSessionKey"),
+			text("prompt", maxPrompt, "event.prompt"),
 			field("owner", AsBool, "host.owner")),
 		"message_received": with(session,
 			text("channel", maxWord, "event.metadata.originatingChannel", "context.channelId"),
@@ -96,6 +102,7 @@ func manifest(s Settings) Manifest {
 			text("account", wire.MaxID, "context.requester.accountId"),
 			text("sender", wire.MaxID, "context.requester.senderId"),
 			field("owner", AsBool, "context.requester.senderIsOwner"),
+			text("command", maxCommand, "event.params.command"),
 			field("timeout", AsNumber, "event.params.timeout"),
 			field("timeoutSeconds", AsNumber, "event.params.timeoutSeconds"),
 			field("timeoutMs", AsNumber, "event.params.timeoutMs")),
@@ -109,6 +116,12 @@ func manifest(s Settings) Manifest {
 			field("exitCode", AsNumber, "event.result.details.exitCode"),
 			text("process", maxWord, "event.result.details.sessionId"),
 			text("child", maxKey, "event.result.details.childSessionKey"),
+			text("label", maxName, "event.params.label"),
+			text("processAsked", maxWord, "event.params.sessionId"),
+			text("task", wire.MaxID, "event.result.details.taskId"),
+			text("taskRun", wire.MaxID, "event.result.details.runId"),
+			text("taskSession", maxKey, "event.result.details.sessionKey"),
+			text("scheduled", wire.MaxID, "event.result.details.id", "event.result.details.job.id"),
 			field("ms", AsNumber, "event.durationMs")),
 		"agent_end": with(run,
 			text("stopReason", maxWord, "event.messages.@assistant.stopReason"),
@@ -126,7 +139,11 @@ func manifest(s Settings) Manifest {
 			text("child", maxKey, "event.childSessionKey", "context.childSessionKey"),
 		},
 		"reply_payload_sending": run,
-		"message_sent":          with(run, field("success", AsBool, "event.success")),
+		"message_sent": with(run,
+			field("success", AsBool, "event.success"),
+			text("channel", maxWord, "context.channelId"),
+			text("account", wire.MaxID, "context.accountId"),
+			text("chat", wire.MaxID, "event.to")),
 		"wake": {
 			text("wake", maxWord, "event.id"),
 			text("agent", maxKey, "event.agent"),
@@ -153,6 +170,7 @@ func manifest(s Settings) Manifest {
 			text("sender", wire.MaxID, "context.senderId"),
 			field("owner", AsBool, "event.owner")),
 	}
+	maps.Copy(m, jobHooks())
 	if len(s.Gates) > 0 {
 		m["before_tool_call"] = append(m["before_tool_call"],
 			Field{Name: "arguments", As: AsTexts, Max: maxArguments, From: []string{"event.params"}})
@@ -164,6 +182,61 @@ func manifest(s Settings) Manifest {
 		m["before_tool_call"] = append(m["before_tool_call"], text("reply", wire.MaxText, "event.params.message"))
 	}
 	return m
+}
+
+// jobHooks is the hooks about jobs. The scheduler's own hook and its list both have the job at event.job.
+func jobHooks() Manifest {
+	job := []Field{
+		text("scheduled", wire.MaxID, "event.jobId", "event.job.id"),
+		text("agent", maxKey, "event.job.agentId", "event.agentId"),
+		text("label", maxName, "event.job.name"),
+		text("schedule", maxWord, "event.job.schedule.kind"),
+		text("scheduledAt", maxWord, "event.job.schedule.at"),
+		text("expression", maxName, "event.job.schedule.expr"),
+		field("everyMs", AsNumber, "event.job.schedule.everyMs"),
+		text("target", maxWord, "event.job.sessionTarget"),
+		field("enabled", AsTruthy, "event.job.enabled"),
+		field("gaveUp", AsTruthy, "event.job.state.autoDisabled"),
+		field("running", AsTruthy, "event.job.state.runningAtMs", "event.job.state.queuedAtMs"),
+		field("nextAt", AsNumber, "event.job.state.nextRunAtMs"),
+		field("ranAt", AsNumber, "event.runAtMs", "event.job.state.lastRunAtMs"),
+		field("ms", AsNumber, "event.durationMs", "event.job.state.lastDurationMs"),
+		text("status", maxWord, "event.status", "event.job.state.lastRunStatus"),
+		text("delivery", maxWord, "event.deliveryStatus", "event.job.state.lastDeliveryStatus"),
+		field("suppressed", AsTruthy, "event.deliverySuppressionReason", "event.job.state.deliverySuppressionReason"),
+		text("warning", maxWord, "event.job.state.lastFailureNotificationDeliveryStatus"),
+	}
+	listedAt := field("listedAt", AsNumber, "event.listedAt")
+	return Manifest{
+		"cron_changed": with(job, text("action", maxWord, "event.action")),
+		"schedule": with(job, listedAt,
+			field("whole", AsTruthy, "event.whole"),
+			field("declared", AsTruthy, "event.job.declarationKey"),
+			text("session", maxKey, "event.job.owner.sessionKey", "event.job.sessionKey"),
+			text("payload", maxWord, "event.job.payload.kind"),
+			text("mode", maxWord, "event.job.delivery.mode"),
+			text("channel", maxWord, "event.job.delivery.channel"),
+			text("account", wire.MaxID, "event.job.delivery.accountId"),
+			text("chat", wire.MaxID, "event.job.delivery.to"),
+			text("thread", wire.MaxID, "event.job.delivery.threadId"),
+			field("threadNumber", AsNumber, "event.job.delivery.threadId"),
+			field("owner", AsBool, "host.owner")),
+		"schedule_end": {listedAt},
+		"subagent_ended": {
+			text("child", maxKey, "event.targetSessionKey"),
+			text("status", maxWord, "event.outcome"),
+		},
+		"task": {
+			text("job", maxWord, "event.id"),
+			text("jobKind", maxWord, "event.kind"),
+			text("ref", wire.MaxID, "event.ref"),
+			text("session", maxKey, "event.session"),
+			text("status", maxWord, "event.task.status"),
+			text("delivery", maxWord, "event.task.deliveryStatus"),
+			text("reason", maxName, "event.task.error"),
+			field("endedAt", AsNumber, "event.task.endedAt"),
+		},
+	}
 }
 
 func text(name string, limit int, from ...string) Field {

@@ -21,6 +21,7 @@ func (g *Guest) beforePrompt(in *Envelope, out *Answer) {
 	case !in.Asked:
 		out.Result = nil
 		g.notePrompt(t, in)
+		g.noteSource(t, in, out)
 		out.Query = &wire.ContextQuery{
 			Agent: t.agent, Conversation: t.conversation, First: !g.session(in.Session).briefed, Since: g.cursors[t.agent],
 			Wake: t.wake,

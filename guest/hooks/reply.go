@@ -50,7 +50,8 @@ func (t *turn) readReply(text string) {
 	if t.wake != "" {
 		r.endings = endings
 	}
-	if !r.visible || slices.Contains(unheard, t.trigger) {
+	relaysNews := t.trigger == wire.TriggerHeartbeat && t.reports != nil
+	if !r.visible || t.toAgent || slices.Contains(unheard, t.trigger) && !relaysNews {
 		return
 	}
 	for _, p := range promise.DetectAll(words) {
@@ -90,10 +91,7 @@ func (g *Guest) reportReply(t *turn, in *Envelope, e *wire.Event) {
 	if len(r.promises) == 0 || !g.settings.CatchPromises && t.wake == "" {
 		return
 	}
-	e.Backed = t.backing.automatic() || !g.settings.CatchPromises
-	if !e.Backed || t.wake != "" {
-		e.Promise, e.MorePromises = &r.promises[0], r.promises[1:]
-	}
+	e.Backed, e.Promise, e.MorePromises = !g.settings.CatchPromises, &r.promises[0], r.promises[1:]
 }
 
 // replySending takes OpenClaw's note off a reply that a commitment will back, and any tag that a model has
@@ -104,13 +102,19 @@ func (g *Guest) replySending(in *Envelope, out *Answer) {
 	if t == nil {
 		return
 	}
-	if t.backing.commitments > 0 || g.settings.CatchPromises && len(t.reply.promises) > 0 && !t.backing.automatic() {
+	if t.commitments > 0 || g.settings.CatchPromises && len(t.reply.promises) > 0 {
 		out.Strip = reminderNote
 	}
 }
 
 func (g *Guest) messageSent(in *Envelope, out *Answer) {
 	t := g.replying(in)
+	if t != nil && in.Run == "" && t.previous != nil && t.previous.awaitsDelivery(in.At) { // replies go out in order
+		t = t.previous
+	}
+	if t != nil && t.wake == "" && in.Success != nil && *in.Success {
+		t.reportSent(in, out)
+	}
 	if t == nil || t.wake != "" || !t.reply.final || in.Success == nil || t.reply.delivery == wire.Failed {
 		return
 	}

@@ -15,6 +15,7 @@ type session struct {
 	id         string
 	briefed    bool // a prompt has listed the agent's other commitments
 	latest     *turn
+	jobs       []*job // the latest that its turns started
 	// When a message last came for it, until its turn starts; when a wake-up was let in, until its turn ends; and
 	// when a turn last ended.
 	admittedAt, wakingAt, endedAt int64
@@ -76,7 +77,7 @@ func (g *Guest) ensureStarted(s *session, in *Envelope, out *Answer, derived boo
 		s.id = cmp.Or(in.SessionID, s.id) // a compaction changes it
 		return
 	}
-	*s = session{generation: s.generation + 1, live: true, id: in.SessionID, admittedAt: s.admittedAt, wakingAt: s.wakingAt}
+	*s = session{generation: s.generation + 1, live: true, id: in.SessionID, admittedAt: s.admittedAt, wakingAt: s.wakingAt, jobs: s.jobs}
 	out.Events = append(out.Events, g.sessionEvent(wire.SessionStarted, in, s, derived))
 	out.remember().Generations = map[string]int{clip(in.Session): s.generation}
 }

@@ -107,7 +107,7 @@ func toolOutcome(in *Envelope) wire.Outcome {
 	case "error", "failed", "timeout", "timed_out", "killed", "aborted", "cancelled", "blocked", "denied",
 		"forbidden", "approval-unavailable":
 		return wire.Failed
-	case "running", "accepted", "yielded", "waiting", "approval-pending":
+	case "running", "started", "accepted", "yielded", "waiting", "approval-pending":
 		return wire.Running
 	}
 	if !in.Structured {

@@ -22,6 +22,7 @@ type turn struct {
 	channel, chat         string
 	owner                 bool
 	inMain, incognito     bool
+	autoCommit            bool
 	begun, started, ended bool
 
 	// opened says that the turn asked for its commitment, and committed that casehub_commit stands in for it.
@@ -40,8 +41,17 @@ type turn struct {
 	injected string
 	cursor   *int64 // where the agent's cursor goes if the turn ends well
 
-	backing backing
-	reply   reply
+	commitments int // that its calls have made to outlive it
+	reply       reply
+	outcome     wire.Outcome
+	endedAt     int64
+	previous    *turn // in its session, until it is itself the previous
+
+	// left is the jobs that it started or took up, and reports those that it runs for or was given the end of.
+	left, reports          []*job
+	mediaOutcome           string
+	toAgent                bool // its reply goes to another agent
+	messagedTo, reportedTo []wire.Audience
 }
 
 // find returns the turn of a hook, or nil. Some hooks name the run without its session, or with the key
@@ -79,7 +89,11 @@ func (g *Guest) turn(in *Envelope, out *Answer) *turn {
 	s := g.session(in.Session)
 	g.ensureStarted(s, in, out, true)
 	t = g.describe(in)
-	t.generation, s.latest = s.generation, t
+	if s.latest != nil {
+		s.latest.previous = nil
+	}
+	t.generation, t.previous, s.latest = s.generation, s.latest, t
+	g.noteRun(t, in)
 	if t.wake == "" {
 		s.admittedAt = 0
 	}
@@ -96,6 +110,7 @@ func (g *Guest) describe(in *Envelope) *turn {
 		session: clip(in.Session), sessionID: in.SessionID, conversation: g.conversation(agent, in.Session),
 		trigger: cmp.Or(keyTrigger(in.Session), clip(in.Trigger), wire.TriggerUser),
 		inMain:  in.Session == g.mainKey(agent), incognito: strings.Contains(in.Session, "incognito-"),
+		autoCommit: g.settings.AutoCommit,
 	}
 	if wake, ok := strings.CutPrefix(t.run, wakePrefix); ok {
 		t.trigger = wire.TriggerWake
@@ -128,6 +143,7 @@ func (t *turn) event(kind wire.Kind) wire.Event {
 func (t *turn) boundary(kind wire.Kind) wire.Event {
 	e := t.event(kind)
 	e.Run, e.Trigger, e.Model, e.Parent = t.run, t.trigger, t.model, t.parent
+	e.Watched = kind == wire.TurnStarted && t.autoCommit && t.mayOpen() && t.trigger != wire.TriggerInternal
 	t.tellAudience(&e)
 	return e
 }
@@ -177,7 +193,8 @@ func (g *Guest) lifecycle(in *Envelope, out *Answer) {
 func (g *Guest) endTurn(t *turn, in *Envelope, out *Answer) {
 	t.deriveStart(out)
 	e := t.boundary(wire.TurnCompleted)
-	e.Outcome = turnOutcome(t, in)
+	t.outcome, t.endedAt = turnOutcome(t, in), in.At
+	e.Outcome, e.Reports = t.outcome, t.reportIDs()
 	sending := false
 	if e.Outcome == wire.OK {
 		g.reportReply(t, in, &e)
@@ -191,12 +208,14 @@ func (g *Guest) endTurn(t *turn, in *Envelope, out *Answer) {
 	}
 	t.ended, t.injected, t.reply.words, t.reply.final = true, "", "", true
 	g.session(cmp.Or(in.Session, t.session)).endedAt = in.At
+	g.leaveJobs(t, out)
 	if sending {
 		t.last = &e
 		return
 	}
 	out.Events = append(out.Events, e)
 	t.reportDelivery(out)
+	g.finishReports(t, out)
 }
 
 func turnOutcome(t *turn, in *Envelope) wire.Outcome {

@@ -60,7 +60,8 @@ func (g *Guest) wake(in *Envelope, out *Answer) {
 }
 
 func (s *session) busy(now int64) bool {
-	return s.latest != nil && !s.latest.ended ||
+	// A job's report that is being sent may make the wake-up needless.
+	return s.latest != nil && (!s.latest.ended || s.latest.reports != nil && s.latest.awaitsDelivery(now)) ||
 		within(s.admittedAt, now, admissionMs) || within(s.wakingAt, now, startingMs) || within(s.endedAt, now, quietMs)
 }
 

@@ -84,7 +84,7 @@ func (r *timeReader) settleClock() {
 	switch {
 	case r.dayPart == 0:
 	case r.Minute == 0:
-		r.Minute = r.dayPart
+		r.Minute, r.DayPart = r.dayPart, true
 	case r.dayPart >= dayMinutes && r.Minute < 6*60 && (r.dayPart == nightEnd || !r.EitherHalf):
 		r.Minute, r.EitherHalf = r.Minute+dayMinutes, false
 	case r.EitherHalf && r.dayPart > noon:

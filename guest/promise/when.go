@@ -50,6 +50,8 @@ type When struct {
 	Minute int `json:"minute,omitempty"`
 	// EitherHalf means that Minute may be meant 12 hours later ("at 5").
 	EitherHalf bool `json:"eitherHalf,omitempty"`
+	// DayPart means that Minute is only the end of a part of the day ("this evening").
+	DayPart bool `json:"dayPart,omitempty"`
 	// Zoned means that the words name a zone, Offset minutes east of UTC.
 	Zoned  bool `json:"zoned,omitempty"`
 	Offset int  `json:"offset,omitempty"`
@@ -70,6 +72,24 @@ func (w When) Due(said time.Time) time.Time {
 		return limit
 	}
 	return due.In(said.Location())
+}
+
+// Span is how long before [When.Due] the stretch of time that w names begins. It is 0 for an instant.
+func (w When) Span() time.Duration {
+	const day = 24 * time.Hour
+	switch {
+	case w.Open || w.Soon:
+		return day
+	case w.DayPart:
+		return day / 2
+	case w.Minute > 0 || w.Seconds > 0 && w.Seconds%86400 != 0:
+		return 0
+	case w.Weekday > 0 || w.Date > 0:
+		return day
+	case w.Month > 0:
+		return 31 * day
+	}
+	return map[Period]time.Duration{0: day, Day: day, Week: 7 * day, Month: 31 * day, Year: 366 * day}[w.Period]
 }
 
 // onCalendar resolves the day and the time of day; it is said if w names neither.

@@ -53,6 +53,12 @@ const (
 	ReplyDelivered Kind = "reply.delivered"
 	// NoticeSent gives in Outcome whether a [Notice] reached its audience.
 	NoticeSent Kind = "notice.sent"
+	// JobChanged gives one job as it now is. Its Turn, if it has one, started the job or has taken it up.
+	JobChanged Kind = "job.changed"
+	// JobsListed gives every scheduled job, as the gateway listed them at ListedAt.
+	JobsListed Kind = "jobs.listed"
+	// JobReported says that a turn which reports on the jobs in Reports has reached the chat in Audience.
+	JobReported Kind = "job.reported"
 	// ActionGated says that a gates rule held a tool call, and ActionDecided how that ended.
 	ActionGated   Kind = "action.gated"
 	ActionDecided Kind = "action.decided"
@@ -112,6 +118,11 @@ type Event struct {
 	// Notice, on NoticeSent, is the id of the [Notice].
 	Notice string `json:"notice,omitempty"`
 
+	Jobs     []Job `json:"jobs,omitempty"`
+	ListedAt int64 `json:"listedAt,omitempty"`
+	// Reports is the jobs that the turn runs for, or whose end it was given. It is on TurnCompleted too.
+	Reports []string `json:"reports,omitempty"`
+
 	// The rest is what the reply said, on TurnCompleted.
 
 	// Promise is later work that it promised, and MorePromises any other that differs from that.
@@ -149,7 +160,9 @@ type Seen struct {
 	Wake    string `json:"wake,omitempty"`   // the id of the [Wake] that started it
 	Shown   *Shown `json:"shown,omitempty"`
 	Replied bool   `json:"replied,omitempty"` // it ended with something said to the person
-	Backed  bool   `json:"backed,omitempty"`  // its reply promises later work, and it left a job running
+	Watched bool   `json:"watched,omitempty"` // its work will be a commitment
+	// Backed says that its reply promises later work for which no commitment is to be opened.
+	Backed bool `json:"backed,omitempty"`
 
 	// Of a tool call.
 	Tool      string `json:"tool,omitempty"`

@@ -21,6 +21,8 @@ type Ping struct {
 	// Holding is the ids of the wake-ups and notices that the plugin was given and is not done with. Any other
 	// that it was given and has not reported on is lost, and comes again.
 	Holding []string `json:"holding,omitempty"`
+	// Watching is the ids of the tasks of the last [Watch].
+	Watching []string `json:"watching,omitempty"`
 }
 
 // Orders is what the daemon wants of the gateway. The plugin pings again as soon as it has handed them on.
@@ -28,6 +30,7 @@ type Orders struct {
 	Wakes   []Wake     `json:"wakes,omitempty"`
 	Notices []Notice   `json:"notices,omitempty"`
 	Alert   *ChatAlert `json:"alert,omitempty"`
+	Watch   Watch      `json:"watch,omitzero"`
 }
 
 // Wake asks for one turn in a conversation. Each id is given out once.

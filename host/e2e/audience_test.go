@@ -152,20 +152,18 @@ func (s *telegram) addressIsErased(t *testing.T) {
 	const address = "7003003"
 	c := s.promised(t, s.bot.Direct(7003003), "the contract")
 	s.daemon.Run(t, "done", c.ID)
-	backup := func() string {
-		file := filepath.Join(t.TempDir(), "backup")
-		s.daemon.Run(t, "backup", file)
-		return readBackup(t, file)
-	}
 
 	lacks(t, s.daemon.Run(t, "log", "--all", "--json")+s.daemon.Run(t, "receipt", c.ID), address)
-	holds(t, backup(), address)
+	holds(t, s.backupText(t), address)
 	s.daemon.Run(t, "erase", c.ID, "--yes")
-	lacks(t, backup(), address)
+	lacks(t, s.backupText(t), address)
 }
 
-func readBackup(t *testing.T, file string) string {
+// backupText is every row of the store.
+func (s *stack) backupText(t *testing.T) string {
 	t.Helper()
+	file := filepath.Join(t.TempDir(), "backup")
+	s.daemon.Run(t, "backup", file)
 	zipped, err := os.ReadFile(file)
 	testbed.Check(t, err)
 	unzipped, err := gzip.NewReader(bytes.NewReader(zipped))

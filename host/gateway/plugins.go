@@ -9,15 +9,19 @@ import (
 // AddPlugin has the gateway load the plugin in dir, with entry as its plugins.entries.<id>.
 func (g *Gateway) AddPlugin(t testbed.T, id, dir string, entry Object) {
 	t.Helper()
-	plugins := g.Config(t)["plugins"].(Object)
-	allow, _ := plugins["allow"].([]any)
-	load, _ := plugins["load"].(Object)
+	g.allowPlugin(t, id)
+	load, _ := g.Config(t)["plugins"].(Object)["load"].(Object)
 	paths, _ := load["paths"].([]any)
 	g.Configure(t, Object{"plugins": Object{
-		"allow":   append(allow, id),
 		"load":    Object{"paths": append(paths, dir)},
 		"entries": Object{id: merge(Object{"enabled": true}, entry)},
 	}})
+}
+
+func (g *Gateway) allowPlugin(t testbed.T, id string) {
+	t.Helper()
+	allowed, _ := g.Config(t)["plugins"].(Object)["allow"].([]any)
+	g.Configure(t, Object{"plugins": Object{"allow": append(allowed, id)}})
 }
 
 // NewDaemon prepares a daemon in the data directory that the plugin uses by default.

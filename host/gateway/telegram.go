@@ -19,6 +19,9 @@ import (
 // TelegramOwner is the Telegram user whom [Gateway.AddTelegram] makes the owner.
 const TelegramOwner = 1
 
+// TelegramPhoto begins the text of a message that is a photo.
+const TelegramPhoto = "[photo] "
+
 // Telegram is a Bot API on loopback, for OpenClaw's real Telegram channel.
 type Telegram struct {
 	model *Model
@@ -44,9 +47,8 @@ func (g *Gateway) AddTelegram(t testbed.T) *Telegram {
 		server.CloseClientConnections()
 		server.Close()
 	})
-	allowed, _ := g.Config(t)["plugins"].(Object)["allow"].([]any)
+	g.allowPlugin(t, "telegram")
 	g.Configure(t, Object{
-		"plugins": Object{"allow": append(allowed, "telegram")},
 		"commands": Object{
 			"ownerAllowFrom": []string{"telegram:" + strconv.Itoa(TelegramOwner)},
 			"allowFrom":      Object{"telegram": []string{"*"}},
@@ -79,7 +81,9 @@ type botCall struct {
 
 func (tg *Telegram) serve(w http.ResponseWriter, req *http.Request) {
 	var call botCall
-	_ = json.NewDecoder(req.Body).Decode(&call) // some methods take nothing
+	if strings.HasPrefix(req.Header.Get("Content-Type"), "application/json") {
+		_ = json.NewDecoder(req.Body).Decode(&call) // some methods take nothing
+	}
 	chat, _ := call.Chat.Int64()
 	answer := Object{"ok": true, "result": true}
 	switch path.Base(req.URL.Path) {
@@ -95,6 +99,9 @@ func (tg *Telegram) serve(w http.ResponseWriter, req *http.Request) {
 		answer["result"] = tg.awaitUpdates(req, call.Offset)
 	case "sendMessage", "editMessageText":
 		answer = tg.take(chat, call)
+	case "sendPhoto": // which is a form
+		chat, _ = strconv.ParseInt(req.FormValue("chat_id"), 10, 64)
+		answer = tg.take(chat, botCall{Text: TelegramPhoto + req.FormValue("caption")})
 	}
 	w.Header().Set("Content-Type", "application/json")
 	if status, refused := answer["error_code"].(int); refused {

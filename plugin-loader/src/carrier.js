@@ -4,6 +4,7 @@ import { canonical, excerpts } from "./excerpt.js";
 import { within } from "./within.js";
 
 /** @import { Guest } from "./guest.js" */
+/** @import { Lists } from "./lists.js" */
 /** @import { Poll } from "./orders.js" */
 /** @import { Queue } from "./queue.js" */
 /** @import { Thread } from "./thread.js" */
@@ -22,6 +23,7 @@ const BUSY_MS = 50;
  * @property {(hook: string, missing: string) => void} skip
  * @property {(hook: string, payload: Payload) => Promise<unknown>} hook
  * @property {Poll} poll
+ * @property {Lists} lists
  */
 
 /**
@@ -47,6 +49,7 @@ export async function carry(parts, hook, payload, deadline) {
   }
   const announcement = answer.announce && withArguments(answer.announce, payload.event);
   if (announcement) await within(deadline - performance.now(), thread.ask("announce", announcement));
+  if (answer.look) parts.lists.look(answer.look);
   if (answer.send) parts.poll.sendAnswer({ ...answer.send, text: answer.send.text || unreadReply(payload.event) });
   if (answer.strip || answer.hide) return edited(payload.event, answer);
   if (answer.result?.requireApproval) {

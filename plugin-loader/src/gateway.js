@@ -1,16 +1,19 @@
 // What the running service can do in its gateway.
 
-/** @import { Api, Gateway } from "./types.js" */
+/** @import { Api, Gateway, ServiceContext } from "./types.js" */
 
 /**
  * @param {Api} api
+ * @param {ServiceContext} [service]
  * @returns {Gateway}
  */
-export function gatewayOf(api) {
+export function gatewayOf(api, service) {
   const config = () => api.runtime.config?.current?.() ?? api.config;
   return {
     config,
     run: (params) => api.runtime.subagent.run(params),
+    scheduledJobs: async () => service?.getCron?.()?.list({ includeDisabled: true }),
+    tasks: async (sessionKey) => api.runtime.tasks?.async?.runs.bindSession({ sessionKey }).list(),
 
     async send(chat, text, agentId) {
       const { buildOutboundSessionContext, sendDurableMessageBatch } = await import("openclaw/plugin-sdk/channel-outbound");

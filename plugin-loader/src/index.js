@@ -4,7 +4,7 @@ import { gatewayOf } from "./gateway.js";
 import { Runtime } from "./runtime.js";
 import { readSettings, version } from "./settings.js";
 
-/** @import { Api, CommandContext } from "./types.js" */
+/** @import { Api, CommandContext, Gateway, ServiceContext } from "./types.js" */
 
 const HOOKS = [
   "session_start",
@@ -14,6 +14,8 @@ const HOOKS = [
   "agent_end",
   "session_end",
   "subagent_spawned",
+  "subagent_ended",
+  "cron_changed",
   "message_received",
   "before_dispatch",
   "reply_payload_sending",
@@ -32,7 +34,8 @@ export default {
   register(api) {
     const runtime = (shared[SHARED] ??= new Runtime());
     const settings = readSettings(api);
-    const gateway = gatewayOf(api);
+    /** @type {Gateway | undefined} */
+    let gateway;
     runtime.offer(settings);
 
     for (const hook of HOOKS) api.on(hook, (event, context) => runtime.hook(hook, { event, context }));
@@ -43,7 +46,7 @@ export default {
     });
     api.registerService({
       id: "kept",
-      start: () => runtime.start(settings, gateway),
+      start: (/** @type {ServiceContext} */ service) => runtime.start(settings, (gateway = gatewayOf(api, service))),
       stop: () => runtime.stop(gateway),
     });
     api.registerCommand({

@@ -7,6 +7,7 @@ import { reason } from "./warn.js";
 import { within } from "./within.js";
 
 /** @import { Guest } from "./guest.js" */
+/** @import { Lists } from "./lists.js" */
 /** @import { Thread } from "./thread.js" */
 /** @import { Gateway, GatewayConfig, LedgerEvent, Notice, Orders, Payload, Send, Wake, Warn } from "./types.js" */
 
@@ -38,16 +39,19 @@ export class Poll {
   #nextSend = 0;
   #thread;
   #guest;
+  #lists;
   #hook;
   #warn;
 
   /**
    * @param {Thread} thread
    * @param {Guest} guest
+   * @param {Lists} lists
    * @param {(hook: string, payload: Payload) => Promise<unknown>} hook
    * @param {Warn} warn
    */
-  constructor(thread, guest, hook, warn) {
+  constructor(thread, guest, lists, hook, warn) {
+    this.#lists = lists;
     this.#thread = thread;
     this.#guest = guest;
     this.#hook = hook;
@@ -95,7 +99,9 @@ export class Poll {
       skipped: this.skipped,
       delivered: this.#delivered,
       holding: [...this.#holding],
+      watching: this.#lists.watching,
     });
+    this.#lists.follow(orders?.watch ?? {});
     if (!orders) return false;
     for (const wake of orders.wakes ?? []) {
       this.#holding.add(wake.id);

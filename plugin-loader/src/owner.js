@@ -27,6 +27,16 @@ export function ownerChat(config) {
 }
 
 /**
+ * Whether a scheduled job delivers to an owner's direct chat.
+ * @param {GatewayConfig} config
+ * @param {{channel?: string, to?: string}} [delivery]
+ */
+export function isOwnersChat(config, { channel, to = "" } = {}) {
+  const id = to.replace(`${channel}:`, "").replace(/^user:/, "");
+  return !NOT_A_PERSON.test(id) && isOwner({ channel, senderId: id, config });
+}
+
+/**
  * A chat's id as its channel wants it for sending.
  * @param {string} channel
  * @param {string} id

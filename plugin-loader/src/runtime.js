@@ -3,6 +3,7 @@ import { randomUUID } from "node:crypto";
 import path from "node:path";
 import { carry } from "./carrier.js";
 import { Guest } from "./guest.js";
+import { Lists } from "./lists.js";
 import { Poll } from "./orders.js";
 import { isOwner } from "./owner.js";
 import { Queue } from "./queue.js";
@@ -36,12 +37,14 @@ export class Runtime {
     settings: { ...this.#settings, token: undefined, gateway: this.#gatewayId() },
     recall: () => readMemory(this.#settings.ledgerRoot, this.#warn),
   }));
-  #poll = new Poll(this.#thread, this.#guest, this.hook.bind(this), this.#warn);
+  #lists = new Lists(this.hook.bind(this), this.#warn);
+  #poll = new Poll(this.#thread, this.#guest, this.#lists, this.hook.bind(this), this.#warn);
   #parts = {
     guest: this.#guest,
     queue: this.#queue,
     thread: this.#thread,
     poll: this.#poll,
+    lists: this.#lists,
     skip: this.#skip.bind(this),
     hook: this.hook.bind(this),
   };
@@ -78,11 +81,13 @@ export class Runtime {
         this.#thread.start({ settings, gateway: this.#gatewayId(), boot: this.#boot }),
         (records || settings.gates.length > 0) && this.#guest.warm().catch((error) => this.#guestFailed(error)),
       ]);
-      if (records) this.#poll.run(gateway, pings.signal);
+      if (!records) return;
+      this.#lists.start(gateway);
+      this.#poll.run(gateway, pings.signal);
     });
   }
 
-  /** @param {Gateway} gateway the one that start was given; a copy that was replaced stops nothing */
+  /** @param {Gateway | undefined} gateway the one that start was given; a copy that was replaced stops nothing */
   stop(gateway) {
     return this.#change(async () => {
       if (this.#service?.gateway === gateway) await this.#halt();
@@ -151,6 +156,7 @@ export class Runtime {
   async #halt() {
     if (!this.#service) return;
     this.#service.pings.abort();
+    this.#lists.stop();
     await this.#poll.drain();
     await this.#guest.idle();
     if (this.#settings.mode === "record") this.#queue.mark("gateway.stopped");

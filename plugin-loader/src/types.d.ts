@@ -115,7 +115,24 @@ export interface Answer {
   send?: Send;
   command?: { args: string; owner?: boolean };
   remember?: Memory;
+  look?: Look;
   skipped?: string;
+}
+
+export interface Look {
+  job: string;
+  later?: boolean;
+}
+
+export interface Task {
+  id: string;
+  ref: string;
+  session: string;
+}
+
+export interface Watch {
+  scheduler?: boolean;
+  tasks?: Task[];
 }
 
 /** The beginning of a text, or all of it. */
@@ -142,6 +159,7 @@ export interface Orders {
   wakes?: Wake[];
   notices?: Notice[];
   alert?: { id: string; text: string };
+  watch?: Watch;
 }
 
 export type Question = "ready" | "context" | "announce" | "poll" | "wake" | "chat" | "stop";
@@ -186,6 +204,7 @@ export interface Api {
     config?: { current?(): GatewayConfig };
     agent: { session: { getSessionEntry(params: object): { sessionId: string } | undefined } };
     subagent: { run(params: object): Promise<unknown> };
+    tasks?: { async?: { runs: { bindSession(params: object): { list(): Promise<ListedTask[]> } } } };
   };
   agent: { events: { registerAgentEventSubscription(subscription: object): void } };
   on(hook: string, handler: (event: unknown, context: unknown) => unknown): void;
@@ -193,10 +212,30 @@ export interface Api {
   registerCommand(command: object): void;
 }
 
+export interface ServiceContext {
+  getCron?(): { list(options: object): Promise<ScheduledJob[]> } | undefined;
+}
+
+export interface ScheduledJob {
+  id: string;
+  delivery?: { channel?: string; to?: string };
+}
+
+export interface ListedTask {
+  id: string;
+  runId?: string;
+  childSessionKey?: string;
+  createdAt: number;
+  endedAt?: number;
+}
+
 /** What the running service can do in its gateway. */
 export interface Gateway {
   config(): GatewayConfig;
   run(params: object): Promise<unknown>;
+  /** Each is undefined where the gateway has no such list. */
+  scheduledJobs(): Promise<ScheduledJob[] | undefined>;
+  tasks(sessionKey: string): Promise<ListedTask[] | undefined>;
   /** Rejects unless the channel took all of it. The error has `unsent` if it took none. */
   send(chat: { channel: string; to: string; accountId?: string; threadId?: string }, text: string, agentId?: string): Promise<void>;
   /** Adds a message to a session's transcript, which is all that webchat has. */

@@ -39,11 +39,12 @@ type globals struct {
 type commands struct {
 	globals
 
-	Status statusCmd `cmd:"" group:"See" help:"Show the daemon's health, its gateways and its outbox."`
-	List   listCmd   `cmd:"" group:"See" help:"List commitments: the live ones, or those that the flags choose."`
-	Show   showCmd   `cmd:"" group:"See" help:"Tell a commitment's story."`
-	Log    logCmd    `cmd:"" group:"See" help:"Print the ledger's entries."`
-	Open   openCmd   `cmd:"" group:"See" help:"Open the dashboard, with a one-time link."`
+	Status   statusCmd   `cmd:"" group:"See" help:"Show the daemon's health, its gateways and its outbox."`
+	List     listCmd     `cmd:"" group:"See" help:"List commitments: the live ones, or those that the flags choose."`
+	Show     showCmd     `cmd:"" group:"See" help:"Tell a commitment's story."`
+	Routines routinesCmd `cmd:"" group:"See" help:"List the recurring scheduled jobs, with their last runs."`
+	Log      logCmd      `cmd:"" group:"See" help:"Print the ledger's entries."`
+	Open     openCmd     `cmd:"" group:"See" help:"Open the dashboard, with a one-time link."`
 
 	Ask     askCmd    `cmd:"" group:"Act" help:"Give work to an agent or a queue."`
 	Done    actCmd    `cmd:"" group:"Act" help:"Mark a commitment done."`

@@ -14,7 +14,7 @@ import (
 
 type listCmd struct {
 	All     bool   `help:"Closed ones too." short:"a"`
-	State   string `help:"Only in this state, or overdue, gated, escalated, waiting or blocked." placeholder:"STATE"`
+	State   string `help:"Only in this state, or overdue, gated, escalated, waiting, job or blocked." placeholder:"STATE"`
 	Verdict string `help:"Only with this verdict: backed, doubtful, unbacked or unknown." placeholder:"VERDICT"`
 	filter
 }

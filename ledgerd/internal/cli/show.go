@@ -72,6 +72,9 @@ func facts(s report.Story, now time.Time) [][]string {
 		{"Question", s.Question},
 		{"Outcome", s.Outcome},
 	}...)
+	for _, job := range s.Jobs {
+		rows = append(rows, []string{"Job", job.Says})
+	}
 	if g := s.Gate; g != nil {
 		rows = append(rows, []string{"Gate", fmt.Sprintf("%s: %s. Next: ledgerd approve %[3]s, or ledgerd deny %[3]s REASON", g.ID, g.Reason, display.ShortID(g.ID))})
 	}

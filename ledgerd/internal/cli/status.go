@@ -32,6 +32,7 @@ func (a *app) printStatus(s report.Status) {
 		{"Key", s.Key},
 		{"Owed", fmt.Sprintf("%d live; %d gated, escalated or overdue", s.Live, s.Attention)},
 		{"Kept", fmt.Sprintf("%d only after a wake-up", s.KeptAfterWake)},
+		{"Routines", fmt.Sprintf("%d; %d in trouble", s.Routines, s.Incidents)},
 		{"Outbox", outbox(s.Outbox)},
 	}, false)
 	a.say("")

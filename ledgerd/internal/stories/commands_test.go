@@ -12,10 +12,13 @@ import (
 	"kept/guest/wire"
 	"kept/host"
 	"kept/ledgerd/internal/core/audience"
+	"kept/ledgerd/internal/core/job"
 	"kept/ledgerd/internal/core/party"
+	"kept/ledgerd/internal/core/view"
 	"kept/ledgerd/internal/core/work"
 	"kept/ledgerd/internal/core/writer"
 	"kept/ledgerd/internal/ledger"
+	"kept/ledgerd/internal/ledger/entry"
 	"kept/ledgerd/internal/ledger/store"
 	"kept/ledgerd/internal/serve/access"
 	"kept/ledgerd/internal/serve/chat"
@@ -85,9 +88,11 @@ func (w *world) dispatch(c command) error {
 		w.watchdog = &watchdog.Watchdog{Writer: w.Writer}
 	case "terse", "verbose":
 		w.terse = verb == "terse"
-	case "gateway", "channel", "gap", "turn":
+	case "stride": // D: idle time passes in steps that much longer
+		w.watchdog.Stride = w.duration(subject)
+	case "gateway", "channel", "gap", "turn", "job", "task":
 		w.playGateway(c)
-	case "tool", "send", "end", "delivered":
+	case "tool", "send", "end", "delivered", "start", "poll":
 		w.playTurn(c)
 	case "answer": // WAKE-UP|all [REPLY]: a turn that only replies, for that wake-up or for each that waits
 		w.gateway.answer(subject, w.withIDs(c.words[2]))
@@ -107,7 +112,7 @@ func (w *world) dispatch(c command) error {
 			tx.Tx.Delete(store.Messages, store.Key(at.Channel, store.Number(at.MessageSeq)))
 			return nil
 		})
-	case "prompt", "message", "state", "address", "tally", "score":
+	case "prompt", "message", "state", "address", "tally", "score", "routines", "story", "promises":
 		w.Look(w.t, func(s writer.Snapshot) { w.inspect(s, c) })
 	default: // a tool without its casehub_, then AGENT, or a TURN that announces the call
 		return w.call("casehub_"+verb, subject, c.args)
@@ -173,7 +178,13 @@ func (w *world) playGateway(c command) {
 	case verb == "gateway" && subject == "start": // AGENTS [skew= owner=no], the last for one with no owner's chat
 		w.bootGateway(strings.Split(c.words[2], ","), w.duration(c.args["skew"]), c.args["owner"] != "no")
 	case w.gateway == nil:
-	case verb == "gateway": // stop, or die
+	case verb == "job":
+		w.gateway.changeSchedule(subject, c.words[2], c.args)
+	case verb == "task":
+		w.gateway.endTask(subject, c.words[2], c.args["says"])
+	case verb == "gateway" && subject != "stop" && subject != "die": // freeze, deaf, or well again
+		w.gateway.frozen, w.gateway.deaf = subject == "freeze", subject == "deaf"
+	case verb == "gateway":
 		if subject == "stop" {
 			w.gateway.send(wire.Batch{Events: []wire.Event{{Kind: wire.GatewayStopped}}})
 		}
@@ -196,6 +207,15 @@ func (w *world) playTurn(c command) {
 	switch c.words[0] {
 	case "tool": // TURN ok|failed|running|unknown|hangs [timeout=]
 		t.exec(outcome, w.duration(c.args["timeout"]))
+	case "start":
+		t.startTask(outcome, c.words[3])
+	case "poll": // TURN NAME [exit=]: the process tool looks at a command
+		details := object{"status": "running", "sessionId": outcome}
+		if code, err := strconv.ParseFloat(c.args["exit"], 64); err == nil {
+			details["status"], details["exitCode"] = "completed", code
+		}
+		_, complete := t.beforeTool("process", object{"action": cmp.Or(c.args["action"], "poll"), "sessionId": outcome})
+		complete(object{"details": details})
 	case "send": // TURN text= [to=]: a call of the message tool
 		t.sendMessage(c.args["to"], c.args["text"])
 	case "end": // TURN ok|failed|aborted [reply=]
@@ -252,6 +272,27 @@ func (w *world) inspect(s writer.Snapshot, c command) {
 			if stored, _ := e.Encode(); regexp.MustCompile(`\b(ann|bob)\b`).Match(stored) {
 				w.t.Errorf("an entry holds a person's address: %s", stored)
 			}
+		}
+	case "story": // ID: its jobs, and how its verdict came about
+		story, err := report.Tell(s, subject)
+		ledgertest.Must(w.t, err)
+		for _, step := range story.Steps {
+			w.say("| %s", step.Says)
+		}
+	case "promises": // those that have changed since this was last asked
+		for c := range s.In(view.All) {
+			if c.Last > w.promisesSeen && c.Origin != entry.FromTurn {
+				w.say("%s %s: %s", c.ID, strings.TrimSpace(fmt.Sprint(c.State, " ", c.Status(), c.Cause)), s.Words(c.Task))
+			}
+		}
+		w.promisesSeen = s.Tree().Size
+	case "routines":
+		for _, r := range report.Routines(s) {
+			var results []job.Result
+			for _, run := range r.Runs {
+				results = append(results, run.Result)
+			}
+			w.say("%s of %s: %s %v", r.Name, r.Agent, r.Status, results)
 		}
 	case "score": // each holder's record
 		for _, t := range s.Tallies(ledgertest.Start.In(s.Config.Location)) {

@@ -21,6 +21,11 @@ import (
 
 type object = map[string]any
 
+const (
+	listTime  = time.Minute      // between two readings of the scheduler's list
+	replyTime = 10 * time.Second // in which a reply reaches its channel
+)
+
 // loader is the plugin's part: it carries hooks to the real guest, and does what the guest and the daemon say.
 type loader struct {
 	*world
@@ -29,21 +34,27 @@ type loader struct {
 	agents   []string
 	boot     string
 	sent     uint64
-	skew     time.Duration // of the gateway's clock
-	lastPing time.Time
-	pinged   []string // what it held then
+	// clockError is how wrong the gateway's clock is. skew adds the moments that its loader has waited out.
+	clockError, skew time.Duration
+	listedAt         time.Time
+	tasks            map[string]*task
+	lastPing         time.Time
+	pinged           []string // what it held then
 
 	ownerChat, channelDown bool
+	deaf, frozen           bool // its scheduler's hooks are lost; it does nothing at all
 	holding                []string
 }
 
 func (w *world) bootGateway(agents []string, skew time.Duration, ownerChat bool) {
 	w.boots++
-	l := &loader{world: w, guest: hooks.New(), agents: agents, boot: fmt.Sprint("boot", w.boots), skew: skew, ownerChat: ownerChat}
+	l := &loader{world: w, guest: hooks.New(), agents: agents, boot: fmt.Sprint("boot", w.boots), ownerChat: ownerChat}
+	l.clockError, l.skew, l.tasks = skew, skew, map[string]*task{}
 	manifest, err := l.guest.Configure([]byte(`{"gateway": "gw", "conversationAccess": true}`))
 	ledgertest.Must(w.t, errors.Join(err, json.Unmarshal(manifest, &l.manifest)))
 	w.gateway = l
 	l.send(wire.Batch{Events: []wire.Event{{Kind: wire.GatewayStarted}}})
+	l.list("")
 }
 
 func (l *loader) clock() time.Time {
@@ -51,7 +62,11 @@ func (l *loader) clock() time.Time {
 }
 
 func (l *loader) send(batch wire.Batch) {
-	batch.Gateway, batch.Boot, batch.Protocol, batch.SentAt = "gw", l.boot, wire.Protocol, l.clock().UnixMilli()
+	if batch.Events == nil && batch.Announcements == nil {
+		return
+	}
+	batch.Gateway, batch.Boot, batch.Protocol = "gw", l.boot, wire.Protocol
+	batch.SentAt = l.Now().Add(l.clockError).UnixMilli()
 	for i := range batch.Events {
 		l.sent++
 		batch.Events[i].Seq, batch.Events[i].At = l.sent, batch.SentAt
@@ -75,6 +90,9 @@ func (l *loader) hook(h host.Hook) (answer hooks.Answer) {
 	if q := answer.Query; q != nil {
 		l.Look(l.t, func(s writer.Snapshot) { h.Asked, h.Ledger = true, new(report.Context(s, q.Agent, *q)) })
 		return l.hook(h)
+	}
+	if answer.Look != nil && !answer.Look.Later {
+		l.list(answer.Look.Job)
 	}
 	if send := answer.Send; send != nil {
 		arrived := l.deliver(send.Audience, send.Text, l.wakeOfRun(send.Run))
@@ -167,7 +185,7 @@ func (l *loader) admit(wake wire.Wake) *hooks.Run {
 	var event object
 	raw, err := json.Marshal(wake)
 	ledgertest.Must(l.t, errors.Join(err, json.Unmarshal(raw, &event)))
-	l.skew += 5 * time.Second // the loader waits out the moments after a message or a turn, and no story is about those
+	l.skew += replyTime // the loader waits out the moments after a message or a turn, and no story is about those
 	answer := l.hook(host.Hook{Name: "wake", Event: event})
 	if answer.Busy {
 		l.say("%s waits for its session", wake.ID)

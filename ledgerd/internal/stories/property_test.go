@@ -121,7 +121,7 @@ func TestKeptKeepsItsPromises(t *testing.T) {
 			rt.Fatal(err)
 		}
 	})
-	for _, want := range strings.Fields("OPEN ACKNOWLEDGED FULFILLED DECLINED FAILED CANCELLED EXPIRED waiting held woken " +
+	for want := range strings.FieldsSeq("OPEN ACKNOWLEDGED FULFILLED DECLINED FAILED CANCELLED EXPIRED waiting held woken " +
 		"gate.approved wake.dropped notice.sent relay message words") {
 		if !reached[want] {
 			t.Errorf("the commands never reached %s", want)

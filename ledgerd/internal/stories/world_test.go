@@ -33,21 +33,23 @@ type world struct {
 	outbox   *alert.Outbox
 	log      *bytes.Buffer
 
-	gateway *loader // nil while none runs
-	boots   int
-	turns   map[string]*turn
-	wakes   map[string]wire.Wake
-	routes  map[string]object // by session, the context of the last message from a channel
-	damaged bool
+	gateway   *loader // nil while none runs
+	boots     int
+	schedule  []*scheduled
+	quietJobs bool // what scheduled jobs deliver is not told
+	turns     map[string]*turn
+	wakes     map[string]wire.Wake
+	routes    map[string]object // by session, the context of the last message from a channel
+	damaged   bool
 
 	turnChats map[string]string // by a turn's id
 	messages  []message
 
-	ids    map[string]string // by name: c1 is the first commitment, and so g1, k1 and w1 a gate, case and wake-up
-	counts map[string]int
-	seen   int64
-	out    []string
-	terse  bool // count entries, do not list them
+	ids                map[string]string // by name: c1 is the first commitment, and so g1, k1 and w1 a gate, case and wake-up
+	counts             map[string]int
+	seen, promisesSeen int64
+	out                []string
+	terse              bool // count entries, do not list them
 }
 
 // message is what Kept sent to a chat, and the commitments that it was about.
@@ -120,7 +122,7 @@ func (w *world) narrate() {
 			w.name("g", e.Gate)
 			w.name("k", e.Case)
 			w.name("w", e.Wake)
-			if !w.terse && (e.Boot == "" || e.Cause == entry.CauseRestart || e.Cause == "unreadable") {
+			if !w.terse && (e.Boot == "" || e.Kind == entry.JobReported || e.Cause == entry.CauseRestart || e.Cause == "unreadable") {
 				w.say("%s", describe(e))
 			}
 		}
@@ -146,7 +148,10 @@ func describe(e *entry.Entry) string {
 
 // settle lets the watchdog, the gateway and the outbox do all that they would at this instant.
 func (w *world) settle() {
-	if w.gateway != nil {
+	alive := w.gateway != nil && !w.gateway.frozen
+	if alive {
+		w.gateway.runDue()
+		w.gateway.readLists()
 		w.gateway.ping()
 	}
 	for sleep := time.Duration(0); sleep <= 0; {
@@ -154,7 +159,7 @@ func (w *world) settle() {
 		sleep, err = w.watchdog.Look(w.t.Context())
 		ledgertest.Must(w.t, err)
 	}
-	for polling := w.gateway != nil; polling; {
+	for polling := alive; polling; {
 		polling = w.gateway.poll()
 	}
 	w.narrate()
@@ -171,7 +176,7 @@ func (w *world) settle() {
 // advance lets time pass in steps too short for the watchdog to take for downtime, and stops at each timer.
 func (w *world) advance(d time.Duration) {
 	for end := w.Now().Add(d); w.Now().Before(end); w.settle() {
-		step := min(5*time.Second, end.Sub(w.Now()))
+		step := w.nextRun(w.Now().Add(min(5*time.Second+w.watchdog.Stride, end.Sub(w.Now())))).Sub(w.Now())
 		w.Look(w.t, func(s writer.Snapshot) {
 			if c := s.First(view.TimersBetween(s.Now.Add(time.Millisecond), s.Now.Add(step))); c != nil {
 				step = c.CheckAt.Sub(s.Now)

@@ -42,7 +42,7 @@ function take(item) {
   if (!item.event || !recorder) return;
   recorder.record(item.event, item);
   // Erasing a commitment cannot reach a log, so its texts and its address stay out.
-  const erasable = { promise: undefined, morePromises: undefined, answer: undefined, endings: undefined, audience: undefined };
+  const erasable = { promise: undefined, morePromises: undefined, answer: undefined, endings: undefined, audience: undefined, jobs: undefined };
   debug?.write({ event: "recorded", recorded: { ...item.event, ...erasable } });
 }
 

@@ -31,7 +31,8 @@ func (c Commitment) Apply(e *entry.Entry) Commitment {
 func opened(e *entry.Entry) Commitment {
 	c := Commitment{
 		ID: e.Commitment, Obligor: e.Obligor, Requester: e.Requester, Task: e.Text, Origin: e.Origin,
-		State: Open, Phase: Owed, Deadline: e.Deadline, FirstDeadline: e.Deadline, Vague: e.Vague, Reminder: e.Reminder,
+		State: Open, Phase: Owed, Deadline: e.Deadline, FirstDeadline: e.Deadline, Reminder: e.Reminder,
+		Vague: e.Vague, Untimed: e.Vague,
 		Conversation: e.Conversation, Gateway: e.Gateway, First: e.Seq, OpenedAt: e.At, OpenedBy: e.Actor,
 		Urgent: e.Urgent, Case: e.Case, Stage: e.Stage,
 	}
@@ -65,6 +66,7 @@ func (c *Commitment) change(e *entry.Entry) {
 		// The turn's deadline measured silence. This is the first one that anybody promised.
 		c.enter(Owed, e)
 		c.Origin, c.Task, c.Requester, c.FirstDeadline = entry.FromSelf, e.Text, e.Requester, e.Deadline
+		c.Vague, c.Untimed = e.Vague, e.Vague
 	case entry.Acknowledged:
 		if e.Obligor != c.Obligor {
 			c.moveTo(e.Obligor)
@@ -74,6 +76,7 @@ func (c *Commitment) change(e *entry.Entry) {
 		c.report(e)
 	case entry.Extended, entry.Repeated:
 		c.Vague = c.Vague && (e.Vague || e.Deadline.IsZero())
+		c.Untimed = e.Vague || c.Untimed && e.Deadline.IsZero()
 		c.Alerted = c.Alerted && e.Cause != entry.CauseOperator
 	case entry.Waiting:
 		c.enter(Waiting, e)
@@ -81,6 +84,12 @@ func (c *Commitment) change(e *entry.Entry) {
 		c.takeUp()
 	case entry.Resumed:
 		c.resume(e)
+	case entry.Linked:
+		c.applyLink(e)
+	case entry.Carried:
+		c.applyCarry(e)
+	case entry.Returned:
+		c.applyReturn(e)
 	case entry.Escalated, entry.Delegated, entry.Assigned:
 		c.handOff(e)
 	case entry.GateOpened:
@@ -121,6 +130,10 @@ func (c *Commitment) changeClosed(e *entry.Entry) {
 		c.Gate = e.Gate
 	case entry.GateApproved, entry.GateDenied:
 		c.Gate = ""
+	case entry.Linked:
+		c.applyLink(e)
+	case entry.Judged:
+		c.Evidence = e.Evidence
 	default:
 	}
 	if !e.Until.IsZero() {
@@ -146,6 +159,7 @@ func (c *Commitment) report(e *entry.Entry) {
 	if e.Kind == entry.Blocked {
 		c.Setback = "blocked"
 	}
+	c.Untimed = e.Kind == entry.Checkpointed && (c.Untimed || e.Deadline.After(c.Deadline))
 	c.takeUp()
 }
 
@@ -172,7 +186,7 @@ func (c *Commitment) handOff(e *entry.Entry) {
 		c.Question, c.Escalation = e.Text, &from
 	}
 	c.moveTo(e.Obligor)
-	c.State, c.Channel = Open, party.Channel(e.Obligor)
+	c.State, c.Channel, c.Jobs = Open, party.Channel(e.Obligor), nil
 	c.Alerted = c.Alerted && e.Kind != entry.Assigned
 }
 

@@ -38,6 +38,7 @@ const (
 	InTurn  Phase = "in-turn" // a running turn is doing it, and that turn's end will close it
 	Owed    Phase = "owed"    // the obligor has until the deadline, and then until the end of grace
 	Woken   Phase = "woken"   // as owed, with a wake-up on its way or running
+	Carried Phase = "carried" // a job is at work for it, and nobody is woken
 	Waiting Phase = "waiting" // a person must answer, and the clock is stopped
 	Held    Phase = "held"    // a gate holds its done, and the clock is stopped
 	Closed  Phase = "closed"
@@ -54,7 +55,8 @@ type Commitment struct {
 	Phase         Phase        `json:"phase"`
 	Deadline      time.Time    `json:"deadline"`
 	FirstDeadline time.Time    `json:"firstDeadline"`
-	Vague         bool         `json:"vague,omitempty"` // a spoken promise that names no time
+	Vague         bool         `json:"vague,omitempty"`   // whoever promised it named no time
+	Untimed       bool         `json:"untimed,omitempty"` // nobody named its present deadline
 	Reminder      bool         `json:"reminder,omitempty"`
 
 	Conversation string `json:"conversation,omitempty"`
@@ -77,6 +79,10 @@ type Commitment struct {
 	Former     []string    `json:"former,omitempty"` // earlier obligors, the latest last
 	Escalation *Escalation `json:"escalation,omitempty"`
 
+	Jobs []Link `json:"jobs,omitempty"`
+	// CatchUpUntil is how long its job is waited for after a restart or downtime.
+	CatchUpUntil time.Time `json:"catchUpUntil,omitzero"`
+
 	// Checkpoint is the latest note, or the reason for a block or a denial, which Setback then names.
 	Checkpoint entry.Ref `json:"checkpoint,omitempty"`
 	Setback    string    `json:"setback,omitempty"`
@@ -85,7 +91,7 @@ type Commitment struct {
 	Gate      string    `json:"gate,omitempty"`
 	StoppedAt time.Time `json:"stoppedAt,omitzero"` // when the clock was stopped
 
-	// Until is when the present wait runs out: for overdue work, for the person's answer, or for a relay.
+	// Until is when the present wait runs out: for overdue work, for a job, for the person's answer, or for a relay.
 	Until   time.Time `json:"until,omitzero"`
 	CheckAt time.Time `json:"checkAt,omitzero"` // when the watchdog must next look at it
 	Wake    Wake      `json:"wake,omitzero"`
@@ -153,6 +159,8 @@ func (c *Commitment) Status() string {
 		return "escalated"
 	case c.Phase == Waiting:
 		return "waiting"
+	case c.Phase == Carried:
+		return "job"
 	case c.Overdue():
 		return "overdue"
 	case c.Setback != "":

@@ -27,6 +27,9 @@ func (t TimeUp) decide(s *step) error {
 		t.checkTurn(s, unwatched)
 	case c.Phase == Waiting:
 		s.close(s.entry(entry.Cancelled, entry.CauseUnanswered), "")
+	case c.Phase == Carried && unwatched:
+		s.allowCatchUp(entry.CauseDowntime)
+	case c.Phase == Carried: // which follow looks into
 	case c.Ticking() && !c.Overdue():
 		t.markOverdue(s, unwatched)
 	case extensible && unwatched:

@@ -78,7 +78,10 @@ func (w WakeEnded) decide(s *step) error {
 // ending returns the ending that the facts bear out, or none.
 func (w WakeEnded) ending(s *step, reason entry.WakeReason) Ending {
 	c, ending := &s.c, w.Ending
-	answerIsResult := c.Origin == entry.FromSpeech || c.Channel != "" || reason == entry.WakeNew
+	answerIsResult := c.Origin == entry.FromSpeech || c.Origin == entry.FromJob || c.Channel != "" || reason == entry.WakeNew
+	if ended := c.lastEnded(); reason == entry.WakeJob && ended != nil && ended.State != entry.JobOver {
+		answerIsResult = false // its time has not come
+	}
 	if ending == "" && w.Spoke && answerIsResult {
 		ending = GaveResult
 	}
@@ -95,7 +98,7 @@ func (w WakeEnded) ending(s *step, reason entry.WakeReason) Ending {
 			return ""
 		}
 	case NothingToReport:
-		if c.Reminder {
+		if !c.MayHaveNoNews() {
 			return ""
 		}
 	default:
@@ -106,7 +109,10 @@ func (w WakeEnded) ending(s *step, reason entry.WakeReason) Ending {
 // MayHaveBeenGiven reports whether an agent can be believed that the audience has had the result already.
 // A reminder is worth nothing before its time.
 func (c *Commitment) MayHaveBeenGiven(audience Audience) bool {
-	return audience.Spoken && !c.Reminder && !c.ForAnAgent()
+	if ended := c.lastEnded(); ended != nil && ended.Outcome == entry.JobUnseen {
+		return !c.ForAnAgent()
+	}
+	return audience.Spoken && !c.Reminder && !c.ForAnAgent() && !c.leftUnheard()
 }
 
 var doneCauses = map[Ending]string{
@@ -142,7 +148,8 @@ func (w WakeEnded) settle(s *step, ending Ending) error {
 		s.post(e, w.Note, entry.MsgStatus)
 	default:
 		// A promise with no time to it pages nobody. Other work expires, with an alert, when its grace is over.
-		if s.c.Vague && s.c.Channel == "" && s.c.Overdue() && !w.Undelivered {
+		idle := s.c.Vague && s.c.Origin == entry.FromSpeech && len(s.c.Jobs) == 0
+		if idle && s.c.Channel == "" && s.c.Overdue() && !w.Undelivered {
 			s.close(s.entry(entry.Expired, entry.CauseLapsed), "")
 		}
 	}

@@ -44,10 +44,10 @@ func (d Done) decide(s *step) error {
 	return nil
 }
 
-// passesNoGate is true of a turn's own end, of the operator's word, and of a reminder given at its wake-up.
+// passesNoGate is true of a turn's own end, of the operator's word, and of a reminder that was given.
 func (d Done) passesNoGate(c *Commitment) bool {
 	return d.Cause == entry.CauseTurn || d.Cause == entry.CauseOperator ||
-		c.Reminder && (d.Cause == entry.CauseAnswer || c.Wake.Turn != "")
+		c.Reminder && (d.Cause == entry.CauseAnswer || d.Cause == entry.CauseJob || c.Wake.Turn != "")
 }
 
 func (d Done) hold(s *step) {

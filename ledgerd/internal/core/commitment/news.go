@@ -54,6 +54,7 @@ func (c *Commitment) applyNews(before *Commitment, e *entry.Entry) {
 		c.Notice = 0
 	case !party.IsAgent(e.Actor) || e.Actor != before.Obligor && e.Kind != entry.Acknowledged:
 	case e.Cause == entry.CauseTurn || e.Cause == entry.CauseRestart || e.Cause == entry.CauseLapsed:
+	case e.Cause == entry.CauseJob || e.Cause == entry.CauseRemoved || e.Kind == entry.Linked: // the audience knows
 	case before.Live() && !c.Live():
 		news = c.Ending()
 	case e.Kind == entry.Waiting:

@@ -59,8 +59,8 @@ func (c *Commitment) applyScore(before *Commitment, e *entry.Entry) {
 		if !s.Late {
 			s.DueBy, s.Prompted = c.Deadline, false
 		}
-	case before.Vague && !c.Vague: // the first time that anybody named
-		s.DueBy = c.Deadline
+	case before.Vague && !c.Vague && c.Origin == entry.FromSpeech, e.Kind == entry.Linked && !e.Deadline.IsZero():
+		s.DueBy = c.Deadline // the first time that anybody named, or that of its job
 	default:
 		c.excuse(e)
 	}
@@ -94,7 +94,7 @@ func (c *Commitment) excuse(e *entry.Entry) {
 		if firstGrace {
 			s.ExcusedUntil = c.Until
 		}
-		s.Prompted = s.Prompted || e.Kind == entry.WakeStarted && c.Wake.Reason == entry.WakeDue
+		s.Prompted = s.Prompted || e.Kind == entry.WakeStarted && (c.Wake.Reason == entry.WakeDue || c.Wake.Reason == entry.WakeJob)
 	case entry.WakeEnded:
 		if s.ExcusedUntil.After(e.At) {
 			s.ExcusedUntil = e.At

@@ -17,6 +17,11 @@ type Promise struct {
 	Due      time.Time
 	Vague    bool // it names no time
 	Reminder bool
+	// Span is how long before Due the time that it names begins. EitherHalf says that it names a bare hour.
+	Span       time.Duration
+	EitherHalf bool
+	// WithJob says that its turn leaves a job, which is what a promise with no subject is then about.
+	WithJob bool
 }
 
 // Task is a live commitment of the same agent to the same audience, with its words.
@@ -65,6 +70,8 @@ func (p Promise) repeats(t Task, only bool) bool {
 		return false
 	case promise.HasSubject(p.Sentence):
 		return promise.SameSubject(p.Sentence, t.Words)
+	case p.WithJob:
+		return false
 	case p.Vague || p.Reminder:
 		return true
 	}
@@ -76,7 +83,7 @@ type Repeat struct{ Promise }
 
 func (r Repeat) decide(s *step) error {
 	e := s.entry(entry.Repeated, "")
-	if !r.Vague && s.c.Origin == entry.FromSpeech && s.c.Ticking() && !s.c.ForAnAgent() {
+	if !r.Vague && s.c.Origin == entry.FromSpeech && (s.c.Ticking() || s.c.Phase == Carried) && !s.c.ForAnAgent() {
 		e.Deadline = r.Due
 	}
 	s.record(e, r.Sentence)

@@ -20,6 +20,7 @@ type Turn struct {
 	Conversation string `json:"conversation"`
 	Trigger      string `json:"trigger,omitempty"`
 	Wake         string `json:"wake,omitempty"`
+	Watched      bool   `json:"watched,omitempty"`
 
 	Last       int64         `json:"last"` // its last entry
 	AliveUntil time.Time     `json:"aliveUntil"`
@@ -36,6 +37,9 @@ type Turn struct {
 	Continued []string `json:"continued,omitempty"`
 	Answered  []string `json:"answered,omitempty"`
 	Closed    []string `json:"closed,omitempty"`
+	// Promised is what its reply opened, and Jobs what it started or took up.
+	Promised []string `json:"promised,omitempty"`
+	Jobs     []string `json:"jobs,omitempty"`
 }
 
 // Tally counts work tool calls, and remembers the last to complete.
@@ -64,11 +68,11 @@ func (t *Turn) Apply(e *entry.Entry) {
 	if t.ID == "" {
 		*t = Turn{ID: e.Turn, Agent: e.Actor, Gateway: e.Gateway, Boot: e.Boot, Conversation: e.Conversation}
 	}
-	t.Last, t.Gap = e.Seq, t.Gap || e.AfterGap
+	t.Last, t.Gap, t.Watched = e.Seq, t.Gap || e.AfterGap, t.Watched || e.Watched
 	t.Trigger, t.Wake = cmp.Or(t.Trigger, e.Trigger), cmp.Or(t.Wake, e.Wake)
 	switch {
 	case e.Kind == entry.ToolRequested && e.Work && len(t.Pending) < maxPendingCalls:
-		t.Pending = append(slices.Clip(t.Pending), PendingCall{e.Call, e.Seq, e.Until})
+		t.Pending = append(slices.Clip(t.Pending), PendingCall{Call: e.Call, Seq: e.Seq, Until: e.Until})
 	case e.Kind == entry.ToolCompleted && e.Work:
 		t.Pending = slices.DeleteFunc(slices.Clone(t.Pending), func(f PendingCall) bool { return f.Call == e.Call })
 		t.Work.Ran++
@@ -99,6 +103,8 @@ func (t *Turn) Note(e *entry.Entry) bool {
 	case e.Kind == entry.Opened && e.Origin == entry.FromCommand,
 		slices.Contains([]entry.Kind{entry.Checkpointed, entry.Blocked, entry.Escalated, entry.Delegated, entry.GateOpened, entry.Waiting}, e.Kind):
 		list = &t.Continued
+	case e.Kind == entry.Opened && e.Origin == entry.FromSpeech:
+		list = &t.Promised
 	case e.Kind == entry.Resumed:
 		list = &t.Answered
 	case t.Outcome == "" && closings[e.Kind] != "":

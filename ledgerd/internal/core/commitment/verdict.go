@@ -10,6 +10,8 @@ type EvidenceTurn struct {
 	// Before is what the turn had done when it made the promise, at entry Since. That does not count.
 	Before Tally `json:"before,omitzero"`
 	Since  int64 `json:"since,omitempty"`
+	// Aside says that it ran for a job that did not keep the promise. It is in the story, and not in the verdict.
+	Aside bool `json:"aside,omitempty"`
 }
 
 // Why a verdict is unknown.
@@ -27,6 +29,9 @@ func Judge(turns []EvidenceTurn, watched bool) entry.Evidence {
 	var gap bool
 	var lastRequested int64
 	for _, w := range turns {
+		if w.Aside {
+			continue
+		}
 		work := w.Turn.Work
 		ev.Ran += work.Ran - w.Before.Ran
 		ev.Failed += work.Failed - w.Before.Failed

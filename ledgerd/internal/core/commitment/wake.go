@@ -26,6 +26,8 @@ type Wake struct {
 	Turn    string           `json:"turn,omitempty"`
 	Since   time.Time        `json:"since,omitzero"` // when it was sent, and then when it started
 
+	LastStart time.Time `json:"lastStart,omitzero"`
+
 	Count int `json:"count,omitempty"` // all that it has had
 	Spent int `json:"spent,omitempty"` // of MaxWakes
 	Lost  int `json:"lost,omitempty"`
@@ -60,7 +62,7 @@ func (c *Commitment) applyWake(e *entry.Entry) {
 		w.Wanted = ""
 		w.count(1)
 	case entry.WakeStarted:
-		w.ID, w.Turn, w.Since = e.Wake, e.Turn, e.At
+		w.ID, w.Turn, w.Since, w.LastStart = e.Wake, e.Turn, e.At, e.At
 	case entry.WakeDropped, entry.WakeEnded:
 		if w.Unstarted() { // only a turn costs anything
 			w.count(-1)

@@ -81,7 +81,7 @@ func (s State) noteClosing(c *commitment.Commitment) {
 		topic = TopicLapsed
 	case c.State == commitment.Expired && c.Alerted:
 		topic = TopicExpired
-	case c.State == commitment.Failed && c.Cause == entry.CauseSaid:
+	case c.State == commitment.Failed && (c.Cause == entry.CauseSaid || c.Cause == entry.CauseJob):
 		topic = TopicUnable
 	case c.Cause == entry.CauseWithdrawn:
 		topic = TopicWithdrawn
@@ -99,7 +99,7 @@ func (s State) noteClosing(c *commitment.Commitment) {
 
 // noteTurn notes a turn that failed where no person was looking.
 func (s State) noteTurn(e *entry.Entry, t *commitment.Turn) {
-	if e.Kind != entry.TurnCompleted || e.Outcome != entry.OutcomeFailed {
+	if e.Kind != entry.TurnCompleted || e.Outcome != entry.OutcomeFailed || e.Followed {
 		return
 	}
 	if e.Cause == entry.CauseRestart || slices.Contains([]string{wire.TriggerCron, wire.TriggerWebhook, wire.TriggerSubagent}, t.Trigger) {

@@ -17,6 +17,26 @@ type Gateway struct {
 	LastGap int64     `json:"lastGap,omitempty"`
 	Silent  bool      `json:"silent,omitempty"` // a person was told, and it has not returned
 	Started time.Time `json:"started,omitzero"`
+	Missed  Backlog   `json:"missed,omitzero"`
+}
+
+// Backlog counts a gateway's routines that have missed their time: those that still wait, and all that have since
+// none did.
+type Backlog struct {
+	Waiting int `json:"waiting,omitempty"`
+	InAll   int `json:"inAll,omitempty"`
+}
+
+func (b *Backlog) count(missed bool) {
+	if !missed {
+		b.Waiting--
+		return
+	}
+	if b.Waiting == 0 {
+		b.InAll = 0
+	}
+	b.Waiting++
+	b.InAll++
 }
 
 // Gateway returns what is known of a gateway, which may be nothing.
@@ -30,7 +50,7 @@ func (s State) applyToGateway(e *entry.Entry) {
 	switch e.Kind {
 	case entry.Gap:
 		change(func(g *Gateway) { g.Gaps, g.Lost, g.LastGap = g.Gaps+1, g.Lost+e.Count, e.Seq })
-		s.relist(store.Number(e.Seq), nil, []listing{{Gaps, store.Number(e.Seq)}})
+		s.relist(store.Number(e.Seq), nil, []listing{{list: Gaps, order: store.Number(e.Seq)}})
 		s.note(e.At, entry.Note{Topic: TopicGap, Count: e.Count})
 	case entry.GatewayStarted:
 		change(func(g *Gateway) { g.Started = e.At })

@@ -1,6 +1,7 @@
 package view
 
 import (
+	"slices"
 	"time"
 
 	"kept/ledgerd/internal/core/commitment"
@@ -113,6 +114,7 @@ func listings(c *commitment.Commitment) []listing {
 	add(party.IsAgent(c.Obligor), OwedBy(c.Obligor), due)
 	add(party.IsAgent(c.Obligor), OwedIn(c.Seat().Place), due)
 	add(party.IsAgent(c.OpenedBy), OpenedBy(c.OpenedBy), opened)
+	add(slices.ContainsFunc(c.Jobs, func(l commitment.Link) bool { return l.Pending() }), FollowedIn(c.Gateway), opened)
 	add(c.Offered(), OfferedOn(c.Channel), rank+opened)
 	add(c.Phase == commitment.Waiting, Questions, opened)
 	add(c.Phase == commitment.Waiting, QuestionsOf(c.Home().Agent), opened)
@@ -126,7 +128,7 @@ func turnListings(t *commitment.Turn) []listing {
 	if t.ID == "" || t.Outcome != "" {
 		return nil
 	}
-	return []listing{{RunningIn(t.Gateway), store.Key(t.ID)}}
+	return []listing{{list: RunningIn(t.Gateway), order: store.Key(t.ID)}}
 }
 
 // TimersBetween is the part of [Timers] from one instant through another.

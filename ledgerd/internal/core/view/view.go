@@ -10,6 +10,7 @@ import (
 	"time"
 
 	"kept/ledgerd/internal/core/commitment"
+	"kept/ledgerd/internal/core/job"
 	"kept/ledgerd/internal/ledger"
 	"kept/ledgerd/internal/ledger/entry"
 	"kept/ledgerd/internal/ledger/store"
@@ -53,6 +54,7 @@ func update[T any](s State, t store.Table, key string, change func(*T)) {
 // Subject is what an entry is about, as it was before that entry. At most one field is set.
 type Subject struct {
 	Commitment *commitment.Commitment
+	Job        *job.Job
 	Turn       *commitment.Turn
 }
 
@@ -61,6 +63,8 @@ func (s State) Subject(e *entry.Entry) Subject {
 	switch {
 	case e.Commitment != "":
 		return Subject{Commitment: cmp.Or(s.Commitment(e.Commitment), &commitment.Commitment{})}
+	case e.Job != nil:
+		return Subject{Job: cmp.Or(s.Job(e.Job.ID), &job.Job{})}
 	case e.Turn != "" && e.Boot != "": // the recorder's
 		return Subject{Turn: cmp.Or(s.Turn(e.Turn), &commitment.Turn{})}
 	}
@@ -72,6 +76,8 @@ func (s Subject) Last() int64 {
 	switch {
 	case s.Commitment != nil:
 		return s.Commitment.Last
+	case s.Job != nil:
+		return s.Job.Last
 	case s.Turn != nil:
 		return s.Turn.Last
 	}
@@ -83,6 +89,8 @@ func (s State) Apply(e *entry.Entry, about Subject) {
 	switch {
 	case about.Commitment != nil:
 		s.applyToCommitment(e, about.Commitment)
+	case about.Job != nil:
+		s.applyToJob(e, about.Job)
 	case about.Turn != nil:
 		s.applyToTurn(e, about.Turn)
 	}
@@ -100,6 +108,7 @@ func (s State) applyToCommitment(e *entry.Entry, c *commitment.Commitment) {
 	s.relist(c.ID, listings(&before), listings(c))
 	s.countLive(&before, c)
 	s.applyToEvidence(e)
+	s.applyToLink(e)
 	s.applyToWake(e, &before)
 	s.tally(e, &before, c)
 	if before.Live() && !c.Live() {

@@ -1,6 +1,7 @@
 package work
 
 import (
+	"cmp"
 	"slices"
 	"strings"
 	"time"
@@ -31,7 +32,7 @@ func Commit(tx *writer.Tx, by Caller, task, due string) (*commitment.Commitment,
 		e.Kind, e.Commitment = entry.Adopted, own.ID
 	}
 	e.Origin, e.Obligor, e.Requester, e.Conversation = entry.FromSelf, by.Agent, by.Agent, by.Place().Conversation
-	e.Text, e.Deadline = tx.Keep(task), deadline
+	e.Text, e.Deadline, e.Vague = tx.Keep(task), deadline, due == ""
 	audience.Copy(tx.State, by.Turn, e.Commitment)
 	return tx.Append(e).Commitment, nil
 }
@@ -116,4 +117,13 @@ func ownChannel(s writer.Snapshot, by Caller, id string) (string, error) {
 		}
 	}
 	return "", refusal.New(refusal.InvalidChannelID, "%s is not a channel of %s; its channels are %s", display.Quote(id, 80), by.Agent, strings.Join(channels, ", "))
+}
+
+// OpenTurn opens a turn's own commitment, which is named by its trigger and what it first did.
+func OpenTurn(tx *writer.Tx, t *commitment.Turn, first string) {
+	trigger := cmp.Or(t.Trigger, "unknown")
+	e := InTurn(t).Entry(entry.Opened, t.ID)
+	e.Origin, e.Obligor, e.Requester, e.Deadline = entry.FromTurn, t.Agent, party.Trigger(trigger), t.AliveUntil
+	e.Text = tx.Keep(trigger + " turn: " + first)
+	tx.AppendTo(view.Subject{Commitment: &commitment.Commitment{}}, e)
 }

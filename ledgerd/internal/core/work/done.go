@@ -93,5 +93,10 @@ func Judge(s writer.Snapshot, by Caller, c *commitment.Commitment) *entry.Eviden
 	if closing != nil {
 		turns = append(turns, commitment.EvidenceTurn{Turn: closing})
 	}
-	return new(commitment.Judge(turns, closing != nil))
+	evidence := commitment.Judge(turns, closing != nil)
+	worked := func(l commitment.Link) bool { return l.Kind != entry.JobScheduled && l.Outcome == entry.JobOK }
+	if i := slices.IndexFunc(c.Jobs, worked); i >= 0 && evidence.Verdict == entry.Unbacked { // only the telling was left
+		evidence.Verdict, evidence.Tool, evidence.Last = entry.Backed, commitment.JobTool, s.Job(c.Jobs[i].ID).Last
+	}
+	return &evidence
 }

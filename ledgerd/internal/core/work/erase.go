@@ -23,6 +23,11 @@ func Erase(ctx context.Context, w *writer.Writer, id string) (*commitment.Commit
 		}
 		record(tx, c, Operator.Entry(entry.Erased, c.ID))
 		audience.Forget(tx.State, c.ID)
+		for _, link := range c.Jobs {
+			if !link.Recurs {
+				audience.ForgetJob(tx.State, link.ID)
+			}
+		}
 		tx.Tx.Put(store.Meta, erasing+store.Number(c.Last), c.Last)
 		return c, nil
 	})

@@ -32,6 +32,8 @@ type Config struct {
 	Queues []Queue
 	Plans  []entry.Plan
 	Gates  risk.ActionRiskClassifier
+
+	routines []routineRule
 }
 
 // Queue is work that any of its members may claim.

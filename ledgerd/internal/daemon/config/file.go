@@ -20,9 +20,10 @@ import (
 // file is ledgerd.toml.
 type file struct {
 	Settings
-	Queue []queueTable `toml:"queue"`
-	Plan  []planTable  `toml:"plan"`
-	Gate  []risk.Rule  `toml:"gate"`
+	Queue   []queueTable   `toml:"queue"`
+	Plan    []planTable    `toml:"plan"`
+	Gate    []risk.Rule    `toml:"gate"`
+	Routine []routineTable `toml:"routine"`
 }
 
 // Load returns the defaults, overridden by the file at path if there is one, and then by flags.
@@ -48,6 +49,7 @@ func Load(path string, flags Settings) (*Config, error) {
 	f.readQueues(&c, inFile)
 	f.readPlans(&c, inFile)
 	f.readGates(&c, inFile)
+	f.readRoutines(&c, inFile)
 	flags.applyTo(&c, ".", func(key string, err error) {
 		if err != nil {
 			mistakes = append(mistakes, fmt.Errorf("--%s: %w", strings.ReplaceAll(key, "_", "-"), err))

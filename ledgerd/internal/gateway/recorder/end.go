@@ -41,7 +41,7 @@ func (in *batch) end(t *commitment.Turn, ev *wire.Event) {
 	end.settleWakes()
 	owed := end.owedHere()
 	end.noteSpoken(owed)
-	end.holdToPromises(owed)
+	end.followJobs(end.holdToPromises(owed))
 	end.tellWhatItDidNot()
 	if own == nil {
 		audience.Forget(in.State, t.ID)

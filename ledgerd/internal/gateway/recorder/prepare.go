@@ -21,6 +21,11 @@ const (
 	maxHeld      = 1000 // wake-ups and notices
 	maxHeldID    = 64
 	maxPromises  = 5
+	maxJobTurns  = 4
+	maxReports   = 32
+	maxWatched   = 200 // tasks
+	maxJobName   = 200
+	maxInstant   = 250_000_000_000_000 // in milliseconds, so that a year has four digits
 	maxEndings   = 100
 	maxShown     = 3 * wire.MaxListed
 	maxTimeoutMs = 7 * 24 * 3600 * 1000
@@ -75,11 +80,11 @@ func prepareEvent(ev *wire.Event, site string) (readable bool, err error) {
 	switch ev.Kind {
 	case wire.GatewayStarted, wire.GatewayStopped, wire.Gap, wire.SessionStarted, wire.SessionEnded, wire.NoticeSent:
 		ev.Turn = ""
-	case wire.ActionGated, wire.ActionDecided: // a gate holds a call even outside any turn
+	case wire.ActionGated, wire.ActionDecided, wire.JobChanged, wire.JobsListed: // which may be outside any turn
 		if !isTurn(ev.Turn) {
 			ev.Turn = ""
 		}
-	case wire.TurnStarted, wire.ToolRequested, wire.ToolCompleted, wire.TurnCompleted, wire.ReplyDelivered:
+	case wire.TurnStarted, wire.ToolRequested, wire.ToolCompleted, wire.TurnCompleted, wire.ReplyDelivered, wire.JobReported:
 		if !isTurn(ev.Turn) {
 			return false, nil
 		}
@@ -100,12 +105,38 @@ func prepareEvent(ev *wire.Event, site string) (readable bool, err error) {
 	ev.At, ev.Conversation = number(ev.At), name(ev.Conversation)
 	bound(&ev.Seen)
 	boundReply(ev)
-	if a := ev.Audience; a != nil {
-		for _, field := range []*string{&a.Channel, &a.Account, &a.To, &a.Thread, &a.Person} {
-			*field = name(*field)
+	if ev.Audience != nil {
+		boundChat(ev.Audience)
+	}
+	ev.Reports = ev.Reports[:min(len(ev.Reports), maxReports)]
+	ev.Jobs = ev.Jobs[:min(len(ev.Jobs), wire.MaxJobs)]
+	for i := range ev.Jobs {
+		if !prepareJob(&ev.Jobs[i], site) {
+			return false, nil
 		}
 	}
 	return true, nil
+}
+
+func boundChat(a *wire.Audience) {
+	for _, field := range []*string{&a.Channel, &a.Account, &a.To, &a.Thread, &a.Person} {
+		*field = name(*field)
+	}
+}
+
+func prepareJob(j *wire.Job, site string) (readable bool) {
+	var err error
+	j.Agent, err = party.Own(j.Agent, site)
+	for _, field := range []*string{&j.Kind, &j.State, &j.Ref, &j.Session, &j.Outcome, &j.Delivery, &j.Warning} {
+		*field = name(*field)
+	}
+	for _, instant := range []*int64{&j.At, &j.Next, &j.RanAt} {
+		*instant = min(number(*instant), maxInstant)
+	}
+	j.Name, j.ExitCode = display.Cut(j.Name, maxJobName), min(max(j.ExitCode, -maxNumber), maxNumber)
+	j.Turns = slices.DeleteFunc(j.Turns[max(0, len(j.Turns)-maxJobTurns):], func(id string) bool { return !isTurn(id) })
+	boundChat(&j.Chat)
+	return err == nil && isTurn(j.ID)
 }
 
 func boundReply(ev *wire.Event) {

@@ -7,6 +7,7 @@ import (
 
 	"github.com/google/uuid"
 
+	"kept/guest/promise"
 	"kept/guest/wire"
 	"kept/ledgerd/internal/core/audience"
 	"kept/ledgerd/internal/core/commitment"
@@ -29,61 +30,87 @@ func (end ended) promises() []commitment.Promise {
 	for _, p := range append([]wire.Promise{*end.event.Promise}, end.event.MorePromises...) {
 		promises = append(promises, commitment.Promise{
 			Sentence: p.Sentence, Due: p.When.Due(end.said()), Vague: !p.When.Stated(), Reminder: p.Reminder,
+			Span: p.When.Span(), EitherHalf: p.When.EitherHalf, WithJob: end.leavesJob(),
 		})
 	}
 	return promises
 }
 
 // holdToPromises opens a commitment for each promise of the reply that is not one which the chat is owed already.
-func (end ended) holdToPromises(owed []*commitment.Commitment) {
-	promises := end.promises()
-	if promises == nil || end.turn.Outcome != entry.OutcomeOK || end.event.Backed || !end.promisesAreHeard() {
-		return
-	}
+// It returns all that the turn has undertaken, by word or by tool.
+func (end ended) holdToPromises(owed []*commitment.Commitment) (undertaken []commitment.Undertaking) {
 	tasks := end.tasks(owed)
-	for i, c := range commitment.Join(promises, tasks) {
+	promises := slices.DeleteFunc(end.promises(), func(p commitment.Promise) bool { return !end.binds(p) })
+	joined := commitment.Join(promises, tasks)
+	for i, c := range joined {
 		fresh := slices.ContainsFunc(tasks, func(t commitment.Task) bool { return t.Commitment == c && t.Fresh })
 		switch {
 		case c == nil:
-			end.openSpoken(promises[i])
+			c = end.openSpoken(promises[i])
 		case !fresh:
 			work.Observe(end.Tx, end.by, c, commitment.Repeat{Promise: promises[i]})
 			audience.NoteSpoken(end.State, c, false)
 		}
+		undertaken = append(undertaken, commitment.Undertaking{Commitment: c, Promise: &promises[i]})
 	}
+	for _, task := range tasks {
+		if task.Fresh && !slices.Contains(joined, task.Commitment) {
+			undertaken = append(undertaken, commitment.Undertaking{Commitment: task.Commitment})
+		}
+	}
+	return undertaken
 }
 
-// promisesAreHeard is false of a wake-up whose answer reached no person. That promises nobody anything new.
-func (end ended) promisesAreHeard() bool {
-	return end.turn.Wake == "" || end.event.Replied
+// binds is false of words that reached no person, and of a routine that only speaks of its next run.
+func (end ended) binds(p commitment.Promise) bool {
+	if end.turn.Outcome != entry.OutcomeOK || end.event.Backed || end.turn.Wake != "" && !end.event.Replied {
+		return false
+	}
+	j := end.ranFor()
+	if j == nil || !j.Recurs {
+		return j == nil || j.Speaks
+	}
+	beforeNextRun := j.Daily && !p.Vague && p.Due.Before(end.Now.Add(12*time.Hour))
+	return j.Speaks && beforeNextRun && promise.HasSubject(p.Sentence)
 }
 
-// tasks returns what a promise may be about: first what the turn took on or kept alive, then older work.
+// tasks returns what a promise may be about: first what the turn took on or kept alive, then older work. What
+// the turn reports on is about to close, unless it has left another job to go on with that.
 func (end ended) tasks(owed []*commitment.Commitment) []commitment.Task {
 	var tasks []commitment.Task
-	add := func(c *commitment.Commitment, fresh bool) {
-		known := slices.ContainsFunc(tasks, func(t commitment.Task) bool { return t.ID == c.ID })
-		if c.Live() && c.Phase != commitment.InTurn && !known {
-			tasks = append(tasks, commitment.Task{Commitment: c, Words: end.Words(c.Task), Fresh: fresh})
-		}
+	reported := end.restingOn(end.event.Reports)
+	if end.leavesJob() {
+		tasks = end.addTasks(tasks, true, reported...)
 	}
 	t := end.Turn(end.turn.ID)
 	for _, id := range slices.Concat(end.woken, t.Committed, t.Continued) {
-		add(end.Commitment(id), true)
+		tasks = end.addTasks(tasks, true, end.Commitment(id))
 	}
+	tasks = end.addTasks(tasks, true, end.restingOn(t.Jobs)...)
 	for _, c := range owed {
-		if c.Ticking() {
-			add(c, false)
+		closing := slices.ContainsFunc(reported, func(r *commitment.Commitment) bool { return r.ID == c.ID })
+		if (c.Ticking() || c.Phase == commitment.Carried) && !closing {
+			tasks = end.addTasks(tasks, false, c)
 		}
 	}
 	return tasks
 }
 
-func (end ended) openSpoken(p commitment.Promise) {
+func (end ended) addTasks(tasks []commitment.Task, fresh bool, more ...*commitment.Commitment) []commitment.Task {
+	for _, c := range more {
+		known := slices.ContainsFunc(tasks, func(t commitment.Task) bool { return t.ID == c.ID })
+		if c.Live() && c.Phase != commitment.InTurn && !known {
+			tasks = append(tasks, commitment.Task{Commitment: c, Words: end.Words(c.Task), Fresh: fresh})
+		}
+	}
+	return tasks
+}
+
+func (end ended) openSpoken(p commitment.Promise) *commitment.Commitment {
 	e := end.by.Entry(entry.Opened, uuid.NewString())
 	e.Origin, e.Obligor, e.Requester = entry.FromSpeech, end.turn.Agent, party.Trigger(wire.TriggerUser)
 	e.Deadline, e.Vague, e.Reminder = p.Due, p.Vague, p.Reminder
 	e.Text = end.Keep(cmp.Or(p.Sentence, "a promise made in an incognito session"))
-	end.Append(e)
 	audience.Copy(end.State, end.turn.ID, e.Commitment)
+	return end.Append(e).Commitment
 }

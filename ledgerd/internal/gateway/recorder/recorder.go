@@ -11,6 +11,7 @@ import (
 	"kept/ledgerd/internal/core/commitment"
 	"kept/ledgerd/internal/core/party"
 	"kept/ledgerd/internal/core/roster"
+	"kept/ledgerd/internal/core/view"
 	"kept/ledgerd/internal/core/work"
 	"kept/ledgerd/internal/core/working"
 	"kept/ledgerd/internal/core/writer"
@@ -74,10 +75,10 @@ func (in *batch) events(events []wire.Event) (through uint64, whole bool) {
 		if ev.Seq <= through {
 			continue
 		}
-		if whole = !in.Full() && (ev.Kind != wire.GatewayStarted || in.failEarlierTurns()); !whole {
+		whole = !in.Full() && in.take(ev)
+		if !whole {
 			break
 		}
-		in.event(ev)
 		through, last, hooked = ev.Seq, ev.Kind, hooked || ev.Turn != ""
 	}
 	if through > stored {
@@ -92,11 +93,28 @@ func (in *batch) events(events []wire.Event) (through uint64, whole bool) {
 	return through, whole
 }
 
-func (in *batch) event(ev *wire.Event) {
-	if ev.Kind == wire.NoticeSent {
+// take reports whether the transaction had room for all that follows from an event. If not, it comes again.
+func (in *batch) take(ev *wire.Event) bool {
+	switch ev.Kind {
+	case wire.NoticeSent:
 		in.noticeSent(ev)
-		return
+	case wire.JobChanged, wire.JobsListed:
+		return in.jobEvent(ev)
+	case wire.JobReported:
+		in.jobReported(ev)
+	case wire.GatewayStarted:
+		if !in.failEarlierTurns() || !in.loseEarlierJobs() {
+			return false
+		}
+		in.event(ev)
+	default:
+		in.event(ev)
 	}
+	return true
+}
+
+// event records an event as the entry of the same name.
+func (in *batch) event(ev *wire.Event) {
 	e := &entry.Entry{
 		Kind: entry.Kind(ev.Kind), Actor: ev.Agent, Gateway: in.gateway, Boot: in.boot,
 		Conversation: ev.Conversation, Turn: ev.Turn, Seen: seen(&ev.Seen), ObservedAt: ev.At,
@@ -111,6 +129,11 @@ func (in *batch) event(ev *wire.Event) {
 	}
 	if e.Kind == entry.GatewayStarted {
 		dropLostWakes(in.Tx, in.gateway, nil)
+		for c := range in.In(view.FollowedIn(in.gateway)) {
+			if !in.Full() {
+				work.Observe(in.Tx, work.Watchdog, c, commitment.GatewayBack{})
+			}
+		}
 	}
 }
 
@@ -145,7 +168,8 @@ func Ping(tx *writer.Tx, site string, ping wire.Ping) (roster.Producer, error) {
 			agents = append(agents, agent)
 		}
 	}
-	ping.Gateway, ping.Agents, ping.Delivered = gateway, agents, ""
+	watching := ping.Watching
+	ping.Gateway, ping.Agents, ping.Delivered, ping.Watching = gateway, agents, "", nil
 	ping.Version, ping.OpenClaw = name(ping.Version), name(ping.OpenClaw)
 	ping.Holding = slices.DeleteFunc(ping.Holding, func(id string) bool { return len(id) > maxHeldID })
 	ping.Holding = ping.Holding[:min(len(ping.Holding), maxHeld)]
@@ -153,9 +177,12 @@ func Ping(tx *writer.Tx, site string, ping wire.Ping) (roster.Producer, error) {
 	if ping.Protocol >= 2 && ping.Backlog == 0 { // a backlog may hold their starts
 		dropLostWakes(tx, gateway, ping.Holding)
 	}
-	if tx.Gateway(gateway).Silent {
+	if g := tx.Gateway(gateway); g.Silent {
 		tx.Append(&entry.Entry{Kind: entry.GatewayReturned, Actor: party.Watchdog, Gateway: gateway})
-		tx.Append(&entry.Entry{Kind: entry.AlertRaised, Actor: party.Watchdog, Gateway: gateway, Alert: entry.AlertReturned})
+		if g.Missed.Waiting == 0 { // or else the news is that its routines run again
+			tx.Append(&entry.Entry{Kind: entry.AlertRaised, Actor: party.Watchdog, Gateway: gateway, Alert: entry.AlertReturned})
+		}
 	}
+	ping.Watching = watching
 	return roster.Producer{Ping: ping, Site: site}, nil
 }

@@ -11,7 +11,7 @@ func seen(s *wire.Seen) entry.Seen {
 	copied := entry.Seen{
 		Session: s.Session, Generation: s.Generation, Derived: s.Derived,
 		Run: s.Run, Trigger: s.Trigger, Model: s.Model, Parent: s.Parent, Wake: s.Wake,
-		Shown: (*entry.Shown)(s.Shown), Replied: s.Replied, JobRunning: s.Backed,
+		Shown: (*entry.Shown)(s.Shown), Replied: s.Replied, Watched: s.Watched, JobRunning: s.Backed,
 		Tool: s.Tool, Call: s.Call, Work: s.Work, TimeoutMs: s.TimeoutMs, ExitCode: s.ExitCode,
 		Outcome: entry.Outcome(s.Outcome), DurationMs: s.DurationMs, Count: s.Count, Cause: s.Cause,
 	}

@@ -2,7 +2,6 @@ package recorder
 
 import (
 	"cmp"
-	"fmt"
 	"slices"
 	"strings"
 	"time"
@@ -31,6 +30,10 @@ func (in *batch) turnEvent(ev *wire.Event, e *entry.Entry) {
 	// A gap does not say whose events it swallowed, so it counts against every turn that it could have.
 	e.AfterGap = in.lastGap > was.Last && was.Outcome == "" && (was.ID != "" || ev.Kind != wire.TurnStarted)
 	e.Until = in.Now.Add(in.Config.TurnTTL + time.Duration(ev.TimeoutMs)*time.Millisecond)
+	e.Followed = slices.ContainsFunc(ev.Reports, func(id string) bool {
+		j := in.Job(id)
+		return j != nil && (j.Recurs || j.Commitments != nil)
+	})
 	in.AppendTo(about, e)
 
 	if ev.Audience != nil && was.Outcome == "" {
@@ -74,16 +77,7 @@ func (in *batch) open(t *commitment.Turn, toolName string) {
 	if t.Outcome != "" || t.Wake != "" || t.Trigger == wire.TriggerHeartbeat || len(t.Committed) > 0 || in.Commitment(t.ID) != nil {
 		return
 	}
-	trigger := cmp.Or(t.Trigger, "unknown")
-	e := work.InTurn(t).Entry(entry.Opened, t.ID)
-	e.Origin, e.Obligor, e.Requester, e.Deadline = entry.FromTurn, t.Agent, requester(t), t.AliveUntil
-	e.Text = in.Keep(fmt.Sprintf("%s turn: %s", trigger, toolName))
-	in.AppendTo(view.Subject{Commitment: &commitment.Commitment{}}, e)
-}
-
-// requester names what set a turn going, in a way that no agent's id can match.
-func requester(t *commitment.Turn) string {
-	return party.Trigger(cmp.Or(t.Trigger, "unknown"))
+	work.OpenTurn(in.Tx, t, toolName)
 }
 
 // failEarlierTurns ends the turns that earlier boots left running. It reports whether it had room for all.

@@ -40,6 +40,9 @@ func (end ended) settleWakes() {
 		if !w.Tagged && (ev.Promise != nil || ev.Backed) {
 			w.Ending = commitment.NeedsLonger
 		}
+		if w.Ending == "" && !w.Spoke && end.leavesJob() {
+			w.Ending = commitment.NeedsLonger
+		}
 		switch w.Ending {
 		case commitment.NeedsLonger:
 			w.Until, w.Note = end.laterTime(c, ending.Until)

@@ -19,7 +19,7 @@ type Entry struct {
 	Seq  int64     `json:"seq"` // from 1
 	At   time.Time `json:"at"`  // on the daemon's clock
 	Kind Kind      `json:"kind"`
-	// Prev is the entry before this one about the same commitment or, with none, the same turn.
+	// Prev is the entry before this one about the same commitment or, with none, the same job or turn.
 	Prev int64 `json:"prev,omitempty"`
 
 	Commitment string `json:"commitment,omitempty"`
@@ -38,7 +38,7 @@ type Entry struct {
 	Requester string    `json:"requester,omitempty"`
 	Deadline  time.Time `json:"deadline,omitzero"`
 	Urgent    bool      `json:"urgent,omitempty"`
-	// Vague says that a spoken promise names no time, and Reminder that it is a promise to remind.
+	// Vague says that whoever promised named no time, and Reminder that it is a promise to remind.
 	Vague    bool `json:"vague,omitempty"`
 	Reminder bool `json:"reminder,omitempty"`
 	// Until is when the grace period or the turn's time-out runs out.
@@ -51,6 +51,10 @@ type Entry struct {
 	Plan  *Plan  `json:"plan,omitempty"`
 	Stage int    `json:"stage,omitempty"` // from 1
 	Gate  string `json:"gate,omitempty"`
+
+	// Job is the job that the entry is about, and JobTurns the latest turns that ran for it or reported on it.
+	Job      *Job     `json:"job,omitempty"`
+	JobTurns []string `json:"jobTurns,omitempty"`
 
 	Post       *Post     `json:"post,omitempty"`
 	Evidence   *Evidence `json:"evidence,omitempty"`

@@ -14,6 +14,10 @@ const (
 	Repeated     Kind = "commitment.repeated" // a reply promised it again
 	Waiting      Kind = "commitment.waiting"  // the agent asked the person something
 	Resumed      Kind = "commitment.resumed"  // the wait for a person is over
+	Linked       Kind = "commitment.linked"   // a job stands behind it, or that job has changed
+	Carried      Kind = "commitment.carried"  // nobody is woken while its job is at work
+	Returned     Kind = "commitment.returned" // its job has not kept it
+	Judged       Kind = "commitment.judged"   // the job that a turn left has ended, which changes the verdict
 	Escalated    Kind = "commitment.escalated"
 	Delegated    Kind = "commitment.delegated"
 	Assigned     Kind = "commitment.assigned"
@@ -42,6 +46,18 @@ const (
 	// A notice is a line of Kept's own to a commitment's audience. Its cause is the [News].
 	NoticeRaised Kind = "notice.raised"
 	NoticeSent   Kind = "notice.sent"
+)
+
+// Entries about a job.
+const (
+	JobAdded    Kind = "job.added"
+	JobChanged  Kind = "job.changed"
+	JobEnded    Kind = "job.ended"    // one run of it has
+	JobReported Kind = "job.reported" // a turn has told a chat of it
+
+	RoutineMissed    Kind = "routine.missed"
+	RoutineIncident  Kind = "routine.incident"
+	RoutineRecovered Kind = "routine.recovered"
 )
 
 // Other entries of the daemon's.
@@ -88,5 +104,7 @@ const (
 	AlertStalled      AlertKind = "stalled"
 	AlertSilent       AlertKind = "gateway-silent"
 	AlertReturned     AlertKind = "gateway-returned"
+	AlertRoutine      AlertKind = "routine"
+	AlertRecovered    AlertKind = "routine-recovered"
 	AlertDigest       AlertKind = "digest"
 )

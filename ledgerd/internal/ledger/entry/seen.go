@@ -15,7 +15,11 @@ type Seen struct {
 	Wake    string `json:"wake,omitempty"`   // the wake-up that started it
 	Shown   *Shown `json:"shown,omitempty"`
 	Replied bool   `json:"replied,omitempty"` // it ended with something said to the person
-	// JobRunning says that its reply promises later work, and that it left a job running to do it.
+	// Watched says that its work will be a commitment, so that it is missed even if it hangs before any tool.
+	Watched bool `json:"watched,omitempty"`
+	// Followed says that it ran for a routine, or for a job on which a promise rests.
+	Followed bool `json:"followed,omitempty"`
+	// JobRunning is release 0.1.0's word that its reply promises later work, and that it left a job to do it.
 	JobRunning bool `json:"backed,omitempty"`
 
 	// Of a tool call.

@@ -23,6 +23,9 @@ const (
 	CauseUnneeded   = "unneeded"   // the work moved on before its wake-up started
 	CauseLost       = "lost"       // the gateway no longer has the wake-up
 
+	CauseJob     = "job"     // its job told the audience
+	CauseRemoved = "removed" // a person had its job removed or stopped
+
 	CauseBackup  = "backup"   // the ledger was restored from one
 	CauseLoss    = "loss"     // the operator accepted a store that had lost entries
 	CauseLostKey = "lost-key" // the operator had a new signing key made
@@ -46,6 +49,7 @@ const (
 	FromSelf    Origin = "self"
 	FromCommand Origin = "command"
 	FromSpeech  Origin = "spoken"
+	FromJob     Origin = "job" // a one-time scheduled job that is to deliver into a chat
 )
 
 // Verdict is what the recorder saw of the work behind a done.
@@ -69,6 +73,8 @@ const (
 	WakeDenied WakeReason = "denied"
 	// WakeAnswered brings an agent the answer to its question, which somebody else was given.
 	WakeAnswered WakeReason = "answered"
+	// WakeJob tells an agent, before the deadline, that the job behind its promise has not kept it.
+	WakeJob WakeReason = "job"
 	// WakeRelay has the agent that asked for some work tell the person how it ended.
 	WakeRelay WakeReason = "relay"
 )

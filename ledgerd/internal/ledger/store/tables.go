@@ -18,6 +18,7 @@ const (
 	Commitments Table = "commitments"
 	Turns       Table = "turns"
 	Evidence    Table = "witnesses" // by commitment and turn: the turns that count as its evidence
+	Jobs        Table = "jobs"
 	Gates       Table = "gates"
 	Cases       Table = "cases"
 	Messages    Table = "messages"
@@ -41,7 +42,7 @@ const (
 
 // ViewTables lists the tables that can be rebuilt from the log.
 func ViewTables() []Table {
-	return []Table{Commitments, Turns, Evidence, Gates, Cases, Messages, Wakes, Alerts, Gateways, Tallies, Lists, Counters}
+	return []Table{Commitments, Turns, Evidence, Jobs, Gates, Cases, Messages, Wakes, Alerts, Gateways, Tallies, Lists, Counters}
 }
 
 // IsView reports whether t can be rebuilt from the log.

@@ -74,6 +74,7 @@ func New(o Options) (http.Handler, error) {
 	s.forOperator("GET /v1/status", answer(func(r *http.Request) (report.Status, error) { return s.status(r.Context()) }))
 	s.forOperator("GET /v1/timezone", answer(s.timezone))
 	s.forOperator("GET /v1/log", answer(s.log))
+	s.forOperator("GET /v1/routines", answer(s.routines))
 	s.forOperator("GET /v1/commitments", answer(s.list))
 	s.forOperator("POST /v1/commitments", taking(s.ask))
 	s.forOperator("GET /v1/commitments/{id}", answer(s.story))

@@ -15,6 +15,10 @@ func (s *server) timezone(r *http.Request) (report.Zone, error) {
 	})
 }
 
+func (s *server) routines(r *http.Request) ([]report.Routine, error) {
+	return writer.Read(r.Context(), s.Writer, func(snap writer.Snapshot) ([]report.Routine, error) { return report.Routines(snap), nil })
+}
+
 func (s *server) list(r *http.Request) (report.Page, error) {
 	q := query{Values: r.URL.Query()}
 	f := report.Filter{

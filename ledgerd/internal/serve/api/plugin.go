@@ -3,6 +3,7 @@ package api
 import (
 	"context"
 	"net/http"
+	"slices"
 	"time"
 
 	"kept/guest/wire"
@@ -80,7 +81,8 @@ func (s *server) awaitOrders(r *http.Request, gateway roster.Producer) (wire.Ord
 				return wire.Orders{}, err
 			}
 		}
-		if err != nil || orders.Wakes != nil || orders.Notices != nil || orders.Alert != nil || time.Until(end) <= 0 {
+		unwatched := slices.ContainsFunc(orders.Watch.Tasks, func(t wire.Task) bool { return !slices.Contains(gateway.Watching, t.ID) })
+		if err != nil || orders.Wakes != nil || orders.Notices != nil || orders.Alert != nil || unwatched || time.Until(end) <= 0 {
 			return orders, err
 		}
 		if !writer.Await(ctx, changed, min(recheck, time.Until(end))) {
@@ -91,6 +93,12 @@ func (s *server) awaitOrders(r *http.Request, gateway roster.Producer) (wire.Ord
 
 // orders returns one kind at a time, so that a failure never loses wake-ups that were already given out.
 func (s *server) orders(ctx context.Context, gateway roster.Producer) (orders wire.Orders, err error) {
+	orders.Watch, err = writer.Read(ctx, s.Writer, func(snap writer.Snapshot) (wire.Watch, error) {
+		return recorder.Watch(snap, gateway.Gateway), nil
+	})
+	if err != nil {
+		return orders, err
+	}
 	if orders.Wakes, err = watchdog.Wakes(ctx, s.Writer, gateway); err != nil || orders.Wakes != nil {
 		return orders, err
 	}

@@ -52,7 +52,7 @@ func (from sender) list(s writer.Snapshot) string {
 
 // urgency is the zero time for work that waits on a person.
 func urgency(c *commitment.Commitment) time.Time {
-	if c.Ticking() {
+	if c.Ticking() || c.Phase == commitment.Carried {
 		return c.Deadline
 	}
 	return time.Time{}

@@ -14,6 +14,7 @@ import (
 	"kept/ledgerd/internal/core/writer"
 	"kept/ledgerd/internal/ledger/entry"
 	"kept/ledgerd/internal/text/display"
+	"kept/ledgerd/internal/watch/news"
 )
 
 // Commitment is a commitment with its texts.
@@ -29,7 +30,7 @@ type Commitment struct {
 	Verdict       entry.Verdict    `json:"verdict,omitempty"`
 	Evidence      *entry.Evidence  `json:"evidence,omitempty"`
 
-	// Status is gated, overdue, escalated, waiting, blocked, denied or unacknowledged, if it is any of those.
+	// Status is gated, overdue, escalated, waiting, job, blocked, denied or unacknowledged, if it is any of those.
 	Status       string    `json:"status,omitempty"`
 	Conversation string    `json:"conversation,omitempty"`
 	Channel      string    `json:"channel,omitempty"`
@@ -38,6 +39,7 @@ type Commitment struct {
 	Checkpoint   string    `json:"checkpoint,omitempty"`
 	Question     string    `json:"question,omitempty"` // for the person on whom it waits
 	Gate         *Gate     `json:"gate,omitempty"`
+	Jobs         []Job     `json:"jobs,omitempty"`
 	Wakes        int       `json:"wakes"`
 	OpenedAt     time.Time `json:"openedAt"`
 
@@ -50,6 +52,13 @@ type Commitment struct {
 	ResolvedLate  bool     `json:"resolvedLate,omitempty"`
 	// Delivered says whether the closing turn's reply reached its channel, where the gateway reports that.
 	Delivered *bool `json:"delivered,omitempty"`
+}
+
+// Job is one that stands, or stood, behind a commitment.
+type Job struct {
+	entry.Job
+	Name string `json:"name,omitempty"`
+	Says string `json:"says"`
 }
 
 // Gate is the done that waits for a decision.
@@ -73,9 +82,12 @@ func Of(s writer.Snapshot, c *commitment.Commitment) Commitment {
 	if c.Evidence != nil {
 		r.Verdict = c.Evidence.Verdict
 	}
+	for _, link := range c.Jobs {
+		r.Jobs = append(r.Jobs, Job{Job: link.Job, Name: s.Words(link.Name), Says: news.Job(s, link)})
+	}
 	if g := s.Gate(c.Gate); g != nil {
 		claim := s.Entry(g.Claim)
-		r.Gate = &Gate{g.ID, g.Reason, s.Words(claim.Text), claim.Evidence}
+		r.Gate = &Gate{ID: g.ID, Reason: g.Reason, Outcome: s.Words(claim.Text), Evidence: claim.Evidence}
 	}
 	if t := s.Turn(c.ClosingTurn); t != nil && t.Delivery != "" {
 		r.Delivered = new(t.Delivery == entry.OutcomeOK)
@@ -108,7 +120,7 @@ const (
 )
 
 var (
-	liveStates   = []string{"open", "acknowledged", "blocked", "denied", "unacknowledged"}
+	liveStates   = []string{"open", "acknowledged", "blocked", "denied", "unacknowledged", "job"}
 	urgentStates = []string{"overdue", "gated", "escalated", "waiting"}
 	closedStates = []string{"fulfilled", "declined", "failed", "cancelled", "expired"}
 	verdicts     = []string{"backed", "doubtful", "unbacked", "unknown"}

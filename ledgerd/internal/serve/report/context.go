@@ -47,7 +47,7 @@ func Context(s writer.Snapshot, agent string, q wire.ContextQuery) wire.Context 
 	ctx.Owed, ctx.OwedTotal = items(s, view.OwedIn(v.Place), belongs, owedItem)
 	// A turn that speaks to no known chat gets no words, but must be able to name what its conversation owes.
 	noChat := v.Chat == wire.Audience{} && q.Wake == ""
-	others := func(c *commitment.Commitment) bool { return !shown(c) && !(c.At(v.Place) && belongs(c)) }
+	others := func(c *commitment.Commitment) bool { return !shown(c) && (!c.At(v.Place) || !belongs(c)) }
 	switch {
 	case q.First && s.Len(view.OwedBy(agent)) > ctx.OwedTotal:
 		ctx.Elsewhere, ctx.ElsewhereTotal = items(s, view.OwedBy(agent), others, bareItem)

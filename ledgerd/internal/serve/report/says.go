@@ -8,12 +8,14 @@ import (
 
 	"kept/ledgerd/internal/ledger/entry"
 	"kept/ledgerd/internal/text/display"
+	"kept/ledgerd/internal/watch/news"
 )
 
 var openings = map[entry.Origin]string{
 	entry.FromTurn:    "{actor} began work in a turn",
 	entry.FromSelf:    "{actor} committed, due {due}",
 	entry.FromCommand: "{actor} asked {obligor}, due {due}",
+	entry.FromJob:     "{actor} set a job that is to deliver {due}",
 	entry.FromSpeech:  "{actor} promised in a reply, due {due}",
 }
 
@@ -23,6 +25,7 @@ var fulfilments = map[string]string{
 	entry.CauseDelivery: "{actor} delivered",
 	entry.CauseEarlier:  "{actor} said that the result was given earlier",
 	entry.CauseNothing:  "{actor} had nothing to report",
+	entry.CauseJob:      "its job's result reached the person",
 	entry.CauseApproval: "{actor}'s done was approved",
 }
 
@@ -49,7 +52,16 @@ func Says(e *entry.Entry) string {
 	fields := map[string]string{
 		"actor": e.Actor, "obligor": e.Obligor, "due": display.Relative(e.Deadline, e.At), "cause": e.Cause, "tool": e.Tool,
 		"outcome": string(e.Outcome), "gate": display.ShortID(e.Gate), "case": display.ShortID(e.Case),
-		"alert": e.Alert.Phrase(), "conversation": e.Conversation,
+		"alert": e.Alert.Phrase(), "conversation": e.Conversation, "until": display.Relative(e.Until, e.At),
+	}
+	if e.Job != nil {
+		fields["job"] = e.Job.Noun() + " " + news.Standing(*e.Job, e.At)
+		if e.Job.Heard {
+			fields["job"] += "; the person has heard"
+		}
+	}
+	if e.Evidence != nil {
+		fields["verdict"] = string(e.Evidence.Verdict)
 	}
 	var b strings.Builder
 	for phrase != "" {

@@ -23,6 +23,9 @@ type Status struct {
 	Entries   int64     `json:"entries"`
 	Live      int       `json:"live"`
 	Attention int       `json:"attention"` // gated, escalated or overdue
+	// Routines counts the recurring scheduled jobs, and Incidents those that are in trouble.
+	Routines  int `json:"routines"`
+	Incidents int `json:"incidents"`
 	// Closed and Verdicts count all that the ledger holds.
 	Closed   map[commitment.State]int `json:"closed"`
 	Verdicts map[entry.Verdict]int    `json:"verdicts"`
@@ -75,6 +78,7 @@ func Health(s writer.Snapshot, d Daemon, outbox alert.Status, storeErr error) St
 	st := Status{
 		Daemon: d, Healthy: storeErr == nil, Now: s.Now, Outbox: outbox, Producers: []Producer{}, Problems: []Problem{},
 		Entries: s.Tree().Size, Live: s.Len(view.Live), Attention: s.Len(view.Attention), KeptAfterWake: s.KeptAfterWake(),
+		Routines: s.Len(view.Routines), Incidents: s.Len(view.Incidents),
 		Closed: map[commitment.State]int{}, Verdicts: map[entry.Verdict]int{},
 	}
 	for _, name := range closedStates {
@@ -106,7 +110,7 @@ func Health(s writer.Snapshot, d Daemon, outbox alert.Status, storeErr error) St
 }
 
 func (st *Status) problem(topic, what, cure string) {
-	st.Problems = append(st.Problems, Problem{topic, what, cure})
+	st.Problems = append(st.Problems, Problem{Topic: topic, What: what, Cure: cure})
 }
 
 func (st *Status) addProducer(p roster.Producer, g view.Gateway) {

@@ -40,6 +40,11 @@ func Tell(s writer.Snapshot, id string) (Story, error) {
 	var unfinished []int64 // tool calls that their turn's end cut short
 	for _, w := range s.EvidenceTurns(c.ID) {
 		chains = append(chains, w.Turn.Last)
+		for _, id := range w.Turn.Jobs { // a linked job is in the commitment's own entries, and a routine has no end
+			if j := s.Job(id); c.Link(id) == nil && !j.Recurs && c.ID == w.Turn.ID {
+				chains = append(chains, j.Last)
+			}
+		}
 		for _, f := range w.Turn.Pending {
 			if w.Turn.Outcome != "" {
 				unfinished = append(unfinished, f.Seq)
@@ -66,6 +71,10 @@ func why(c *commitment.Commitment) string {
 	switch ev := c.Evidence; {
 	case ev == nil:
 		return ""
+	case ev.Tool == commitment.JobTool && ev.Verdict == entry.Backed:
+		return fmt.Sprintf("its job ended well (entry %d)", ev.Last)
+	case ev.Tool == commitment.JobTool:
+		return fmt.Sprintf("the job that it left did not do its work (entry %d)", ev.Last)
 	case ev.Verdict == entry.Backed:
 		return fmt.Sprintf("the last work tool, %s, succeeded (entry %d)", ev.Tool, ev.Last)
 	case ev.Verdict == entry.Doubtful:

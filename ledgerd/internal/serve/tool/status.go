@@ -45,7 +45,7 @@ func ListOwed(s writer.Snapshot, by work.Caller, limit int) Owed {
 			if room -= len(task); room < 0 { // an agent in a loop can owe more text than the daemon has memory
 				task = display.Cut(task, wire.MaxExcerpt)
 			}
-			owed.Open = append(owed.Open, OwedItem{c.ID, task, c.State, c.Deadline, c.Ticking() || c.Phase == commitment.InTurn, c.Origin, c.Status()})
+			owed.Open = append(owed.Open, OwedItem{c.ID, task, c.State, c.Deadline, c.Phase != commitment.Waiting && c.Phase != commitment.Held, c.Origin, c.Status()})
 		}
 	}
 	return owed

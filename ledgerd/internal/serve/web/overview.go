@@ -97,6 +97,8 @@ func cardOf(s writer.Snapshot, c *commitment.Commitment) card {
 		k.Why, k.Quote = "Reported as done, and held because: "+k.Gate.Reason, k.Gate.Outcome
 	case k.Status == "escalated":
 		k.Why, k.Quote = "Handed to you by "+who(c.LastWorker()), k.Question
+	case k.Verdict == entry.Doubtful && k.Evidence.Tool == commitment.JobTool:
+		k.Why = "The turn ended well, but the job that it left did not do its work"
 	case k.Verdict == entry.Doubtful:
 		k.Why, k.Quote = "Closed as done, but the last work tool, "+k.Evidence.Tool+", failed", k.Outcome
 	case k.Checkpoint != "":

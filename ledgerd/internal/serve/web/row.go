@@ -46,6 +46,8 @@ func (r row) Live() bool {
 // Badge is the one word for where it stands.
 func (r row) Badge() badge {
 	switch {
+	case r.Status == "job":
+		return badge{Text: "Job at work", Tone: "live"}
 	case r.Status != "":
 		return badgeOf(r.Status)
 	case r.ResolvedLate:
@@ -100,7 +102,7 @@ func (r row) Holder() string {
 
 var origins = map[entry.Origin]string{
 	entry.FromTurn: "Work in a turn", entry.FromSelf: "The agent's own commitment",
-	entry.FromCommand: "A request", entry.FromSpeech: "A promise in a reply",
+	entry.FromCommand: "A request", entry.FromSpeech: "A promise in a reply", entry.FromJob: "A scheduled job",
 }
 
 // Began says what opened it.

@@ -52,6 +52,7 @@ func New(o Options) *Dashboard {
 		"GET /ui/{prefix}/{$}":         d.live("overview", overviewPage),
 		"GET /ui/{prefix}/commitments": d.live("commitments", listPage),
 		"GET /ui/{prefix}/story":       d.live("story", storyPage),
+		"GET /ui/{prefix}/routines":    d.live("routines", routinesPage),
 		"GET /ui/{prefix}/agents":      d.live("agents", agentsPage),
 		"GET /ui/{prefix}/health":      d.live("health", healthPage),
 		"GET /ui/{prefix}/receipt":     d.receipt,

@@ -46,7 +46,7 @@ func render(s writer.Snapshot, alerts []*entry.Entry, pending int64) string {
 		if n.subject != "" {
 			line += fmt.Sprintf(": %s (%s)", n.subject, n.id)
 		}
-		if e.Alert == entry.AlertDigest {
+		if e.Alert == entry.AlertDigest || e.Alert == entry.AlertSilent {
 			line = joinLines(append([]string{line}, n.facts...))
 		}
 		if size += len(line) + 1; size > maxBytes {
@@ -87,9 +87,11 @@ func describe(s writer.Snapshot, e *entry.Entry, room int) notice {
 	case entry.AlertSilent:
 		return notice{
 			headline: fmt.Sprintf("%s has been silent for %s", gateway, display.Span(time.Duration(e.DurationMs)*time.Millisecond)),
-			facts:    []string{"It did not say goodbye. Its agents cannot be woken; their deadlines still run."},
+			facts:    []string{"It did not say goodbye. Its agents cannot be woken; their deadlines still run.", heldUp(s, e.Gateway)},
 			next:     "Next: check that it is running, with openclaw gateway status.",
 		}
+	case entry.AlertRoutine, entry.AlertRecovered:
+		return routine(s, e, gateway)
 	case entry.AlertReturned:
 		return notice{headline: gateway + " is back"}
 	case entry.AlertUndelivered:
@@ -135,6 +137,9 @@ func (n *notice) about(s writer.Snapshot, e *entry.Entry, c *commitment.Commitme
 	switch e.Alert {
 	case entry.AlertExpired:
 		n.expired(s, c)
+		if last := len(c.Jobs) - 1; last >= 0 {
+			n.facts = append(n.facts, news.Job(s, c.Jobs[last]))
+		}
 		said("Last note", c.Checkpoint)
 	case entry.AlertResolvedLate:
 		for cause.Cause != entry.CauseLate { // a notice may stand between the two

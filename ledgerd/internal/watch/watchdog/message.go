@@ -36,6 +36,8 @@ func (m wakeMessage) String() string {
 		lines = m.newWork(c)
 	case entry.WakeDenied:
 		lines = []string{"[Kept] The operator did not approve your done, so this is yours again:", m.describe(c)}
+	case entry.WakeJob:
+		lines = []string{"[Kept] Wake-up: the job behind a commitment of yours has not kept it.", m.describe(c)}
 	case entry.WakeAnswered:
 		lines = []string{"[Kept] The person has answered your question; their answer is the last note:", m.describe(c)}
 	default:
@@ -50,7 +52,7 @@ func (m wakeMessage) String() string {
 	if slices.ContainsFunc(m.about, func(c *commitment.Commitment) bool { return c.Wake.CutOff }) {
 		lines = append(lines, "A restart cut off your last try. See what was done before you repeat anything.")
 	}
-	lines = append(lines, "Do the work now. "+m.destination(c))
+	lines = append(lines, m.order(c)+" "+m.destination(c))
 	lines = append(lines, m.endings(c)...)
 	return strings.Join(append(lines, wakeFooter), "\n")
 }
@@ -64,7 +66,21 @@ func (m wakeMessage) describe(c *commitment.Commitment) string {
 	if c.Checkpoint != "" {
 		line += "; last note: " + m.quote(c.Checkpoint, room)
 	}
+	for _, link := range c.Jobs {
+		line += "\n  " + news.Job(m.Snapshot, link)
+	}
 	return line
+}
+
+// order says what is to be done. A job may have done the work, and only the telling is left.
+func (m wakeMessage) order(c *commitment.Commitment) string {
+	switch {
+	case m.reason == entry.WakeJob && c.Jobs[len(c.Jobs)-1].State != entry.JobOver:
+		return "Kept will wake you again at its time, to do it yourself. If that will do, reply NO_REPLY."
+	case slices.ContainsFunc(m.about, func(c *commitment.Commitment) bool { return c.Jobs != nil }):
+		return "Kept has seen nothing of that reach the person. Repeat nothing that a job has done, and give them what they were promised."
+	}
+	return "Do the work now."
 }
 
 func (m wakeMessage) quote(ref entry.Ref, room int) string {
@@ -118,7 +134,7 @@ func (m wakeMessage) endings(c *commitment.Commitment) []string {
 	if m.mayBeGiven {
 		offers = append(offers, offer{when: "you gave them the result earlier", tag: "earlier", tool: quietly})
 	}
-	if !c.Reminder {
+	if c.MayHaveNoNews() {
 		when := "you were to speak only if something happened, and it did not"
 		offers = append(offers, offer{when: when, tag: "nothing", tool: quietly})
 	}

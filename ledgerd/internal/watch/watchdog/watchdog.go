@@ -30,8 +30,12 @@ type Watchdog struct {
 	// Notify tells a person what cannot go through the store.
 	Notify func(text string)
 
+	// Stride is how much longer than usual the pause between two looks may be, for a caller that skips idle time.
+	Stride time.Duration
+
 	resumed, lastLook time.Time
 	clearTo, swept    time.Time // nothing before clearTo is due; swept is when that was last proved in full
+	patrolled         time.Time
 	trouble           trouble
 }
 
@@ -60,7 +64,7 @@ func (w *Watchdog) Run(ctx context.Context) {
 // Look acts on as much of what is due as one transaction holds, and returns how long until more may be.
 func (w *Watchdog) Look(ctx context.Context) (time.Duration, error) {
 	now := writer.Instant(w.Writer.Now())
-	if now.Sub(w.lastLook).Abs() > blackout {
+	if now.Sub(w.lastLook).Abs() > blackout+w.Stride {
 		w.resumed = now
 	}
 	if now.Sub(w.swept).Abs() > time.Minute || now.Before(w.clearTo) || w.resumed.Equal(now) {
@@ -93,6 +97,10 @@ func (w *Watchdog) look(ctx context.Context, now time.Time) (time.Duration, erro
 		for _, p := range silent(tx.Snapshot, now, w.resumed) {
 			reportSilent(tx, p)
 		}
+		if w.patrolDue(now) {
+			w.patrolled = now
+			patrol(tx.Snapshot, w.resumed).act(tx)
+		}
 		if digestDue(tx.Snapshot) {
 			raiseDigest(tx)
 		}
@@ -108,15 +116,26 @@ func (w *Watchdog) next(s writer.Snapshot, now time.Time) time.Time {
 	if digestDue(s) || silent(s, now, w.resumed) != nil {
 		return now
 	}
+	if w.patrolDue(now) {
+		if patrol(s, w.resumed).any() {
+			return now
+		}
+		w.patrolled = now
+	}
 	next := now.Add(heartbeat)
 	if c := s.First(view.TimersBetween(w.clearTo, next)); c != nil {
 		next = c.CheckAt
 	}
-	if w.clearTo = now; next.Before(now) {
+	w.clearTo = now
+	if next.Before(now) {
 		w.clearTo = next
 	}
 	w.clearTo = w.clearTo.Add(-lookBack)
 	return next
+}
+
+func (w *Watchdog) patrolDue(now time.Time) bool {
+	return now.Sub(w.patrolled).Abs() >= heartbeat
 }
 
 // catchingUp reports whether a gateway may still hold events from before the watchdog resumed.

@@ -1,0 +1,66 @@
+package wire
+
+// MaxJobs is how many scheduled jobs one [JobsListed] holds.
+const MaxJobs = 500
+
+// The kinds of [Job].
+const (
+	JobScheduled = "scheduled"
+	JobCommand   = "command"
+	JobSubagent  = "subagent"
+	JobMedia     = "media"
+	JobAgent     = "agent"
+)
+
+// The states of a [Job].
+const (
+	JobDue      = "due"
+	JobRunning  = "running"
+	JobEnded    = "ended"
+	JobDisabled = "disabled"
+	JobRemoved  = "removed"
+)
+
+// Job is all that is known of one job now, so a report that is lost is made good by the next. It cannot carry
+// a command, a payload or a result. Times are Unix milliseconds on the gateway's clock.
+type Job struct {
+	Task
+	Agent string `json:"agent"`
+	State string `json:"state"`
+	// Name is a scheduled job's name or a sub-agent's label, and Chat where a scheduled job is set to deliver.
+	Name string   `json:"name,omitempty"`
+	Chat Audience `json:"chat,omitzero"`
+	// Turns is the latest that ran for it or reported on it.
+	Turns []string `json:"turns,omitempty"`
+
+	// Of a scheduled job: a one-time job's time, the next run, and what entry.Job says of the same names.
+	At     int64 `json:"at,omitempty"`
+	Next   int64 `json:"next,omitempty"`
+	Recurs bool  `json:"recurs,omitempty"`
+	Daily  bool  `json:"daily,omitempty"`
+	Speaks bool  `json:"speaks,omitempty"`
+	GaveUp bool  `json:"gaveUp,omitempty"`
+
+	// Of its last run.
+	RanAt    int64  `json:"ranAt,omitempty"`
+	Outcome  string `json:"outcome,omitempty"` // ok, failed, skipped, stopped or lost
+	ExitCode int    `json:"exitCode,omitempty"`
+	Delivery string `json:"delivery,omitempty"` // delivered, silent or failed
+	Warning  string `json:"warning,omitempty"`  // OpenClaw's own, of a failure: sending, chat or owner
+}
+
+// Task names a job, and says where the gateway lists it.
+type Task struct {
+	ID      string `json:"id"` // a UUID
+	Kind    string `json:"kind"`
+	Ref     string `json:"ref"`               // the gateway's own id for it
+	Session string `json:"session,omitempty"` // whose list of tasks has it
+}
+
+// Watch is what the plugin is to compare with the gateway's own lists, since events can be lost.
+type Watch struct {
+	// Scheduler says that there are routines, or scheduled jobs on which a promise rests.
+	Scheduler bool `json:"scheduler,omitempty"`
+	// Tasks is the other unfinished jobs on which a promise rests.
+	Tasks []Task `json:"tasks,omitempty"`
+}

@@ -1,0 +1,39 @@
+package audience
+
+import (
+	"kept/guest/wire"
+	"kept/ledgerd/internal/core/view"
+	"kept/ledgerd/internal/ledger/store"
+)
+
+// Job is what is known of a job in words. It is stored beside the texts, for as long as the job lasts.
+type Job struct {
+	Name string        `json:"name,omitempty"`
+	Chat wire.Audience `json:"chat,omitzero"` // that it was set for
+	// Session is the one whose list of tasks has it. Its key may spell a chat's address.
+	Session string `json:"session,omitempty"`
+}
+
+func jobKey(id string) string {
+	return "job/" + id
+}
+
+// OfJob returns what is stored of a job, which may be nothing.
+func OfJob(s view.State, id string) Job {
+	j, _ := store.Get[Job](s.Tx, store.Texts, jobKey(id))
+	return j
+}
+
+// SetJob stores a job's words.
+func SetJob(s view.State, id string, j Job) {
+	if OfJob(s, id) != j {
+		s.Tx.Put(store.Texts, jobKey(id), j)
+	}
+}
+
+// ForgetJob deletes them.
+func ForgetJob(s view.State, id string) {
+	if s.Tx.Raw(store.Texts, jobKey(id)) != nil {
+		s.Tx.Delete(store.Texts, jobKey(id))
+	}
+}

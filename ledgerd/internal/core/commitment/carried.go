@@ -1,0 +1,184 @@
+package commitment
+
+import (
+	"slices"
+	"time"
+
+	"kept/ledgerd/internal/ledger/entry"
+)
+
+const (
+	// MaxLinks is how many jobs one commitment remembers.
+	MaxLinks = 16
+	// maxCarried is how long a job may work for a promise that names no time, and maxWatched how long a
+	// routine may have nothing to report for one.
+	maxCarried = 24 * time.Hour
+	maxWatched = 30 * 24 * time.Hour
+)
+
+// Link is a job that can keep a commitment.
+type Link struct {
+	entry.Job
+	Name  entry.Ref `json:"name,omitempty"`
+	Since time.Time `json:"since"`
+	// EndedAt is when Kept learned of its end, and Returned says that the agent has been left with that.
+	EndedAt  time.Time `json:"endedAt,omitzero"`
+	Returned bool      `json:"returned,omitempty"`
+}
+
+// Link returns the link to a job, or nil.
+func (c *Commitment) Link(job string) *Link {
+	if i := slices.IndexFunc(c.Jobs, func(l Link) bool { return l.ID == job }); i >= 0 {
+		return &c.Jobs[i]
+	}
+	return nil
+}
+
+// applyLink copies the links, since other copies of the commitment share them.
+func (c *Commitment) applyLink(e *entry.Entry) {
+	c.Jobs = slices.Clone(c.Jobs)
+	if c.Link(e.Job.ID) == nil {
+		c.Jobs = append(c.Jobs[max(0, len(c.Jobs)-MaxLinks+1):], Link{Job: *e.Job, Name: e.Text, Since: e.At})
+	}
+	l := c.Link(e.Job.ID)
+	l.Job = *e.Job
+	switch {
+	case l.Pending():
+		l.EndedAt, l.Returned = time.Time{}, false
+	case l.EndedAt.IsZero():
+		l.EndedAt = e.At
+	}
+}
+
+func (c *Commitment) applyCarry(e *entry.Entry) {
+	c.enter(Carried, e)
+	c.takeUp()
+	if e.Cause != "" {
+		c.CatchUpUntil = e.Until
+	}
+}
+
+func (c *Commitment) applyReturn(e *entry.Entry) {
+	c.enter(Owed, e)
+	c.Jobs = slices.Clone(c.Jobs)
+	for i := range c.Jobs {
+		c.Jobs[i].Returned = !c.Jobs[i].Pending()
+	}
+}
+
+// awaited returns the job for which the commitment waits, or nil. Of several commands only the last is waited
+// for, since an earlier one may be a server.
+func (c *Commitment) awaited() *Link {
+	for i := range slices.Backward(c.Jobs) {
+		if l := &c.Jobs[i]; l.Pending() && (l.Kind != entry.JobCommand || i == len(c.Jobs)-1) {
+			return l
+		}
+	}
+	return nil
+}
+
+// lastEnded returns the job that ended last, or nil.
+func (c *Commitment) lastEnded() *Link {
+	var last *Link
+	for i := range c.Jobs {
+		if l := &c.Jobs[i]; !l.Pending() && (last == nil || !l.EndedAt.Before(last.EndedAt)) {
+			last = l
+		}
+	}
+	return last
+}
+
+// reportTime is how long after a job's end OpenClaw may still tell the person of it.
+func (l *Link) reportTime() time.Duration {
+	switch {
+	case l.Warning == entry.WarningSending:
+		return 15 * time.Second
+	case l.State != entry.JobOver || l.Outcome == entry.JobLost:
+		return 0
+	case l.Kind == entry.JobScheduled && (l.Delivery != "" || l.Outcome != entry.JobOK):
+		return 0
+	case l.Kind == entry.JobCommand: // its news comes in a heartbeat, and those are spaced out
+		return 25 * time.Second
+	}
+	return 10 * time.Second
+}
+
+// follow puts the commitment in the phase that its jobs call for. It comes after every event.
+func (s *step) follow() {
+	c := &s.c
+	if len(c.Jobs) == 0 || !c.Ticking() && c.Phase != Carried || c.Wake.Turn != "" {
+		return
+	}
+	awaited, ended := c.awaited(), c.lastEnded()
+	unheard := ended != nil && !ended.Heard && !ended.Returned && (awaited == nil || awaited.Kind == entry.JobCommand)
+	var until time.Time
+	switch {
+	case unheard:
+		until = ended.EndedAt.Add(ended.reportTime())
+	case awaited != nil && c.Wake.Wanted != entry.WakeJob && c.Wake.Reason != entry.WakeJob && !s.owesNews():
+		until = later(s.carriedUntil(awaited), c.CatchUpUntil)
+	}
+	switch {
+	case until.After(s.Now) && (c.Phase != Carried || !until.Equal(c.Until)):
+		e := s.ownEntry(entry.Carried, "")
+		e.Until = until
+		s.record(e, "")
+	case until.After(s.Now):
+	case unheard || c.Phase == Carried:
+		s.giveBack(ended)
+	}
+}
+
+// owesNews reports whether a job was given back, and the agent has not yet been woken for it.
+func (s *step) owesNews() bool {
+	ended := s.c.lastEnded()
+	return ended != nil && ended.Returned && s.c.Wake.LastStart.Before(ended.EndedAt) && !s.c.Deadline.After(s.Now)
+}
+
+// carriedUntil is how long nobody is woken for the sake of a job.
+func (s *step) carriedUntil(l *Link) time.Time {
+	c := &s.c
+	switch untried := l.State == entry.JobDue && l.RanAt.Before(l.At); {
+	case l.Recurs:
+		return later(l.Since.Add(maxWatched), l.Next.Add(s.Grace))
+	case untried:
+		return later(c.Deadline, l.Next).Add(s.Grace)
+	case c.Untimed:
+		return later(l.Since, l.At).Add(maxCarried)
+	}
+	return later(c.Deadline, l.At).Add(s.Grace)
+}
+
+// giveBack makes the work the agent's again. It is due at once, unless a time was named that is still far off.
+func (s *step) giveBack(ended *Link) {
+	c := &s.c
+	e := s.ownEntry(entry.Returned, "")
+	timed := !c.Untimed || ended != nil && ended.State != entry.JobOver && !ended.At.IsZero()
+	switch {
+	case timed && c.Deadline.After(s.Now.Add(s.Grace)):
+		e.WakeFor = s.wakeFor(c.Obligor, entry.WakeJob)
+	case c.Deadline.After(s.Now):
+		e.Deadline = s.Now
+	}
+	s.record(e, "")
+}
+
+// GatewayBack is a new start of the gateway that runs the commitment's jobs.
+type GatewayBack struct{}
+
+func (GatewayBack) decide(s *step) error {
+	s.allowCatchUp(entry.CauseRestart)
+	return nil
+}
+
+// allowCatchUp gives a job a full grace after time in which it could not run, or Kept could not hear of it.
+func (s *step) allowCatchUp(cause string) {
+	c := &s.c
+	until := s.Now.Add(s.Grace)
+	waits := c.Phase == Carried || c.Ticking() && c.Wake.Turn == ""
+	if awaited := c.awaited(); waits && awaited != nil && s.carriedUntil(awaited).Before(until) && s.Grace > 0 {
+		e := s.ownEntry(entry.Carried, cause)
+		e.Until = until
+		s.record(e, "")
+	}
+}

@@ -1,0 +1,143 @@
+package commitment
+
+import (
+	"slices"
+	"time"
+
+	"kept/ledgerd/internal/ledger/entry"
+)
+
+// JobNews is a job that now stands behind the commitment, or news of one that does.
+type JobNews struct {
+	// Job is Heard if a turn has just told the audience of it.
+	Job   entry.Job
+	Name  string
+	Turns []string
+	// Wished says that a person's turn, or the operator, made the change.
+	Wished bool
+	// Done is the job's result as a report that the work is finished.
+	Done Done
+}
+
+func (n JobNews) decide(s *step) error {
+	c, job := &s.c, n.Job
+	was := c.Link(job.ID)
+	if was != nil && job.Recurs && job.Pending() && !s.takeRun(was, &job) {
+		return nil
+	}
+	warned := job.Warning == entry.WarnedChat || job.Warning == entry.WarnedOwner
+	job.Heard = job.Heard || job.State == entry.JobOver && (job.Delivery == entry.Delivered || warned) ||
+		was != nil && was.Heard && job.State != entry.JobDue
+	if was != nil && was.Job == job || !c.Live() && (c.State != Expired || c.ResolvedLate) {
+		return nil
+	}
+
+	e := s.entry(entry.Linked, "")
+	e.Job, e.JobTurns, e.Deadline = &job, n.Turns, s.deadlineWith(was, job)
+	if was != nil {
+		n.Name = ""
+	}
+	s.record(e, n.Name)
+	return n.settle(s)
+}
+
+// takeRun reports whether news of a routine matters to a promise that rests on it. The run that speaks, or that
+// was the time named, ends the routine as far as the promise goes. Other runs may be rightly silent.
+func (s *step) takeRun(l *Link, routine *entry.Job) bool {
+	if !l.Pending() { // it was disabled and is back, or its run has been dealt with
+		return l.State != entry.JobOver
+	}
+	ran := routine.State == entry.JobDue && routine.RanAt.After(l.RanAt)
+	ends := routine.Heard || ran && routine.Delivery == entry.Delivered
+	if timed := !s.c.Untimed && (s.c.Reminder || routine.Daily); timed { // an earlier run is only a trial
+		ends = (ends || ran && !routine.Retrying()) && s.Now.Add(sameTime).After(l.Next)
+	}
+	if ends {
+		routine.State = entry.JobOver
+	}
+	return ends
+}
+
+// deadlineWith is the deadline that a job gives the commitment, or zero to leave it.
+func (s *step) deadlineWith(was *Link, job entry.Job) time.Time {
+	c := &s.c
+	switch {
+	case !c.Live() || !job.Pending():
+	case was != nil && !job.At.Equal(was.At): // it was moved
+		return job.At
+	case was != nil:
+	case job.Kind == entry.JobScheduled && !job.Next.IsZero() && (c.Reminder || c.Untimed && (!job.Recurs || job.Daily)):
+		return job.Next
+	case c.Untimed && job.Recurs:
+		return s.Now.Add(maxWatched)
+	case c.Untimed:
+		return s.Now.Add(maxCarried)
+	}
+	return time.Time{}
+}
+
+// settle closes the commitment if its last job has ended in front of the audience, or at their wish.
+func (n JobNews) settle(s *step) error {
+	c := &s.c
+	ended := c.lastEnded()
+	if ended == nil || ended.ID != n.Job.ID || c.awaited() != nil || c.Gate != "" {
+		return nil
+	}
+	calledOff := ended.State == entry.JobRemoved && n.Wished || ended.Outcome == entry.JobStopped && (n.Wished || ended.Heard)
+	worked := slices.ContainsFunc(c.Jobs, func(l Link) bool { return l.State == entry.JobOver && !l.Broke() && !l.Returned })
+	switch {
+	case calledOff && c.Live():
+		s.close(s.entry(entry.Cancelled, entry.CauseRemoved), "")
+	case calledOff || !ended.Heard:
+	case worked || !ended.Broke():
+		return n.Done.decide(s)
+	case c.Live():
+		s.close(s.entry(entry.Failed, entry.CauseJob), "")
+	}
+	return nil
+}
+
+// TurnJobEnded is the end of a job that a turn left behind, for that turn's own commitment.
+type TurnJobEnded struct {
+	Job entry.Job
+	Seq int64 // the entry that says so
+}
+
+func (t TurnJobEnded) decide(s *step) error {
+	if s.c.Cause != entry.CauseTurn || s.c.Evidence == nil {
+		return nil
+	}
+	evidence := *s.c.Evidence
+	switch {
+	case t.Job.Broke() || t.Job.Delivery == entry.Undelivered:
+		evidence.Verdict = entry.Doubtful
+	case t.Job.Outcome == entry.JobOK && evidence.Unseen == UnseenRunning:
+		evidence.Verdict = entry.Backed
+	case t.Job.Speaks && t.Job.State != entry.JobRemoved && (t.Job.Outcome != entry.JobOK || t.Job.Delivery == entry.Silent):
+		evidence.Verdict = entry.Doubtful
+	}
+	if evidence.Verdict != s.c.Evidence.Verdict {
+		evidence.Last, evidence.Tool, evidence.Unseen = t.Seq, JobTool, ""
+		e := s.ownEntry(entry.Judged, "")
+		e.Evidence = &evidence
+		s.record(e, "")
+	}
+	return nil
+}
+
+// JobTool stands in a verdict where the last tool's name would, if it rests on how a job ended.
+const JobTool = "job"
+
+// leftUnheard reports whether it is certain that the audience has not had what its job was to bring.
+func (c *Commitment) leftUnheard() bool {
+	ended := c.lastEnded()
+	return ended != nil && ended.Kind == entry.JobScheduled && ended.Outcome != entry.JobUnseen &&
+		(ended.Delivery != "" || ended.Outcome != entry.JobOK)
+}
+
+// MayHaveNoNews reports whether an agent can be believed that there was rightly nothing to report.
+func (c *Commitment) MayHaveNoNews() bool {
+	ended := c.lastEnded()
+	broke := ended != nil && ended.Kind == entry.JobScheduled && (ended.Broke() || ended.Delivery == entry.Undelivered)
+	return !c.Reminder && !broke
+}

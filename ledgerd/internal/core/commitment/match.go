@@ -1,0 +1,88 @@
+package commitment
+
+import (
+	"slices"
+	"time"
+
+	"kept/ledgerd/internal/ledger/entry"
+)
+
+// nearby is how soon a spoken promise must be due to be about a job that is running now.
+const nearby = 3 * time.Hour
+
+// Undertaking is a commitment that a turn has just made or kept alive, with the words that promised it, if any did.
+type Undertaking struct {
+	*Commitment
+	Promise *Promise
+}
+
+// Match returns, for each job that a turn left behind, the undertaking that it can keep, or nil.
+//
+// A scheduled job keeps what is due at about its time, or else what names no time, and each takes one job.
+// Jobs that are running now all work for one undertaking, unless there are as many of those as of them.
+func Match(jobs []entry.Job, open []Undertaking, now time.Time) []*Commitment {
+	matched := make([]*Commitment, len(jobs))
+	for _, fits := range []func(Undertaking, entry.Job) bool{
+		func(u Undertaking, job entry.Job) bool { return u.Link(job.ID) != nil },
+		func(u Undertaking, job entry.Job) bool { return job.Kind == entry.JobScheduled && u.isDueAt(job, now) },
+		func(u Undertaking, job entry.Job) bool { return job.Kind == entry.JobScheduled && u.Untimed },
+	} {
+		for i, job := range jobs {
+			for _, u := range open {
+				free := u.Link(job.ID) != nil || !slices.Contains(matched, u.Commitment)
+				if matched[i] == nil && free && fits(u, job) {
+					matched[i] = u.Commitment
+				}
+			}
+		}
+	}
+
+	var running []int
+	for i, job := range jobs {
+		if matched[i] == nil && job.Kind != entry.JobScheduled {
+			running = append(running, i)
+		}
+	}
+	open = slices.DeleteFunc(slices.Clone(open), func(u Undertaking) bool {
+		farOff := u.Origin == entry.FromSpeech && !u.Untimed && u.Deadline.After(now.Add(nearby))
+		scheduled := slices.Index(matched, u.Commitment)
+		return u.Reminder || farOff || scheduled >= 0 && jobs[scheduled].Kind == entry.JobScheduled
+	})
+	if len(open) == 0 {
+		return matched
+	}
+	likeliest := open[max(slices.IndexFunc(open, func(u Undertaking) bool { return u.Untimed }), 0)]
+	for n, i := range running {
+		matched[i] = likeliest.Commitment
+		if len(open) == len(running) {
+			matched[i] = open[n].Commitment
+		}
+	}
+	return matched
+}
+
+// isDueAt reports whether a scheduled job's time is one that the undertaking can mean.
+func (u Undertaking) isDueAt(job entry.Job, now time.Time) bool {
+	at := job.Next
+	if !job.Recurs {
+		at = job.At
+	}
+	if at.IsZero() { // it waits for an event
+		return !u.Reminder
+	}
+	within := func(due time.Time, span time.Duration) bool {
+		lead := due.Sub(now)
+		leeway := min(max(lead/10, sameTime), time.Hour)
+		if !u.Reminder { // what is not a reminder may come early
+			span = max(span, lead/2, time.Hour)
+		}
+		return !at.After(due.Add(leeway)) && !at.Before(due.Add(-span-leeway))
+	}
+	if p := u.Promise; p != nil && !p.Vague {
+		const half = 12 * time.Hour
+		if within(p.Due, p.Span) || p.EitherHalf && (within(p.Due.Add(-half), 0) || within(p.Due.Add(half), 0)) {
+			return true
+		}
+	}
+	return !u.Untimed && within(u.Deadline, 0)
+}

@@ -1,0 +1,89 @@
+package job
+
+import (
+	"slices"
+	"time"
+
+	"kept/ledgerd/internal/ledger/entry"
+)
+
+const (
+	// spokenRuns is how many runs in a row must have spoken for a silent one to be trouble.
+	spokenRuns = 5
+	// WarningTime is how long OpenClaw is given to send its own warning of a failure.
+	WarningTime = 15 * time.Second
+)
+
+// Policy is what the operator has set for a routine.
+type Policy struct{ MustDeliver, Ignore bool }
+
+// Trouble returns why the routine's runs call for an incident, if they do.
+func (j *Job) Trouble(p Policy) Result {
+	last, before := j.back(0), j.back(1)
+	switch {
+	case p.Ignore || j.Gone():
+		return ""
+	case j.GaveUp:
+		return Disabled
+	case j.State == entry.JobDisabled || j.State == entry.JobRunning: // by a person; this run may mend it
+		return ""
+	case last == Missed:
+		if j.State == entry.JobDue && j.Next.Equal(j.Runs[len(j.Runs)-1].At) {
+			return Missed
+		}
+	case j.isBad(last):
+		if j.isBad(before) || (j.Daily || p.MustDeliver) && !j.Retrying() {
+			return last
+		}
+	case last != "" && last != Delivered && p.MustDeliver, last == Silent && j.Daily && j.spokeBefore(1, spokenRuns):
+		return Silent
+	}
+	return ""
+}
+
+// Over reports whether the routine's incident has ended. A missed time is made good as soon as the scheduler is
+// at work again. Other trouble takes a good run, and silence is none for a daily routine that used to speak.
+func (j *Job) Over(p Policy) bool {
+	cause, last := j.Incident.Cause, j.back(0)
+	switch {
+	case cause == "":
+		return false
+	case p.Ignore || j.Gone():
+		return true
+	case cause == Missed:
+		return j.Trouble(p) != Missed
+	case j.Trouble(p) != "" || last == "" || j.Runs[len(j.Runs)-1].At.Before(j.Incident.Since) || j.isBad(last) || last == Missed:
+		return false
+	case last == Delivered:
+		return true
+	}
+	usedToSpeak := slices.ContainsFunc(j.Runs, func(r Run) bool { return r.Result == Delivered })
+	return cause != Silent && (!j.Daily || !usedToSpeak || !j.isBad(j.back(1)))
+}
+
+// Gone reports whether the job will never run again.
+func (j *Job) Gone() bool {
+	return j.State == entry.JobRemoved || j.State == entry.JobOver
+}
+
+// isBad takes a skipped run for a failure only if it was the day's one chance.
+func (j *Job) isBad(r Result) bool {
+	return r == Failed || r == Undelivered || r == Skipped && j.Daily
+}
+
+// back returns the result of the nth run before the last, or none.
+func (j *Job) back(n int) Result {
+	if n >= len(j.Runs) {
+		return ""
+	}
+	return j.Runs[len(j.Runs)-1-n].Result
+}
+
+func (j *Job) spokeBefore(from, runs int) bool {
+	for n := range runs {
+		if j.back(from+n) != Delivered {
+			return false
+		}
+	}
+	return true
+}

@@ -1,0 +1,89 @@
+package work
+
+import (
+	"time"
+
+	"kept/ledgerd/internal/core/audience"
+	"kept/ledgerd/internal/core/job"
+	"kept/ledgerd/internal/core/roster"
+	"kept/ledgerd/internal/core/view"
+	"kept/ledgerd/internal/core/writer"
+	"kept/ledgerd/internal/ledger/entry"
+)
+
+// Policy is what the settings say of a routine.
+func Policy(s writer.Snapshot, j *job.Job) job.Policy {
+	return s.Config.Routine(audience.OfJob(s.State, j.ID).Name)
+}
+
+// NextCheck is when the watchdog must look at a job that is as given, or zero.
+func NextCheck(s writer.Snapshot, j entry.Job) time.Time {
+	if !j.Recurs || j.State != entry.JobDue || j.Next.IsZero() {
+		return time.Time{}
+	}
+	return j.Next.Add(s.Config.Grace)
+}
+
+// RoutineTimeUp is the watchdog's look at a routine: it has missed its time, or OpenClaw's warning never went out.
+func RoutineTimeUp(tx *writer.Tx, j *job.Job) {
+	e := routineEntry(j, entry.RoutineMissed)
+	if j.Warning == entry.WarningSending {
+		e.Kind, e.Job.Warning, e.Until = entry.JobChanged, "", NextCheck(tx.Snapshot, j.Job)
+	}
+	tx.AppendTo(view.Subject{Job: j}, e)
+	ReviewRoutine(tx, j)
+}
+
+// ReviewRoutine ends and begins incidents as the routine's runs call for, and tells a person of each.
+func ReviewRoutine(tx *writer.Tx, j *job.Job) {
+	policy := Policy(tx.Snapshot, j)
+	if j.Over(policy) {
+		endIncident(tx, j, policy)
+	}
+	cause := j.Trouble(policy)
+	if cause == "" || j.Incident.Cause != "" || j.Warning == entry.WarningSending && cause != job.Missed {
+		return
+	}
+	// A gateway that is down gets one message, however many routines it holds up.
+	gateway := tx.Gateway(j.Gateway)
+	known := gateway.Silent || gateway.Missed.Waiting > 0 && roster.Gateway(tx.State, j.Gateway).Goodbye
+	if cause != job.Missed {
+		known = j.Warning == entry.WarnedOwner
+	}
+	e := routineEntry(j, entry.RoutineIncident)
+	e.Cause = string(cause)
+	tx.AppendTo(view.Subject{Job: j}, e)
+	if !known {
+		alertOfRoutine(tx, j, entry.AlertRoutine, cause, 0)
+	}
+}
+
+func endIncident(tx *writer.Tx, j *job.Job, policy job.Policy) {
+	incident := j.Incident
+	tx.AppendTo(view.Subject{Job: j}, routineEntry(j, entry.RoutineRecovered))
+	gateway := tx.Gateway(j.Gateway)
+	switch {
+	case incident.Cause != job.Missed:
+		if incident.Alerted && !policy.Ignore && !j.Gone() {
+			alertOfRoutine(tx, j, entry.AlertRecovered, incident.Cause, 0)
+		}
+	case gateway.Missed.Waiting == 0:
+		if gateway.Silent { // this is the news of its return
+			returned := Watchdog.Entry(entry.GatewayReturned, "")
+			returned.Gateway = j.Gateway
+			tx.Append(returned)
+		}
+		alertOfRoutine(tx, j, entry.AlertRecovered, job.Missed, gateway.Missed.InAll)
+	}
+}
+
+func alertOfRoutine(tx *writer.Tx, j *job.Job, kind entry.AlertKind, cause job.Result, count int) {
+	e := routineEntry(j, entry.AlertRaised)
+	e.Actor, e.Obligor, e.Alert, e.Cause, e.Count = Watchdog.Agent, j.Agent, kind, string(cause), count
+	e.Text = tx.Keep(audience.OfJob(tx.State, j.ID).Name)
+	tx.AppendTo(view.Subject{Job: j}, e)
+}
+
+func routineEntry(j *job.Job, kind entry.Kind) *entry.Entry {
+	return &entry.Entry{Kind: kind, Actor: j.Agent, Gateway: j.Gateway, Job: new(j.Job)}
+}

@@ -1,0 +1,214 @@
+package recorder
+
+import (
+	"cmp"
+	"slices"
+	"time"
+
+	"kept/guest/wire"
+	"kept/ledgerd/internal/core/audience"
+	"kept/ledgerd/internal/core/commitment"
+	"kept/ledgerd/internal/core/job"
+	"kept/ledgerd/internal/core/view"
+	"kept/ledgerd/internal/core/work"
+	"kept/ledgerd/internal/core/writer"
+	"kept/ledgerd/internal/ledger/entry"
+)
+
+// jobEvent takes an event about jobs. It reports whether the transaction had room for all of it. Only what has
+// changed is recorded, so the event can be taken again.
+func (in *batch) jobEvent(ev *wire.Event) (whole bool) {
+	for _, report := range ev.Jobs {
+		if in.Full() {
+			return false
+		}
+		known := in.Job(report.ID)
+		stale := ev.Kind == wire.JobsListed && known != nil && known.Boot == in.boot && known.ObservedAt >= ev.ListedAt
+		if !stale && (known == nil || known.Gateway == in.gateway) {
+			in.takeReport(ev, known, report)
+		}
+	}
+	if ev.Kind != wire.JobsListed || len(ev.Jobs) == wire.MaxJobs {
+		return true
+	}
+	for j := range in.Jobs(view.JobsIn(in.gateway)) {
+		if in.Full() {
+			return false
+		}
+		listed := slices.ContainsFunc(ev.Jobs, func(report wire.Job) bool { return report.ID == j.ID })
+		if j.Kind == entry.JobScheduled && !listed && (j.Boot != in.boot || j.ObservedAt < ev.ListedAt) {
+			in.changeJob(ev, j, vanished(j.Job, in.Now))
+		}
+	}
+	return true
+}
+
+// vanished is a scheduled job that has left the list. OpenClaw deletes a one-time job that has run well.
+func vanished(j entry.Job, now time.Time) entry.Job {
+	j.State = entry.JobRemoved
+	if !j.Recurs && !j.At.After(now) && !j.Next.IsZero() {
+		j.State, j.Outcome, j.Delivery, j.Warning = entry.JobOver, entry.JobUnseen, "", ""
+	}
+	j.Next = time.Time{}
+	return j
+}
+
+func (in *batch) takeReport(ev *wire.Event, known *job.Job, report wire.Job) {
+	now := in.snapshot(report)
+	history := known == nil && !now.Pending() && !now.Recurs && ev.Kind == wire.JobsListed
+	if history || known != nil && known.State == entry.JobOver && known.Kind != entry.JobScheduled {
+		return
+	}
+	if known != nil && known.RanAt.Equal(now.RanAt) && now.Outcome != "" { // a list says less of a run than its event did
+		now.Delivery = cmp.Or(now.Delivery, known.Delivery)
+		if now.Warning == entry.WarningSending && known.Outcome != "" {
+			now.Warning = known.Warning
+		}
+	}
+	// The words of a job that is over, or whose commitment was erased, are not stored again.
+	if known == nil || now.Pending() && !known.Pending() || audience.OfJob(in.State, now.ID) != (audience.Job{}) {
+		audience.SetJob(in.State, now.ID, audience.Job{Name: report.Name, Chat: report.Chat, Session: report.Session})
+	}
+	if known == nil {
+		known = &job.Job{Agent: report.Agent}
+	}
+	in.changeJob(ev, known, now, report.Turns...)
+}
+
+// snapshot puts a report in the ledger's terms, and its times on the daemon's clock.
+func (in *batch) snapshot(r wire.Job) entry.Job {
+	skew := in.Now.Sub(time.UnixMilli(in.sentAt)).Round(time.Minute) // rounded, so that one time always reads the same
+	instant := func(millis int64) time.Time {
+		if millis == 0 {
+			return time.Time{}
+		}
+		return writer.Instant(time.UnixMilli(millis).Add(skew))
+	}
+	return entry.Job{
+		ID: r.ID, Kind: entry.JobKind(r.Kind), State: entry.JobState(r.State), Ref: r.Ref,
+		At: instant(r.At), Next: instant(r.Next), Recurs: r.Recurs, Daily: r.Daily, Speaks: r.Speaks, GaveUp: r.GaveUp,
+		RanAt: instant(r.RanAt), Outcome: entry.JobOutcome(r.Outcome), ExitCode: r.ExitCode,
+		Delivery: entry.Delivery(r.Delivery), Warning: entry.Warning(r.Warning),
+	}
+}
+
+// changeJob records a job as it now is, and all that follows from the change.
+func (in *batch) changeJob(ev *wire.Event, j *job.Job, now entry.Job, turns ...string) {
+	was, t := j.Job, in.ownTurn(ev.Turn)
+	if was == now && (t == nil || slices.Contains(t.Jobs, now.ID)) {
+		return
+	}
+	e := &entry.Entry{
+		Kind: entry.JobChanged, Actor: j.Agent, Gateway: in.gateway, Boot: in.boot, ObservedAt: ev.At,
+		Job: &now, JobTurns: turns, Until: work.NextCheck(in.Snapshot, now),
+	}
+	if t != nil {
+		e.Turn = t.ID
+	}
+	switch {
+	case was.ID == "":
+		e.Kind = entry.JobAdded
+	case now.Outcome != "" && (!now.RanAt.Equal(was.RanAt) || now.State == entry.JobOver && was.Pending()):
+		e.Kind = entry.JobEnded
+	}
+	if now.Recurs && now.Warning == entry.WarningSending {
+		e.Until = in.Now.Add(job.WarningTime)
+	}
+	in.AppendTo(view.Subject{Job: j}, e)
+
+	wished := t == nil && ev.Kind == wire.JobChanged && was.State != entry.JobRunning || t != nil && t.Trigger == wire.TriggerUser
+	for _, id := range j.Commitments {
+		in.tellOfJob(in.Commitment(id), j, commitment.JobNews{Job: j.Job, Wished: wished})
+	}
+	if now.Recurs || j.Incident.Cause != "" {
+		work.ReviewRoutine(in.Tx, j)
+	}
+	switch {
+	case t != nil && t.Outcome == "": // the turn's end will see to it
+	case now.Pending() && !was.Pending():
+		in.linkLate(t, j)
+	case !now.Pending():
+		in.closeJob(j)
+	}
+}
+
+// ownTurn returns a turn of this gateway, or nil.
+func (in *batch) ownTurn(id string) *commitment.Turn {
+	if t := in.Turn(id); t != nil && t.Gateway == in.gateway {
+		return t
+	}
+	return nil
+}
+
+// closeJob judges the turn that started a job which is over, and forgets the job's words.
+func (in *batch) closeJob(j *job.Job) {
+	if t := in.Turn(j.Turn); t != nil && t.Outcome == "" {
+		return
+	}
+	if own := in.Commitment(j.Turn); own != nil && !j.Recurs {
+		work.Observe(in.Tx, work.Watchdog, own, commitment.TurnJobEnded{Job: j.Job, Seq: j.Last})
+	}
+	if j.Gone() {
+		audience.ForgetJob(in.State, j.ID)
+	}
+}
+
+// jobReported takes the news that a turn which reports on jobs has reached a chat.
+func (in *batch) jobReported(ev *wire.Event) {
+	for _, id := range ev.Reports {
+		j := in.Job(id)
+		if j == nil || j.Gateway != in.gateway || ev.Audience == nil {
+			continue
+		}
+		turns := append(slices.DeleteFunc(slices.Clone(j.Turns), func(turn string) bool { return turn == ev.Turn }), ev.Turn)
+		in.AppendTo(view.Subject{Job: j}, &entry.Entry{
+			Kind: entry.JobReported, Actor: j.Agent, Gateway: in.gateway, Boot: in.boot, Turn: ev.Turn, ObservedAt: ev.At,
+			Job: new(j.Job), JobTurns: turns[max(0, len(turns)-maxJobTurns):],
+		})
+		for _, id := range j.Commitments {
+			c := in.Commitment(id)
+			a, chat := audience.Of(in.State, c), *ev.Audience
+			chat.Channel = cmp.Or(chat.Channel, a.Chat.Channel) // a message call may name only its target
+			if (audience.Viewer{Chat: chat}).Hears(a) || chat.Same(audience.OfJob(in.State, j.ID).Chat) {
+				news := commitment.JobNews{Job: j.Job}
+				news.Job.Heard = true
+				in.tellOfJob(c, j, news)
+			}
+		}
+	}
+}
+
+// loseEarlierJobs ends the jobs that died with an earlier boot, and gives OpenClaw time to catch up on the others.
+// It reports whether the transaction had room for all.
+func (in *batch) loseEarlierJobs() bool {
+	for j := range in.Jobs(view.JobsIn(in.gateway)) {
+		if in.Full() {
+			return false
+		}
+		if j.Kind != entry.JobScheduled && j.Boot != in.boot {
+			lost := j.Job
+			lost.State, lost.Outcome = entry.JobOver, entry.JobLost
+			in.changeJob(&wire.Event{}, j, lost)
+		}
+	}
+	return true
+}
+
+// Watch returns what a gateway's plugin is to compare with the gateway's own lists.
+func Watch(s writer.Snapshot, gateway string) wire.Watch {
+	watch := wire.Watch{Scheduler: s.Len(view.RoutinesIn(gateway)) > 0}
+	for c := range s.In(view.FollowedIn(gateway)) {
+		for _, l := range c.Jobs {
+			task := wire.Task{ID: l.ID, Kind: string(l.Kind), Ref: l.Ref}
+			switch {
+			case !l.Pending():
+			case l.Kind == entry.JobScheduled:
+				watch.Scheduler = true
+			case len(watch.Tasks) < maxWatched:
+				task.Session = cmp.Or(audience.OfJob(s.State, l.ID).Session, c.Conversation)
+				watch.Tasks = append(watch.Tasks, task)
+			}
+		}
+	}
+	return watch
+}

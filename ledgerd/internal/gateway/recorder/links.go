@@ -1,0 +1,161 @@
+package recorder
+
+import (
+	"cmp"
+	"slices"
+
+	"github.com/google/uuid"
+
+	"kept/guest/wire"
+	"kept/ledgerd/internal/core/audience"
+	"kept/ledgerd/internal/core/commitment"
+	"kept/ledgerd/internal/core/job"
+	"kept/ledgerd/internal/core/party"
+	"kept/ledgerd/internal/core/view"
+	"kept/ledgerd/internal/core/work"
+	"kept/ledgerd/internal/ledger/entry"
+)
+
+// tellOfJob puts news of a job to the rules of a commitment.
+func (in *batch) tellOfJob(c *commitment.Commitment, j *job.Job, news commitment.JobNews) {
+	link := c.Link(j.ID)
+	if link == nil && slices.Contains(j.Commitments, c.ID) { // the work was handed on
+		return
+	}
+	if link != nil && link.Pending() && !j.Pending() && c.Live() { // nothing said before now can have been its result
+		audience.NoteSpoken(in.State, c, false)
+	}
+	by := work.Caller{Actor: commitment.Actor{
+		Agent: c.Obligor, Identity: entry.ByGateway, Gateway: in.gateway, Conversation: c.Conversation,
+	}}
+	news.Name, news.Turns = audience.OfJob(in.State, j.ID).Name, j.Turns
+	news.Done = work.Report(in.Snapshot, by, c, "", entry.CauseJob)
+	news.Done.Evidence = in.judgeJob(j)
+	work.Observe(in.Tx, by, c, news)
+	if c.Gate != "" {
+		audience.NoteSpoken(in.State, c, true)
+	}
+}
+
+// judgeJob gives the verdict on a job's turns. One that needed no tool, such as a reminder, is backed by its own end.
+func (in *batch) judgeJob(j *job.Job) *entry.Evidence {
+	var turns []commitment.EvidenceTurn
+	for _, id := range j.Turns {
+		if t := in.Turn(id); t != nil {
+			turns = append(turns, commitment.EvidenceTurn{Turn: t})
+		}
+	}
+	evidence := commitment.Judge(turns, true)
+	if evidence.Verdict == entry.Unbacked {
+		evidence.Verdict, evidence.Tool, evidence.Last = entry.Backed, commitment.JobTool, j.Last
+	}
+	return &evidence
+}
+
+// link ties each job that a turn left to the undertaking that it can keep. t is nil for a job that no turn set.
+func (in *batch) link(t *commitment.Turn, jobs []*job.Job, open []commitment.Undertaking) {
+	open = slices.DeleteFunc(open, func(u commitment.Undertaking) bool {
+		return u.Obligor != t.Agent || !u.Ticking() && u.Phase != commitment.Carried
+	})
+	var snapshots []entry.Job
+	for _, j := range jobs {
+		snapshots = append(snapshots, j.Job)
+	}
+	for i, c := range commitment.Match(snapshots, open, in.Now) {
+		j := jobs[i]
+		if c == nil {
+			c = in.openForJob(t, j)
+		}
+		if c != nil && c.Link(j.ID) == nil {
+			in.tellOfJob(in.Commitment(c.ID), j, commitment.JobNews{Job: j.Job})
+		}
+	}
+}
+
+// linkLate is for a job that became known after its turn had ended, or that has none.
+func (in *batch) linkLate(t *commitment.Turn, j *job.Job) {
+	var open []commitment.Undertaking
+	if t != nil {
+		for _, id := range slices.Concat(t.Promised, t.Committed) {
+			if c := in.Commitment(id); len(c.Jobs) == 0 {
+				open = append(open, commitment.Undertaking{Commitment: c})
+			}
+		}
+	}
+	in.link(t, []*job.Job{j}, open)
+}
+
+// restingOn returns the live commitments that rest on any of the jobs.
+func (in *batch) restingOn(jobs []string) (resting []*commitment.Commitment) {
+	for _, id := range jobs {
+		if j := in.Job(id); j != nil && j.Gateway == in.gateway {
+			for _, id := range j.Commitments {
+				if c := in.Commitment(id); c.Live() {
+					resting = append(resting, c)
+				}
+			}
+		}
+	}
+	return resting
+}
+
+// openForJob opens the promise that a one-time job is in itself, if it is to deliver into a chat.
+func (in *batch) openForJob(t *commitment.Turn, j *job.Job) *commitment.Commitment {
+	words := audience.OfJob(in.State, j.ID)
+	chat, conversation, requester := words.Chat, party.Main(j.Agent), party.Trigger(wire.TriggerCron)
+	if t != nil {
+		requester = party.Trigger(cmp.Or(t.Trigger, wire.TriggerUser))
+		if own := audience.OfTurn(in.State, t.ID); chat.Channel == "" || chat.Same(own) {
+			chat, conversation = own, t.Conversation
+		}
+	}
+	promises := j.Kind == entry.JobScheduled && !j.Recurs && j.Speaks && !j.At.IsZero() && chat.Channel != ""
+	open := j.Pending() || j.State == entry.JobOver && j.Delivery != entry.Delivered && j.Commitments == nil
+	if !promises || !open || in.restingOn([]string{j.ID}) != nil || in.Len(view.OpenedBy(j.Agent)) >= in.Config.MaxLive {
+		return nil
+	}
+	e := &entry.Entry{
+		Kind: entry.Opened, Commitment: uuid.NewString(), Origin: entry.FromJob, Obligor: j.Agent, Requester: requester,
+		Actor: j.Agent, Identity: entry.ByGateway, Gateway: in.gateway, Conversation: conversation,
+		Deadline: j.At, Vague: true, Text: in.Keep(cmp.Or(words.Name, "a scheduled job")),
+	}
+	if t != nil {
+		e.Turn = t.ID
+	}
+	audience.Set(in.State, e.Commitment, audience.Audience{Chat: chat})
+	return in.Append(e).Commitment
+}
+
+// followJobs links the jobs that the turn leaves behind to what it has undertaken.
+func (end ended) followJobs(open []commitment.Undertaking) {
+	var left []*job.Job
+	for _, id := range end.turn.Jobs {
+		if j := end.Job(id); j.Pending() || j.Turn == end.turn.ID && j.State == entry.JobOver {
+			left = append(left, j)
+		}
+	}
+	for i := range open {
+		open[i].Commitment = end.Commitment(open[i].ID)
+	}
+	end.link(end.turn, left, open)
+	for _, id := range end.turn.Jobs {
+		if j := end.Job(id); !j.Pending() {
+			end.closeJob(j)
+		}
+	}
+}
+
+// leavesJob reports whether a job that the turn started or took up is still at work.
+func (end ended) leavesJob() bool {
+	return slices.ContainsFunc(end.turn.Jobs, func(id string) bool { return end.Job(id).Pending() })
+}
+
+// ranFor returns the scheduled job whose run the turn is, or nil.
+func (end ended) ranFor() *job.Job {
+	for _, id := range end.event.Reports {
+		if j := end.Job(id); j != nil && j.Kind == entry.JobScheduled {
+			return j
+		}
+	}
+	return nil
+}

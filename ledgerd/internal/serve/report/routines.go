@@ -1,0 +1,60 @@
+package report
+
+import (
+	"cmp"
+	"slices"
+	"strings"
+	"time"
+
+	"kept/ledgerd/internal/core/audience"
+	"kept/ledgerd/internal/core/job"
+	"kept/ledgerd/internal/core/view"
+	"kept/ledgerd/internal/core/work"
+	"kept/ledgerd/internal/core/writer"
+	"kept/ledgerd/internal/ledger/entry"
+)
+
+// Routine is a recurring scheduled job.
+type Routine struct {
+	ID      string `json:"id"` // OpenClaw's
+	Name    string `json:"name"`
+	Agent   string `json:"agent"`
+	Gateway string `json:"gateway"`
+	// Status is ok, running, disabled or ignored or, during an incident, its cause.
+	Status      string        `json:"status"`
+	Incident    *job.Incident `json:"incident,omitempty"`
+	MustDeliver bool          `json:"mustDeliver,omitempty"`
+	Next        time.Time     `json:"next,omitzero"`
+	Runs        []job.Run     `json:"runs"` // oldest first
+}
+
+// Routines returns every routine: those in trouble first, and then by name.
+func Routines(s writer.Snapshot) []Routine {
+	routines := []Routine{}
+	for j := range s.Jobs(view.Routines) {
+		policy := work.Policy(s, j)
+		r := Routine{
+			ID: j.Ref, Name: audience.OfJob(s.State, j.ID).Name, Agent: j.Agent, Gateway: j.Gateway,
+			Status: string(j.State), MustDeliver: policy.MustDeliver, Next: j.Next, Runs: append([]job.Run{}, j.Runs...),
+		}
+		switch {
+		case policy.Ignore:
+			r.Status = "ignored"
+		case j.Incident.Cause != "":
+			r.Status, r.Incident = string(j.Incident.Cause), &j.Incident
+		case j.State == entry.JobDue:
+			r.Status = "ok"
+		}
+		routines = append(routines, r)
+	}
+	rank := func(r Routine) int {
+		if r.Incident != nil {
+			return 0
+		}
+		return 1
+	}
+	slices.SortStableFunc(routines, func(a, b Routine) int {
+		return cmp.Or(rank(a)-rank(b), strings.Compare(strings.ToLower(a.Name), strings.ToLower(b.Name)))
+	})
+	return routines
+}

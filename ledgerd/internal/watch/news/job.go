@@ -1,0 +1,72 @@
+package news
+
+import (
+	"fmt"
+	"strings"
+	"time"
+
+	"kept/ledgerd/internal/core/commitment"
+	"kept/ledgerd/internal/core/writer"
+	"kept/ledgerd/internal/ledger/entry"
+	"kept/ledgerd/internal/text/display"
+)
+
+// Job says in a sentence what a commitment's job is, and how it stands.
+func Job(s writer.Snapshot, l commitment.Link) string {
+	words := []string{"Its", l.Noun()}
+	switch name := s.Words(l.Name); {
+	case name != "":
+		words = append(words, display.Quote(name, taskRoom))
+	case l.Kind == entry.JobCommand: // by which the process tool finds its output
+		words = append(words, display.Quote(strings.TrimPrefix(l.Ref, "exec:"), taskRoom))
+	}
+	return strings.Join(append(words, Standing(l.Job, s.Now)), " ") + "."
+}
+
+var jobOutcomes = map[entry.JobOutcome]string{
+	entry.JobOK: "succeeded", entry.JobFailed: "failed", entry.JobSkipped: "was skipped", entry.JobStopped: "was stopped",
+	entry.JobLost:   "was cut off by a restart, and may have done part of its work",
+	entry.JobUnseen: "is no longer listed, so it probably ran",
+}
+
+var deliveries = map[entry.Delivery]string{
+	entry.Delivered: "ran and delivered", entry.Silent: "ran and said nothing", entry.Undelivered: "ran, but its message was not delivered",
+}
+
+// Standing says how a job stands, as the rest of a sentence that names it.
+func Standing(j entry.Job, now time.Time) string {
+	switch {
+	case j.State == entry.JobRunning:
+		return "is running"
+	case j.State == entry.JobDisabled && j.GaveUp:
+		return "was disabled by OpenClaw"
+	case j.State == entry.JobDisabled || j.State == entry.JobRemoved:
+		return "was " + string(j.State)
+	case j.State == entry.JobOver:
+		return lastRun(j)
+	}
+	due := "waits for its event"
+	switch {
+	case j.Next.IsZero():
+	case j.Next.Before(now):
+		due = "was due " + display.Relative(j.Next, now)
+	default:
+		due = "is due " + display.Relative(j.Next, now)
+	}
+	if j.Outcome == "" {
+		return due
+	}
+	return lastRun(j) + ", and next " + due
+}
+
+func lastRun(j entry.Job) string {
+	switch {
+	case j.Kind == entry.JobCommand && (j.Outcome == entry.JobOK || j.ExitCode != 0):
+		return fmt.Sprintf("%s with exit code %d", jobOutcomes[j.Outcome], j.ExitCode)
+	case j.Kind == entry.JobAgent && j.Outcome == entry.JobOK:
+		return "has been answered"
+	case j.Outcome == entry.JobOK && j.Delivery != "":
+		return deliveries[j.Delivery]
+	}
+	return jobOutcomes[j.Outcome]
+}

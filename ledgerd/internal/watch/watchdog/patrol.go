@@ -1,0 +1,61 @@
+package watchdog
+
+import (
+	"time"
+
+	"kept/ledgerd/internal/core/commitment"
+	"kept/ledgerd/internal/core/job"
+	"kept/ledgerd/internal/core/roster"
+	"kept/ledgerd/internal/core/view"
+	"kept/ledgerd/internal/core/work"
+	"kept/ledgerd/internal/core/writer"
+)
+
+// findings is what needs the watchdog and has no commitment to be found by.
+type findings struct {
+	routines []*job.Job
+	hung     []*commitment.Turn
+}
+
+func (f findings) any() bool {
+	return f.routines != nil || f.hung != nil
+}
+
+// patrol holds nothing against anybody for time in which the daemon was not watching.
+func patrol(s writer.Snapshot, resumed time.Time) (f findings) {
+	if s.Now.Sub(resumed) >= s.Config.Grace {
+		for j := range s.RoutinesDue(s.Now) {
+			// A gateway that has not pinged since may still bring the run's events, or be found silent as a whole.
+			p := roster.Gateway(s.State, j.Gateway)
+			if p.Goodbye || s.Gateway(j.Gateway).Silent || p.LastContact.After(j.CheckAt) && p.Backlog == 0 {
+				f.routines = append(f.routines, j)
+			}
+		}
+	}
+	for _, p := range roster.Producers(s.State) {
+		if s.Len(view.RunningIn(p.Gateway)) == 0 {
+			continue
+		}
+		for id := range s.IDs(view.RunningIn(p.Gateway).Range()) {
+			t := s.Turn(id)
+			if t.Watched && !t.Running(s.Now) && t.Committed == nil && s.Commitment(id) == nil && s.Now.Sub(resumed) >= s.Config.Grace {
+				f.hung = append(f.hung, t)
+			}
+		}
+	}
+	return f
+}
+
+// act gives a turn that hung before any tool its commitment, which then expires as any silent turn's does.
+func (f findings) act(tx *writer.Tx) {
+	for _, j := range f.routines {
+		if !tx.Full() {
+			work.RoutineTimeUp(tx, j)
+		}
+	}
+	for _, t := range f.hung {
+		if !tx.Full() {
+			work.OpenTurn(tx, t, "no answer from the model")
+		}
+	}
+}
