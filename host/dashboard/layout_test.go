@@ -7,6 +7,7 @@ import (
 	"os"
 	"path/filepath"
 	"testing"
+	"time"
 
 	"github.com/google/uuid"
 
@@ -28,7 +29,7 @@ const (
 func (s *site) record(thousands int) {
 	var seq uint64
 	for range thousands {
-		batch := wire.Batch{Gateway: "a1b2c3d4e5f60718", Boot: "boot"}
+		batch := wire.Batch{Gateway: "a1b2c3d4e5f60718", Boot: "boot", SentAt: time.Now().UnixMilli()}
 		add := func(e wire.Event) {
 			seq++
 			e.Seq = seq
@@ -46,6 +47,11 @@ func (s *site) record(thousands int) {
 				add(wire.Event{Kind: wire.TurnCompleted, Agent: agent, Turn: turn, Seen: wire.Seen{Outcome: wire.OK}})
 			}
 		}
+		if seq < 5000 {
+			for _, routine := range routineRuns() {
+				add(wire.Event{Kind: wire.JobChanged, Jobs: []wire.Job{routine}})
+			}
+		}
 		add(wire.Event{Kind: wire.Gap, Seen: wire.Seen{Count: 12, Cause: "queue_full"}})
 		body, err := json.Marshal(batch)
 		testbed.Check(s.t, err)
@@ -55,12 +61,31 @@ func (s *site) record(thousands int) {
 	}
 }
 
+// routineRuns is two weeks of three daily routines, of which one has just failed.
+func routineRuns() (runs []wire.Job) {
+	for i, name := range []string{"Morning briefing", "<b>Backup</b> of the photo library to the disk in the cellar", "Price watcher"} {
+		id := uuid.NewString()
+		for day := -14; day < 0; day++ {
+			at := time.Now().AddDate(0, 0, day).Add(22 * time.Hour)
+			run := wire.Job{
+				Task: wire.Task{ID: id, Kind: wire.JobScheduled, Ref: id}, Agent: "main", Name: name, State: wire.JobDue, Recurs: true, Daily: true,
+				RanAt: at.UnixMilli(), Next: at.AddDate(0, 0, 1).UnixMilli(), Outcome: "ok", Delivery: []string{"delivered", "", "silent"}[i],
+			}
+			if i == 0 && day == -1 {
+				run.Outcome = "failed"
+			}
+			runs = append(runs, run)
+		}
+	}
+	return runs
+}
+
 // TestLayout leaves its screenshots in the directory that KEPT_SHOTS names.
 func TestLayout(t *testing.T) {
 	s := newSite(t)
 	b := s.signIn(object{})
 	shots := os.Getenv("KEPT_SHOTS")
-	pages := map[string]string{"overview": "", "commitments": "commitments?show=all", "agents": "agents", "health": "health"}
+	pages := map[string]string{"overview": "", "commitments": "commitments?show=all", "routines": "routines", "agents": "agents", "health": "health"}
 	look := func(ledger string) {
 		for name, page := range pages {
 			b.do("goto", b.home+page)
@@ -90,6 +115,10 @@ func TestLayout(t *testing.T) {
 	b.do("goto", b.home+"commitments")
 	b.see("#tab-All", "10,001")
 	b.want("document.querySelectorAll('#rows li').length", "50")
+	b.do("goto", b.home+"routines")
+	b.see("#routines li:first-child", "Failed")
+	b.see("#routines", "<b>Backup</b>")
+	b.want("document.querySelector('#routines .runs').textContent", "✓✓✓✓✓✓✓✓✓✓✓✓✓✕")
 	b.do("goto", b.home+"health")
 	b.see("#gaps", "10 gaps")
 	b.wantSelfContained()

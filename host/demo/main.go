@@ -1,10 +1,12 @@
-// Demo plays one kept promise and one broken one in a throw-away OpenClaw gateway. The gateway, the plugin,
+// Demo plays a kept promise, a rescued reminder and a broken promise in a throw-away OpenClaw gateway. The gateway, the plugin,
 // the daemon and the ntfy server are real. The model is scripted, so no API key is needed.
 package main
 
 import (
 	"fmt"
+	"net/http"
 	"strings"
+	"time"
 
 	"kept/host/gateway"
 	"kept/host/testbed"
@@ -34,6 +36,18 @@ func play(t testbed.T) {
 	fmt.Println("agent: " + chat.WaitMessage(t, "the disk has room"))
 	kept := daemon.WaitState(t, daemon.Commitments(t)[0].ID, "FULFILLED")
 	show(t, daemon, "show", kept.ID[:8])
+
+	heading("A reminder whose job fails")
+	gw.Model.Unprompted(chat.Session, gateway.Say("Time to take the bread out."))
+	talk("Remind me about the bread in a moment.", gateway.Call("automations", gateway.Object{"action": "add", "job": gateway.Object{
+		"name":     "bread",
+		"schedule": gateway.Object{"kind": "at", "at": time.Now().Add(6 * time.Second).Format(time.RFC3339)},
+		"payload":  gateway.Object{"kind": "agentTurn", "message": gw.Model.Script(gateway.Fail(http.StatusBadRequest))},
+	}}), gateway.Say("I'll remind you about the bread."))
+	fmt.Println("       (The job's model call fails, and OpenClaw tells nobody. Kept sees that, and wakes the agent.)")
+	fmt.Println("agent: " + chat.WaitMessage(t, "take the bread out"))
+	rescued := daemon.WaitState(t, daemon.Commitments(t)[0].ID, "FULFILLED")
+	show(t, daemon, "show", rescued.ID[:8])
 
 	heading("A promise that is broken")
 	const task = "send the March invoice"

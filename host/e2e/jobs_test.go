@@ -35,6 +35,9 @@ func TestJobs(t *testing.T) {
 // jobSecret is in every job's command or payload.
 const jobSecret = "JOBSECRET"
 
+// untilTheEnd is a command that runs for as long as the test's directories are there.
+const untilTheEnd = `while [ -d "$HOME" ]; do sleep 1; done`
+
 func after(d time.Duration) object {
 	return object{"kind": "at", "at": time.Now().Add(d).UTC().Format(time.RFC3339)}
 }
@@ -49,7 +52,7 @@ func add(job object) gateway.Step {
 	return gateway.Call("automations", object{"action": "add", "job": job})
 }
 
-func background(command string) gateway.Step {
+func inBackground(command string) gateway.Step {
 	return gateway.Call("exec", object{"command": command + " # " + jobSecret, "background": true})
 }
 
@@ -110,7 +113,7 @@ func (s *telegram) noFalseAlarm(t *testing.T) {
 	retried := s.undertakes(t, "flaky", "Set to try.", add(flaky))
 	release := make(chan struct{})
 	long := s.undertakes(t, "long", "Set to dig.", add(s.job("long", after(5*time.Second), gateway.After(release, gateway.Say("Dug up.")))))
-	s.says(t, s.owner, "The server is up.", background("sleep 3000"))
+	s.says(t, s.owner, "The server is up.", inBackground(untilTheEnd))
 	watching := s.promises(t, "I'll let you know when the price drops.", add(s.job("watcher", every(10*time.Second), silence)))
 
 	works := s.undertakes(t, "stretch", "I'll remind you in 15 seconds to stretch.",
@@ -183,17 +186,17 @@ func (s *telegram) commandsAreFollowed(t *testing.T) {
 	s.gw.Model.Unprompted(mainSession, silence)
 	s.gw.Model.Woken("the build", gateway.Say("The build passed."))
 	s.gw.Model.Woken("the tests", gateway.Say("The tests failed."))
-	quiet := s.promises(t, "I'll tell you when the build is done.", background("sleep 3"))
+	quiet := s.promises(t, "I'll tell you when the build is done.", inBackground("sleep 3"))
 	equal(t, "verdict", s.daemon.WaitState(t, quiet.ID, "FULFILLED").Verdict, "backed")
 	holds(t, s.woken(t, quiet), "succeeded with exit code 0")
-	failed := s.promises(t, "I'll tell you when the tests are done.", background("sleep 3; exit 3"))
+	failed := s.promises(t, "I'll tell you when the tests are done.", inBackground("sleep 3; exit 3"))
 	s.daemon.WaitState(t, failed.ID, "FULFILLED")
 	holds(t, s.woken(t, failed), "failed with exit code 3")
 
 	s.gw.Model.Unprompted(mainSession, gateway.Say("Here is the video."))
 	defer s.gw.Model.Unprompted(mainSession)
 	video := s.promised(t, s.owner, "the video")
-	s.fallDue(t, video, background("sleep 20; echo rendered"), gateway.Say("It is not ready yet, I'll ping you."))
+	s.fallDue(t, video, inBackground("sleep 20; echo rendered"), gateway.Say("It is not ready yet, I'll ping you."))
 	s.waitAbout(t, video.ID, "commitment.carried")
 	s.daemon.WaitState(t, video.ID, "FULFILLED")
 	s.onlyHears(t, s.owner, "Here is the video.")
@@ -256,7 +259,7 @@ func (s *telegram) killedUnderJobs(t *testing.T) {
 	defer s.gw.Model.Unprompted(mainSession)
 	s.gw.Model.Woken("Its ", gateway.Say("A restart stopped that. [[kept: failed]]"))
 	defer s.gw.Model.Woken("Its ")
-	command := s.promises(t, "I'll tell you when the backup is done.", background("sleep 3000"))
+	command := s.promises(t, "I'll tell you when the backup is done.", inBackground(untilTheEnd))
 	child := s.promises(t, "I'll report back on the survey.",
 		gateway.Call("sessions_spawn", object{"task": s.gw.Model.Script(gateway.Hang())}))
 	s.waitAbout(t, child.ID, "commitment.carried")

@@ -32,6 +32,8 @@ pattern = "risky"
 // {NEXT} is the commitment that the move opens. Each task is given a mark of its own, by which its words are followed.
 var moves = strings.Split(`turn {NEW} {a|b} {from=ann|from=bob|from=owner|from=ann chat=-1|from=bob chat=-1 thread=7|in=x|trigger=cron}; {commit {NEW} task="{plain|risky} {MARK}" deadline={5s|5s|2m}|create_workitem {NEW} description="{plain|risky} {MARK}" deadline=20s assignee={a|b}|tool {NEW} {ok|failed}}; end {NEW} ok reply={""|Fine.|"I'll send you {the|risky} {MARK} in 5 seconds."|"I'll look into {MARK}."}
 turn {NEW} {a|b} from={ann|bob|owner}
+turn {NEW} {a|b} from={ann|bob}; {job add {MARK} by={NEW} in={5s|20s} will={delivered|failed|silent|retried,delivered}|start {NEW} {command|subagent} k}; end {NEW} ok reply={Set.|"I'll send you {the|risky} {MARK} soon."}
+task k {ok|failed} says={""|Here.}
 turn {NEW} {W}; end {NEW} ok reply={REPLY}
 turn {NEW} {W}; end {NEW} ok reply={REPLY}
 turn {NEW} {W}; {done {NEW}|reject {NEW} reason=no|block {NEW} reason=rain blockedUntil={reply|3d}|tool {NEW} failed}; end {NEW} ok reply={""|{REPLY}}
@@ -121,7 +123,7 @@ func TestKeptKeepsItsPromises(t *testing.T) {
 			rt.Fatal(err)
 		}
 	})
-	for want := range strings.FieldsSeq("OPEN ACKNOWLEDGED FULFILLED DECLINED FAILED CANCELLED EXPIRED waiting held woken " +
+	for want := range strings.FieldsSeq("OPEN ACKNOWLEDGED FULFILLED DECLINED FAILED CANCELLED EXPIRED waiting held woken carried " +
 		"gate.approved wake.dropped notice.sent relay message words") {
 		if !reached[want] {
 			t.Errorf("the commands never reached %s", want)

@@ -60,9 +60,8 @@ func millis(t time.Time) float64 {
 }
 
 // changed sends the scheduler's hook, unless the story has it lost.
-func (l *loader) changed(j *scheduled, action string, more object) {
+func (l *loader) changed(j *scheduled, action string) {
 	event := object{"action": action, "jobId": j.id(), "job": j.asHook(l.clockError)}
-	maps.Copy(event, more)
 	if !l.deaf {
 		l.hook(host.Hook{Name: "cron_changed", Event: event})
 	}
@@ -130,7 +129,7 @@ func (l *loader) changeSchedule(action, name string, args map[string]string) {
 		_, complete := t.beforeTool(tool, params)
 		defer complete(result)
 	}
-	l.changed(j, hook, nil)
+	l.changed(j, hook)
 }
 
 // nextRun is when the scheduler next has something to do, or else limit.
@@ -152,7 +151,7 @@ func (l *loader) runDue() {
 			if j.will[0] == "slow" {
 				j.endAt = l.Now().Add(40 * time.Minute)
 			}
-			l.changed(j, "started", nil)
+			l.changed(j, "started")
 		}
 		if !j.endAt.IsZero() && !j.endAt.After(l.Now()) {
 			result, _, _ := strings.Cut(j.will[0], ":")
@@ -210,7 +209,7 @@ func (l *loader) finishRun(j *scheduled, result string) {
 	case result == "retried":
 		j.next = l.Now().Add(30 * time.Second)
 	case j.every > 0:
-		j.next = j.at.Add((l.Now().Sub(j.at)/j.every + 1) * j.every)
+		j.next = j.at.Add(l.Now().Sub(j.at).Truncate(j.every) + j.every)
 	default:
 		j.disabled = !done
 	}
@@ -221,7 +220,7 @@ func (l *loader) finishRun(j *scheduled, result string) {
 	if warns {
 		j.state["lastFailureNotificationDeliveryStatus"] = "unknown"
 	}
-	l.changed(j, "finished", nil)
+	l.changed(j, "finished")
 	if warns {
 		l.say("CHAT %s, by OpenClaw: %s failed 2 times", j.to, j.name)
 		j.state["lastFailureNotificationDeliveryStatus"] = "delivered"
@@ -229,6 +228,6 @@ func (l *loader) finishRun(j *scheduled, result string) {
 	}
 	if done {
 		l.schedule = slices.DeleteFunc(l.schedule, func(other *scheduled) bool { return other == j })
-		l.changed(j, "removed", nil)
+		l.changed(j, "removed")
 	}
 }

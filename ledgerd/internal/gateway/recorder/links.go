@@ -61,8 +61,9 @@ func (in *batch) link(t *commitment.Turn, jobs []*job.Job, open []commitment.Und
 	for _, j := range jobs {
 		snapshots = append(snapshots, j.Job)
 	}
-	for i, c := range commitment.Match(snapshots, open, in.Now) {
-		j := jobs[i]
+	matched := commitment.Match(snapshots, open, in.Now)
+	for i, j := range jobs {
+		c := matched[i]
 		if c == nil {
 			c = in.openForJob(t, j)
 		}

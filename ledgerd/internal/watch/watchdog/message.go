@@ -66,10 +66,11 @@ func (m wakeMessage) describe(c *commitment.Commitment) string {
 	if c.Checkpoint != "" {
 		line += "; last note: " + m.quote(c.Checkpoint, room)
 	}
+	lines := []string{line}
 	for _, link := range c.Jobs {
-		line += "\n  " + news.Job(m.Snapshot, link)
+		lines = append(lines, news.Job(m.Snapshot, link))
 	}
-	return line
+	return strings.Join(lines, "\n  ")
 }
 
 // order says what is to be done. A job may have done the work, and only the telling is left.
