@@ -33,8 +33,8 @@ type schedule struct {
 type setter struct {
 	turn *turn
 	call string
-	// until is zero while the call is in flight.
-	until int64
+	// backgroundAt is zero while the call is in flight.
+	backgroundAt int64
 }
 
 var schedulesByShell = regexp.MustCompile(`\bopenclaw\b[^|;&\n]*\b(cron|automations)[ .]+(add|create|edit|update|rm|remove|delete|enable|disable)\b`)
@@ -57,9 +57,10 @@ func (g *Guest) endSetting(t *turn, in *Envelope, outcome wire.Outcome, out *Ans
 	if i < 0 {
 		return false
 	}
-	g.setters[i].until = in.At
 	if outcome == wire.Running {
-		g.setters[i].until += settingMs
+		g.setters[i].backgroundAt = in.At
+	} else {
+		g.setters = slices.Delete(g.setters, i, i+1)
 	}
 	if j := g.jobs.get(in.Scheduled); j != nil && j.Kind == wire.JobScheduled && in.Action == "add" {
 		j.takeUp(t)
@@ -70,7 +71,9 @@ func (g *Guest) endSetting(t *turn, in *Envelope, outcome wire.Outcome, out *Ans
 
 // setter returns the one turn that can have changed a job just now, or nil.
 func (g *Guest) setter(in *Envelope) *turn {
-	g.setters = slices.DeleteFunc(g.setters, func(s *setter) bool { return s.until != 0 && s.until <= in.At || s.until == 0 && s.turn.ended })
+	g.setters = slices.DeleteFunc(g.setters, func(s *setter) bool {
+		return (s.backgroundAt != 0 || s.turn.ended) && !within(s.backgroundAt, in.At, settingMs)
+	})
 	var by *turn
 	for _, s := range g.setters {
 		if by != nil && by != s.turn {
