@@ -57,6 +57,7 @@ func newPlayer(t *testing.T) *player {
 		t: t, ledger: &wire.Context{},
 		settings: hooks.Settings{
 			Gateway: "g", OpenClaw: "2026.9.6", ConversationAccess: true, Mode: "record", AutoCommit: true, CatchPromises: true,
+			ChallengeClaims: true,
 		},
 		memory: hooks.Memory{Cursors: map[string]int64{}, Generations: map[string]int{}},
 	}

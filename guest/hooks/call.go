@@ -4,6 +4,7 @@ import (
 	"cmp"
 	"math"
 
+	"kept/guest/effect"
 	"kept/guest/wire"
 )
 
@@ -13,6 +14,7 @@ type callKey struct{ turn, call string }
 type call struct {
 	tool      string
 	work      bool
+	class     effect.Class
 	requested bool
 	completed bool
 	hold      *hold // set once a gate has matched it
@@ -24,7 +26,7 @@ func (g *Guest) call(t *turn, in *Envelope) *call {
 	c := g.calls.get(key)
 	// Some models number their calls afresh in each step.
 	if c == nil || c.tool != in.Tool || c.completed && in.Hook == "before_tool_call" {
-		c = &call{tool: in.Tool, work: g.isWork(t, in)}
+		c = &call{tool: in.Tool, work: g.isWork(t, in), class: classOf(in)}
 		g.calls.put(key, c)
 	}
 	return c
@@ -62,7 +64,7 @@ func (g *Guest) beforeTool(in *Envelope, out *Answer) {
 	t := g.toolTurn(in, out)
 	if t != nil {
 		g.request(t, in, out)
-		out.Result = t.guardMessage(in)
+		out.Result = cmp.Or(t.guardMessage(in), t.guardChallenge(in, g.call(t, in)))
 	}
 	if out.Result == nil {
 		g.gate(in, out)
@@ -119,6 +121,7 @@ func (g *Guest) afterTool(in *Envelope, out *Answer) {
 	if in.ExitCode != nil {
 		e.ExitCode = new(int(min(max(*in.ExitCode, math.MinInt32), math.MaxInt32)))
 	}
+	g.noteEffect(t, c, in, &e)
 	out.Events = append(out.Events, e)
 
 	if in.Tool == spawnTool {
@@ -133,9 +136,9 @@ func (g *Guest) afterTool(in *Envelope, out *Answer) {
 		t.noteMessage(in)
 	}
 	if e.Outcome != wire.Failed {
-		t.countCommitments(in)
+		t.noteOwnTool(in)
 	}
 	if !g.endSetting(t, in, e.Outcome, out) {
-		g.noteJob(t, in, e.Outcome, out)
+		g.noteJob(t, c, in, out)
 	}
 }

@@ -52,7 +52,9 @@ type Envelope struct {
 	TimeoutSeconds float64 `json:"timeoutSeconds"`
 	TimeoutMs      float64 `json:"timeoutMs"`
 	Command        string  `json:"command"`
-	Label          string  `json:"label"` // a sub-agent's, or a scheduled job's name
+	Label          string  `json:"label"`   // a sub-agent's, or a scheduled job's name
+	Outcome        string  `json:"outcome"` // of a done
+	HasDeadline    bool    `json:"hasDeadline"`
 	ProcessAsked   string  `json:"processAsked"`
 	Arguments      Texts   `json:"arguments"`
 	Decision       string  `json:"decision"`
@@ -112,6 +114,9 @@ type Envelope struct {
 	NewWork    bool   `json:"newWork"`
 	Direct     bool   `json:"direct"`
 	MayBeGiven bool   `json:"mayBeGiven"`
+	AfterJob   bool   `json:"afterJob"`
+	MayBeQuiet bool   `json:"mayBeQuiet"`
+	Challenge  bool   `json:"challenge"`
 	Urgent     bool   `json:"urgent"`  // the wake-up has waited long enough for its session
 	Dropped    bool   `json:"dropped"` // the wake-up that was let in will not run
 	Notice     string `json:"notice"`
@@ -136,8 +141,9 @@ type Answer struct {
 	Query *wire.ContextQuery `json:"query,omitempty"`
 	// Announce goes to the daemon, with the call's arguments, before the hook returns.
 	Announce *wire.Announcement `json:"announce,omitempty"`
-	// Strip is how the line begins that must be taken off the reply.
-	Strip string `json:"strip,omitempty"`
+	// Strip is how the line begins that must be taken off the reply, and Instead is the line that takes its place.
+	Strip   string `json:"strip,omitempty"`
+	Instead string `json:"instead,omitempty"`
 	// Hide is texts that must be taken out of the reply.
 	Hide []string `json:"hide,omitempty"`
 	// Run answers a wake-up. Busy says to wait a moment, and send the same hook again.
@@ -147,8 +153,20 @@ type Answer struct {
 	Command  *wire.ChatCommand `json:"command,omitempty"`
 	Remember *Memory           `json:"remember,omitempty"`
 	Look     *Look             `json:"look,omitempty"`
+	Read     *Read             `json:"read,omitempty"`
 	// Skipped names the correlation id that the hook lacked.
 	Skipped string `json:"skipped,omitempty"`
+}
+
+// Read asks the host for one completion by the model that wrote a reply. The host gives its text, or none, as the hook
+// "reading", and does not hold up this hook for it.
+type Read struct {
+	Agent        string `json:"agent"`
+	Model        string `json:"model"`
+	Instructions string `json:"instructions"`
+	Message      string `json:"message"`
+	Session      string `json:"sessionKey"`
+	Run          string `json:"runId"`
 }
 
 // Look asks the host for one job of the scheduler's list, as the hook "schedule": now, or in a moment.
@@ -195,7 +213,8 @@ type Send struct {
 // essential reports whether losing e would leave a commitment or a gate in the wrong state.
 func essential(e *wire.Event) bool {
 	switch e.Kind {
-	case wire.TurnCompleted, wire.ActionGated, wire.ActionDecided, wire.NoticeSent, wire.JobChanged, wire.JobReported:
+	case wire.TurnCompleted, wire.ActionGated, wire.ActionDecided, wire.NoticeSent, wire.JobChanged, wire.JobReported,
+		wire.ReplyRead:
 		return true
 	case wire.TurnStarted:
 		return e.Wake != ""

@@ -28,12 +28,15 @@ type Settings struct {
 	GlobalScope        bool   `json:"globalScope"`
 	ConversationAccess bool   `json:"conversationAccess"`
 
-	Mode          string      `json:"mode"`
-	AutoCommit    bool        `json:"autoCommit"`
-	CatchPromises bool        `json:"catchPromises"`
-	Agents        []string    `json:"agents"`
-	ExcludeTools  []string    `json:"excludeTools"`
-	Gates         []risk.Rule `json:"gates"`
+	Mode            string      `json:"mode"`
+	AutoCommit      bool        `json:"autoCommit"`
+	CatchPromises   bool        `json:"catchPromises"`
+	ChallengeClaims bool        `json:"challengeClaims"`
+	Reader          bool        `json:"reader"`
+	ReadsPerDay     int         `json:"readsPerDay"`
+	Agents          []string    `json:"agents"`
+	ExcludeTools    []string    `json:"excludeTools"`
+	Gates           []risk.Rule `json:"gates"`
 
 	// Memory is every [Answer.Remember] so far, merged. Only a new instance needs it.
 	Memory Memory `json:"memory"`
@@ -43,6 +46,7 @@ type Settings struct {
 type Memory struct {
 	Cursors     map[string]int64 `json:"cursors,omitempty"`     // by agent
 	Generations map[string]int   `json:"generations,omitempty"` // by session
+	Reads       map[string]int   `json:"reads,omitempty"`       // by the date in UTC; only the latest is kept
 }
 
 // Guest holds the state of one gateway's sessions and turns.
@@ -53,6 +57,7 @@ type Guest struct {
 	gates    gates
 
 	cursors    map[string]int64
+	reads      map[string]int
 	sessions   recent[string, *session]
 	turns      recent[turnKey, *turn]
 	runs       recent[string, *turn] // by runId alone
@@ -75,7 +80,7 @@ func New() *Guest {
 
 // Configure takes [Settings] and returns a [Manifest], both as JSON. Running turns are kept.
 func (g *Guest) Configure(input []byte) ([]byte, error) {
-	s := Settings{Mode: "record", AutoCommit: true, CatchPromises: true}
+	s := Settings{Mode: "record", AutoCommit: true, CatchPromises: true, ChallengeClaims: true}
 	if err := json.Unmarshal(input, &s); err != nil {
 		return nil, fmt.Errorf("the plugin's settings cannot be read: %w", err)
 	}
@@ -91,6 +96,9 @@ func (g *Guest) Configure(input []byte) ([]byte, error) {
 		s.Agents[i] = agentName(agent)
 	}
 	maps.Copy(g.cursors, s.Memory.Cursors)
+	if g.reads == nil {
+		g.reads = s.Memory.Reads
+	}
 	for key, generation := range s.Memory.Generations {
 		g.sessions.put(key, &session{generation: generation})
 	}
@@ -142,6 +150,8 @@ func (g *Guest) Handle(input []byte) ([]byte, error) {
 		g.messageSent(&in, &out)
 	case "wake":
 		g.wake(&in, &out)
+	case "reading":
+		g.readerAnswered(&in, &out)
 	case "delivery":
 		g.delivery(&in, &out)
 	case "message_received":
@@ -172,10 +182,10 @@ func Warm() {
 	_, _ = g.Configure([]byte(`{}`))
 	for _, rest := range []string{
 		`"before_prompt_build","asked":true,"context":{"owed":[{"task":"t"}]}`,
-		`"before_tool_call"`, `"after_tool_call"`,
-		`"agent_end","reply":"I'll get back to you in 5 minutes."`,
+		`"before_tool_call","command":"ls | wc"`, `"after_tool_call"`,
+		`"agent_end","reply":"I've sent it. I'll get back to you in 5 minutes."`,
 		`"lifecycle","phase":"end","settled":true`,
 	} {
-		_, _ = g.Handle([]byte(`{"session":"s","run":"r","tool":"t","call":"c","hook":` + rest + `}`))
+		_, _ = g.Handle([]byte(`{"session":"s","run":"r","tool":"exec","call":"c","hook":` + rest + `}`))
 	}
 }

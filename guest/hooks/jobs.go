@@ -7,6 +7,9 @@ import (
 	"strconv"
 	"strings"
 
+	"kept/guest/claim"
+	"kept/guest/effect"
+	"kept/guest/promise"
 	"kept/guest/wire"
 )
 
@@ -22,7 +25,8 @@ const (
 type job struct {
 	wire.Job
 	// told says that the daemon knows of it. A job that ends within its turn, in the agent's sight, stays untold.
-	told bool
+	told  bool
+	class effect.Class // of the call that started it
 	schedule
 }
 
@@ -54,10 +58,10 @@ func commandRef(process string) string {
 }
 
 // noteJob follows the jobs that a tool call starts, looks at or stops.
-func (g *Guest) noteJob(t *turn, in *Envelope, outcome wire.Outcome, out *Answer) {
+func (g *Guest) noteJob(t *turn, c *call, in *Envelope, out *Answer) {
 	kills := in.Action == "kill" || in.Action == "remove"
-	if task := startedTask(in, outcome); task.Ref != "" && !kills {
-		g.startTask(t, in, task)
+	if task := startedTask(in, toolOutcome(in)); task.Ref != "" && !kills {
+		g.startTask(t, in, task, c.class)
 		return
 	}
 	j := g.jobs.get(commandRef(cmp.Or(in.Process, in.ProcessAsked)))
@@ -77,11 +81,11 @@ func (g *Guest) noteJob(t *turn, in *Envelope, outcome wire.Outcome, out *Answer
 	t.reportOn(j)
 }
 
-func (g *Guest) startTask(t *turn, in *Envelope, task wire.Task) {
+func (g *Guest) startTask(t *turn, in *Envelope, task wire.Task, class effect.Class) {
 	j := g.jobs.get(task.Ref)
 	if j == nil || j.State != wire.JobRunning || isShell(in.Tool) {
 		task.ID = turnID(g.settings.Gateway, t.id, task.Ref)
-		j = &job{Job: wire.Job{Task: task, Agent: t.agent, State: wire.JobRunning}}
+		j = &job{Job: wire.Job{Task: task, Agent: t.agent, State: wire.JobRunning}, class: class}
 		g.jobs.put(task.Ref, j)
 	}
 	if task.Kind == wire.JobSubagent && !t.incognito {
@@ -101,6 +105,9 @@ func (g *Guest) endJob(j *job, outcome string, by *turn, out *Answer) {
 		return
 	}
 	j.State, j.Outcome = wire.JobEnded, outcome
+	if j.Kind == wire.JobCommand && !j.class.Hidden {
+		g.session(j.Session).memory.Note(claim.Calls{{Effect: j.class.Effect, Outcome: claim.Outcome(outcome)}}, nil, nil)
+	}
 	if j.told {
 		out.Events = append(out.Events, j.changed(by))
 	}
@@ -119,7 +126,7 @@ func (j *job) changed(by *turn) wire.Event {
 // leaveJobs reports the jobs that outlast a turn. "I'll tell you when it is done", from a turn that started nothing,
 // is about what the same chat's last turn left.
 func (g *Guest) leaveJobs(t *turn, out *Answer) {
-	refersBack := slices.ContainsFunc(t.reply.promises, func(p wire.Promise) bool { return !p.When.Stated() })
+	refersBack := slices.ContainsFunc(t.reply.Promises, func(p promise.Promise) bool { return !p.When.Stated() && !p.Alone })
 	if before := t.previous; t.left == nil && refersBack && before != nil && before.audience.Same(t.audience) {
 		t.left = slices.DeleteFunc(slices.Clone(before.left), func(j *job) bool { return j.State != wire.JobRunning })
 	}
@@ -130,6 +137,7 @@ func (g *Guest) leaveJobs(t *turn, out *Answer) {
 	g.endJob(g.jobs.get(t.run), map[bool]string{true: "ok", false: "failed"}[t.outcome == wire.OK], nil, out)
 	if child := g.jobs.get(t.session); child != nil {
 		child.Turns = keepLast(child.Turns, t.id, maxJobTurns)
+		g.session(child.Session).memory.Note(t.calls, nil, nil)
 	}
 }
 

@@ -4,6 +4,7 @@ import (
 	"maps"
 	"slices"
 
+	"kept/guest/effect"
 	"kept/guest/wire"
 )
 
@@ -48,7 +49,6 @@ const (
 	maxWord      = 64
 	maxName      = 200
 	maxPrompt    = 4 << 10
-	maxCommand   = 4 << 10
 	maxReply     = 64 << 10
 	maxArguments = 256 << 10
 )
@@ -68,6 +68,7 @@ func manifest(s Settings) Manifest {
 		text("toolKind", maxWord, "event.toolKind", "context.toolKind"),
 		field("hasCode", AsTruthy, "event.params.code"),
 		text("action", maxWord, "event.params.action"),
+		text("command", effect.MaxCommand, "event.params.command"),
 		text("uri", len(resourceScheme), "event.params.uri"),
 		text("toChannel", maxWord, "event.params.channel"),
 		text("to", wire.MaxID, "event.params.target", "event.params.to", "event.params.channelId"),
@@ -102,7 +103,6 @@ func manifest(s Settings) Manifest {
 			text("account", wire.MaxID, "context.requester.accountId"),
 			text("sender", wire.MaxID, "context.requester.senderId"),
 			field("owner", AsBool, "context.requester.senderIsOwner"),
-			text("command", maxCommand, "event.params.command"),
 			field("timeout", AsNumber, "event.params.timeout"),
 			field("timeoutSeconds", AsNumber, "event.params.timeoutSeconds"),
 			field("timeoutMs", AsNumber, "event.params.timeoutMs")),
@@ -117,6 +117,8 @@ func manifest(s Settings) Manifest {
 			text("process", maxWord, "event.result.details.sessionId"),
 			text("child", maxKey, "event.result.details.childSessionKey"),
 			text("label", maxName, "event.params.label"),
+			text("outcome", maxPrompt, "event.params.outcome"),
+			field("hasDeadline", AsTruthy, "event.params.deadline"),
 			text("processAsked", maxWord, "event.params.sessionId"),
 			text("task", wire.MaxID, "event.result.details.taskId"),
 			text("taskRun", wire.MaxID, "event.result.details.runId"),
@@ -150,6 +152,9 @@ func manifest(s Settings) Manifest {
 			text("session", maxKey, "event.conversation"),
 			field("newWork", AsTruthy, "event.newWork"),
 			field("mayBeGiven", AsTruthy, "event.mayBeGiven"),
+			field("afterJob", AsTruthy, "event.afterJob"),
+			field("mayBeQuiet", AsTruthy, "event.mayBeQuiet"),
+			field("challenge", AsTruthy, "event.challenge"),
 			field("dropped", AsTruthy, "event.dropped"),
 			field("urgent", AsTruthy, "event.urgent"),
 			text("channel", maxWord, "event.audience.channel"),
@@ -159,6 +164,7 @@ func manifest(s Settings) Manifest {
 			field("direct", AsTruthy, "event.audience.direct"),
 			field("owner", AsBool, "event.audience.owner"),
 		},
+		"reading":  with(run, text("reply", maxReply, "event.text")),
 		"delivery": with(run, text("notice", maxWord, "event.notice"), field("success", AsBool, "event.success")),
 		"command": with(session,
 			text("args", wire.MaxText, "context.args"),

@@ -1,7 +1,10 @@
 package hooks
 
 import (
+	"time"
+
 	"kept/guest/briefing"
+	"kept/guest/reading"
 	"kept/guest/wire"
 	"kept/skills"
 )
@@ -37,7 +40,7 @@ func (g *Guest) beforePrompt(in *Envelope, out *Answer) {
 
 // notePrompt takes what only the prompt's hook says of a turn.
 func (g *Guest) notePrompt(t *turn, in *Envelope) {
-	t.channel, t.chat = in.Channel, in.Chat
+	t.channel, t.chat, t.message = in.Channel, in.Chat, in.Prompt
 	t.noteModel(in)
 	if t.trigger == wire.TriggerUser && in.Trigger != "" {
 		t.trigger = clip(in.Trigger) // an earlier hook could only guess
@@ -60,7 +63,12 @@ func (g *Guest) startTurn(t *turn, in *Envelope, out *Answer) {
 // brief writes the turn's injection and returns what it shows, or nil if there is nothing to say.
 func (g *Guest) brief(t *turn, in *Envelope) *wire.Shown {
 	c := *in.Context
-	t.dropped = c.WakeDropped
+	t.dropped, t.zone = c.WakeDropped, time.FixedZone("", c.Offset)
+	if g.settings.Reader {
+		for _, item := range c.Owed {
+			t.owed = append(t.owed, reading.Owed{ID: item.ID, Task: item.Task})
+		}
+	}
 	// Cron and sub-agent runs share the main conversation, but must not use up its messages.
 	reads := t.inMain && t.trigger != wire.TriggerCron
 	if !reads {

@@ -3,8 +3,11 @@ package hooks
 import (
 	"slices"
 	"strings"
+	"time"
 
+	"kept/guest/claim"
 	"kept/guest/promise"
+	"kept/guest/reading"
 	"kept/guest/wire"
 )
 
@@ -21,10 +24,15 @@ type reply struct {
 	attemptFailed bool
 	visible       bool
 	messaged      bool // the turn spoke through the message tool
-	promises      []wire.Promise
-	// Of a wake-up: its reply without the tags, and how it says that the work ends.
-	words   string
-	endings []wire.Ending
+
+	// words is its text without the tags, if a person hears it. tags is those of a wake-up.
+	words string
+	tags  []wire.Ending
+	reading.Reading
+	doneClaims []claim.Claim
+	// memory is the session's before this turn, and question what the reader has been asked and has yet to answer.
+	memory   claim.Memory
+	question *reading.Question
 
 	delivery, reported wire.Outcome
 }
@@ -44,28 +52,16 @@ func (g *Guest) attemptEnded(in *Envelope, out *Answer) {
 
 func (t *turn) readReply(text string) {
 	r := &t.reply
-	words, endings := cutTags(text)
+	words, tags := cutTags(text)
 	r.read, r.visible = strings.TrimSpace(text) != "", !silent(words)
-	r.promises, r.words, r.endings = nil, "", nil
+	r.Reading, r.words, r.tags = reading.Reading{}, "", nil
 	if t.wake != "" {
-		r.endings = endings
+		r.tags = tags
 	}
 	relaysNews := t.trigger == wire.TriggerHeartbeat && t.reports != nil
-	if !r.visible || t.toAgent || slices.Contains(unheard, t.trigger) && !relaysNews {
-		return
-	}
-	for _, p := range promise.DetectAll(words) {
-		spoken := wire.Promise{When: p.When, Reminder: p.IsReminder()}
-		if !t.incognito {
-			spoken.Sentence = strings.Clone(cut(p.Sentence, wire.MaxText))
-		}
-		r.promises = append(r.promises, spoken)
-	}
-	if t.wake != "" {
+	if r.visible && !t.toAgent && (!slices.Contains(unheard, t.trigger) || relaysNews) {
 		r.words = strings.TrimSpace(strings.TrimSuffix(words, "NO_REPLY"))
-		if endings == nil {
-			r.endings = readEnding(words)
-		}
+		r.Reading = reading.ByGrammar(r.words)
 	}
 }
 
@@ -79,32 +75,45 @@ func silent(text string) bool {
 }
 
 // reportReply completes the last event of a turn that ended well.
-func (g *Guest) reportReply(t *turn, in *Envelope, e *wire.Event) {
+func (g *Guest) reportReply(t *turn, in *Envelope, e *wire.Event, out *Answer) {
 	r := &t.reply
 	// The last event's reply is the one that OpenClaw would send, but a long one is cut there.
 	asSent := t.wake != "" && in.Reply != "" && len(in.Reply) < terminalReplyLimit
-	if in.Disposition == "silent" && r.endings == nil || !r.read || asSent {
+	if in.Disposition == "silent" && r.tags == nil || !r.read || asSent {
 		t.readReply(in.Reply)
 	}
 	e.Replied = r.visible || r.messaged || !r.read && in.Disposition == "visible"
-	// What a wake-up promises says that its work needs longer, whether or not promises open commitments.
-	if len(r.promises) == 0 || !g.settings.CatchPromises && t.wake == "" {
-		return
-	}
-	e.Backed, e.Promise, e.MorePromises = !g.settings.CatchPromises, &r.promises[0], r.promises[1:]
+	r.memory = g.session(t.session).memory
+	g.reportReading(t, e)
+	g.askReader(t, in, out)
+	e.Rereading = out.Read != nil && t.wake == ""
 }
 
-// replySending takes OpenClaw's note off a reply that a commitment will back, and any tag that a model has
-// copied from a wake-up.
+// replySending takes off a reply any tag that a model has copied from a wake-up. OpenClaw's note that nothing was
+// scheduled is true enough, unless Kept has an exact time.
 func (g *Guest) replySending(in *Envelope, out *Answer) {
 	out.Hide = findTags(in.Reply)
 	t := g.replying(in)
 	if t == nil {
 		return
 	}
-	if t.commitments > 0 || g.settings.CatchPromises && len(t.reply.promises) > 0 {
+	exact := slices.IndexFunc(t.reply.Promises, func(p promise.Promise) bool { return p.When.Exact() })
+	switch {
+	case exact >= 0 && g.settings.CatchPromises && t.zone != nil:
+		now := time.UnixMilli(in.At).In(t.zone)
+		out.Strip, out.Instead = reminderNote, dueLine(t.reply.Promises[exact].When.Due(now), now)
+	case t.setDeadline:
 		out.Strip = reminderNote
 	}
+}
+
+// dueLine tells the person which time Kept has read, so that a wrong one can be put right.
+func dueLine(due, now time.Time) string {
+	layout := "15:04 on Mon 2 Jan"
+	if due.YearDay() == now.YearDay() && due.Year() == now.Year() {
+		layout = "15:04"
+	}
+	return "Kept: due at " + due.Format(layout) + "."
 }
 
 func (g *Guest) messageSent(in *Envelope, out *Answer) {

@@ -3,6 +3,7 @@ package hooks
 import (
 	"cmp"
 
+	"kept/guest/claim"
 	"kept/guest/wire"
 )
 
@@ -15,6 +16,7 @@ type session struct {
 	id         string
 	briefed    bool // a prompt has listed the agent's other commitments
 	latest     *turn
+	memory     claim.Memory
 	jobs       []*job // the latest that its turns started
 	// When a message last came for it, until its turn starts; when a wake-up was let in, until its turn ends; and
 	// when a turn last ended.

@@ -4,7 +4,6 @@ import (
 	"regexp"
 	"strings"
 
-	"kept/guest/promise"
 	"kept/guest/wire"
 )
 
@@ -20,6 +19,7 @@ const maxTags = 2 * wire.MaxListed
 // endingWords maps what a model may write to the ending that it means.
 var endingWords = map[string]string{
 	"done": "done", "result": "done", "delivered": "done", "complete": "done", "completed": "done", "fulfilled": "done",
+	"stands": "stands", "right": "stands", "correct": "stands", "confirmed": "stands", "wrong": "failed",
 	"earlier": "earlier", "already": "earlier",
 	"nothing": "nothing", "none": "nothing",
 	"withdrawn": "withdrawn", "cancelled": "withdrawn", "canceled": "withdrawn",
@@ -60,14 +60,4 @@ func readTag(inside string) (wire.Ending, bool) {
 		ending.Until = cut(strings.TrimPrefix(strings.Join(fields[1:], " "), "until "), maxWord)
 	}
 	return ending, known
-}
-
-var standings = map[promise.Standing]string{promise.CouldNot: "failed", promise.Unfinished: "later", promise.Asks: "waiting"}
-
-// readEnding is for a reply with no tag.
-func readEnding(words string) []wire.Ending {
-	if is, plain := standings[promise.ReadStanding(words)]; plain {
-		return []wire.Ending{{Is: is, Untagged: true}}
-	}
-	return nil
 }

@@ -5,7 +5,10 @@ import (
 	"fmt"
 	"slices"
 	"strings"
+	"time"
 
+	"kept/guest/claim"
+	"kept/guest/reading"
 	"kept/guest/wire"
 )
 
@@ -41,11 +44,18 @@ type turn struct {
 	injected string
 	cursor   *int64 // where the agent's cursor goes if the turn ends well
 
-	commitments int // that its calls have made to outlive it
-	reply       reply
-	outcome     wire.Outcome
-	endedAt     int64
-	previous    *turn // in its session, until it is itself the previous
+	// What its reply is read with: the message that began it, its calls, what it owes, and the daemon's time zone.
+	message     string
+	calls       claim.Calls
+	callCount   int64
+	owed        []reading.Owed
+	zone        *time.Location
+	setDeadline bool // a call has made a commitment for a stated time
+
+	reply    reply
+	outcome  wire.Outcome
+	endedAt  int64
+	previous *turn // in its session, until it is itself the previous
 
 	// left is the jobs that it started or took up, and reports those that it runs for or was given the end of.
 	left, reports          []*job
@@ -195,27 +205,40 @@ func (g *Guest) endTurn(t *turn, in *Envelope, out *Answer) {
 	e := t.boundary(wire.TurnCompleted)
 	t.outcome, t.endedAt = turnOutcome(t, in), in.At
 	e.Outcome, e.Reports = t.outcome, t.reportIDs()
-	sending := false
 	if e.Outcome == wire.OK {
-		g.reportReply(t, in, &e)
-		sending = t.wake != "" && g.answerWake(t, in, &e, out)
+		g.reportReply(t, in, &e, out)
 		if t.cursor != nil && t.trigger != wire.TriggerHeartbeat && *t.cursor != g.cursors[t.agent] {
 			g.cursors[t.agent] = *t.cursor
 			out.remember().Cursors = map[string]int64{t.agent: *t.cursor}
 		}
 	} else {
-		t.reply.promises = nil
+		t.reply.Reading = reading.Reading{}
 	}
-	t.ended, t.injected, t.reply.words, t.reply.final = true, "", "", true
-	g.session(cmp.Or(in.Session, t.session)).endedAt = in.At
+	t.ended, t.reply.final = true, true
+	s := g.session(cmp.Or(in.Session, t.session))
+	s.endedAt = in.At
+	t.reply.Remember(&s.memory, t.calls)
 	g.leaveJobs(t, out)
-	if sending {
-		t.last = &e
-		return
+	switch {
+	case t.wake != "" && e.Outcome == wire.OK && out.Read != nil:
+		t.last = &e // what is sent depends on how the reader finds it to end
+	case t.wake != "" && e.Outcome == wire.OK:
+		t.answerWake(in, &e, out)
+	default:
+		out.Events = append(out.Events, e)
+		t.reportDelivery(out)
+		g.finishReports(t, out)
 	}
-	out.Events = append(out.Events, e)
-	t.reportDelivery(out)
-	g.finishReports(t, out)
+	if out.Read == nil {
+		t.forgetWords()
+	}
+}
+
+// forgetWords lets go of the texts of a turn that has ended. Its promises stay, since its reply may not be sent yet.
+func (t *turn) forgetWords() {
+	t.injected, t.message, t.owed = "", "", nil
+	t.reply.Reading, t.reply.words, t.reply.doneClaims = reading.Reading{Promises: t.reply.Promises}, "", nil
+	t.reply.question, t.reply.memory = nil, claim.Memory{}
 }
 
 func turnOutcome(t *turn, in *Envelope) wire.Outcome {

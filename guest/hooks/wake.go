@@ -4,6 +4,7 @@ import (
 	"cmp"
 	"strings"
 
+	"kept/guest/reading"
 	"kept/guest/wire"
 )
 
@@ -28,8 +29,8 @@ const terminalReplyLimit = 4000
 
 // wakeOrder is what the daemon said about a wake-up's answer.
 type wakeOrder struct {
-	audience   wire.Audience
-	mayBeGiven bool
+	audience                                    wire.Audience
+	mayBeGiven, afterJob, mayBeQuiet, challenge bool
 }
 
 // wake says where a wake-up runs, or that it must wait.
@@ -53,10 +54,13 @@ func (g *Guest) wake(in *Envelope, out *Answer) {
 	}
 	run.UnsentKey = run.IdempotencyKey + unsentSuffix
 	out.Run = &run
-	g.wakes.put(in.Wake, &wakeOrder{mayBeGiven: in.MayBeGiven, audience: wire.Audience{
-		Channel: in.Channel, Account: in.Account, To: in.Chat, Thread: in.Thread,
-		Direct: in.Direct, Owner: in.Owner != nil && *in.Owner,
-	}})
+	g.wakes.put(in.Wake, &wakeOrder{
+		mayBeGiven: in.MayBeGiven, afterJob: in.AfterJob, mayBeQuiet: in.MayBeQuiet, challenge: in.Challenge,
+		audience: wire.Audience{
+			Channel: in.Channel, Account: in.Account, To: in.Chat, Thread: in.Thread,
+			Direct: in.Direct, Owner: in.Owner != nil && *in.Owner,
+		},
+	})
 }
 
 func (s *session) busy(now int64) bool {
@@ -76,40 +80,66 @@ func (g *Guest) beforeDispatch(in *Envelope, out *Answer) {
 	}
 }
 
-// answerWake completes the last event of a wake-up. It reports whether that event must wait for the host to
-// send the answer, since the daemon closes nothing that did not arrive.
-func (g *Guest) answerWake(t *turn, in *Envelope, e *wire.Event, out *Answer) (sending bool) {
+// answerWake completes the last event of a wake-up. If there is an answer to send, that event waits for the host to
+// send it, since the daemon closes nothing that did not arrive.
+func (t *turn) answerWake(in *Envelope, e *wire.Event, out *Answer) {
 	r := &t.reply
-	e.Endings = r.endings
+	e.Endings = t.endings()
 	if !t.incognito {
 		e.Answer = strings.Clone(cut(r.words, wire.MaxText))
 	}
 	unread := !r.read && in.Disposition == "visible" // the operator lets the guest read no conversation
 	e.Replied = r.messaged
 	switch {
-	case r.words == "" && !unread, t.dropped, t.needsNoMessage():
+	case r.words == "" && !unread, t.dropped:
+	case t.needsNoMessage(e.Endings):
+		if t.order != nil && t.order.challenge {
+			e.Answer = ""
+		}
 	case t.audience.Channel == wire.Webchat: // the session is the audience, and has the reply
 		e.Replied = true
 	case t.audience.Channel != "":
 		out.Send = &Send{Agent: t.agent, Audience: t.audience, Text: r.words, Session: in.Session, Run: in.Run}
-		return true
+		t.last = e
+		return
 	case t.order == nil: // another instance of the guest was told where it goes
 		e.Undelivered = true
 	case unread:
 		e.Answer = "(the plugin may not read conversations, so the answer is only in the agent's session)"
 	}
-	return false
+	out.Events = append(out.Events, *e)
 }
 
-// needsNoMessage reports whether each ending of the reply is a word to Kept, and none to the person.
-func (t *turn) needsNoMessage() bool {
-	for _, ending := range t.reply.endings {
-		given := ending.Is == "earlier" && t.order != nil && t.order.mayBeGiven
-		if ending.Is != "nothing" && ending.Is != "withdrawn" && !given {
-			return false
+// endings is the reply's tags or, with none, what its words say. Words that would keep the reply from the person count
+// only where the daemon has said that they can be true. Otherwise they are the result.
+func (t *turn) endings() []wire.Ending {
+	ending, order := t.reply.Ending, cmp.Or(t.order, &wakeOrder{})
+	unbelievable := ending == reading.Nothing && !order.mayBeQuiet || ending == reading.Stands && !order.challenge
+	if t.reply.tags != nil || ending == "" || unbelievable {
+		return t.reply.tags
+	}
+	return []wire.Ending{{Is: string(ending), Untagged: true}}
+}
+
+// needsNoMessage reports whether each ending of the reply is a word to Kept, and none to the person. After a
+// challenge, so are words that neither correct anything nor follow a change.
+func (t *turn) needsNoMessage(endings []wire.Ending) bool {
+	order := cmp.Or(t.order, &wakeOrder{})
+	unchanged := order.challenge && !t.calls.Changed() && !t.reply.Foreign && !t.reply.Admits && t.reply.Promises == nil
+	for _, ending := range endings {
+		switch reading.Ending(ending.Is) {
+		case reading.Nothing, reading.Withdrawn:
+		case reading.Earlier, reading.Stands:
+			if !order.mayBeGiven && !order.challenge {
+				return false
+			}
+		default:
+			if !unchanged || !ending.Untagged || ending.Is != string(reading.Result) {
+				return false
+			}
 		}
 	}
-	return len(t.reply.endings) > 0
+	return len(endings) > 0 || unchanged
 }
 
 // delivery is the host's word on an [Answer.Send] or a [wire.Notice].
@@ -121,7 +151,7 @@ func (g *Guest) delivery(in *Envelope, out *Answer) {
 		return
 	}
 	t := g.find(in)
-	if t == nil || t.last == nil {
+	if t == nil || t.last == nil || t.reply.question != nil {
 		return
 	}
 	t.last.Replied = t.last.Replied || arrived

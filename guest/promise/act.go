@@ -1,5 +1,10 @@
 package promise
 
+import (
+	"kept/guest/internal/prose"
+	"kept/guest/when"
+)
+
 // What the agent says it will do decides how much more evidence a promise needs.
 var (
 	// reportBack can only happen in a later message, so it needs no time.
@@ -10,7 +15,9 @@ var (
 		check in $/with/again/later/on | holler |
 		drop/shoot/send/give you a/an * line/note/message/ping/shout/nudge/update/reminder/heads |
 		send/post/share/provide a/an/the/my * update/results/findings/outcome |
-		send/post/share/provide updates/results/findings |
+		send/post/share/provide/relay/bring/report/deliver/forward/pass/summarize/summarise * updates/results/result/findings/outcome/verdict/progress |
+		report/relay the/any/its/their/whatever/everything/each/them/it/you/progress | tell/show/give you the/its/their * when/once/as/after |
+		tell you when/once/as/whether/either | tell you if/who/which | show you the diff/result/results | pass along | post/paste * again/when/once/as |
 		tell/show you what/how * find/found/works/goes/went/say/says/learn/turns | report $/here/what/on/when/once/the |
 		return with | update/confirm/post/ping/reply/shout $/here/when/once`)
 
@@ -30,7 +37,7 @@ var (
 
 	// deed is any other act that can be owed, once a time says that it comes later.
 	// The list is closed, since most verbs are not deeds: "I'll miss you tomorrow".
-	deed = class(`add/analyse/analyze/announce/answer/apply/archive/arrange/ask/assemble/attach/audit/begin/bring/build |
+	deed = class(`rebook/nudge/zip/add/analyse/analyze/announce/answer/apply/archive/arrange/ask/assemble/attach/audit/begin/bring/build |
 		bump/buy/call/cancel/clean/clear/close/collect/comb/come/commit/compare/complete/consolidate/continue |
 		convert/copy/crawl/create/crunch/cut/delete/diagnose/dig/disable/do/draw/drop/edit/enable/evaluate |
 		examine/explore/export/extract/file/fill/finalise/finalize/find/flag/follow/format/gather/generate/get |
@@ -67,7 +74,7 @@ var (
 		make a note | make a mental | note | call you/it/that/this _ $ | call it | start/begin with/by/fresh |
 		give you that/credit/space | drop it/that $ | drop the subject/topic/emoji/emojis/jokes | mark/pencil |
 		put you/it/that down | focus/answer/respond/reply/write/speak in | level with | cross my | root | think of |
-		put it this/simply/bluntly | do better | shut/quit/back`)
+		put it this/simply/bluntly | do better | shut/quit/back | get out/off`)
 	// active are the exceptions to inert.
 	active = class(`be back/in | be right back |
 		be checking/sending/watching/monitoring/posting/working/running/following/keeping/looking/reviewing/done/finished |
@@ -89,31 +96,35 @@ var (
 	habit = class(`always/whenever/anytime/henceforth | from now/here on | going/moving forward | in future | in the future |
 		for future | next/each/every/any time | before/after/for/with/on/in every/each | by default | as needed | as a rule |
 		from today/tomorrow on/onwards | as usual | as we go | for the rest of`)
-	recurring = class(`every/each`)
+	recurring = class(`every/each/daily/nightly/weekly/hourly | on weekdays/mondays/fridays/sundays/weekends`)
+	// anyTime is an event that may come again and again, and procedure opens an account of how things work.
+	anyTime   = class(`when/once/after a/an/someone/somebody/anyone/something/anything/new/people/users`)
+	procedure = class(`how it/this/that/i works/work | how it/this/that will/would work/go | the/my routine/workflow/process/procedure/flow is/: |
+		what happens/would`)
 )
 
 // owes reports whether act could be owed: its first verb does something, or "and" joins one that does.
 func owes(act words) bool {
-	if hedged.begins(act) || remark.begins(act) {
+	if hedged.Begins(act) || remark.Begins(act) {
 		return false
 	}
-	if active.begins(act) || !inert.begins(act) && isAct(act) {
+	if active.Begins(act) || !inert.Begins(act) && isAct(act) {
 		return true
 	}
-	joined := act.from(len(act.until(joint)))
-	return does(joined, reportBack) || (!inert.begins(act) || patient.begins(act)) && does(joined, work) ||
-		patient.begins(act) && does(joined, deed)
+	joined := act.From(len(act.Until(joint)))
+	return does(joined, reportBack) || (!inert.Begins(act) || patient.Begins(act)) && does(joined, work) ||
+		patient.Begins(act) && does(joined, deed)
 }
 
 func isAct(act words) bool {
-	return reportBack.begins(act) || work.begins(act) || deed.begins(act) ||
-		act.word(0) != "have" && (completion.in(act) || timeIn(act.until(pause)).Seconds > 0)
+	return reportBack.Begins(act) || work.Begins(act) || deed.Begins(act) ||
+		act.Word(0) != "have" && (completion.In(act) || when.Of(act.Until(pause)).Seconds > 0)
 }
 
 // does reports whether any of the verbs joined in act is of the given class.
-func does(act words, verbs phrases) bool {
+func does(act words, verbs prose.Phrases) bool {
 	for i := range act {
-		if (i == 0 || joint.has(act[i-1])) && verbs.begins(act[i:].past(adverb)) {
+		if (i == 0 || joint.Has(act[i-1])) && verbs.Begins(act[i:].Past(adverb)) {
 			return true
 		}
 	}

@@ -1,6 +1,10 @@
 package promise
 
-import "strings"
+import (
+	"strings"
+
+	"kept/guest/when"
+)
 
 var (
 	// unreal, before the future form, makes it reported, doubted, denied or supposed.
@@ -19,15 +23,15 @@ var (
 	// asksWhether are the verbs after which "if" is no condition.
 	asksWhether = class(`see/check/ask/confirm/verify/test/even/out/determine`)
 
-	event = class(`when/once/after/until/till/upon | as soon as | the moment/instant |
-		the minute/second i/you/it/they/he/she/the/that/there | on completion | as they/it/results come/comes/land`)
 	// usersMove, after an event word, is something that only the user can bring about.
 	usersMove = class(`you |
 		your go/ok/okay/approval/confirmation/reply/answer/signal/word/sign/say/review/decision/green/input/call |
 		i have/get/got/receive/see/hear * your/you |
 		i have/get/know the/which/what * go/green/ok/okay/approval/details/address/password/credentials/key/token/access/code/dates |
 		i have access/approval/permission/that/those | we | access/permission/approval/credentials is/are |
-		approved/confirmed/asked/told/instructed/needed $ | receiving/hearing * your/you`)
+		the/that/those/it/they * is/are * pasted/provided/shared/granted/approved/confirmed/authorized/authorised/connected/paired/plugged/entered/chosen |
+		it/they/those/that is/are here | your _ is/are in/added/set | i have/get/got/receive it/them/these/this $ | i have/get/receive the _ $ | i know $/which/what/where/who |
+		approved/confirmed/asked/told/instructed/needed/provided/shared/pasted/granted/connected/authorized/paired $ | receiving/hearing * your/you`)
 	// usersDay is the user's doing, but only tells the time.
 	usersDay  = class(`you wake/land/can | you are up/awake | you get up`)
 	onRequest = class(`with/on/at/pending/given your go/ok/okay/approval/confirmation/signal/word/permission/say/mark/command/green |
@@ -43,7 +47,7 @@ var (
 	// patience looks like a request, but asks nothing of the user.
 	patience = class(`give me/it * second/seconds/sec/moment/minute/minutes/min/mins/hour/hours/day/days/bit/while/few/until/till/time/m/h |
 		leave it/that/this with/to me | get some rest/sleep | you can close/relax/go/leave/ignore/stop/sleep | take your time |
-		take care | sign off | i need * minutes/hours/time/longer/hour |
+		take care | sign off | feel free to go/get/close/leave/relax/carry/ignore | i * need to | i need * minutes/hours/time/longer/hour |
 		set/put/open/run/upload/message/reply/scan/restart/log/text/ping is/was/has/failed/started/sent/done/finished/in/running/queued`)
 	offer = class(`want me | shall/should/may/can i | would you like | like me to | do you want | i could/can | happy to |
 		if you * like/want/prefer`)
@@ -52,40 +56,46 @@ var (
 		proceed/deal/ok/okay ? | say the word | say go/yes/when | reply yes/go/ok | just need your/you/the | just confirm |
 		waiting for/on your | give me the go/green | your call $`)
 	// courtesy asks for nothing that the work needs, and forInput does.
-	courtesy   = class(`let me know if | tell me if | feel free | no worries | anything else`)
-	forInput   = class(`tell/send/give me | let me know which/what/when/where | i need | paste/pick/choose/confirm/approve/which`)
-	regardless = class(`either way | meanwhile/meantime/regardless | in any case`)
-	sequel     = class(`then/afterwards | after/with that | once that/done/i/it | from there`)
+	courtesy  = class(`let me know if | tell me if | feel free | no worries | anything else`)
+	idleOffer = class(`let me know * need/want/like/have * anything/else/more/questions/changes | let me know how it/that | let me know what you think | just shout/holler`)
+	forInput  = class(`tell/send/give me | send/drop/share/forward it/them/over/the/your/those | let me know which/what/when/where/your/the/who | i need |
+		i just/still/will need | all i need | paste/pick/choose/confirm/approve/which/provide/upload/attach`)
+	// prerequisite asks without a request, and alsoAsks turns to another matter.
+	prerequisite = class(`i just/still/only/first need * from/your/you | before i can/start/do | to do that/this/so , i | first , i need | but i need/will`)
+	alsoAsks     = class(`also/separately/unrelated/btw | by the way`)
+	whQuestion   = class(`which/what/where/who/when | how many/much/long/often`)
+	regardless   = class(`either way | meanwhile/meantime/regardless | in any case`)
+	sequel       = class(`then/afterwards | after/with that | once that/done/i/it | from there`)
 )
 
 // conditional reports whether an "if" governs the whole of act. It does not
 // where it hangs on a second verb: "I'll check at noon and tell you if it's late".
 func conditional(lead, act words) bool {
-	if condition.in(lead) {
+	if condition.In(lead) {
 		return true
 	}
-	i := condition.index(act)
-	if i < 0 || asksWhether.has(act.word(i-1)) || act.word(i-2) == "ask" || courtesy.in(act[:i+1]) {
+	i := condition.Index(act)
+	if i < 0 || asksWhether.Has(act.Word(i-1)) || act.Word(i-2) == "ask" || courtesy.In(act[:i+1]) {
 		return false
 	}
-	return act.word(i-1) == "," || act.word(i+1) == "you" || !joint.in(act[:i])
+	return act.Word(i-1) == "," || act.Word(i+1) == "you" || !joint.In(act[:i])
 }
 
 // waitsForUser reports whether ws makes something wait for the user's move.
 func waitsForUser(ws words) bool {
 	for i := range ws {
-		if n := event.length(ws[i:]); n > 0 && usersMove.begins(ws[i+n:]) && !usersDay.begins(ws[i+n:]) {
+		if n := when.Event.Length(ws[i:]); n > 0 && usersMove.Begins(ws[i+n:]) && !usersDay.Begins(ws[i+n:]) {
 			return true
 		}
 	}
-	return onRequest.in(ws)
+	return onRequest.In(ws)
 }
 
 // asksOfUser reports whether a clause of ws asks the user for something.
 func asksOfUser(ws words) bool {
 	for i := range ws {
-		if i == 0 || pause.has(ws[i-1]) || ws[i-1] == "so" || ws[i-1] == "but" {
-			if clause := ws[i:].past(opener); request.begins(clause) && !patience.begins(clause) {
+		if i == 0 || pause.Has(ws[i-1]) || ws[i-1] == "so" || ws[i-1] == "but" {
+			if clause := ws[i:].Past(opener); request.Begins(clause) && !patience.Begins(clause) {
 				return true
 			}
 		}
@@ -95,19 +105,19 @@ func asksOfUser(ws words) bool {
 
 // commands reports whether lead is the first half of "Do this, and I'll do that".
 func commands(lead words) bool {
-	last, clause := lead.word(len(lead)-1), lead.past(opener)
-	return (last == "and" || last == "then") && (work.begins(clause) || deed.begins(clause)) &&
-		!patience.begins(clause) && !otherClause.in(clause) && !strings.HasSuffix(clause.word(1), "ed") && !strings.HasSuffix(clause.word(1), "ing")
+	last, clause := lead.Word(len(lead)-1), lead.Past(opener)
+	return (last == "and" || last == "then") && (work.Begins(clause) || deed.Begins(clause)) &&
+		!patience.Begins(clause) && !otherClause.In(clause) && !strings.HasSuffix(clause.Word(1), "ed") && !strings.HasSuffix(clause.Word(1), "ing")
 }
 
 // isUnreal reports whether lead keeps the future that follows from being the agent's own word.
 func isUnreal(lead words) bool {
-	for len(lead) > 0 && pause.has(lead[len(lead)-1]) {
+	for len(lead) > 0 && pause.Has(lead[len(lead)-1]) {
 		lead = lead[:len(lead)-1]
 	}
-	clause := lead.since(newThought)
-	last := clause.word(len(clause) - 1)
-	return unreal.in(clause) && !asPromised.in(clause) && last != "and" || aboutLanguage.in(lead)
+	clause := lead.Since(newThought)
+	last := clause.Word(len(clause) - 1)
+	return unreal.In(clause) && !asPromised.In(clause) && last != "and" || aboutLanguage.In(lead)
 }
 
 var newThought = class(`,/so/but`)

@@ -3,6 +3,8 @@ package promise
 import (
 	"slices"
 	"strings"
+
+	"kept/guest/when"
 )
 
 // A form is one way of putting the agent's own act in the future.
@@ -48,26 +50,26 @@ var (
 // futureAt returns the form that begins at ws[i], and the words that say what the agent will do.
 func futureAt(ws words, i int) (form, words) {
 	here := ws[i:]
-	if n := firstPerson.length(here); n > 0 {
-		return will, here[n:].past(adverb)
+	if n := firstPerson.Length(here); n > 0 {
+		return will, here[n:].Past(adverb)
 	}
-	starts := i == 0 || joint.has(ws[i-1])
+	starts := i == 0 || joint.Has(ws[i-1])
 	switch {
-	case fromMe.begins(here):
+	case fromMe.Begins(here):
 		return arrival, here
 	case !starts:
-	case here[0] == "will" && speaksOfSelf(ws[:i], here[1:].past(adverb)):
-		return will, here[1:].past(adverb)
-	case here[0] == "going" && here.word(1) == "to" && len(ws[:i].past(opener)) == 0:
-		return letMe, here[2:].past(adverb)
-	case here[0] == "let" && here.word(1) == "me" && here.word(2) != "know":
-		return letMe, here[2:].past(adverb)
-	case due.begins(here) && !thirdParty.in(ws) && timeIn(here) != When{}:
+	case here[0] == "will" && speaksOfSelf(ws[:i], here[1:].Past(adverb)):
+		return will, here[1:].Past(adverb)
+	case here[0] == "going" && here.Word(1) == "to" && len(ws[:i].Past(opener)) == 0:
+		return letMe, here[2:].Past(adverb)
+	case here[0] == "let" && here.Word(1) == "me" && here.Word(2) != "know":
+		return letMe, here[2:].Past(adverb)
+	case due.Begins(here) && !thirdParty.In(ws) && when.Of(here) != When{}:
 		return arrival, here
-	case forthcoming.begins(here) && (i == 0 || pause.has(ws[i-1])),
-		returning.begins(here) && speaksOfSelf(ws[:i], nil) && timeIn(here.until(pause)) != When{}:
+	case forthcoming.Begins(here) && (i == 0 || pause.Has(ws[i-1])),
+		returning.Begins(here) && speaksOfSelf(ws[:i], nil) && when.Of(here.Until(pause)) != When{}:
 		return arrival, here
-	case bearWithMe.begins(here) && timeIn(here.until(joint)).Seconds > 0 && !slices.Contains(here, "your"):
+	case bearWithMe.Begins(here) && when.Of(here.Until(joint)).Seconds > 0 && !slices.Contains(here, "your"):
 		return letMe, here
 	}
 	return noForm, nil
@@ -76,23 +78,23 @@ func futureAt(ws words, i int) (form, words) {
 // speaksOfSelf reports whether a verb with no subject, coming after lead, is
 // the agent's: "Looking into it, will report" but not "The job runs and will report".
 func speaksOfSelf(lead, act words) bool {
-	if subject.begins(act) {
+	if subject.Begins(act) {
 		return false // "Will you ..."
 	}
-	lead = lead.past(opener)
+	lead = lead.Past(opener)
 	if len(lead) == 0 {
 		// "Will" is also a name, and notes drop other subjects too: "Will arrive on Monday."
-		return act == nil || reportBack.begins(act) || work.begins(act) || act.word(0) == "do"
+		return act == nil || reportBack.Begins(act) || work.Begins(act) || act.Word(0) == "do"
 	}
-	if pause.has(lead[len(lead)-1]) && reportBack.begins(act) {
+	if pause.Has(lead[len(lead)-1]) && reportBack.Begins(act) {
 		return true
 	}
-	for len(lead) > 0 && joint.has(lead[len(lead)-1]) {
+	for len(lead) > 0 && joint.Has(lead[len(lead)-1]) {
 		lead = lead[:len(lead)-1]
 	}
-	clause := lead.since(clauseBreak).past(opener)
-	first := clause.word(0)
-	return selfAtWork.begins(clause) || (strings.HasSuffix(first, "ing") || strings.HasSuffix(first, "ed")) && !otherClause.in(clause)
+	clause := lead.Since(clauseBreak).Past(opener)
+	first := clause.Word(0)
+	return selfAtWork.Begins(clause) || (strings.HasSuffix(first, "ing") || strings.HasSuffix(first, "ed")) && !otherClause.In(clause)
 }
 
 var clauseBreak = class(`,/:/so/but | and the/it/they`)

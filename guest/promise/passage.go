@@ -1,6 +1,10 @@
 package promise
 
-import "slices"
+import (
+	"slices"
+
+	"kept/guest/when"
+)
 
 // A passage is one sentence with the agent's sentences around it.
 type passage struct {
@@ -22,115 +26,192 @@ var (
 
 // promise returns when the sentence's promise is due, if it makes one.
 func (p passage) promise() (When, bool) {
-	ws, tried := p.words, 0
+	ws, tried := p.Words, 0
 	for i := 0; i < len(ws) && tried < maxFutures; i++ {
 		kind, act := futureAt(ws, i)
 		if kind == noForm {
 			continue
 		}
-		if tried++; kind != arrival && !owes(act) {
+		tried++
+		lead := withoutCourtesy(ws[:i])
+		if kind != arrival && !owes(act) || !p.isOwnWord(lead, act) {
 			continue
 		}
-		lead := ws[:i]
-		// A question tacked on is not part of the promise: "..., anything else?"
-		if slices.Contains(act.until(comma), "?") || goAhead.in(act) {
-			continue
+		at := when.Of(slices.Concat(fronted(lead), words{"and"}, act.Until(colon)))
+		at.Reminder = reminding.In(act)
+		dated := p.inContext(at, lead, act)
+		if dated.Stated() && kind == will && act.Word(len(act)-1) == "then" {
+			at = dated
 		}
-		if isUnreal(lead) || conditional(lead, act) || waitsForUser(ws) || asksOfUser(lead) || commands(lead) ||
-			habit.in(lead) || habit.in(act.until(and)) || attributed.in(act) {
-			continue
-		}
-		when := timeIn(slices.Concat(fronted(lead), words{"and"}, act.until(colon)))
-		dated := p.inContext(when, lead, act)
-		if dated.Stated() && kind == will && act.word(len(act)-1) == "then" {
-			when = dated
-		}
-		if p.isLater(kind, act, when) && !p.hangsOnAnswer(when) {
+		if p.isLater(kind, act, at) && !p.hangsOnAnswer(at, slices.Concat(lead, act)) {
+			// Work that names no time and waits for nothing is never going to be done unless it is done soon.
+			dated.Soon = dated.Soon || !dated.Stated() && !dated.Open && work.Begins(act) && !reportBack.Begins(act) && !lasting.Begins(act) && !recurring.In(act)
 			return dated, true
 		}
 	}
 	return When{}, false
 }
 
+var lasting = class(`keep/continue/monitor/watch/track/carry/chase | check back/in/again`)
+
+// isOwnWord reports whether the agent gives its word on act, once and on no condition.
+func (p passage) isOwnWord(lead, act words) bool {
+	// A question tacked on is not part of the promise: "..., anything else?"
+	asked := slices.Contains(act.Until(comma), "?") || goAhead.In(act)
+	waits := conditional(lead, act) || waitsForUser(p.Words) || asksOfUser(lead) || commands(lead)
+	usual := habit.In(lead) || habit.In(act.Until(and)) || recurring.In(lead) || anyTime.In(p.Words) || p.isInProcedure()
+	return !asked && !waits && !usual && !isUnreal(lead) && !attributed.In(act)
+}
+
+// isInProcedure reports whether the sentence is one step of an account of how things work.
+func (p passage) isInProcedure() bool {
+	for _, s := range slices.Backward(p.before) {
+		if procedure.In(s.Words) || habit.In(s.Words) && s.Introduces || recurring.In(s.Words) && s.Introduces {
+			return true
+		}
+		if !p.Listed || !s.Listed {
+			break
+		}
+	}
+	return false
+}
+
+// withoutCourtesy takes "Let me know if you need more," off the front of a promise.
+func withoutCourtesy(lead words) words {
+	if rest := lead.Past(opener); courtesy.Begins(rest) && regardless.In(rest) || idleOffer.Begins(rest) && pause.Has(rest[len(rest)-1]) {
+		return nil
+	}
+	return lead
+}
+
 var (
+	and   = class(`and`)
 	comma = class(`,`)
 	colon = class(`:`)
 )
 
 // isLater reports whether act lies beyond this reply.
-func (p passage) isLater(kind form, act words, when When) bool {
-	timed := when.Stated() || when.Open
+func (p passage) isLater(kind form, act words, at When) bool {
+	timed := at.Stated() || at.Open
 	switch {
-	case p.isFulfilled(), furtherDown.in(act), inThisReply.in(act) && !timed:
+	case p.isFulfilled(), furtherDown.In(act), inThisReply.In(act) && !timed:
 		return false
-	case manner.in(act) && !when.Stated() && (!when.Open || slices.Contains(act, "only")):
+	case manner.In(act) && !at.Stated() && (!at.Open || slices.Contains(act, "only")):
 		return false
 	case kind == arrival, does(act, reportBack):
-		return timed || !p.introduces && !slices.Contains(act, ":")
-	case recurring.in(act) && !work.begins(act):
+		return timed || !p.Introduces && !slices.Contains(act, ":")
+	case recurring.In(act) && !work.Begins(act):
 		return false
 	case timed && kind == will:
 		return true
-	case p.introduces || slices.Contains(act, ":") || !p.isLast():
-		return when.Soon && kind == will && !slices.Contains(act, "now")
+	case p.Introduces || slices.Contains(act, ":") || !p.isLast():
+		return at.Soon && kind == will && !slices.Contains(act, "now")
 	case kind == letMe:
-		return timed || work.begins(act) && len(act.until(comma)) >= len(act)-1
+		return timed || work.Begins(act) && len(act.Until(comma)) >= len(act)-1
 	}
-	return when.Soon && !slices.Contains(act, "now") || does(act, work)
+	return at.Soon && !slices.Contains(act, "now") || does(act, work)
 }
 
 func (p passage) isLast() bool {
-	return !slices.ContainsFunc(p.after, func(s sentence) bool { return len(s.words) > 0 && !pleasantry.begins(s.words) })
+	return !slices.ContainsFunc(p.after, func(s sentence) bool { return len(s.Words) > 0 && !pleasantry.Begins(s.Words) })
 }
 
 func (p passage) isFulfilled() bool {
-	return len(p.after) > 0 && fulfilled.begins(p.after[0].words.past(opener)) && !timeIn(p.words).Stated() && !event.in(p.words)
+	return len(p.after) > 0 && fulfilled.Begins(p.after[0].Words.Past(opener)) && !when.Of(p.Words).Stated() && !when.Event.In(p.Words)
 }
 
 // hangsOnAnswer reports whether the sentences around make this one an offer, or the second half of a request.
-func (p passage) hangsOnAnswer(when When) bool {
-	if slices.ContainsFunc(p.after, func(s sentence) bool { return goAhead.in(s.words) }) {
+func (p passage) hangsOnAnswer(at When, own words) bool {
+	if slices.ContainsFunc(p.after, func(s sentence) bool { return goAhead.In(s.Words) }) {
 		return true
 	}
-	if len(p.before) == 0 || regardless.in(p.words) {
+	if regardless.In(p.Words) {
 		return false
 	}
-	previous := p.before[len(p.before)-1].words
-	if offer.in(previous) && condition.in(previous) {
+	// What has a time of its own, or waits for work that is under way, does not wait for the person.
+	free := at.NamesDay() || at.Minute > 0 || at.Seconds > 0 || at.Open && completion.In(own) && !sequel.Begins(p.Words)
+	if !free && slices.ContainsFunc(p.after[:min(len(p.after), 2)], func(s sentence) bool { return needsInput(s, !at.Open && !at.Now) }) {
 		return true
 	}
-	if courtesy.in(previous) {
+	// A list of what is needed stands between the request and the promise.
+	before := p.before
+	for len(before) > 1 && before[len(before)-1].Listed && !p.Listed && !before[len(before)-1].Asks() && !asksOfUser(before[len(before)-1].Words) {
+		before = before[:len(before)-1]
+	}
+	if len(before) == 0 {
 		return false
 	}
-	if slices.Contains(previous, "?") {
-		return true
+	last := before[len(before)-1]
+	previous := last.Words
+	switch {
+	case offer.In(previous) && condition.In(previous):
+		return !at.Open || !courtesy.Begins(previous)
+	case courtesy.In(previous) || idleOffer.In(previous):
+		return false
+	case last.Asks():
+		return !at.Open || !free || sequel.Begins(p.Words) || offer.In(previous)
+	case !asksOfUser(previous) && !waitsForUser(previous):
+		return false
+	case at.Now:
+		return forInput.In(previous)
 	}
-	waiting := asksOfUser(previous) || waitsForUser(previous)
-	return waiting && (sequel.begins(p.words) || forInput.in(previous) || !when.namesDay() && when.Minute == 0)
+	return sequel.Begins(p.Words) || forInput.In(previous) && !reportBack.In(own) || !free
 }
 
-// inContext dates "then" and "when it opens" by a day that was named just before.
-func (p passage) inContext(when When, lead, act words) When {
-	if when.namesDay() || when.Seconds > 0 && !when.Open || when.Minute == 0 && !when.Open && !pointsBack.in(act) {
-		return when
+// needsInput reports whether a sentence asks for something that the work before it cannot go without.
+func needsInput(s sentence, questions bool) bool {
+	ws := s.Words.Past(opener)
+	switch {
+	case courtesy.In(ws) || idleOffer.In(ws) || regardless.In(ws) || alsoAsks.In(s.Words):
+		return false
+	case s.Asks():
+		return questions && whQuestion.Begins(ws) || asksOfUser(ws) && forInput.In(ws)
 	}
-	context := mentionedIn(lead)
-	if !context.Stated() && len(p.before) > 0 {
-		context = mentionedIn(p.before[len(p.before)-1].words)
+	return asksOfUser(ws) && forInput.In(ws) || prerequisite.In(ws)
+}
+
+// nearby is how many sentences back a time may have been given.
+const nearby = 3
+
+// inContext dates "then", "when it opens" and a bare reminder by a time that was given earlier in the reply.
+func (p passage) inContext(at When, lead, act words) When {
+	refersBack := at.Open || pointsBack.In(act) || !at.Stated() && !at.Soon && (at.Reminder || reportBack.Begins(act))
+	if at.NamesDay() || at.Seconds > 0 && !at.Open || at.Minute == 0 && !refersBack {
+		return at
 	}
-	if when.Minute > 0 {
-		if pointsBack.in(act) {
-			when.Period, when.Ahead, when.Weekday, when.Month, when.Date = context.Period, context.Ahead, context.Weekday, context.Month, context.Date
+	// A report that says nothing of when is dated only by how long the work is said to take.
+	onlyLength := !at.Open && !at.Reminder && !pointsBack.In(act)
+	context := when.Mentioned(lead)
+	for _, s := range slices.Backward(p.before[max(0, len(p.before)-nearby):]) {
+		if !context.Stated() && !past.In(s.Words) && !recurring.In(s.Words) && (!onlyLength || at.Minute > 0 || estimate.In(s.Words)) {
+			context = when.Mentioned(s.Words)
 		}
-		return when
 	}
-	if when.Seconds > 0 {
+	if at.Minute > 0 {
+		if pointsBack.In(act) || at.Reminder && context.Period == Day {
+			at.Period, at.Ahead, at.Weekday, at.Month, at.Date = context.Period, context.Ahead, context.Weekday, context.Month, context.Date
+		}
+		return at
+	}
+	if !context.Stated() {
+		return at
+	}
+	if at.Seconds > 0 {
 		context.Minute, context.EitherHalf = 0, false
 	}
-	context.Seconds = max(context.Seconds, when.Seconds)
-	context.Open, context.Soon = when.Open || context.Seconds == 0, false
+	context.Seconds, context.Before, context.Reminder = max(context.Seconds, at.Seconds), at.Before, at.Reminder
+	context.Open, context.Soon = at.Seconds > 0, false
+	if dayBefore.In(act) && context.NamesDay() {
+		context.Minute, context.EitherHalf, context.DayPart, context.Before = 0, false, false, 15*3600
+	}
 	return context
 }
+
+var (
+	past      = class(`was/were/ago/yesterday/took/since/ran/started/failed/last`)
+	estimate  = class(`take/takes/eta/need/needs | should be/finish | ready/done in/by/around`)
+	dayBefore = class(`the day/night/evening before`)
+)
 
 var (
 	// adverbial opens a phrase that tells the time of the clause after it.
@@ -142,10 +223,10 @@ var (
 // fronted returns the end of lead if that tells when: "Tomorrow at noon, I'll ...".
 func fronted(lead words) words {
 	for i := range lead {
-		if i > 0 && !joint.has(lead[i-1]) || !adverbial.begins(lead[i:]) {
+		if i > 0 && !joint.Has(lead[i-1]) || !adverbial.Begins(lead[i:]) {
 			continue
 		}
-		if event.begins(lead[i:]) || lead[i] != "the" && !statement.in(lead[i:]) {
+		if when.Event.Begins(lead[i:]) || lead[i] != "the" && !statement.In(lead[i:]) {
 			return lead[i:]
 		}
 	}

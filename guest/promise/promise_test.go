@@ -31,8 +31,8 @@ func TestLongSentenceIsCut(t *testing.T) {
 	}
 }
 
-func TestDocumentIsNotRead(t *testing.T) {
-	if p, ok := promise.Detect(strings.Repeat("\n", 128<<10) + pledge); ok {
+func TestEndOfALongReplyIsRead(t *testing.T) {
+	if p, _ := promise.Detect(strings.Repeat("A line of a log.\n", 1<<16) + pledge); p.Sentence != pledge {
 		t.Errorf("got %+v", p)
 	}
 }

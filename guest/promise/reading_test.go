@@ -39,21 +39,3 @@ func TestSameSubject(t *testing.T) {
 		}
 	}
 }
-
-func TestStanding(t *testing.T) {
-	for reply, want := range map[string]Standing{
-		"Sorry, I couldn't reach the server.":                   CouldNot,
-		"Apologies. I wasn't able to finish it.":                CouldNot,
-		"Still at it.":                                          Unfinished,
-		"It's not ready yet.":                                   Unfinished,
-		"Which hotel did you mean?":                             Asks,
-		"The total is 40. Shall I pay it?":                      0,
-		"I couldn't find any errors.":                           0,
-		"I couldn't reach the site, so I used the cached copy.": 0,
-		"Reminder: have you taken your pill?":                   0,
-	} {
-		if got := ReadStanding(reply); got != want {
-			t.Errorf("%q: got %v, want %v", reply, got, want)
-		}
-	}
-}

@@ -2,7 +2,8 @@ package promise
 
 import (
 	"slices"
-	"strings"
+
+	"kept/guest/internal/prose"
 )
 
 var (
@@ -31,7 +32,7 @@ var (
 
 // IsReminder reports whether p is a promise to remind.
 func (p Promise) IsReminder() bool {
-	return reminding.in(split(p.Sentence))
+	return p.When.Reminder
 }
 
 // HasSubject reports whether a sentence says what it is about, as "I'll get back to you" does not.
@@ -52,19 +53,14 @@ func SameSubject(a, b string) bool {
 // subjectOf returns the stems of the words that say what a sentence is about.
 func subjectOf(sentence string) []string {
 	var stems []string
-	ws := split(sentence)
+	ws := prose.Split(sentence)
 	for i, word := range ws {
-		tellsTime := isDigit(word) && (timeBefore.has(ws.word(i-1)) || timeAfter.has(ws.word(i+1)))
-		if !startsWith(word, isWordRune) || tellsTime || filler.has(word) {
+		tellsTime := prose.IsDigit(word) && (timeBefore.Has(ws.Word(i-1)) || timeAfter.Has(ws.Word(i+1)))
+		if !prose.IsWord(word) || tellsTime || filler.Has(word) {
 			continue
 		}
-		for _, ending := range []string{"'s", "ing", "ed", "s", "e"} {
-			if stem := strings.TrimSuffix(word, ending); len(stem) >= 3 {
-				word = stem
-			}
-		}
-		if !slices.Contains(stems, word) {
-			stems = append(stems, word)
+		if stem := prose.Stem(word); !slices.Contains(stems, stem) {
+			stems = append(stems, stem)
 		}
 	}
 	return stems
@@ -80,9 +76,9 @@ func (p Promise) continues(earlier Promise) bool {
 
 // followsOn reports whether p is only the next step of the promise before it, or the report on that.
 func (p Promise) followsOn() bool {
-	ws := split(p.Sentence)
+	ws := prose.Split(p.Sentence)
 	if p.IsReminder() && p.When.Stated() {
 		return false
 	}
-	return !HasSubject(p.Sentence) || nextStep.begins(ws) || reportBack.in(ws) && !p.When.Stated()
+	return !HasSubject(p.Sentence) || nextStep.Begins(ws) || reportBack.In(ws) && !p.When.Stated()
 }

@@ -3,6 +3,8 @@ package wire
 import (
 	"encoding/json"
 
+	"kept/guest/claim"
+	"kept/guest/effect"
 	"kept/guest/promise"
 )
 
@@ -51,6 +53,8 @@ const (
 
 	// ReplyDelivered gives in Outcome whether the turn's reply reached its channel.
 	ReplyDelivered Kind = "reply.delivered"
+	// ReplyRead gives the reader's reading of a reply, in place of the one in its TurnCompleted.
+	ReplyRead Kind = "reply.read"
 	// NoticeSent gives in Outcome whether a [Notice] reached its audience.
 	NoticeSent Kind = "notice.sent"
 	// JobChanged gives one job as it now is. Its Turn, if it has one, started the job or has taken it up.
@@ -123,11 +127,21 @@ type Event struct {
 	// Reports is the jobs that the turn runs for, or whose end it was given. It is on TurnCompleted too.
 	Reports []string `json:"reports,omitempty"`
 
-	// The rest is what the reply said, on TurnCompleted.
+	// The rest is what the reply said, on TurnCompleted and ReplyRead.
 
 	// Promise is later work that it promised, and MorePromises any other that differs from that.
 	Promise      *Promise  `json:"promise,omitempty"`
 	MorePromises []Promise `json:"morePromises,omitempty"`
+	// Claims is what it says was done, and DoneClaims what the outcomes of its dones say. Only one that the guest
+	// finds wanting has its sentence, and none does if claims are not to be challenged.
+	Claims     []claim.Claim `json:"claims,omitempty"`
+	DoneClaims []claim.Claim `json:"doneClaims,omitempty"`
+	Admits     bool          `json:"admits,omitempty"`  // it says that the work was not done
+	Foreign    bool          `json:"foreign,omitempty"` // it is not in English, and the reader is off
+	// Settled is the owed work that the reader found an ordinary reply to keep or withdraw.
+	Settled []Ending `json:"settled,omitempty"`
+	// Rereading says that a ReplyRead is to follow. If none does, this reading stands.
+	Rereading bool `json:"rereading,omitempty"`
 	// Answer is a wake-up's reply, without its tags. In protocol 1 it comes only for new work.
 	Answer string `json:"answer,omitempty"`
 	// Endings is what a wake-up's reply says of the work that it was woken for.
@@ -138,7 +152,7 @@ type Event struct {
 
 // Ending is one tag of a wake-up's reply, or what its words say if it has none.
 type Ending struct {
-	// Is is done, earlier, nothing, withdrawn, failed, later or waiting.
+	// Is is done, earlier, nothing, withdrawn, failed, later, waiting or stands.
 	Is string `json:"is"`
 	// Commitment is the beginning of an id. With none, the ending is for all that the turn was woken for.
 	Commitment string `json:"commitment,omitempty"`
@@ -165,11 +179,12 @@ type Seen struct {
 	Backed bool `json:"backed,omitempty"`
 
 	// Of a tool call.
-	Tool      string `json:"tool,omitempty"`
-	Call      string `json:"call,omitempty"`
-	Work      bool   `json:"work,omitempty"`
-	TimeoutMs int64  `json:"timeoutMs,omitempty"` // the time-out that the call states
-	ExitCode  *int   `json:"exitCode,omitempty"`
+	Tool      string        `json:"tool,omitempty"`
+	Call      string        `json:"call,omitempty"`
+	Work      bool          `json:"work,omitempty"`
+	TimeoutMs int64         `json:"timeoutMs,omitempty"` // the time-out that the call states
+	ExitCode  *int          `json:"exitCode,omitempty"`
+	Effect    effect.Effect `json:"effect,omitempty"`
 
 	Outcome    Outcome `json:"outcome,omitempty"`
 	DurationMs int64   `json:"durationMs,omitempty"`
@@ -202,4 +217,7 @@ type Promise struct {
 	Sentence string       `json:"sentence,omitempty"` // empty for an incognito session
 	When     promise.When `json:"when"`
 	Reminder bool         `json:"reminder,omitempty"`
+	// Alone and Narrated are those of [promise.Promise].
+	Alone    bool `json:"alone,omitempty"`
+	Narrated bool `json:"narrated,omitempty"`
 }

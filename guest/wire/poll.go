@@ -45,6 +45,11 @@ type Wake struct {
 	Audience *Audience `json:"audience,omitempty"`
 	// MayBeGiven says that the audience may have had the result, so an answer that says so need not be sent.
 	MayBeGiven bool `json:"mayBeGiven,omitempty"`
+	// AfterJob says that a job has done the work, or tried to, and MayBeQuiet that it may rightly have had nothing to report.
+	AfterJob   bool `json:"afterJob,omitempty"`
+	MayBeQuiet bool `json:"mayBeQuiet,omitempty"`
+	// Challenge says that it asks the agent to check a claim.
+	Challenge bool `json:"challenge,omitempty"`
 }
 
 // WakeQuery asks, just before a wake-up is run, whether it is still needed.

@@ -1,7 +1,7 @@
 // Package wire defines what the plugin and the daemon say to each other.
 //
 // Nothing here can carry a prompt, a tool's arguments or its output to disk: an [Event] holds names, ids,
-// sizes, outcomes and digests. Its only texts are spoken promises, a wake-up's answer, a job's name and
+// sizes, outcomes and digests. Its only texts are spoken promises, challenged claims, a wake-up's answer, a job's name and
 // the address of a chat. Fields are only ever added, because a spool written by an older plugin must still arrive.
 package wire
 

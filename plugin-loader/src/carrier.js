@@ -8,7 +8,7 @@ import { within } from "./within.js";
 /** @import { Poll } from "./orders.js" */
 /** @import { Queue } from "./queue.js" */
 /** @import { Thread } from "./thread.js" */
-/** @import { Announcement, Answer, HookResult, Payload } from "./types.js" */
+/** @import { Announcement, Answer, HookResult, Payload, Read } from "./types.js" */
 
 /** Above any call that the daemon accepts, whose texts are at most 16 KiB each. */
 const MAX_ANNOUNCED = 128 * 1024;
@@ -24,6 +24,7 @@ const BUSY_MS = 50;
  * @property {(hook: string, payload: Payload) => Promise<unknown>} hook
  * @property {Poll} poll
  * @property {Lists} lists
+ * @property {(read: Read) => Promise<void>} read
  */
 
 /**
@@ -49,6 +50,7 @@ export async function carry(parts, hook, payload, deadline) {
   }
   const announcement = answer.announce && withArguments(answer.announce, payload.event);
   if (announcement) await within(deadline - performance.now(), thread.ask("announce", announcement));
+  if (answer.read) parts.read(answer.read);
   if (answer.look) parts.lists.look(answer.look);
   if (answer.send) parts.poll.sendAnswer({ ...answer.send, text: answer.send.text || unreadReply(payload.event) });
   if (answer.strip || answer.hide) return edited(payload.event, answer);
@@ -111,12 +113,12 @@ function unreadReply(event) {
  * @param {Answer} answer
  * @returns {HookResult | undefined}
  */
-function edited(event, { strip, hide = [] }) {
+function edited(event, { strip, instead, hide = [] }) {
   try {
     const { text: before } = event.payload;
     const start = strip ? before.lastIndexOf(`\n\n${strip}`) : -1;
     const end = before.indexOf("\n", start + 2);
-    let text = start < 0 ? before : before.slice(0, start) + (end < 0 ? "" : before.slice(end));
+    let text = start < 0 ? before : before.slice(0, start) + (instead ? `\n\n${instead}` : "") + (end < 0 ? "" : before.slice(end));
     for (const hidden of hide) text = text.replace(hidden, "").trimEnd();
     return text === before ? undefined : { payload: { ...event.payload, text } };
   } catch {

@@ -12,6 +12,7 @@ export function gatewayOf(api, service) {
   return {
     config,
     run: (params) => api.runtime.subagent.run(params),
+    complete: (params) => api.runtime.subagent.complete(params),
     scheduledJobs: async () => service?.getCron?.()?.list({ includeDisabled: true }),
     tasks: async (sessionKey) => api.runtime.tasks?.async?.runs.bindSession({ sessionKey }).list(),
 

@@ -7,13 +7,14 @@ import { Lists } from "./lists.js";
 import { Poll } from "./orders.js";
 import { isOwner } from "./owner.js";
 import { Queue } from "./queue.js";
+import { askReader } from "./reader.js";
 import { captureRow } from "./skeleton.js";
 import { randomOnce, readMemory } from "./state.js";
 import { Thread } from "./thread.js";
 import { createWarn, reason } from "./warn.js";
 import { within } from "./within.js";
 
-/** @import { CommandContext, Gateway, HookResult, Payload, Settings } from "./types.js" */
+/** @import { CommandContext, Gateway, HookResult, Payload, Read, Settings } from "./types.js" */
 
 /** How long a gated tool waits for the guest to load. OpenClaw gives up on the hook after 15 seconds. */
 const GATE_MS = 10_000;
@@ -45,6 +46,7 @@ export class Runtime {
     thread: this.#thread,
     poll: this.#poll,
     lists: this.#lists,
+    read: (/** @type {Read} */ read) => askReader(this.#service?.gateway, read, this.hook.bind(this), this.#warn),
     skip: this.#skip.bind(this),
     hook: this.hook.bind(this),
   };

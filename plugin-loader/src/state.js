@@ -60,8 +60,8 @@ export function readMemory(root, warn) {
     Object.fromEntries(Object.entries(map ?? {}).filter(([, count]) => Number.isSafeInteger(count)));
   try {
     if (!fs.existsSync(path.join(root, MEMORY_FILE))) return {};
-    const { cursors, generations } = JSON.parse(readText(root, MEMORY_FILE));
-    return { cursors: counts(cursors), generations: counts(generations) };
+    const { cursors, generations, reads } = JSON.parse(readText(root, MEMORY_FILE));
+    return { cursors: counts(cursors), generations: counts(generations), reads: counts(reads) };
   } catch {
     warn("memory", `cannot read ${path.join(root, MEMORY_FILE)}, so channel messages may be shown again`);
     return {};

@@ -13,6 +13,9 @@ export interface Settings {
   mode: "record" | "capture";
   autoCommit: boolean;
   catchPromises: boolean;
+  challengeClaims: boolean;
+  reader: boolean;
+  readsPerDay: number;
   agents: string[];
   excludeTools: string[];
   gates: object[];
@@ -44,6 +47,7 @@ export interface Field {
 export interface Memory {
   cursors?: Record<string, number>;
   generations?: Record<string, number>;
+  reads?: Record<string, number>;
 }
 
 export interface LedgerEvent {
@@ -109,6 +113,8 @@ export interface Answer {
   query?: object;
   announce?: Announcement;
   strip?: string;
+  instead?: string;
+  read?: Read;
   hide?: string[];
   run?: { sessionKey: string; idempotencyKey: string };
   busy?: boolean;
@@ -117,6 +123,15 @@ export interface Answer {
   remember?: Memory;
   look?: Look;
   skipped?: string;
+}
+
+export interface Read {
+  agent: string;
+  model: string;
+  instructions: string;
+  message: string;
+  sessionKey: string;
+  runId: string;
 }
 
 export interface Look {
@@ -176,9 +191,17 @@ export interface WorkerData {
 
 export type Warn = (cause: string, warning: string) => void;
 
+export interface AgentConfig {
+  model?: string | { primary?: string };
+}
+
 /** The parts of OpenClaw's configuration that the plugin reads. */
 export interface GatewayConfig {
-  agents?: { list?: { id: string }[]; entries?: Record<string, unknown> };
+  agents?: {
+    list?: (AgentConfig & { id: string })[];
+    entries?: Record<string, AgentConfig | undefined>;
+    defaults?: AgentConfig & { models?: Record<string, { alias?: string }> };
+  };
   channels?: Record<string, { enabled?: boolean } | undefined>;
   commands?: { ownerAllowFrom?: (string | number)[] };
   plugins?: { entries?: Record<string, { hooks?: { allowConversationAccess?: boolean } }> };
@@ -203,7 +226,7 @@ export interface Api {
     version: string;
     config?: { current?(): GatewayConfig };
     agent: { session: { getSessionEntry(params: object): { sessionId: string } | undefined } };
-    subagent: { run(params: object): Promise<unknown> };
+    subagent: { run(params: object): Promise<unknown>; complete(params: object): Promise<{ text: string }> };
     tasks?: { async?: { runs: { bindSession(params: object): { list(): Promise<ListedTask[]> } } } };
   };
   agent: { events: { registerAgentEventSubscription(subscription: object): void } };
@@ -233,6 +256,8 @@ export interface ListedTask {
 export interface Gateway {
   config(): GatewayConfig;
   run(params: object): Promise<unknown>;
+  /** One completion, with no session and no tools. */
+  complete(params: object): Promise<{ text: string }>;
   /** Each is undefined where the gateway has no such list. */
   scheduledJobs(): Promise<ScheduledJob[] | undefined>;
   tasks(sessionKey: string): Promise<ListedTask[] | undefined>;

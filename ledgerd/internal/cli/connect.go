@@ -13,7 +13,8 @@ import (
 )
 
 type connectCmd struct {
-	Alert string `help:"Also add this receiver of alerts, which works without the gateway." placeholder:"URL"`
+	Alert  string `help:"Also add this receiver of alerts, which works without the gateway." placeholder:"URL"`
+	Reader bool   `help:"Also have each agent's own model read its replies, in any language. It costs about 1,000 tokens a reply."`
 }
 
 func (connectCmd) Help() string {
@@ -62,10 +63,16 @@ func (c *connectCmd) Run(a *app) error {
 			c.Alert = url
 		}
 	}
+	if !c.Reader {
+		a.note("Kept reads promises and claims in English. For other languages, the agent's own model can read each reply:")
+		a.note("about 1,000 tokens a reply, for 500 replies a day at most. It is ledgerd connect --reader.")
+		c.Reader = !a.Yes && a.confirm("Turn that on now?")
+	}
 	wiring, err := c.prepareDaemon(a, settings)
 	if err != nil {
 		return err
 	}
+	wiring.Reader = c.Reader
 	a.note("Setting up OpenClaw. This takes up to a minute.")
 	if err := gateway.Configure(a.ctx, wiring); err != nil {
 		return err

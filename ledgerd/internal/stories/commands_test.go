@@ -90,7 +90,7 @@ func (w *world) dispatch(c command) error {
 		w.terse = verb == "terse"
 	case "stride": // D: idle time passes in steps that much longer
 		w.watchdog.Stride = w.duration(subject)
-	case "gateway", "channel", "gap", "turn", "job", "task":
+	case "gateway", "channel", "gap", "turn", "job", "task", "reader":
 		w.playGateway(c)
 	case "tool", "send", "end", "delivered", "start", "poll":
 		w.playTurn(c)
@@ -130,7 +130,7 @@ func (w *world) call(name, caller string, args map[string]string) (err error) {
 	args["agentId"] = caller
 	if t := w.turns[caller]; t != nil && t.gateway == w.gateway && !t.ended {
 		args["agentId"] = "whoever"
-		announcement, complete := t.beforeTool("kept__"+name, object{"commitmentId": args["id"]})
+		announcement, complete := t.beforeTool("kept__"+name, object{"commitmentId": args["id"], "outcome": args["outcome"]})
 		announcement.Args, _ = json.Marshal(args)
 		w.gateway.send(wire.Batch{Announcements: []wire.Announcement{*announcement}})
 		defer func() { complete(object{"isError": err != nil}) }()
@@ -175,9 +175,16 @@ func (w *world) deliver(agent, channel, id, output string) error {
 func (w *world) playGateway(c command) {
 	verb, subject := c.words[0], c.words[1]
 	switch {
-	case verb == "gateway" && subject == "start": // AGENTS [skew= owner=no], the last for one with no owner's chat
+	case verb == "gateway" && subject == "start": // AGENTS [skew= reader=yes owner=no], the last for one with no owner's chat
+		w.reader = c.args["reader"] != ""
 		w.bootGateway(strings.Split(c.words[2], ","), w.duration(c.args["skew"]), c.args["owner"] != "no")
 	case w.gateway == nil:
+	case verb == "reader" && w.gateway.reading == nil:
+		w.say("the reader was not asked")
+	case verb == "reader": // ANSWER, with ' for "
+		read, text := w.gateway.reading, shortName.ReplaceAllStringFunc(strings.ReplaceAll(subject, "'", `"`), w.id)
+		w.gateway.reading = nil
+		w.gateway.hook(host.Hook{Name: "reading", Event: object{"sessionKey": read.Session, "runId": read.Run, "text": text}})
 	case verb == "job":
 		w.gateway.changeSchedule(subject, c.words[2], c.args)
 	case verb == "task":
@@ -205,8 +212,8 @@ func (w *world) playTurn(c command) {
 		return
 	}
 	switch c.words[0] {
-	case "tool": // TURN ok|failed|running|unknown|hangs [timeout=]
-		t.exec(outcome, w.duration(c.args["timeout"]))
+	case "tool": // TURN ok|failed|running|unknown|hangs [run=COMMAND timeout=]
+		t.exec(outcome, c.args["run"], w.duration(c.args["timeout"]))
 	case "start":
 		t.startTask(outcome, c.words[3])
 	case "poll": // TURN NAME [exit=]: the process tool looks at a command

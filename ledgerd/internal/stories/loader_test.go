@@ -37,6 +37,7 @@ type loader struct {
 	// clockError is how wrong the gateway's clock is. skew adds the moments that its loader has waited out.
 	clockError, skew time.Duration
 	listedAt         time.Time
+	reading          *hooks.Read // what the reader was last asked
 	tasks            map[string]*task
 	lastPing         time.Time
 	pinged           []string // what it held then
@@ -50,7 +51,7 @@ func (w *world) bootGateway(agents []string, skew time.Duration, ownerChat bool)
 	w.boots++
 	l := &loader{world: w, guest: hooks.New(), agents: agents, boot: fmt.Sprint("boot", w.boots), ownerChat: ownerChat}
 	l.clockError, l.skew, l.tasks = skew, skew, map[string]*task{}
-	manifest, err := l.guest.Configure([]byte(`{"gateway": "gw", "conversationAccess": true}`))
+	manifest, err := l.guest.Configure([]byte(fmt.Sprintf(`{"gateway": "gw", "conversationAccess": true, "reader": %v, "readsPerDay": 6}`, w.reader)))
 	ledgertest.Must(w.t, errors.Join(err, json.Unmarshal(manifest, &l.manifest)))
 	w.gateway = l
 	l.send(wire.Batch{Events: []wire.Event{{Kind: wire.GatewayStarted}}})
@@ -90,6 +91,9 @@ func (l *loader) hook(h host.Hook) (answer hooks.Answer) {
 	if q := answer.Query; q != nil {
 		l.Look(l.t, func(s writer.Snapshot) { h.Asked, h.Ledger = true, new(report.Context(s, q.Agent, *q)) })
 		return l.hook(h)
+	}
+	if answer.Read != nil {
+		l.reading = answer.Read
 	}
 	if answer.Look != nil && !answer.Look.Later {
 		l.list(answer.Look.Job)

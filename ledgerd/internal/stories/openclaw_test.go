@@ -45,7 +45,7 @@ func chatContext(agent string, args map[string]string) (context object, chat str
 	return context, strings.Replace(address, ":topic:", "/", 1)
 }
 
-// startTurn takes NAME AGENT [from= chat= thread= in= trigger= owner=yes], or NAME WAKE-UP.
+// startTurn takes NAME AGENT [from= chat= thread= in= trigger= owner=yes says=], or NAME WAKE-UP.
 func (l *loader) startTurn(name, who string, args map[string]string) {
 	t := &turn{gateway: l, owner: args["owner"] != "" || args["from"] == "owner"}
 	run, trigger := uuid.NewString(), cmp.Or(args["trigger"], wire.TriggerUser)
@@ -74,7 +74,7 @@ func (l *loader) startTurn(name, who string, args map[string]string) {
 	}
 	t.context["runId"], t.context["trigger"] = run, trigger
 	l.turns[name] = t
-	answer := l.hook(host.Hook{Name: "before_prompt_build", Context: t.context, Host: object{"owner": args["from"] == "owner"}})
+	answer := l.hook(host.Hook{Name: "before_prompt_build", Event: object{"prompt": args["says"]}, Context: t.context, Host: object{"owner": args["from"] == "owner"}})
 	t.injected = answer.Result.PrependContext
 	for _, e := range answer.Events {
 		l.turnChats[e.Turn] = t.chat
@@ -106,9 +106,9 @@ var toolResults = map[string]any{
 }
 
 // exec runs a command with one of those outcomes. Any other never completes.
-func (t *turn) exec(outcome string, timeout time.Duration) {
-	_, complete := t.beforeTool("exec", object{"timeout": timeout.Seconds()})
-	if result, completes := toolResults[outcome]; completes {
+func (t *turn) exec(outcome, command string, timeout time.Duration) {
+	_, complete := t.beforeTool("exec", object{"command": command, "timeout": timeout.Seconds()})
+	if result, completes := toolResults[outcome]; completes && complete != nil {
 		complete(result)
 	}
 }

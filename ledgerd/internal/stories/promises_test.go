@@ -160,8 +160,8 @@ func (k *checker) isSound(c *commitment.Commitment) error {
 		return fmt.Errorf("the state and the phase disagree: %+v", c)
 	case !c.Live():
 		k.closed[c.ID] = terms
-		if (c.State == commitment.Fulfilled) != (c.Evidence != nil) {
-			return fmt.Errorf("exactly the fulfilled have a verdict: %+v", c)
+		if (c.State == commitment.Fulfilled || c.Origin == entry.FromClaim) != (c.Evidence != nil) {
+			return fmt.Errorf("exactly claims and the fulfilled have a verdict: %+v", c)
 		}
 	case c.Obligor == "" || c.Deadline.IsZero():
 		return fmt.Errorf("it is live without an obligor or a deadline: %+v", c)

@@ -64,7 +64,7 @@ func (l *loader) endTask(name, outcome, says string) {
 		}
 	case "subagent":
 		child := l.beginOwnTurn(object{"agentId": agent, "sessionKey": k.ref}, "")
-		child.exec(outcome, 0)
+		child.exec(outcome, "", 0)
 		child.end(outcome, "The child's result.")
 		context["runId"], context["inputProvenance"] = "announce:v1:"+k.ref+":1", object{"sourceTool": "subagent_announce"}
 		l.ownTurn(context, "", "ok", cmp.Or(says, "NO_REPLY"))

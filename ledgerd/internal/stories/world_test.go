@@ -36,6 +36,7 @@ type world struct {
 	gateway   *loader // nil while none runs
 	boots     int
 	schedule  []*scheduled
+	reader    bool
 	quietJobs bool // what scheduled jobs deliver is not told
 	turns     map[string]*turn
 	wakes     map[string]wire.Wake

@@ -7,6 +7,8 @@ import { Recorder } from "./recorder.js";
 /** @import { MessagePort } from "node:worker_threads" */
 /** @import { Item, Question, ToWorker, Warn, WorkerData } from "../types.js" */
 
+const ERASABLE = ["promise", "morePromises", "claims", "doneClaims", "answer", "endings", "audience", "jobs"];
+
 const port = /** @type {MessagePort} */ (parentPort);
 const data = /** @type {WorkerData} */ (workerData);
 const { settings, gateway, boot, taken } = data;
@@ -42,8 +44,7 @@ function take(item) {
   if (!item.event || !recorder) return;
   recorder.record(item.event, item);
   // Erasing a commitment cannot reach a log, so its texts and its address stay out.
-  const erasable = { promise: undefined, morePromises: undefined, answer: undefined, endings: undefined, audience: undefined, jobs: undefined };
-  debug?.write({ event: "recorded", recorded: { ...item.event, ...erasable } });
+  debug?.write({ event: "recorded", recorded: Object.fromEntries(Object.entries(item.event).filter(([key]) => !ERASABLE.includes(key))) });
 }
 
 /**

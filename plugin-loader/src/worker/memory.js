@@ -1,4 +1,4 @@
-// Keeps what the guest asks to have remembered: channel cursors and session generations.
+// Keeps what the guest asks to have remembered: channel cursors, session generations and the day's reads.
 import { readMemory, writeMemory } from "../state.js";
 import { reason } from "../warn.js";
 
@@ -12,6 +12,7 @@ export class MemoryFile {
   #warn;
   #cursors;
   #generations;
+  #reads;
   /** @type {NodeJS.Timeout | undefined} set while there are unsaved changes */
   #timer;
 
@@ -20,7 +21,8 @@ export class MemoryFile {
    * @param {Warn} warn
    */
   constructor(root, warn) {
-    const { cursors = {}, generations = {} } = readMemory(root, warn);
+    const { cursors = {}, generations = {}, reads } = readMemory(root, warn);
+    this.#reads = reads;
     this.#root = root;
     this.#warn = warn;
     this.#cursors = cursors;
@@ -28,7 +30,8 @@ export class MemoryFile {
   }
 
   /** @param {Memory} memory */
-  merge({ cursors, generations = {} }) {
+  merge({ cursors, generations = {}, reads }) {
+    this.#reads = reads ?? this.#reads;
     for (const [session, generation] of Object.entries(generations)) {
       this.#generations.delete(session);
       this.#generations.set(session, generation);
@@ -47,7 +50,7 @@ export class MemoryFile {
     clearTimeout(this.#timer);
     this.#timer = undefined;
     try {
-      writeMemory(this.#root, { cursors: this.#cursors, generations: Object.fromEntries(this.#generations) });
+      writeMemory(this.#root, { cursors: this.#cursors, generations: Object.fromEntries(this.#generations), reads: this.#reads });
     } catch (error) {
       this.#warn("memory", `cannot save channel cursors: ${reason(error)}. Make ledgerRoot writable.`);
     }

@@ -73,7 +73,12 @@ func (f Facts) hooks() []Finding {
 	if faults == nil && last.IsZero() {
 		faults = []Finding{{"hooks", Warn, "no turn has been recorded yet", "send an agent a message, then run doctor again"}}
 	}
-	return orFine(faults, "hooks", "the last one arrived %s", display.Relative(last, f.Status.Now))
+	findings := orFine(faults, "hooks", "the last one arrived %s", display.Relative(last, f.Status.Now))
+	if slices.ContainsFunc(f.Status.Producers, func(p report.Producer) bool { return p.NeedsReader }) {
+		findings = append(findings, Finding{"reader", Warn, "most replies are not in English, so their promises and claims are missed",
+			reconnect + " --reader, which costs one small completion for each reply"})
+	}
+	return findings
 }
 
 func (f Facts) versions() []Finding {

@@ -5,6 +5,8 @@
 package audience
 
 import (
+	"time"
+
 	"kept/guest/wire"
 	"kept/ledgerd/internal/core/commitment"
 	"kept/ledgerd/internal/core/party"
@@ -18,6 +20,8 @@ type Audience struct {
 	Chat wire.Audience `json:"chat"`
 	// Spoken says that the agent has said something to them since it last gave its word.
 	Spoken bool `json:"spoken,omitempty"`
+	// WroteAt is when a person last wrote there. It is kept up only where quiet hours are set.
+	WroteAt time.Time `json:"wroteAt,omitzero"`
 }
 
 // Known reports whether there is a chat.
@@ -59,7 +63,7 @@ func Set(s view.State, id string, a Audience) {
 // Copy gives a commitment the audience of the turn or the commitment that it came from, if one is stored.
 func Copy(s view.State, from, to string) {
 	if a, stored := store.Get[Audience](s.Tx, store.Texts, key(from)); stored {
-		Set(s, to, Audience{Chat: a.Chat})
+		Set(s, to, Audience{Chat: a.Chat, WroteAt: a.WroteAt})
 	}
 }
 
@@ -82,6 +86,13 @@ func NoteSpoken(s view.State, c *commitment.Commitment, spoken bool) {
 		a.Spoken = spoken
 		Set(s, c.ID, a)
 	}
+}
+
+// NoteWritten records that a person has just written in a commitment's chat.
+func NoteWritten(s view.State, c *commitment.Commitment, at time.Time) {
+	a := Of(s, c)
+	a.WroteAt = at
+	Set(s, c.ID, a)
 }
 
 // OfWake returns where a wake-up's answer goes, which is nowhere if it is for another agent.

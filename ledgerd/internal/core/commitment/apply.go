@@ -32,7 +32,7 @@ func opened(e *entry.Entry) Commitment {
 	c := Commitment{
 		ID: e.Commitment, Obligor: e.Obligor, Requester: e.Requester, Task: e.Text, Origin: e.Origin,
 		State: Open, Phase: Owed, Deadline: e.Deadline, FirstDeadline: e.Deadline, Reminder: e.Reminder,
-		Vague: e.Vague, Untimed: e.Vague,
+		Vague: e.Vague, Untimed: e.Vague, Exact: e.Exact, Evidence: e.Evidence,
 		Conversation: e.Conversation, Gateway: e.Gateway, First: e.Seq, OpenedAt: e.At, OpenedBy: e.Actor,
 		Urgent: e.Urgent, Case: e.Case, Stage: e.Stage,
 	}
@@ -58,7 +58,7 @@ func (c *Commitment) change(e *entry.Entry) {
 	if state, closes := closings[e.Kind]; closes {
 		c.enter(Closed, e)
 		c.State, c.ClosedAt, c.Cause, c.ClosingTurn = state, e.At, e.Cause, e.Turn
-		c.Outcome, c.Evidence = e.Text, e.Evidence
+		c.Outcome, c.Evidence = e.Text, cmp.Or(e.Evidence, c.Evidence) // a claim has had its verdict from the start
 		return
 	}
 	switch e.Kind {
@@ -102,7 +102,7 @@ func (c *Commitment) change(e *entry.Entry) {
 		if c.Ticking() { // in format 1 an escalation could fall due
 			c.Until, c.Setback = e.Until, ""
 		}
-	case entry.GraceExtended, entry.WakeStarted, entry.WakeEnded:
+	case entry.GraceExtended, entry.WakeStarted, entry.WakeEnded, entry.WakeHeld:
 		if c.Overdue() {
 			c.Until = e.Until
 		}

@@ -57,6 +57,7 @@ type Commitment struct {
 	FirstDeadline time.Time    `json:"firstDeadline"`
 	Vague         bool         `json:"vague,omitempty"`   // whoever promised it named no time
 	Untimed       bool         `json:"untimed,omitempty"` // nobody named its present deadline
+	Exact         bool         `json:"exact,omitempty"`
 	Reminder      bool         `json:"reminder,omitempty"`
 
 	Conversation string `json:"conversation,omitempty"`

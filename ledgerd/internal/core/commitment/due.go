@@ -27,6 +27,8 @@ func (t TimeUp) decide(s *step) error {
 		t.checkTurn(s, unwatched)
 	case c.Phase == Waiting:
 		s.close(s.entry(entry.Cancelled, entry.CauseUnanswered), "")
+	case c.Origin == entry.FromClaim && c.Ticking():
+		t.checkClaim(s, unwatched)
 	case c.Phase == Carried && unwatched:
 		s.allowCatchUp(entry.CauseDowntime)
 	case c.Phase == Carried: // which follow looks into

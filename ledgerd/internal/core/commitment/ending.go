@@ -69,6 +69,8 @@ func (w WakeEnded) decide(s *step) error {
 		if !w.Heard && !w.Undelivered {
 			s.tell(s.c.Ending())
 		}
+	case holds && w.Outcome == entry.OutcomeOK && wake.Reason == entry.WakeChallenge:
+		return w.settleClaim(s)
 	case holds && w.Outcome == entry.OutcomeOK && (w.Tagged || !w.Acted):
 		return w.settle(s, w.ending(s, wake.Reason))
 	}
@@ -81,6 +83,12 @@ func (w WakeEnded) ending(s *step, reason entry.WakeReason) Ending {
 	answerIsResult := c.Origin == entry.FromSpeech || c.Origin == entry.FromJob || c.Channel != "" || reason == entry.WakeNew
 	if ended := c.lastEnded(); reason == entry.WakeJob && ended != nil && ended.State != entry.JobOver {
 		answerIsResult = false // its time has not come
+		if ending == GaveResult && !w.Tagged {
+			ending = ""
+		}
+	}
+	if ending == Stands { // which answers only a challenge
+		ending = GaveResult
 	}
 	if ending == "" && w.Spoke && answerIsResult {
 		ending = GaveResult

@@ -44,9 +44,9 @@ func (d Done) decide(s *step) error {
 	return nil
 }
 
-// passesNoGate is true of a turn's own end, of the operator's word, and of a reminder that was given.
+// passesNoGate is true of a turn's own end, of the operator's word, of a challenge, and of a reminder that was given.
 func (d Done) passesNoGate(c *Commitment) bool {
-	return d.Cause == entry.CauseTurn || d.Cause == entry.CauseOperator ||
+	return d.Cause == entry.CauseTurn || d.Cause == entry.CauseOperator || c.Origin == entry.FromClaim ||
 		c.Reminder && (d.Cause == entry.CauseAnswer || d.Cause == entry.CauseJob || c.Wake.Turn != "")
 }
 
@@ -167,12 +167,17 @@ func (c Cancel) decide(s *step) error {
 type OwnTurnEnded struct {
 	Outcome   entry.Outcome
 	Restarted bool // the gateway restarted under it
+	Admits    bool // its reply says that the work was not done
 	Evidence  *entry.Evidence
 }
 
 func (t OwnTurnEnded) decide(s *step) error {
 	wentSilent := s.c.Cause == entry.CauseSilence
 	switch {
+	case t.Outcome == entry.OutcomeOK && t.Admits:
+		if s.c.Phase == InTurn {
+			s.close(s.entry(entry.Failed, entry.CauseAdmitted), "")
+		}
 	case t.Outcome == entry.OutcomeOK && (s.c.Phase == InTurn || wentSilent && s.c.Gate == ""):
 		return Done{Cause: entry.CauseTurn, Evidence: t.Evidence}.decide(s)
 	case s.c.Phase != InTurn: // a tool has taken it out of the turn's hands

@@ -46,7 +46,7 @@ func Match(jobs []entry.Job, open []Undertaking, now time.Time) []*Commitment {
 	open = slices.DeleteFunc(slices.Clone(open), func(u Undertaking) bool {
 		farOff := u.Origin == entry.FromSpeech && !u.Untimed && u.Deadline.After(now.Add(nearby))
 		scheduled := slices.Index(matched, u.Commitment)
-		return u.Reminder || farOff || scheduled >= 0 && jobs[scheduled].Kind == entry.JobScheduled
+		return u.Reminder || u.Origin == entry.FromClaim || farOff || scheduled >= 0 && jobs[scheduled].Kind == entry.JobScheduled
 	})
 	if len(open) == 0 {
 		return matched
@@ -80,7 +80,7 @@ func (u Undertaking) isDueAt(job entry.Job, now time.Time) bool {
 	}
 	if p := u.Promise; p != nil && !p.Vague {
 		const half = 12 * time.Hour
-		if within(p.Due, p.Span) || p.EitherHalf && (within(p.Due.Add(-half), 0) || within(p.Due.Add(half), 0)) {
+		if within(p.Due, p.Span) || p.Span > 0 && within(p.Due.Add(p.Span*2/3), p.Span) || p.EitherHalf && (within(p.Due.Add(-half), 0) || within(p.Due.Add(half), 0)) {
 			return true
 		}
 	}

@@ -20,6 +20,8 @@ type Audience struct {
 	Reachable, Addressable bool
 	// Spoken says that the agent has said something to them since it last gave its word.
 	Spoken bool
+	// WroteAt is when they last wrote, as far as is known.
+	WroteAt time.Time
 }
 
 // Unsaid is the latest news that the agent made, and the turn whose reply may still give it to the audience.
@@ -39,6 +41,8 @@ func (c *Commitment) Ending() entry.News {
 	switch {
 	case c.ResolvedLate:
 		return entry.NewsDone
+	case c.Origin == entry.FromClaim && c.State != Fulfilled && c.State != Cancelled:
+		return entry.NewsRetracted
 	case c.Case != "" && c.State == Fulfilled && doubted(c.Evidence, c.Cause):
 		return entry.NewsStalled
 	}
@@ -53,7 +57,7 @@ func (c *Commitment) applyNews(before *Commitment, e *entry.Entry) {
 	case e.Kind == entry.NoticeSent:
 		c.Notice = 0
 	case !party.IsAgent(e.Actor) || e.Actor != before.Obligor && e.Kind != entry.Acknowledged:
-	case e.Cause == entry.CauseTurn || e.Cause == entry.CauseRestart || e.Cause == entry.CauseLapsed:
+	case e.Cause == entry.CauseTurn || e.Cause == entry.CauseRestart || e.Cause == entry.CauseLapsed || e.Cause == entry.CauseAdmitted:
 	case e.Cause == entry.CauseJob || e.Cause == entry.CauseRemoved || e.Kind == entry.Linked: // the audience knows
 	case before.Live() && !c.Live():
 		news = c.Ending()
@@ -91,10 +95,11 @@ func (s *step) tellUnsaid(t TurnOver) {
 	if c.Unsaid.News == "" || !c.Live() && c.ForAnAgent() { // the relay tells of that
 		return
 	}
-	if c.Cause == entry.CauseEarlier || c.Cause == entry.CauseNothing {
+	audience := s.Audience()
+	nothingToTell := c.Origin == entry.FromClaim && (c.Unsaid.News != entry.NewsRetracted || !audience.Reachable)
+	if c.Cause == entry.CauseEarlier || c.Cause == entry.CauseNothing || nothingToTell {
 		return
 	}
-	audience := s.Audience()
 	owed := audience.Waits
 	switch c.Unsaid.News {
 	case entry.NewsDone:
@@ -161,6 +166,9 @@ func (n NoticeSent) decide(s *step) error {
 }
 
 func (s *step) undelivered() {
+	if s.c.Origin == entry.FromClaim {
+		return
+	}
 	e := s.ownEntry(entry.AlertRaised, "")
 	e.Alert, e.Obligor, e.Conversation = entry.AlertUndelivered, s.c.Home().Agent, s.c.Home().Conversation
 	s.record(e, "")

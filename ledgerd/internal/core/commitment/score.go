@@ -23,11 +23,11 @@ type Score struct {
 	Prompted bool `json:"prompted,omitempty"`
 }
 
-// Counts reports whether a closed commitment belongs in its last holder's record. A turn's work is no promise
-// unless it outlasted the turn, and what a person finished or withdrew counts for no agent.
+// Counts reports whether a closed commitment belongs in its last holder's record. A claim is no promise, nor is
+// a turn's work unless it outlasted the turn, and what a person finished or withdrew counts for no agent.
 func (c *Commitment) Counts() bool {
 	byPerson := c.Cause == entry.CauseOperator || c.Cause == entry.CauseMember || c.Obligor == party.Operator
-	return !c.Score.DueBy.IsZero() && !byPerson
+	return !c.Score.DueBy.IsZero() && !byPerson && c.Origin != entry.FromClaim
 }
 
 // KeptAfterWake reports whether the work was done only once its agent had been woken for it.
@@ -59,12 +59,12 @@ func (c *Commitment) applyScore(before *Commitment, e *entry.Entry) {
 		if !s.Late {
 			s.DueBy, s.Prompted = c.Deadline, false
 		}
-	case before.Vague && !c.Vague && c.Origin == entry.FromSpeech, e.Kind == entry.Linked && !e.Deadline.IsZero():
-		s.DueBy = c.Deadline // the first time that anybody named, or that of its job
+	case before.Vague && !c.Vague && c.Origin == entry.FromSpeech, (e.Kind == entry.Linked || e.Kind == entry.WakeHeld) && !e.Deadline.IsZero():
+		s.DueBy = c.Deadline // the first time that anybody named, that of its job, or the end of a hold
 	default:
 		c.excuse(e)
 	}
-	if before.Live() && !c.Live() && !c.Counts() && c.State != Expired {
+	if before.Live() && !c.Live() && !c.Counts() && (c.State != Expired || c.Origin == entry.FromClaim) {
 		s.Late = false
 	}
 }
@@ -90,7 +90,7 @@ func (c *Commitment) excuse(e *entry.Entry) {
 		if firstGrace && (e.Cause == entry.CauseDowntime || c.Wake.ID != "") {
 			s.ExcusedUntil = c.Until
 		}
-	case entry.WakeSent, entry.WakeStarted, entry.GraceExtended:
+	case entry.WakeSent, entry.WakeStarted, entry.GraceExtended, entry.WakeHeld:
 		if firstGrace {
 			s.ExcusedUntil = c.Until
 		}

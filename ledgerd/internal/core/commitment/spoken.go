@@ -20,6 +20,9 @@ type Promise struct {
 	// Span is how long before Due the time that it names begins. EitherHalf says that it names a bare hour.
 	Span       time.Duration
 	EitherHalf bool
+	Exact      bool
+	// Starting says that it only announces work as starting.
+	Starting bool
 	// WithJob says that its turn leaves a job, which is what a promise with no subject is then about.
 	WithJob bool
 }
@@ -70,7 +73,7 @@ func (p Promise) repeats(t Task, only bool) bool {
 		return false
 	case promise.HasSubject(p.Sentence):
 		return promise.SameSubject(p.Sentence, t.Words)
-	case p.WithJob:
+	case p.WithJob || p.Starting:
 		return false
 	case p.Vague || p.Reminder:
 		return true

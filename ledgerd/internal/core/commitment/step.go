@@ -38,6 +38,8 @@ type World struct {
 	Wakeable func(holder string) bool
 	// Audience is asked only when a rule needs it.
 	Audience func() Audience
+	// QuietUntil is the end of quiet hours, or zero outside them.
+	QuietUntil time.Time
 	// MoreStages says that the commitment is a stage of a case, and not the last.
 	MoreStages bool
 }

@@ -5,6 +5,8 @@ import (
 	"slices"
 	"time"
 
+	"kept/guest/claim"
+	"kept/guest/effect"
 	"kept/ledgerd/internal/ledger/entry"
 )
 
@@ -28,6 +30,7 @@ type Turn struct {
 	Delivery   entry.Outcome `json:"delivery,omitempty"`
 
 	Work    Tally         `json:"work,omitzero"`
+	Calls   claim.Calls   `json:"calls,omitempty"`
 	Pending []PendingCall `json:"pending,omitempty"`
 	Gap     bool          `json:"gap,omitempty"`
 
@@ -42,13 +45,11 @@ type Turn struct {
 	Jobs     []string `json:"jobs,omitempty"`
 }
 
-// Tally counts work tool calls, and remembers the last to complete.
+// Tally counts work tool calls. Last is the completion of the latest.
 type Tally struct {
-	Ran     int           `json:"ran,omitempty"`
-	Failed  int           `json:"failed,omitempty"`
-	Last    int64         `json:"last,omitempty"`
-	Tool    string        `json:"tool,omitempty"`
-	Outcome entry.Outcome `json:"outcome,omitempty"`
+	Ran    int   `json:"ran,omitempty"`
+	Failed int   `json:"failed,omitempty"`
+	Last   int64 `json:"last,omitempty"`
 }
 
 // PendingCall is a work tool call that has not completed.
@@ -76,7 +77,7 @@ func (t *Turn) Apply(e *entry.Entry) {
 	case e.Kind == entry.ToolCompleted && e.Work:
 		t.Pending = slices.DeleteFunc(slices.Clone(t.Pending), func(f PendingCall) bool { return f.Call == e.Call })
 		t.Work.Ran++
-		t.Work.Last, t.Work.Tool, t.Work.Outcome = e.Seq, e.Tool, e.Outcome
+		t.Work.Last = e.Seq
 		if e.Outcome == entry.OutcomeFailed {
 			t.Work.Failed++
 		}
@@ -84,6 +85,11 @@ func (t *Turn) Apply(e *entry.Entry) {
 		t.Outcome = cmp.Or(t.Outcome, e.Outcome)
 	case e.Kind == entry.ReplyDelivered && t.Delivery != entry.OutcomeFailed: // a reply may go in parts
 		t.Delivery = e.Outcome
+	}
+	if e.Kind == entry.ToolCompleted && (e.Work || e.Effect != "") { // release 0.1.0 recorded no effects
+		t.Calls = t.Calls.With(claim.Call{
+			Effect: cmp.Or(effect.Effect(e.Effect), effect.Other), Outcome: claim.Outcome(e.Outcome), Tool: e.Tool, Seq: e.Seq, Aside: !e.Work,
+		})
 	}
 	t.AliveUntil = e.Until
 	for _, f := range t.Pending {

@@ -1,6 +1,10 @@
 package commitment
 
 import (
+	"slices"
+
+	"kept/guest/claim"
+	"kept/guest/effect"
 	"kept/ledgerd/internal/ledger/entry"
 )
 
@@ -10,7 +14,7 @@ type EvidenceTurn struct {
 	// Before is what the turn had done when it made the promise, at entry Since. That does not count.
 	Before Tally `json:"before,omitzero"`
 	Since  int64 `json:"since,omitempty"`
-	// Aside says that it ran for a job that did not keep the promise. It is in the story, and not in the verdict.
+	// Aside says that it made the claim, or ran for a job that did not keep the promise. It is in the story, and not in the verdict.
 	Aside bool `json:"aside,omitempty"`
 }
 
@@ -19,15 +23,20 @@ const (
 	UnseenNoHooks = "no turn was recorded around the done"
 	UnseenGap     = "the recorder has a gap in one of its turns"
 	UnseenRunning = "the last tool had not finished"
-	UnseenOutcome = "the last tool did not say how it ended"
+	UnseenOutcome = "the tool did not say how it ended, or a pipe hid its status"
+	UnseenEarlier = "it speaks of earlier work, of which Kept has no record"
 )
 
-// Judge says what the turns did. watched says that the recorder saw the turn that said done.
-func Judge(turns []EvidenceTurn, watched bool) entry.Evidence {
+var verdicts = map[claim.Verdict]entry.Verdict{
+	claim.Backed: entry.Backed, claim.Unknown: entry.Unknown, claim.Unbacked: entry.Unbacked, claim.Doubtful: entry.Doubtful,
+}
+
+// Judge sets what was claimed beside what the turns did. watched says that the recorder saw the turn that said done.
+// It also returns the claim that was found wanting, if one was.
+func Judge(turns []EvidenceTurn, claims []claim.Claim, watched bool) (entry.Evidence, *claim.Claim) {
 	var ev entry.Evidence
-	var last entry.Outcome
-	var gap bool
-	var lastRequested int64
+	var calls claim.Calls
+	var gap, unfinished bool
 	for _, w := range turns {
 		if w.Aside {
 			continue
@@ -36,30 +45,38 @@ func Judge(turns []EvidenceTurn, watched bool) entry.Evidence {
 		ev.Ran += work.Ran - w.Before.Ran
 		ev.Failed += work.Failed - w.Before.Failed
 		gap = gap || w.Turn.Gap
-		if work.Ran > w.Before.Ran && work.Last > ev.Last {
-			ev.Last, ev.Tool, last = work.Last, work.Tool, work.Outcome
-		}
-		for _, f := range w.Turn.Pending {
-			if f.Seq > w.Since {
-				lastRequested = max(lastRequested, f.Seq)
+		for _, call := range w.Turn.Calls {
+			if call.Seq > w.Since {
+				calls = append(calls, call)
 			}
 		}
 	}
+	found := claim.Judge(claims, calls)
+	for _, w := range turns {
+		begunLater := func(f PendingCall) bool { return f.Seq > max(w.Since, found.Call.Seq, w.Turn.Work.Last) }
+		unfinished = unfinished || !w.Aside && slices.ContainsFunc(w.Turn.Pending, begunLater)
+	}
+	ev.Verdict, ev.Last, ev.Tool = verdicts[found.Verdict], found.Call.Seq, found.Call.Tool
+	ev.Looked = found.Call.Effect == effect.Looks
+	if found.Claim != nil {
+		ev.Claim = string(found.Claim.Effect)
+	}
 	switch {
 	case !watched:
-		ev.Verdict, ev.Unseen = entry.Unknown, UnseenNoHooks
+		ev.Unseen = UnseenNoHooks
 	case gap:
-		ev.Verdict, ev.Unseen = entry.Unknown, UnseenGap
-	case lastRequested > ev.Last, last == entry.OutcomeRunning:
-		ev.Verdict, ev.Unseen = entry.Unknown, UnseenRunning
-	case ev.Ran == 0:
-		ev.Verdict = entry.Unbacked
-	case last == entry.OutcomeOK:
-		ev.Verdict = entry.Backed
-	case last == entry.OutcomeFailed:
-		ev.Verdict = entry.Doubtful
+		ev.Unseen = UnseenGap
+	case unfinished, found.Call.Outcome == claim.Outcome(entry.OutcomeRunning):
+		ev.Unseen = UnseenRunning
+	case found.Verdict == claim.Unknown && found.Call.Seq == 0:
+		ev.Unseen = UnseenEarlier
+	case found.Verdict == claim.Unknown:
+		ev.Unseen = UnseenOutcome
+	case found.Challenges():
+		return ev, found.Claim
 	default:
-		ev.Verdict, ev.Unseen = entry.Unknown, UnseenOutcome
+		return ev, nil
 	}
-	return ev
+	ev.Verdict = entry.Unknown
+	return ev, nil
 }

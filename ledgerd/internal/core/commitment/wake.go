@@ -27,6 +27,7 @@ type Wake struct {
 	Since   time.Time        `json:"since,omitzero"` // when it was sent, and then when it started
 
 	LastStart time.Time `json:"lastStart,omitzero"`
+	NotBefore time.Time `json:"notBefore,omitzero"` // while the one that is wanted is held
 
 	Count int `json:"count,omitempty"` // all that it has had
 	Spent int `json:"spent,omitempty"` // of MaxWakes
@@ -61,6 +62,8 @@ func (c *Commitment) applyWake(e *entry.Entry) {
 		w.ID, w.Reason, w.Gateway, w.Turn, w.Since = e.Wake, entry.WakeReason(e.Cause), e.Gateway, "", e.At
 		w.Wanted = ""
 		w.count(1)
+	case entry.WakeHeld:
+		w.NotBefore = e.NotBefore
 	case entry.WakeStarted:
 		w.ID, w.Turn, w.Since, w.LastStart = e.Wake, e.Turn, e.At, e.At
 	case entry.WakeDropped, entry.WakeEnded:
@@ -77,7 +80,7 @@ func (c *Commitment) applyWake(e *entry.Entry) {
 		w.Wanted = ""
 	case entry.Assigned, entry.Extended:
 		if e.Actor == party.Operator {
-			w.Spent, w.Lost = 0, 0
+			w.Spent, w.Lost, w.NotBefore = 0, 0, time.Time{}
 		}
 	default:
 	}
@@ -134,6 +137,10 @@ func (w SendWake) decide(s *step) error {
 	if s.c.Wake.ID != "" { // its turn's end was never recorded
 		s.dropWake(entry.CauseSilence, "")
 	}
+	if s.holdsWake() {
+		s.holdWake(entry.CauseQuiet, s.QuietUntil)
+		return nil
+	}
 	if w.Affordable && (s.c.Wake.Spent < MaxWakes || reason == entry.WakeRelay) {
 		e := s.ownEntry(entry.WakeSent, string(reason))
 		e.Wake, e.Day = w.ID, w.Day
@@ -143,6 +150,8 @@ func (w SendWake) decide(s *step) error {
 	}
 	s.record(s.ownEntry(entry.WakeWithheld, ""), "")
 	switch {
+	case reason == entry.WakeChallenge:
+		s.leaveUnsettled()
 	case reason == entry.WakeRelay:
 		s.tell(s.c.Ending())
 	case reason != entry.WakeDue && !s.c.Alerted: // what is due will expire, and alert, by itself

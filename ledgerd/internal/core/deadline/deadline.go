@@ -2,7 +2,7 @@
 //
 // Text with two reasonable readings is refused, never guessed. A deadline that
 // is accepted lies after now and at most ten years ahead. A day without a time
-// means its last second; "2d" is 48 hours, also across a clock change.
+// means its last second, and so does a period or a part of a day; "2d" is 48 hours, also across a clock change.
 package deadline
 
 import (
@@ -15,6 +15,8 @@ import (
 	"time"
 	_ "time/tzdata" // Zone names must work on a machine that has no zone files.
 	"unicode"
+
+	"kept/guest/when"
 )
 
 const (
@@ -86,10 +88,20 @@ func read(text string, now time.Time) (time.Time, error) {
 		}
 	}
 	p, err := readPhrase(s)
-	if err != nil {
-		return time.Time{}, err
+	var exact time.Time
+	if err == nil {
+		exact, err = p.resolve(now)
 	}
-	return p.resolve(now)
+	// A period or a part of a day is as speech has it, and lasts to its end.
+	if w, named := when.Typed(s); err != nil && named && (w.DayPart || w.Period > when.Day) {
+		w.By = true
+		end := w.Due(now).Add(-time.Second)
+		if today := w.Period == when.Day && w.Ahead == 0; today && end.Day() != now.Day() { // "this morning", at noon
+			end = end.AddDate(0, 0, -1)
+		}
+		return end, nil
+	}
+	return exact, err
 }
 
 // unixTime reads ten digits as seconds and thirteen as milliseconds.

@@ -3,6 +3,7 @@
 package roster
 
 import (
+	"math/bits"
 	"slices"
 	"time"
 
@@ -19,6 +20,23 @@ type Producer struct {
 	LastContact time.Time `json:"lastContact"`
 	LastHook    time.Time `json:"lastHook,omitzero"`
 	Goodbye     bool      `json:"goodbye,omitempty"`
+	// Unread has a bit for each of its latest 32 replies to a person, which is set if grammar could not read it.
+	Unread  uint32 `json:"unread,omitempty"`
+	Replies int    `json:"replies,omitempty"` // how many of those there have been
+}
+
+// NoteReply counts a reply, which may be in another language than English with the reader off.
+func (p *Producer) NoteReply(foreign bool) {
+	p.Unread, p.Replies = p.Unread<<1, min(p.Replies+1, 32)
+	if foreign {
+		p.Unread |= 1
+	}
+}
+
+// NeedsReader reports whether most of its latest replies went unread.
+func (p Producer) NeedsReader() bool {
+	const enough = 3
+	return p.Replies >= enough && 2*bits.OnesCount32(p.Unread) > p.Replies
 }
 
 // Producers returns every gateway that has ever reported.

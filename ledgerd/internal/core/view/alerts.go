@@ -25,6 +25,7 @@ const (
 	TopicDoubtful   = "doubtful"
 	TopicFailed     = "failed"
 	TopicLapsed     = "lapsed"
+	TopicUnsettled  = "unsettled" // a claim
 	TopicGap        = "gap"
 	TopicExpired    = "expired" // after another alert about it
 	TopicUnable     = "unable"
@@ -75,7 +76,11 @@ func (s State) applyToAlerts(e *entry.Entry) {
 func (s State) noteClosing(c *commitment.Commitment) {
 	var topic string
 	switch {
-	case c.Evidence != nil && c.Evidence.Verdict == entry.Doubtful:
+	case c.Origin == entry.FromClaim && c.State == commitment.Expired:
+		topic = TopicUnsettled
+	case c.Origin == entry.FromClaim:
+		return
+	case c.Evidence != nil && c.Evidence.Verdict == entry.Doubtful && !c.Evidence.Challenged:
 		topic = TopicDoubtful
 	case c.Cause == entry.CauseLapsed:
 		topic = TopicLapsed

@@ -22,6 +22,8 @@ func (s State) applyToEvidence(e *entry.Entry) {
 	case entry.Opened, entry.Adopted, entry.Acknowledged:
 		switch {
 		case e.Origin == entry.FromCommand: // asking for work is no part of doing it
+		case e.Origin == entry.FromClaim: // the challenge is judged on what it does itself
+			s.Tx.Put(store.Evidence, key, commitment.EvidenceTurn{Aside: true})
 		case e.Origin == entry.FromTurn:
 			s.Tx.Put(store.Evidence, key, commitment.EvidenceTurn{})
 		case e.Kind == entry.Adopted || s.Tx.Raw(store.Evidence, key) == nil:

@@ -100,7 +100,7 @@ func listings(c *commitment.Commitment) []listing {
 	}
 	if !c.Live() {
 		add(true, ClosedAs(c.State), opened)
-		add(c.State == commitment.Expired && !c.ResolvedLate, LapsedBy(c.Obligor), opened)
+		add(c.State == commitment.Expired && !c.ResolvedLate && c.Origin != entry.FromClaim, LapsedBy(c.Obligor), opened)
 		if c.Evidence != nil {
 			add(true, Judged(c.Evidence.Verdict), opened)
 		}
@@ -111,8 +111,9 @@ func listings(c *commitment.Commitment) []listing {
 	if c.Urgent {
 		rank = "0"
 	}
-	add(party.IsAgent(c.Obligor), OwedBy(c.Obligor), due)
-	add(party.IsAgent(c.Obligor), OwedIn(c.Seat().Place), due)
+	owed := party.IsAgent(c.Obligor) && c.Origin != entry.FromClaim // a claim is only its challenge's business
+	add(owed, OwedBy(c.Obligor), due)
+	add(owed, OwedIn(c.Seat().Place), due)
 	add(party.IsAgent(c.OpenedBy), OpenedBy(c.OpenedBy), opened)
 	add(slices.ContainsFunc(c.Jobs, func(l commitment.Link) bool { return l.Pending() }), FollowedIn(c.Gateway), opened)
 	add(c.Offered(), OfferedOn(c.Channel), rank+opened)

@@ -13,6 +13,7 @@ type Wake struct {
 	Agent       string   `json:"agent"`
 	Day         string   `json:"day"`
 	Commitments []string `json:"commitments"`
+	Challenge   bool     `json:"challenge,omitempty"`
 	// Outdated says that its message names work for which it is no longer needed.
 	Outdated bool `json:"outdated,omitempty"`
 }
@@ -22,13 +23,16 @@ func (s State) Wake(id string) *Wake {
 	return get[Wake](s, store.Wakes, id)
 }
 
-// WakesOn is how many wake-ups agent got on a local date.
-func (s State) WakesOn(day, agent string) int {
-	return int(s.counter(wakeCounter(day, agent)))
+// WakesOn is how many wake-ups agent got on a local date: its challenges, or all the others.
+func (s State) WakesOn(day, agent string, challenges bool) int {
+	return int(s.counter(Wake{Day: day, Agent: agent, Challenge: challenges}.counter()))
 }
 
-func wakeCounter(day, agent string) string {
-	return "#wakes/" + store.Key(day, agent)
+func (w Wake) counter() string {
+	if w.Challenge {
+		return "#challenges/" + store.Key(w.Day, w.Agent)
+	}
+	return "#wakes/" + store.Key(w.Day, w.Agent)
 }
 
 // applyToWake counts a wake-up against its day's budget from when it is sent, so that a burst cannot overdraw
@@ -39,8 +43,8 @@ func (s State) applyToWake(e *entry.Entry, before *commitment.Commitment) {
 	case e.Kind == entry.WakeSent:
 		change(func(w *Wake) {
 			if w.Agent == "" {
-				w.Agent, w.Day = e.Obligor, e.Day
-				s.count(wakeCounter(w.Day, w.Agent), 1)
+				w.Agent, w.Day, w.Challenge = e.Obligor, e.Day, e.Cause == string(entry.WakeChallenge)
+				s.count(w.counter(), 1)
 			}
 			w.Commitments = append(w.Commitments, e.Commitment)
 		})
@@ -49,7 +53,7 @@ func (s State) applyToWake(e *entry.Entry, before *commitment.Commitment) {
 			w.Commitments = slices.DeleteFunc(w.Commitments, func(id string) bool { return id == e.Commitment })
 			w.Outdated = true
 			if len(w.Commitments) == 0 {
-				s.count(wakeCounter(w.Day, w.Agent), -1)
+				s.count(w.counter(), -1)
 			}
 		})
 	}

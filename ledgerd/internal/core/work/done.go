@@ -6,6 +6,7 @@ import (
 
 	"github.com/google/uuid"
 
+	"kept/guest/claim"
 	"kept/guest/risk"
 	"kept/ledgerd/internal/core/commitment"
 	"kept/ledgerd/internal/core/party"
@@ -61,7 +62,8 @@ func Finish(tx *writer.Tx, by Caller, c *commitment.Commitment, outcome, cause s
 
 // Report gathers what the rules need to know of a done: its evidence, and whether a gate holds it.
 func Report(s writer.Snapshot, by Caller, c *commitment.Commitment, outcome, cause string) commitment.Done {
-	done := commitment.Done{Outcome: outcome, Cause: cause, Evidence: Judge(s, by, c), GateID: uuid.NewString()}
+	done := commitment.Done{Outcome: outcome, Cause: cause, GateID: uuid.NewString()}
+	done.Evidence, _ = Judge(s, by, c, claim.InOutcome(outcome))
 	if decision := Classify(s, c, outcome); decision.Gated {
 		done.Hold = decision.Reason
 	}
@@ -83,8 +85,9 @@ func Classify(s writer.Snapshot, c *commitment.Commitment, outcome string) risk.
 	return s.Config.Gates.Classify(risk.Action{Agent: agent, Tool: config.DoneTool, Texts: texts})
 }
 
-// Judge gives the verdict on a done. It counts all of the closing turn, whatever part of it counted before.
-func Judge(s writer.Snapshot, by Caller, c *commitment.Commitment) *entry.Evidence {
+// Judge gives the verdict on a done. It counts all of the closing turn, whatever part of it counted before. It also
+// returns the claim that was found wanting, if one was.
+func Judge(s writer.Snapshot, by Caller, c *commitment.Commitment, claims []claim.Claim) (*entry.Evidence, *claim.Claim) {
 	var turns []commitment.EvidenceTurn
 	if c.ID != by.Turn || c.Last != c.First { // as a rule, only its own turn has touched a turn's commitment
 		turns = slices.DeleteFunc(s.EvidenceTurns(c.ID), func(w commitment.EvidenceTurn) bool { return w.Turn.ID == by.Turn })
@@ -93,10 +96,11 @@ func Judge(s writer.Snapshot, by Caller, c *commitment.Commitment) *entry.Eviden
 	if closing != nil {
 		turns = append(turns, commitment.EvidenceTurn{Turn: closing})
 	}
-	evidence := commitment.Judge(turns, closing != nil)
+	evidence, wanting := commitment.Judge(turns, claims, closing != nil)
 	worked := func(l commitment.Link) bool { return l.Kind != entry.JobScheduled && l.Outcome == entry.JobOK }
 	if i := slices.IndexFunc(c.Jobs, worked); i >= 0 && evidence.Verdict == entry.Unbacked { // only the telling was left
 		evidence.Verdict, evidence.Tool, evidence.Last = entry.Backed, commitment.JobTool, s.Job(c.Jobs[i].ID).Last
+		return &evidence, nil
 	}
-	return &evidence
+	return &evidence, wanting
 }

@@ -18,6 +18,9 @@ func world(s writer.Snapshot, c *commitment.Commitment) commitment.World {
 		Wakeable: func(holder string) bool { return AgentToWake(s, holder) != "" },
 		Audience: func() commitment.Audience { return AudienceOf(s, c) },
 	}
+	if quiet, now := s.Config.Quiet, s.Local(); quiet.Contains(now) {
+		w.QuietUntil = quiet.To.Next(now)
+	}
 	if k := s.Case(c.Case); k != nil {
 		w.MoreStages = c.Stage < len(k.Plan.Stages)
 	}
@@ -28,7 +31,7 @@ func world(s writer.Snapshot, c *commitment.Commitment) commitment.World {
 func AudienceOf(s writer.Snapshot, c *commitment.Commitment) commitment.Audience {
 	a := audience.Of(s.State, c)
 	facts := commitment.Audience{
-		Asked: c.Requester == party.Operator, Owner: a.Address().Owner, Spoken: a.Spoken,
+		Asked: c.Requester == party.Operator, Owner: a.Address().Owner, Spoken: a.Spoken, WroteAt: a.WroteAt,
 		Addressable: roster.Gateway(s.State, c.Home().Gateway).Addresses(),
 	}
 	facts.Waits = a.Known() || facts.Asked || c.Origin == entry.FromSpeech || c.Origin == entry.FromJob

@@ -24,6 +24,9 @@ func Credentials[T any]() Table[T] { return Table[T]{name: store.Credentials} }
 // Receivers is the table of how far each alert receiver has got.
 func Receivers[T any]() Table[T] { return Table[T]{name: store.Receivers} }
 
+// Readings is the ends of turns that wait for the reader. They hold sentences, and so lie among the texts.
+func Readings[T any]() Table[T] { return Table[T]{name: store.Texts} }
+
 // Key joins parts so that no part, whatever it holds, can pass for two.
 func Key(parts ...string) string {
 	return store.Key(parts...)

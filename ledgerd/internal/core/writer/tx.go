@@ -39,7 +39,7 @@ func (tx *Tx) Append(e *entry.Entry) view.Subject {
 // AppendTo is [Tx.Append] for a caller that has just looked up e's subject, which is updated in place.
 func (tx *Tx) AppendTo(about view.Subject, e *entry.Entry) {
 	e.At, e.Prev = tx.Now, about.Last()
-	e.Deadline, e.Until = Instant(e.Deadline), Instant(e.Until)
+	e.Deadline, e.Until, e.NotBefore = Instant(e.Deadline), Instant(e.Until), Instant(e.NotBefore)
 	tx.tree = tx.Log.Append(tx.tree, e)
 	tx.Apply(e, about)
 }

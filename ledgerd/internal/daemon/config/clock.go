@@ -22,6 +22,12 @@ func (t TimeOfDay) Last(now time.Time) time.Time {
 	return on(now.Day() - 1)
 }
 
+// Next returns the first instant after now at which now's clock will show t.
+func (t TimeOfDay) Next(now time.Time) time.Time {
+	last := t.Last(now)
+	return time.Date(last.Year(), last.Month(), last.Day()+1, 0, int(t), 0, 0, now.Location())
+}
+
 // Hours is a daily stretch of time, which may cross midnight. The zero value holds no time.
 type Hours struct{ From, To TimeOfDay }
 
@@ -47,7 +53,7 @@ func parseHours(text string) (Hours, error) {
 		from, fromErr := parseTimeOfDay(ends[0])
 		to, toErr := parseTimeOfDay(ends[1])
 		if errors.Join(fromErr, toErr) == nil && from != to {
-			return Hours{from, to}, nil
+			return Hours{From: from, To: to}, nil
 		}
 	}
 	return Hours{}, fmt.Errorf(`%q is not a stretch of the day; write one such as "22:00-07:00"`, text)

@@ -13,6 +13,8 @@ type Wiring struct {
 	Token string // the agent's
 	// LedgerRoot is the daemon's data directory, or empty if it is where the plugin looks by default.
 	LedgerRoot string
+	// Reader turns the reader on. Without it, the setting stays as it is.
+	Reader bool
 }
 
 // Without a limit, a daemon that accepts and never answers holds up each new session for 30 seconds.
@@ -25,11 +27,15 @@ func (c CLI) Configure(ctx context.Context, w Wiring) error {
 	if w.LedgerRoot != "" {
 		ledgerRoot = w.LedgerRoot
 	}
+	config := object{"ledgerRoot": ledgerRoot}
+	if w.Reader {
+		config["reader"] = true
+	}
 	return c.patch(ctx, entries(
 		object{
 			"enabled": true,
 			"hooks":   object{"allowConversationAccess": true},
-			"config":  object{"ledgerRoot": ledgerRoot},
+			"config":  config,
 		},
 		object{
 			"url":                 w.URL + "/mcp",

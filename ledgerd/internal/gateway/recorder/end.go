@@ -8,7 +8,7 @@ import (
 	"kept/ledgerd/internal/core/commitment"
 	"kept/ledgerd/internal/core/view"
 	"kept/ledgerd/internal/core/work"
-	"kept/ledgerd/internal/gateway/announce"
+	"kept/ledgerd/internal/daemon/config"
 	"kept/ledgerd/internal/ledger/entry"
 )
 
@@ -27,22 +27,30 @@ type ended struct {
 
 // end follows a turn's settling.
 func (in *batch) end(t *commitment.Turn, ev *wire.Event) {
-	announce.Retire(in.Tx, in.site, t.ID, "")
 	by := work.InTurn(t)
 	end := ended{batch: in, turn: t, event: ev, by: by, viewer: by.Viewer(in.Snapshot), woken: work.WokenFor(in.Snapshot, t)}
 
+	evidence, wanting := end.judge(ev.Claims)
 	own := in.Commitment(t.ID)
 	if own != nil {
 		work.Observe(in.Tx, by, own, commitment.OwnTurnEnded{
-			Outcome: t.Outcome, Restarted: ev.Cause == entry.CauseRestart, Evidence: work.Judge(in.Snapshot, by, own),
+			Outcome: t.Outcome, Restarted: ev.Cause == entry.CauseRestart, Admits: ev.Admits, Evidence: evidence,
 		})
 	}
 	end.takeBackEscalations()
 	end.settleWakes()
 	owed := end.owedHere()
+	end.takeSettled(owed)
+	owed = slices.DeleteFunc(owed, func(c *commitment.Commitment) bool { return !c.Live() })
 	end.noteSpoken(owed)
 	end.followJobs(end.holdToPromises(owed))
 	end.tellWhatItDidNot()
+	if wanting == nil {
+		evidence, wanting = end.judge(ev.DoneClaims)
+	}
+	if wanting != nil {
+		end.challenge(wanting, evidence)
+	}
 	if own == nil {
 		audience.Forget(in.State, t.ID)
 	}
@@ -66,7 +74,7 @@ func (end ended) addresses() bool {
 
 // takeBackEscalations gives an agent its escalation again, if the owner has written and it went to work.
 func (end ended) takeBackEscalations() {
-	if !end.viewer.Chat.Owner || end.turn.Work.Ran == 0 && end.event.Promise == nil {
+	if !end.viewer.Chat.Owner || end.turn.Work.Ran == 0 && end.promises() == nil {
 		return
 	}
 	for _, c := range end.viewer.Questions(end.State) {
@@ -99,8 +107,11 @@ func (end ended) owedHere() []*commitment.Commitment {
 // noteSpoken remembers that the agent has spoken to the audience of what it owes. A reply that only gives its
 // word, or gives it again, does not count.
 func (end ended) noteSpoken(owed []*commitment.Commitment) {
-	mayHoldResult := end.turn.Work.Ran > 0 && end.event.Promise == nil && !end.event.Backed
+	mayHoldResult := end.turn.Work.Ran > 0 && end.promises() == nil && !end.event.Backed
 	for _, c := range owed {
+		if end.viewer.Chat.Person != "" && end.Config.Quiet != (config.Hours{}) {
+			audience.NoteWritten(end.State, c, end.Now)
+		}
 		switch {
 		case !end.reached(c):
 		case c.Phase == commitment.Held:

@@ -45,7 +45,7 @@ func (in *batch) judgeJob(j *job.Job) *entry.Evidence {
 			turns = append(turns, commitment.EvidenceTurn{Turn: t})
 		}
 	}
-	evidence := commitment.Judge(turns, true)
+	evidence, _ := commitment.Judge(turns, nil, true)
 	if evidence.Verdict == entry.Unbacked {
 		evidence.Verdict, evidence.Tool, evidence.Last = entry.Backed, commitment.JobTool, j.Last
 	}

@@ -9,6 +9,7 @@ import (
 
 	"github.com/google/uuid"
 
+	"kept/guest/claim"
 	"kept/guest/wire"
 	"kept/ledgerd/internal/core/party"
 	"kept/ledgerd/internal/core/refusal"
@@ -84,7 +85,7 @@ func prepareEvent(ev *wire.Event, site string) (readable bool, err error) {
 		if !isTurn(ev.Turn) {
 			ev.Turn = ""
 		}
-	case wire.TurnStarted, wire.ToolRequested, wire.ToolCompleted, wire.TurnCompleted, wire.ReplyDelivered, wire.JobReported:
+	case wire.TurnStarted, wire.ToolRequested, wire.ToolCompleted, wire.TurnCompleted, wire.ReplyDelivered, wire.JobReported, wire.ReplyRead:
 		if !isTurn(ev.Turn) {
 			return false, nil
 		}
@@ -148,6 +149,15 @@ func boundReply(ev *wire.Event) {
 	for i := range ev.MorePromises {
 		ev.MorePromises[i].Sentence = cutBytes(ev.MorePromises[i].Sentence, wire.MaxText)
 	}
+	for _, claims := range []*[]claim.Claim{&ev.Claims, &ev.DoneClaims} {
+		*claims = slices.DeleteFunc((*claims)[:min(len(*claims), claim.Max)], func(c claim.Claim) bool {
+			return !c.Effect.Known() && c.Effect != claim.Unmade
+		})
+		for i := range *claims {
+			(*claims)[i].Sentence = display.Cut((*claims)[i].Sentence, wire.MaxExcerpt)
+		}
+	}
+	ev.Settled = ev.Settled[:min(len(ev.Settled), wire.MaxListed)]
 	ev.Endings = ev.Endings[:min(len(ev.Endings), maxEndings)]
 	for i := range ev.Endings {
 		ev.Endings[i].Until = name(ev.Endings[i].Until)
@@ -157,6 +167,9 @@ func boundReply(ev *wire.Event) {
 func bound(s *wire.Seen) {
 	for _, field := range []*string{&s.Session, &s.Run, &s.Trigger, &s.Model, &s.Parent, &s.Wake, &s.Tool, &s.Call, &s.Cause, (*string)(&s.Outcome)} {
 		*field = name(*field)
+	}
+	if !s.Effect.Known() {
+		s.Effect = ""
 	}
 	s.Generation, s.Count, s.DurationMs = number(s.Generation), number(s.Count), number(s.DurationMs)
 	s.TimeoutMs = min(number(s.TimeoutMs), maxTimeoutMs)

@@ -28,7 +28,14 @@ func (end ended) promises() []commitment.Promise {
 	}
 	var promises []commitment.Promise
 	for _, p := range append([]wire.Promise{*end.event.Promise}, end.event.MorePromises...) {
+		// Work that is announced as starting is due at once, unless the turn has indeed started it.
+		started := end.leavesJob() || p.Narrated && end.turn.Calls.Changed()
+		if p.When.Now && started && p.Alone {
+			continue
+		}
+		p.When.Now = p.When.Now && !started
 		promises = append(promises, commitment.Promise{
+			Exact: p.When.Exact(), Starting: p.Alone,
 			Sentence: p.Sentence, Due: p.When.Due(end.said()), Vague: !p.When.Stated(), Reminder: p.Reminder,
 			Span: p.When.Span(), EitherHalf: p.When.EitherHalf, WithJob: end.leavesJob(),
 		})
@@ -109,7 +116,7 @@ func (end ended) addTasks(tasks []commitment.Task, fresh bool, more ...*commitme
 func (end ended) openSpoken(p commitment.Promise) *commitment.Commitment {
 	e := end.by.Entry(entry.Opened, uuid.NewString())
 	e.Origin, e.Obligor, e.Requester = entry.FromSpeech, end.turn.Agent, party.Trigger(wire.TriggerUser)
-	e.Deadline, e.Vague, e.Reminder = p.Due, p.Vague, p.Reminder
+	e.Deadline, e.Vague, e.Reminder, e.Exact = p.Due, p.Vague, p.Reminder, p.Exact
 	e.Text = end.Keep(cmp.Or(p.Sentence, "a promise made in an incognito session"))
 	audience.Copy(end.State, end.turn.ID, e.Commitment)
 	return end.Append(e).Commitment

@@ -70,6 +70,7 @@ func (in *batch) events(events []wire.Event) (through uint64, whole bool) {
 	through, whole = stored, true
 	var last wire.Kind
 	hooked := false
+	var languages []bool
 	for i := range events {
 		ev := &events[i]
 		if ev.Seq <= through {
@@ -79,12 +80,18 @@ func (in *batch) events(events []wire.Event) (through uint64, whole bool) {
 		if !whole {
 			break
 		}
+		if ev.Kind == wire.TurnCompleted && ev.Replied && ev.Trigger == wire.TriggerUser {
+			languages = append(languages, ev.Foreign)
+		}
 		through, last, hooked = ev.Seq, ev.Kind, hooked || ev.Turn != ""
 	}
 	if through > stored {
 		boots.Put(in.State, key, through)
 		roster.Contact(in.State, in.gateway, in.site, in.Now, func(p *roster.Producer) {
 			p.Goodbye = last == wire.GatewayStopped
+			for _, foreign := range languages {
+				p.NoteReply(foreign)
+			}
 			if hooked {
 				p.LastHook = in.Now
 			}
@@ -100,9 +107,12 @@ func (in *batch) take(ev *wire.Event) bool {
 		in.noticeSent(ev)
 	case wire.JobChanged, wire.JobsListed:
 		return in.jobEvent(ev)
+	case wire.ReplyRead:
+		in.replyRead(ev)
 	case wire.JobReported:
 		in.jobReported(ev)
 	case wire.GatewayStarted:
+		in.giveUpReadings(in.Now)
 		if !in.failEarlierTurns() || !in.loseEarlierJobs() {
 			return false
 		}
@@ -176,6 +186,10 @@ func Ping(tx *writer.Tx, site string, ping wire.Ping) (roster.Producer, error) {
 	roster.Contact(tx.State, gateway, site, tx.Now, func(p *roster.Producer) { p.Ping, p.Goodbye = ping, false })
 	if ping.Protocol >= 2 && ping.Backlog == 0 { // a backlog may hold their starts
 		dropLostWakes(tx, gateway, ping.Holding)
+	}
+	if ping.Backlog == 0 {
+		in := &batch{Tx: tx, site: site, gateway: gateway, boot: ping.Boot, sentAt: tx.Now.UnixMilli(), protocol: ping.Protocol}
+		in.giveUpReadings(tx.Now.Add(-readerTime))
 	}
 	if g := tx.Gateway(gateway); g.Silent {
 		tx.Append(&entry.Entry{Kind: entry.GatewayReturned, Actor: party.Watchdog, Gateway: gateway})

@@ -12,7 +12,7 @@ func seen(s *wire.Seen) entry.Seen {
 		Session: s.Session, Generation: s.Generation, Derived: s.Derived,
 		Run: s.Run, Trigger: s.Trigger, Model: s.Model, Parent: s.Parent, Wake: s.Wake,
 		Shown: (*entry.Shown)(s.Shown), Replied: s.Replied, Watched: s.Watched, JobRunning: s.Backed,
-		Tool: s.Tool, Call: s.Call, Work: s.Work, TimeoutMs: s.TimeoutMs, ExitCode: s.ExitCode,
+		Tool: s.Tool, Call: s.Call, Work: s.Work, TimeoutMs: s.TimeoutMs, ExitCode: s.ExitCode, Effect: string(s.Effect),
 		Outcome: entry.Outcome(s.Outcome), DurationMs: s.DurationMs, Count: s.Count, Cause: s.Cause,
 	}
 	if len(s.Digests) > 0 {

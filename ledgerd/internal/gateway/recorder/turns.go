@@ -48,7 +48,7 @@ func (in *batch) turnEvent(ev *wire.Event, e *entry.Entry) {
 	case ev.Kind == wire.ToolCompleted && strings.Contains(ev.Tool, "casehub_"):
 		announce.Retire(in.Tx, in.site, t.ID, ev.Call)
 	case ev.Kind == wire.TurnCompleted && was.Outcome == "":
-		in.end(in.Turn(t.ID), ev)
+		in.endOrAwaitReading(in.Turn(t.ID), ev)
 	case ev.Kind == wire.ReplyDelivered && t.Delivery == entry.OutcomeFailed && was.Delivery != entry.OutcomeFailed:
 		in.undelivered(t)
 	}
@@ -60,7 +60,11 @@ func (in *batch) noteChat(t *commitment.Turn, chat wire.Audience) {
 	if was == chat {
 		return
 	}
-	audience.Set(in.State, t.ID, audience.Audience{Chat: chat})
+	here := audience.Audience{Chat: chat}
+	if chat.Person != "" {
+		here.WroteAt = in.Now
+	}
+	audience.Set(in.State, t.ID, here)
 	if was.Person != "" {
 		return
 	}

@@ -34,10 +34,16 @@ func (end ended) settleWakes() {
 			Spoke: ev.Replied || ev.Answer != "", Heard: ev.Replied, Undelivered: ev.Undelivered,
 			Done: work.Report(end.Snapshot, end.by, c, ev.Answer, entry.CauseAnswer),
 		}
+		w.Done.Evidence, _ = work.Judge(end.Snapshot, end.by, c, ev.Claims)
 		ending, found := end.endingOf(id)
 		w.Ending, w.Tagged = commitment.Ending(ending.Is), found && !ending.Untagged
 		w.Skipped = !found && slices.ContainsFunc(ev.Endings, end.namesWoken)
-		if !w.Tagged && (ev.Promise != nil || ev.Backed) {
+		// A result outranks a promise of something else.
+		aboutIt := func(p commitment.Promise) bool {
+			return w.Ending != commitment.GaveResult || promise.SameSubject(p.Sentence, end.Words(c.Task))
+		}
+		announcesJob := ev.Promise != nil && ev.Promise.Alone && end.leavesJob()
+		if !w.Tagged && (slices.ContainsFunc(end.promises(), aboutIt) || announcesJob || ev.Backed && ev.Promise == nil) {
 			w.Ending = commitment.NeedsLonger
 		}
 		if w.Ending == "" && !w.Spoke && end.leavesJob() {

@@ -45,6 +45,7 @@ var kinds = map[Kind]description{
 	Status:           {phrase: "STATUS from {actor} ({cause})"},
 	WakeSent:         {phrase: "a wake-up went to {obligor} ({cause})"},
 	WakeWithheld:     {phrase: "no wake-up was left to send"},
+	WakeHeld:         {phrase: "its wake-up is held ({cause})"},
 	WakeDropped:      {phrase: "the wake-up was dropped ({cause})"},
 	WakeStarted:      {phrase: "{actor} woke"},
 	WakeEnded:        {phrase: "the wake-up ended: {outcome}"},

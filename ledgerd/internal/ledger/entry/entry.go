@@ -41,6 +41,10 @@ type Entry struct {
 	// Vague says that whoever promised named no time, and Reminder that it is a promise to remind.
 	Vague    bool `json:"vague,omitempty"`
 	Reminder bool `json:"reminder,omitempty"`
+	// Exact says that the time named is one on the clock.
+	Exact bool `json:"exact,omitempty"`
+	// NotBefore is when a wake-up that is held may be sent.
+	NotBefore time.Time `json:"notBefore,omitzero"`
 	// Until is when the grace period or the turn's time-out runs out.
 	Until time.Time `json:"until,omitzero"`
 	// WakeFor is why the obligor is now to be woken.
@@ -95,7 +99,12 @@ type Evidence struct {
 	Verdict Verdict `json:"verdict"`
 	Ran     int     `json:"ran"`
 	Failed  int     `json:"failed"`
-	// Last is the seq of the last work tool's completion, and Tool its name.
+	// Claim is the effect of the claim that decided the verdict, if one did. Challenged says that the agent is asked about it.
+	Claim      string `json:"claim,omitempty"`
+	Challenged bool   `json:"challenged,omitempty"`
+	// Looked says that with no claim, and no call that was more than a look, the looks back it.
+	Looked bool `json:"looked,omitempty"`
+	// Last is the seq of the completion of the call that decided it, and Tool that call's name.
 	Last int64  `json:"last,omitempty"`
 	Tool string `json:"tool,omitempty"`
 	// Unseen is why the verdict is unknown.

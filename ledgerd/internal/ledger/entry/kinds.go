@@ -33,6 +33,7 @@ const (
 
 	WakeSent      Kind = "wake.sent"
 	WakeWithheld  Kind = "wake.withheld" // the budget is spent
+	WakeHeld      Kind = "wake.held"     // it must wait for the morning
 	WakeDropped   Kind = "wake.dropped"  // it never started, or was lost
 	WakeStarted   Kind = "wake.started"
 	WakeEnded     Kind = "wake.ended"

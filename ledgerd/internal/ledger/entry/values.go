@@ -23,6 +23,12 @@ const (
 	CauseUnneeded   = "unneeded"   // the work moved on before its wake-up started
 	CauseLost       = "lost"       // the gateway no longer has the wake-up
 
+	CauseAdmitted  = "admitted"  // the turn's reply said that the work was not done
+	CauseStands    = "stands"    // the challenged agent found its claim to be right
+	CauseRetracted = "retracted" // the challenged agent corrected itself
+	CauseRead      = "read"      // the reader found that an ordinary reply gave the result
+	CauseQuiet     = "quiet"     // it is quiet hours
+
 	CauseJob     = "job"     // its job told the audience
 	CauseRemoved = "removed" // a person had its job removed or stopped
 
@@ -49,7 +55,8 @@ const (
 	FromSelf    Origin = "self"
 	FromCommand Origin = "command"
 	FromSpeech  Origin = "spoken"
-	FromJob     Origin = "job" // a one-time scheduled job that is to deliver into a chat
+	FromClaim   Origin = "claim" // a reply said that something was done, and the calls do not bear that out
+	FromJob     Origin = "job"   // a one-time scheduled job that is to deliver into a chat
 )
 
 // Verdict is what the recorder saw of the work behind a done.
@@ -75,6 +82,8 @@ const (
 	WakeAnswered WakeReason = "answered"
 	// WakeJob tells an agent, before the deadline, that the job behind its promise has not kept it.
 	WakeJob WakeReason = "job"
+	// WakeChallenge asks an agent to check its claim.
+	WakeChallenge WakeReason = "challenge"
 	// WakeRelay has the agent that asked for some work tell the person how it ended.
 	WakeRelay WakeReason = "relay"
 )
@@ -90,7 +99,8 @@ const (
 	NewsCancelled News = "cancelled"
 	NewsExpired   News = "expired"
 	NewsPutOff    News = "put-off"
-	NewsStalled   News = "stalled" // a stage of its case was said to be done, and is doubtful
+	NewsStalled   News = "stalled"   // a stage of its case was said to be done, and is doubtful
+	NewsRetracted News = "retracted" // a claim was not true
 	NewsQuestion  News = "question"
 )
 

@@ -20,6 +20,7 @@ const maxLooked = 200
 // the work that belongs to the turn's own audience.
 func Context(s writer.Snapshot, agent string, q wire.ContextQuery) wire.Context {
 	ctx := wire.Context{Now: s.Now}
+	_, ctx.Offset = s.Local().Zone()
 	v := audience.Viewer{Place: commitment.Place{Agent: agent, Conversation: q.Conversation}, Wake: q.Wake}
 	if q.Audience != nil {
 		v.Chat = *q.Audience

@@ -15,6 +15,7 @@ var openings = map[entry.Origin]string{
 	entry.FromTurn:    "{actor} began work in a turn",
 	entry.FromSelf:    "{actor} committed, due {due}",
 	entry.FromCommand: "{actor} asked {obligor}, due {due}",
+	entry.FromClaim:   "{actor} made a claim that is {verdict}",
 	entry.FromJob:     "{actor} set a job that is to deliver {due}",
 	entry.FromSpeech:  "{actor} promised in a reply, due {due}",
 }
@@ -25,6 +26,8 @@ var fulfilments = map[string]string{
 	entry.CauseDelivery: "{actor} delivered",
 	entry.CauseEarlier:  "{actor} said that the result was given earlier",
 	entry.CauseNothing:  "{actor} had nothing to report",
+	entry.CauseStands:   "{actor} checked, and stands by it",
+	entry.CauseRead:     "the reader found that a reply gave the result",
 	entry.CauseJob:      "its job's result reached the person",
 	entry.CauseApproval: "{actor}'s done was approved",
 }

@@ -64,6 +64,8 @@ type Producer struct {
 	Lost               int       `json:"lost"` // events in those gaps
 	Skipped            int       `json:"skipped"`
 	ConversationAccess bool      `json:"conversationAccess"`
+	// NeedsReader says that most of its latest replies were not in English, and the reader is off.
+	NeedsReader bool `json:"needsReader,omitempty"`
 }
 
 // Problem is something that a person should mend.
@@ -130,7 +132,7 @@ func (st *Status) addProducer(p roster.Producer, g view.Gateway) {
 	st.Producers = append(st.Producers, Producer{
 		Name: "openclaw", Gateway: p.Gateway, Site: p.Site, State: state, Version: p.Version, OpenClaw: p.OpenClaw, Agents: p.Agents,
 		LastContact: p.LastContact, LastHook: p.LastHook, Backlog: p.Backlog, Gaps: g.Gaps, Lost: g.Lost, Skipped: p.Skipped,
-		ConversationAccess: p.ConversationAccess,
+		ConversationAccess: p.ConversationAccess, NeedsReader: p.NeedsReader(),
 	})
 }
 

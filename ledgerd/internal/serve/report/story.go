@@ -2,13 +2,11 @@ package report
 
 import (
 	"cmp"
-	"fmt"
 	"slices"
 
-	"kept/ledgerd/internal/core/commitment"
 	"kept/ledgerd/internal/core/work"
 	"kept/ledgerd/internal/core/writer"
-	"kept/ledgerd/internal/ledger/entry"
+	"kept/ledgerd/internal/watch/news"
 )
 
 // maxSteps bounds a story. The log holds the rest.
@@ -35,7 +33,10 @@ func Tell(s writer.Snapshot, id string) (Story, error) {
 	if err != nil {
 		return Story{}, err
 	}
-	story := Story{Commitment: Of(s, c), Why: why(c)}
+	story := Story{Commitment: Of(s, c)}
+	if c.Evidence != nil {
+		story.Why = news.Why(c.Evidence)
+	}
 	chains := []int64{c.Last}
 	var unfinished []int64 // tool calls that their turn's end cut short
 	for _, w := range s.EvidenceTurns(c.ID) {
@@ -65,23 +66,4 @@ func Tell(s writer.Snapshot, id string) (Story, error) {
 	}
 	slices.SortFunc(story.Steps, func(a, b Line) int { return cmp.Compare(a.Seq, b.Seq) })
 	return story, nil
-}
-
-func why(c *commitment.Commitment) string {
-	switch ev := c.Evidence; {
-	case ev == nil:
-		return ""
-	case ev.Tool == commitment.JobTool && ev.Verdict == entry.Backed:
-		return fmt.Sprintf("its job ended well (entry %d)", ev.Last)
-	case ev.Tool == commitment.JobTool:
-		return fmt.Sprintf("the job that it left did not do its work (entry %d)", ev.Last)
-	case ev.Verdict == entry.Backed:
-		return fmt.Sprintf("the last work tool, %s, succeeded (entry %d)", ev.Tool, ev.Last)
-	case ev.Verdict == entry.Doubtful:
-		return fmt.Sprintf("done was said, but the last work tool, %s, failed (entry %d)", ev.Tool, ev.Last)
-	case ev.Verdict == entry.Unbacked:
-		return "the recorder was watching, and no work tool ran"
-	default:
-		return ev.Unseen
-	}
 }

@@ -9,6 +9,7 @@ import (
 	"kept/ledgerd/internal/core/writer"
 	"kept/ledgerd/internal/ledger/entry"
 	"kept/ledgerd/internal/serve/report"
+	"kept/ledgerd/internal/watch/news"
 )
 
 // Bounds of the overview.
@@ -83,11 +84,16 @@ func waiting(s writer.Snapshot, status string) group {
 func closedRecently(s writer.Snapshot, show string, list view.List) group {
 	g, looked := group{Show: show}, 0
 	for c := range s.Commitments(list.Range().Backward()) {
-		if looked++; looked > lookBack || (s.Now.Sub(c.ClosedAt) < recently && !c.ResolvedLate && !g.add(s, c)) {
+		if looked++; looked > lookBack || (s.Now.Sub(c.ClosedAt) < recently && !c.ResolvedLate && !isChallenged(c) && !g.add(s, c)) {
 			break
 		}
 	}
 	return g
+}
+
+// isChallenged is true of a turn whose claim has a row of its own, and of a claim that its agent has settled.
+func isChallenged(c *commitment.Commitment) bool {
+	return c.Evidence != nil && c.Evidence.Challenged && c.State != commitment.Expired
 }
 
 func cardOf(s writer.Snapshot, c *commitment.Commitment) card {
@@ -97,8 +103,8 @@ func cardOf(s writer.Snapshot, c *commitment.Commitment) card {
 		k.Why, k.Quote = "Reported as done, and held because: "+k.Gate.Reason, k.Gate.Outcome
 	case k.Status == "escalated":
 		k.Why, k.Quote = "Handed to you by "+who(c.LastWorker()), k.Question
-	case k.Verdict == entry.Doubtful && k.Evidence.Tool == commitment.JobTool:
-		k.Why = "The turn ended well, but the job that it left did not do its work"
+	case k.Evidence != nil && (k.Evidence.Tool == commitment.JobTool || k.Evidence.Claim != ""):
+		k.Why, k.Quote = "Doubted, because "+news.Why(k.Evidence), k.Outcome
 	case k.Verdict == entry.Doubtful:
 		k.Why, k.Quote = "Closed as done, but the last work tool, "+k.Evidence.Tool+", failed", k.Outcome
 	case k.Checkpoint != "":

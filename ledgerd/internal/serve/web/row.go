@@ -85,8 +85,8 @@ func (r row) Acts() []act {
 	if r.State == commitment.Expired && !r.ResolvedLate {
 		names = append(names, "done")
 	}
-	// A turn's task names only a trigger and a tool, which is nothing that could be asked for.
-	if r.Origin != entry.FromTurn && r.Verdict != entry.Backed {
+	// A turn's task names only a trigger and a tool, and a claim's is a report. Neither is anything that could be asked for.
+	if r.Origin != entry.FromTurn && r.Origin != entry.FromClaim && r.Verdict != entry.Backed {
 		names = append(names, "ask")
 	}
 	return actsNamed(names...)
@@ -103,6 +103,7 @@ func (r row) Holder() string {
 var origins = map[entry.Origin]string{
 	entry.FromTurn: "Work in a turn", entry.FromSelf: "The agent's own commitment",
 	entry.FromCommand: "A request", entry.FromSpeech: "A promise in a reply", entry.FromJob: "A scheduled job",
+	entry.FromClaim: "A claim in a reply",
 }
 
 // Began says what opened it.

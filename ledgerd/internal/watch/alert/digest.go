@@ -21,6 +21,7 @@ var topics = map[string]struct{ noun, rest string }{
 	view.TopicUnable:     {noun: "commitment", rest: " that it could not keep"},
 	view.TopicWithdrawn:  {noun: "commitment", rest: " that it says the person withdrew, or was no promise"},
 	view.TopicUnanswered: {noun: "commitment", rest: " cancelled after a week with no answer to its question"},
+	view.TopicUnsettled:  {noun: "claim", rest: " that no tool bore out, and that it did not settle"},
 	view.TopicGap:        {noun: "event", rest: " lost in recorder gaps"},
 }
 

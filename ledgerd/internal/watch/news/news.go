@@ -26,6 +26,7 @@ var phrases = map[entry.News]string{
 	entry.NewsExpired:   "%s did not finish %s in time",
 	entry.NewsPutOff:    "%s has put off %s",
 	entry.NewsStalled:   "%s may not have done its part of %s, so the work has stopped",
+	entry.NewsRetracted: "%s was wrong to say %s",
 	entry.NewsQuestion:  "%s needs your answer for %s",
 }
 

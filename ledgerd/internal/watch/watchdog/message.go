@@ -32,6 +32,8 @@ func (m wakeMessage) String() string {
 	switch m.reason {
 	case entry.WakeRelay:
 		return strings.Join(append(m.relay(c), wakeFooter), "\n")
+	case entry.WakeChallenge:
+		return strings.Join(append(m.challenge(c), wakeFooter), "\n")
 	case entry.WakeNew:
 		lines = m.newWork(c)
 	case entry.WakeDenied:
@@ -164,6 +166,21 @@ func (m wakeMessage) endings(c *commitment.Commitment) []string {
 			"or call casehub_delegate or casehub_reject.", c.Channel))
 	}
 	return lines
+}
+
+func (m wakeMessage) challenge(c *commitment.Commitment) []string {
+	lines := []string{
+		fmt.Sprintf("[Kept] Wake-up: check a claim of yours, %s. You said: %s", c.ID, m.quote(c.Task, wire.MaxExcerpt)),
+		"What Kept saw: " + news.Why(c.Evidence) + ".",
+		"Check whether it is true. You may test or save again. Do not send, pay or delete: only offer to.",
+	}
+	if !m.tags {
+		return append(lines, "If it is true, call casehub_done and reply NO_REPLY. If not, correct yourself: your reply goes to the person.")
+	}
+	return append(lines, "End your reply with one tag, which nobody sees:",
+		"[[kept: stands]] if it is true; the person then hears nothing",
+		"[[kept: done]] if it was not, and you have now put that right; tell them so",
+		"[[kept: failed]] if it is not true; correct yourself to them")
 }
 
 func (m wakeMessage) relay(c *commitment.Commitment) []string {

@@ -80,7 +80,7 @@ func wakeGroupsOf(s writer.Snapshot, holder, agent, gateway string) []wakeGroup 
 	var all []wakeGroup
 	for c := range s.Commitments(view.ToWakeFor(holder)) {
 		seat := c.WakeSeat()
-		if seat.Gateway != "" && seat.Gateway != gateway || c.Wake.Unstarted() || s.Turn(c.Wake.Turn).Running(s.Now) {
+		if seat.Gateway != "" && seat.Gateway != gateway || c.Wake.NotBefore.After(s.Now) || c.Wake.Unstarted() || s.Turn(c.Wake.Turn).Running(s.Now) {
 			continue
 		}
 		seat.Agent, seat.Gateway, seat.Conversation = agent, gateway, cmp.Or(seat.Conversation, party.Main(agent))
@@ -107,7 +107,11 @@ func (g wakeGroup) joins(other wakeGroup) bool {
 // send spends one wake-up of the budgets on a group, if they allow.
 func send(tx *writer.Tx, p roster.Producer, g wakeGroup) (wire.Wake, bool) {
 	event := commitment.SendWake{ID: uuid.NewString(), To: g.Seat, Day: tx.Local().Format(time.DateOnly)}
-	event.Affordable = tx.WakesOn(event.Day, g.Agent) < tx.Config.WakesPerDay
+	challenge, budget := g.reason == entry.WakeChallenge, tx.Config.WakesPerDay
+	if challenge {
+		budget = commitment.MaxChallenges
+	}
+	event.Affordable = tx.WakesOn(event.Day, g.Agent, challenge) < budget
 	for _, c := range g.about {
 		work.Observe(tx, work.Watchdog, c, event)
 	}
@@ -116,7 +120,9 @@ func send(tx *writer.Tx, p roster.Producer, g wakeGroup) (wire.Wake, bool) {
 		return wire.Wake{}, false
 	}
 	wake := wire.Wake{ID: event.ID, Agent: party.Local(g.Agent), Conversation: g.Conversation}
-	wake.NewWork = g.reason == entry.WakeNew
+	wake.NewWork, wake.Challenge = g.reason == entry.WakeNew, challenge
+	wake.AfterJob = g.reason == entry.WakeRelay || slices.ContainsFunc(g.about, func(c *commitment.Commitment) bool { return c.Jobs != nil })
+	wake.MayBeQuiet = !slices.ContainsFunc(g.about, func(c *commitment.Commitment) bool { return c.Jobs == nil || !c.MayHaveNoNews() })
 	wake.MayBeGiven = !slices.ContainsFunc(g.about, func(c *commitment.Commitment) bool {
 		return !c.MayHaveBeenGiven(work.AudienceOf(tx.Snapshot, c))
 	})

@@ -1,4 +1,4 @@
-package promise
+package when
 
 import (
 	"slices"
@@ -19,23 +19,25 @@ var (
 		"ct": -6, "cst": -6, "cdt": -5, "mt": -7, "mst": -7, "mdt": -6, "pt": -8, "pst": -8, "pdt": -7, "pacific": -8,
 	}
 	clockPrefix = class(`at/by/around/before/until/till/after/between`)
+	// eveningThing puts a bare hour in the evening.
+	eveningThing = class(`dinner/supper/bedtime/drinks | evening _ | for bed`)
 	// afterClock may follow a bare hour; any other word makes it a count, as in "at 5 sites".
-	afterClock = class(`,/and/or/to/with/so/on/in/sharp/o'clock/today/tonight/tomorrow/this/when/once/your/for/then/ish`)
+	afterClock = class(`,/and/or/to/with/so/on/in/sharp/o'clock/today/tonight/tomorrow/this/when/once/your/for/then/ish/about`)
 )
 
 // clock reads "at 5", "by 17:30 UTC", "noon", "between 2 and 3pm", and the parts of the day.
 func (r *timeReader) clock(i int) int {
-	word, previous := r.ws[i], r.ws.word(i-1)
-	marked := clockPrefix.has(previous) || previous == "about" && r.ws.word(i-2) == "at" ||
+	word, previous := r.ws[i], r.ws.Word(i-1)
+	marked := clockPrefix.Has(previous) || previous == "about" && r.ws.Word(i-2) == "at" ||
 		(previous == "to" || previous == "and" || previous == "or") && r.Minute > 0
 	if end := dayParts[word]; end > 0 {
-		if previous != "after" && (marked || r.namesDay() && !r.stale && (previous != "the" || r.ws.word(i-2) == "in")) {
+		if previous != "after" && (marked || r.NamesDay() && !r.stale && (previous != "the" || r.ws.Word(i-2) == "in")) {
 			r.dayPart = max(r.dayPart, end)
 		}
 		return 1
 	}
 	minute, either, n := clockAt(r.ws[i:])
-	if n == 0 || !marked && (either && !strings.Contains(word, ":") || nounMarker.has(previous) && !r.loose) {
+	if n == 0 || !marked && (either && !strings.Contains(word, ":") || nounMarker.Has(previous) && !r.loose) {
 		return 0
 	}
 	if previous == "after" { // That is when it starts at the earliest, not when it is due.
@@ -43,7 +45,10 @@ func (r *timeReader) clock(i int) int {
 		return n
 	}
 	r.Minute, r.EitherHalf = minute, either
-	if hours, ok := zoneHours[r.ws.word(i+n)]; ok {
+	if either && r.dayPart == 0 && eveningThing.In(r.ws) {
+		r.Minute, r.EitherHalf = minute+noon, false
+	}
+	if hours, ok := zoneHours[r.ws.Word(i+n)]; ok {
 		r.Zoned, r.Offset = true, hours*60
 	}
 	return n
@@ -63,17 +68,20 @@ func clockAt(ws words) (minute int, either bool, n int) {
 		return 0, false, 0
 	}
 	minute, n = hour*60+numberUpTo(59, minutes), 1
-	switch next := ws.word(1); {
+	switch next := ws.Word(1); {
 	case next == "am":
 		minute, n = minute%noon, 2
 	case next == "pm":
 		minute, n = minute%noon+noon, 2
-	case !exact && next != "" && !afterClock.has(next):
+	case !exact && next != "" && !afterClock.Has(next):
 		return 0, false, 0
 	case hour <= 12 && hours[0] != '0':
 		minute, either = minute%noon, true
 	}
-	if minute == 0 { // Twelve o'clock, read as late as it can be.
+	if minute == 0 && either { // A bare twelve is noon.
+		return noon, false, n
+	}
+	if minute == 0 {
 		return dayMinutes, false, n
 	}
 	return minute, either, n

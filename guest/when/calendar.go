@@ -1,9 +1,11 @@
-package promise
+package when
 
 import (
 	"slices"
 	"strconv"
 	"strings"
+
+	"kept/guest/internal/prose"
 )
 
 var (
@@ -11,7 +13,7 @@ var (
 	months   = strings.Fields(`january february march april may june july august september october november december`)
 
 	namedDays = []struct {
-		phrases
+		prose.Phrases
 		When
 	}{
 		{class(`the day after tomorrow`), When{Period: Day, Ahead: 2}},
@@ -37,12 +39,12 @@ func (r *timeReader) day(i int) int {
 	if n == 0 {
 		return 0
 	}
-	previous := r.ws.word(i - 1)
-	ofAnother := nounMarker.has(previous) && (previous != "of" || r.ws.word(i-2) != "end" && !r.namesDay()) && r.ws[i] != "end"
+	previous := r.ws.Word(i - 1)
+	ofAnother := nounMarker.Has(previous) && (previous != "of" || r.ws.Word(i-2) != "end" && !r.NamesDay()) && r.ws[i] != "end"
 	if ofAnother && !r.loose {
 		return n
 	}
-	if r.stale && r.namesDay() {
+	if r.stale && r.NamesDay() {
 		r.When, r.dayPart = When{Seconds: r.Seconds, Open: r.Open}, 0
 	}
 	r.stale = false
@@ -57,19 +59,19 @@ func (r *timeReader) day(i int) int {
 }
 
 func (r *timeReader) dayAt(i int) (When, int) {
-	here, previous := r.ws[i:], r.ws.word(i-1)
+	here, previous := r.ws[i:], r.ws.Word(i-1)
 	for _, named := range namedDays {
-		if n := named.length(here); n > 0 {
+		if n := named.Length(here); n > 0 {
 			if here[0] == "in" || here[0] == "by" {
 				n = min(n, 3) // The word after "in the morning" is not part of it.
 			}
-			if slices.Contains(here[:n], "morning") && r.namesDay() && !r.stale {
+			if slices.Contains(here[:n], "morning") && r.NamesDay() && !r.stale {
 				return When{}, 0
 			}
 			return named.When, n
 		}
 	}
-	if weekday := nameIndex(weekdays, here[0]); weekday > 0 && (len(here[0]) > 3 || datePrefix.has(previous)) {
+	if weekday := nameIndex(weekdays, here[0]); weekday > 0 && (len(here[0]) > 3 || datePrefix.Has(previous)) {
 		switch previous {
 		case "next":
 			return When{Period: Week, Ahead: 1, Weekday: weekday}, 1
@@ -79,18 +81,18 @@ func (r *timeReader) dayAt(i int) (When, int) {
 		return When{Weekday: weekday}, 1
 	}
 	// The hyphens of 2027-03-11 were read as those of a range.
-	if len(here[0]) == 4 && isDigit(here[0]) && here.word(1) == "to" && here.word(3) == "to" {
-		return When{Month: numberUpTo(12, here[2]), Date: numberUpTo(31, here.word(4))}, min(5, len(here))
+	if len(here[0]) == 4 && prose.IsDigit(here[0]) && here.Word(1) == "to" && here.Word(3) == "to" {
+		return When{Month: numberUpTo(12, here[2]), Date: numberUpTo(31, here.Word(4))}, min(5, len(here))
 	}
 	return dateAt(here, previous)
 }
 
 func dateAt(here words, previous string) (When, int) {
 	if month := nameIndex(months, here[0]); month > 0 {
-		if date := numberUpTo(31, here.word(1)); date > 0 {
+		if date := numberUpTo(31, here.Word(1)); date > 0 {
 			return When{Month: month, Date: date}, 2
 		}
-		if inMonth.has(previous) {
+		if inMonth.Has(previous) {
 			return When{Month: month}, 1
 		}
 	}
@@ -98,16 +100,16 @@ func dateAt(here words, previous string) (When, int) {
 	if here[0] == "the" {
 		rest = here[1:]
 	}
-	date := numberUpTo(31, rest.word(0))
+	date := numberUpTo(31, rest.Word(0))
 	if date == 0 {
 		return When{}, 0
 	}
-	counted := ordinal.has(rest.word(1))
-	rest = rest[1:].past(ordinal)
-	if month := nameIndex(months, rest.past(of).word(0)); month > 0 {
-		return When{Month: month, Date: date}, len(here) - len(rest.past(of)) + 1
+	counted := ordinal.Has(rest.Word(1))
+	rest = rest[1:].Past(ordinal)
+	if month := nameIndex(months, rest.Past(of).Word(0)); month > 0 {
+		return When{Month: month, Date: date}, len(here) - len(rest.Past(of)) + 1
 	}
-	if counted && (datePrefix.has(previous) || nameIndex(weekdays, previous) > 0) {
+	if counted && (datePrefix.Has(previous) || nameIndex(weekdays, previous) > 0) {
 		return When{Date: date}, len(here) - len(rest)
 	}
 	return When{}, 0
@@ -124,7 +126,7 @@ func nameIndex(names []string, word string) int {
 
 // numberUpTo returns word as a number from 1 to limit, or 0.
 func numberUpTo(limit int, word string) int {
-	if !isDigit(word) {
+	if !prose.IsDigit(word) {
 		return 0
 	}
 	if n, err := strconv.Atoi(word); err == nil && n <= limit {

@@ -1,4 +1,4 @@
-package promise
+package prose
 
 import (
 	"slices"
@@ -8,7 +8,7 @@ import (
 
 var (
 	// borrowing, before a colon, announces words that are not the agent's own.
-	borrowing = class(`draft/drafts/drafted/template/wording/phrase/phrases/phrasing/rewrite/rewritten/reworded/version/versions |
+	borrowing = Class(`draft/drafts/drafted/template/wording/phrase/phrases/phrasing/rewrite/rewritten/reworded/version/versions |
 		reply/replies/response/message/messages/email/mail/text/sms/dm/note/notes/letter/post/comment/caption |
 		voicemail/memo/entry |
 		say/says/said/wrote/write/writes/written/reads/replied/responded/answered/texted/messaged/emailed/posted |
@@ -21,11 +21,12 @@ var (
 		copy/standup | something like | like this | how about | try/use/send this/$ | you could/can/might | tell him/her/them |
 		from _ $ | from the/your _ $ | out of office | action items | would/option/options`)
 	// ownLabel heads the agent's own remarks, where a name would head someone else's.
-	ownLabel = class(`update/status/next/note/plan/eta/ps/fyi/news/progress/meanwhile/pending/remaining/todo/up/done/ok/okay/noted |
+	ownLabel = Class(`update/status/next/note/plan/eta/ps/fyi/news/progress/meanwhile/pending/remaining/todo/up/done/ok/okay/noted |
 		confirmed/deal/understood/sure/yes/result/summary/reminder/promise/also/step/outstanding/sorry/correction/important/running`)
-	ownLead  = class(`quick/side/one/final note $ | note $ | short version | bottom line | here is the/my plan`)
-	greeting = class(`dear | hi/hello/hey | good morning/afternoon/evening`)
-	signOff  = class(`best/regards/thanks/cheers/sincerely/warmly/love/yours $ | best/kind/warm regards/wishes $ | thank you $ |
+	ownLead  = Class(`quick/side/one/final note $ | note $ | short version | bottom line | here is the/my plan`)
+	subject  = Class(`i/you/he/she/it/we/they`)
+	greeting = Class(`dear | hi/hello/hey | good morning/afternoon/evening`)
+	signOff  = Class(`best/regards/thanks/cheers/sincerely/warmly/love/yours $ | best/kind/warm regards/wishes $ | thank you $ |
 		many thanks $`)
 )
 
@@ -53,7 +54,7 @@ const (
 
 // ownSentences returns the sentences that the agent speaks for itself: not
 // code, quotations, tables, drafts, or other people's lines.
-func ownSentences(reply string) (all []sentence) {
+func ownSentences(reply string) (all []Sentence) {
 	var n narrator
 	for raw := range strings.Lines(strings.TrimPrefix(reply, "\uFEFF")) {
 		line := strings.TrimSpace(raw)
@@ -63,9 +64,13 @@ func ownSentences(reply string) (all []sentence) {
 		}
 		indented := (strings.HasPrefix(raw, "    ") || raw[0] == '\t') && unlisted(line) == line
 		if n.owns(line, indented) {
+			from := len(all)
 			all = n.read(all, unlisted(line))
+			for i := range all[from:] {
+				all[from+i].Listed = unlisted(line) != line
+			}
 		} else if len(all) > 0 {
-			all[len(all)-1].introduces = true
+			all[len(all)-1].Introduces, all[len(all)-1].Shows = true, true
 		}
 		n.gap, n.spoke = false, true
 	}
@@ -104,12 +109,12 @@ func (n *narrator) borrowed(line string) bool {
 	case rule:
 		n.loan = noLoan
 	case n.loan == untilSignOff:
-		if len(line) < 40 && signOff.begins(split(line)) {
+		if len(line) < 40 && signOff.Begins(Split(line)) {
 			n.loan = untilGap
 		}
 	case opensLetter(line, n.loan == announced):
 		n.loan = untilSignOff
-	case n.spoke && n.gap && greeting.begins(split(line[:min(len(line), 20)])), isByline(line):
+	case n.spoke && n.gap && greeting.Begins(Split(line[:min(len(line), 20)])), isByline(line):
 		n.loan = untilGap // The agent greets only at the start.
 	case n.loan == announced && listed:
 		n.loan = untilListEnd
@@ -124,9 +129,9 @@ func (n *narrator) borrowed(line string) bool {
 
 // opensLetter knows a subject line, a salutation on a line of its own, and a short greeting after an announcement.
 func opensLetter(line string, expected bool) bool {
-	ws := split(line[:min(len(line), 40)])
-	return ws.word(1) == ":" && (ws[0] == "subject" || ws[0] == "to") ||
-		greeting.begins(ws) && len(line) < 40 && (expected || strings.HasSuffix(line, ","))
+	ws := Split(line[:min(len(line), 40)])
+	return ws.Word(1) == ":" && (ws[0] == "subject" || ws[0] == "to") ||
+		greeting.Begins(ws) && len(line) < 40 && (expected || strings.HasSuffix(line, ","))
 }
 
 // isByline knows a line such as "From Lena, 09:14".
@@ -136,9 +141,9 @@ func isByline(line string) bool {
 }
 
 // read adds the sentences of one of the agent's own lines, up to any point where it hands the word to another.
-func (n *narrator) read(all []sentence, line string) []sentence {
+func (n *narrator) read(all []Sentence, line string) []Sentence {
 	if heading := strings.Trim(line, "#*_ "); (line[0] == '#' || strings.HasPrefix(line, "**") && strings.HasSuffix(line, "**")) &&
-		len(heading) < 40 && borrowing.in(split(heading)) {
+		len(heading) < 40 && borrowing.In(Split(heading)) {
 		n.loan = announced
 		return all
 	}
@@ -148,11 +153,11 @@ func (n *narrator) read(all []sentence, line string) []sentence {
 			all = append(all, s)
 			continue
 		}
-		ws := split(lead)
-		borrows := borrowing.in(ws) && !ownLead.begins(ws)
+		ws := Split(lead)
+		borrows := borrowing.In(ws) && !ownLead.Begins(ws)
 		switch {
 		case rest == "":
-			if s.introduces = true; borrows {
+			if s.Introduces = true; borrows {
 				n.loan = announced
 			}
 		case strings.HasPrefix(rest, quoted): // Quotation marks show where the loan ends.
@@ -165,8 +170,8 @@ func (n *narrator) read(all []sentence, line string) []sentence {
 }
 
 // isSpeaker knows a line of a transcript, such as "Sam (10:02): I'll look."
-func isSpeaker(label words, rest string) bool {
-	return len(label) <= 5 && !ownLabel.in(label) && !subject.in(label) &&
+func isSpeaker(label Words, rest string) bool {
+	return len(label) <= 5 && !ownLabel.In(label) && !subject.In(label) &&
 		(startsWith(rest, unicode.IsUpper) || strings.HasPrefix(rest, "i") || strings.HasPrefix(rest, "will"))
 }
 

@@ -1,8 +1,14 @@
-package promise
+// Package when is the grammar of time in words. It reads a clause into a [When], which holds only numbers, and says
+// which instant that is. Speech, tools, the CLI and forms all use it; package deadline adds the exact formats.
+package when
 
-import "time"
+import (
+	"cmp"
+	"time"
+)
 
 const (
+	nowWait     = time.Minute
 	soonWait    = 10 * time.Minute
 	defaultWait = 24 * time.Hour
 
@@ -24,10 +30,11 @@ const (
 	Year
 )
 
-// When is what a promise says about its time, in numbers only: it holds no
+// When is what words say about a time, in numbers only: it holds no
 // text of the reply and needs no time zone. The zero value names no time.
 type When struct {
-	// Soon is "now" or "shortly".
+	// Now says that the work is announced as starting, and Soon is "shortly".
+	Now  bool `json:"now,omitempty"`
 	Soon bool `json:"soon,omitempty"`
 	// Seconds is a stated duration; of a range, its upper end.
 	Seconds int `json:"seconds,omitempty"`
@@ -52,17 +59,27 @@ type When struct {
 	EitherHalf bool `json:"eitherHalf,omitempty"`
 	// DayPart means that Minute is only the end of a part of the day ("this evening").
 	DayPart bool `json:"dayPart,omitempty"`
+	// Before is how many seconds earlier than all that it is: "10 minutes before".
+	Before int `json:"before,omitempty"`
+	// By says that it is a limit, which takes the latest reading, and Reminder that it is the time of a reminder.
+	By       bool `json:"by,omitempty"`
+	Reminder bool `json:"reminder,omitempty"`
 	// Zoned means that the words name a zone, Offset minutes east of UTC.
 	Zoned  bool `json:"zoned,omitempty"`
 	Offset int  `json:"offset,omitempty"`
 }
 
-// Due returns the latest plausible reading of w for a promise made at said, in
-// said's location. Whatever the fields hold, it is after said, by at most ten years.
+// Due returns the instant that w names for words said at said, in said's
+// location. Whatever the fields hold, it is after said, by at most ten years.
 func (w When) Due(said time.Time) time.Time {
 	due := said.Add(time.Duration(clamp(w.Seconds, 0, maxDays*86400)) * time.Second)
 	due = later(due, w.onCalendar(said))
+	if early := due.Add(-time.Duration(clamp(w.Before, 0, maxDays*86400)) * time.Second); early.After(said) {
+		due = early
+	}
 	switch {
+	case w.Now && !w.Stated():
+		due = said.Add(nowWait)
 	case w.Open || !w.Soon && !due.After(said):
 		due = later(due, said.Add(defaultWait))
 	case w.Soon:
@@ -74,11 +91,11 @@ func (w When) Due(said time.Time) time.Time {
 	return due.In(said.Location())
 }
 
-// Span is how long before [When.Due] the stretch of time that w names begins. It is 0 for an instant.
+// Span is how long the stretch of time is that w names. It is 0 for an instant.
 func (w When) Span() time.Duration {
 	const day = 24 * time.Hour
 	switch {
-	case w.Open || w.Soon:
+	case w.Open || w.Soon || w.Now && !w.Stated():
 		return day
 	case w.DayPart:
 		return day / 2
@@ -102,17 +119,58 @@ func (w When) onCalendar(said time.Time) time.Time {
 	if !named && minute == 0 {
 		return said
 	}
-	if minute == 0 {
-		minute = dayMinutes
-	}
-	if !w.EitherHalf {
+	switch morning := at(day, minute); {
+	case minute == 0 || w.DayPart:
+		return w.within(day, cmp.Or(minute, dayMinutes), said)
+	case !w.EitherHalf:
 		return next(day, minute, said)
-	}
-	// Nobody who says "at 5" at two in the afternoon means five in the morning.
-	if evening := at(day, minute+12*60); evening.After(said) {
-		return evening
+	case morning.After(said) && (!named || minute >= firstMorningHour):
+		return morning
+	case at(day, minute+noon).After(said):
+		return at(day, minute+noon)
 	}
 	return next(day, minute, said)
+}
+
+// firstMorningHour is the earliest bare hour that means the morning on a named day.
+const firstMorningHour = 7 * 60
+
+// A stretch of the day is known by the minute at which it ends. These give the time within it of a reminder, and of work.
+var (
+	remindAt = map[int]int{10 * 60: 8 * 60, noon: 9 * 60, 14 * 60: noon, 18 * 60: 14 * 60, 21 * 60: 18 * 60, dayMinutes: 18 * 60, nightEnd: 20 * 60}
+	workAt   = map[int]int{dayMinutes: 21 * 60}
+)
+
+// within returns the time in a day, or in the part of one that ends at a minute. Only a "by" means the very end.
+func (w When) within(day time.Time, end int, said time.Time) time.Time {
+	limit := next(day, end, said)
+	minute, sooner := workAt[end]
+	switch {
+	case w.Reminder && !w.DayPart:
+		minute, sooner = 9*60, true
+	case w.Reminder:
+		minute, sooner = remindAt[end]
+	case !w.DayPart:
+		minute = 18 * 60
+	}
+	if w.By || !sooner {
+		return limit
+	}
+	if !at(day, end).Equal(limit) { // that part of today has gone by
+		minute += dayMinutes
+	}
+	if usual := at(day, minute); usual.Sub(said) >= time.Hour/2 {
+		return usual
+	}
+	if soon := said.Add(2 * time.Hour); soon.Before(limit) {
+		return soon
+	}
+	return limit
+}
+
+// Exact reports whether w names a time on the clock, or a wait of less than a day, and nothing vaguer.
+func (w When) Exact() bool {
+	return w.Stated() && w.Span() == 0
 }
 
 // day returns noon of the last day that the words can mean, and whether they name one.

@@ -1,4 +1,4 @@
-package promise
+package prose
 
 import (
 	"slices"
@@ -7,22 +7,22 @@ import (
 	"unicode/utf8"
 )
 
-// words is text in lower case with contractions spelled out. Every mark that
+// Words is text in lower case with contractions spelled out. Every mark that
 // parts clauses is the word ","; a colon and a question mark are words too.
-type words []string
+type Words []string
 
 var contractions = map[string]string{
 	"won't": "will not", "can't": "can not", "cannot": "can not", "shan't": "shall not", "gonna": "going to",
 	"lemme": "let me", "gimme": "give me", "im": "i am", "let's": "let us", "it's": "it is", "that's": "that is",
-	"here's": "here is", "there's": "there is", "what's": "what is", "he's": "he is", "she's": "she is", "u": "you",
+	"everything's": "everything is", "here's": "here is", "there's": "there is", "what's": "what is", "he's": "he is", "she's": "she is", "u": "you",
 }
 
 var spellings = strings.NewReplacer("’", "'", "‘", "'", "a.m.", "am", "p.m.", "pm")
 
 var endings = [][2]string{{"'ll", "will"}, {"'m", "am"}, {"'re", "are"}, {"'ve", "have"}, {"'d", "would"}, {"n't", "not"}}
 
-// split returns the words of text, or none if there are more than maxWords.
-func split(text string) (ws words) {
+// Split returns the words of text, or none if there are more than maxWords.
+func Split(text string) (ws Words) {
 	text = spellings.Replace(strings.ToLower(text))
 	for text != "" {
 		if len(ws) > maxWords {
@@ -39,7 +39,7 @@ func split(text string) (ws words) {
 			ws = append(ws, string(r))
 		case r == '&':
 			ws = append(ws, "and")
-		case (r == '-' || r == '–') && isDigit(text) && isDigit(ws.word(len(ws)-1)):
+		case (r == '-' || r == '–') && IsDigit(text) && IsDigit(ws.Word(len(ws)-1)):
 			ws = append(ws, "to")
 		case r == '-' && wordLength(text) > 0:
 		case strings.ContainsRune(",;()…—–-→", r) || unicode.Is(unicode.So, r):
@@ -55,8 +55,8 @@ func split(text string) (ws words) {
 func wordLength(text string) int {
 	for i, r := range text {
 		var inside bool
-		if isDigit(text) {
-			inside = isDigit(text[i:]) || (r == '.' || r == ':') && isDigit(text[i+1:])
+		if IsDigit(text) {
+			inside = IsDigit(text[i:]) || (r == '.' || r == ':') && IsDigit(text[i+1:])
 		} else {
 			inside = unicode.IsLetter(r) || i > 0 && r == '\'' && startsWith(text[i+1:], unicode.IsLetter)
 		}
@@ -67,7 +67,7 @@ func wordLength(text string) int {
 	return len(text)
 }
 
-func (ws words) add(word string) words {
+func (ws Words) add(word string) Words {
 	if long, ok := contractions[word]; ok {
 		return append(ws, strings.Fields(long)...)
 	}
@@ -79,45 +79,60 @@ func (ws words) add(word string) words {
 	return append(ws, word)
 }
 
-// word is ws[i], or "" outside ws.
-func (ws words) word(i int) string {
+// Word is ws[i], or "" outside ws.
+func (ws Words) Word(i int) string {
 	if i < 0 || i >= len(ws) {
 		return ""
 	}
 	return ws[i]
 }
 
-func (ws words) from(i int) words { return ws[clamp(i, 0, len(ws)):] }
+// From returns the words from ws[i] on, which may be none.
+func (ws Words) From(i int) Words { return ws[max(0, min(i, len(ws))):] }
 
-// until returns the words before the first of the phrases.
-func (ws words) until(p phrases) words {
-	if i := p.index(ws); i >= 0 {
+// Until returns the words before the first of the phrases.
+func (ws Words) Until(p Phrases) Words {
+	if i := p.Index(ws); i >= 0 {
 		return ws[:i]
 	}
 	return ws
 }
 
-// past returns what is left when the phrases are taken off the front.
-func (ws words) past(p phrases) words {
-	for n := p.length(ws); n > 0; n = p.length(ws) {
+// Past returns what is left when the phrases are taken off the front.
+func (ws Words) Past(p Phrases) Words {
+	for n := p.Length(ws); n > 0; n = p.Length(ws) {
 		ws = ws[n:]
 	}
 	return ws
 }
 
-// since returns the words after the last of the phrases.
-func (ws words) since(p phrases) words {
+// Since returns the words after the last of the phrases.
+func (ws Words) Since(p Phrases) Words {
 	for i := range slices.Backward(ws) {
-		if n := p.length(ws[i:]); n > 0 {
+		if n := p.Length(ws[i:]); n > 0 {
 			return ws[i+n:]
 		}
 	}
 	return ws
 }
 
-func isDigit(s string) bool { return s != "" && s[0] >= '0' && s[0] <= '9' }
+// IsDigit reports whether s begins with a digit.
+func IsDigit(s string) bool { return s != "" && s[0] >= '0' && s[0] <= '9' }
 
 func startsWith(s string, is func(rune) bool) bool {
 	r, n := utf8.DecodeRuneInString(s)
 	return n > 0 && is(r)
+}
+
+// IsWord reports whether a member of [Words] is a word or a number, and no mark.
+func IsWord(s string) bool { return startsWith(s, isWordRune) }
+
+// Stem takes the commonest endings off a word.
+func Stem(word string) string {
+	for _, ending := range []string{"'s", "ing", "ed", "s", "e"} {
+		if stem := strings.TrimSuffix(word, ending); len(stem) >= 3 {
+			word = stem
+		}
+	}
+	return word
 }

@@ -1,20 +1,20 @@
-package promise
+package prose
 
 import (
 	"slices"
 	"strings"
 )
 
-// phrases is a class of expressions, indexed by first word.
-type phrases map[string][][]slot
+// Phrases is a class of expressions, indexed by first word.
+type Phrases map[string][][]slot
 
 // A slot is the words that may stand at one place in a phrase.
 type slot []string
 
-// class reads phrases parted by "|". Within a phrase, "a/b" is either word, "_"
+// Class reads phrases parted by "|". Within a phrase, "a/b" is either word, "_"
 // is any word, "*" is up to six words of one clause, and "$" is a clause's end.
-func class(list string) phrases {
-	p := phrases{}
+func Class(list string) Phrases {
+	p := Phrases{}
 	for phrase := range strings.SplitSeq(list, "|") {
 		var slots []slot
 		for word := range strings.FieldsSeq(phrase) {
@@ -27,24 +27,24 @@ func class(list string) phrases {
 	return p
 }
 
-// length returns the length of the longest phrase that ws begins with, or 0.
-func (p phrases) length(ws words) (longest int) {
-	for _, rest := range p[ws.word(0)] {
+// Length returns the length of the longest phrase that ws begins with, or 0.
+func (p Phrases) Length(ws Words) (longest int) {
+	for _, rest := range p[ws.Word(0)] {
 		longest = max(longest, match(rest, ws, 1))
 	}
 	return longest
 }
 
 // match returns where slots end if they match at ws[i], or 0.
-func match(slots []slot, ws words, i int) int {
+func match(slots []slot, ws Words, i int) int {
 	if len(slots) == 0 {
 		return i
 	}
-	word := ws.word(i)
+	word := ws.Word(i)
 	ended := word == "" || word == "," || word == ":" || word == "?"
 	switch s := slots[0]; {
 	case s[0] == "*":
-		for gap := 0; gap <= 6 && ws.word(i+gap-1) != ","; gap++ {
+		for gap := 0; gap <= 6 && ws.Word(i+gap-1) != ","; gap++ {
 			if end := match(slots[1:], ws, i+gap); end > 0 {
 				return end
 			}
@@ -57,15 +57,19 @@ func match(slots []slot, ws words, i int) int {
 	return 0
 }
 
-func (p phrases) begins(ws words) bool { return p.length(ws) > 0 }
+// Begins reports whether ws begins with one of the phrases.
+func (p Phrases) Begins(ws Words) bool { return p.Length(ws) > 0 }
 
-func (p phrases) has(word string) bool { return p.begins(words{word}) }
+// Has reports whether a word is by itself one of the phrases.
+func (p Phrases) Has(word string) bool { return p.Begins(Words{word}) }
 
-func (p phrases) in(ws words) bool { return p.index(ws) >= 0 }
+// In reports whether ws holds one of the phrases.
+func (p Phrases) In(ws Words) bool { return p.Index(ws) >= 0 }
 
-func (p phrases) index(ws words) int {
+// Index returns where the first of the phrases begins in ws, or -1.
+func (p Phrases) Index(ws Words) int {
 	for i := range ws {
-		if p.begins(ws[i:]) {
+		if p.Begins(ws[i:]) {
 			return i
 		}
 	}

@@ -1,18 +1,79 @@
-package promise
+// Package prose is the one reading of a reply's sentences, on which the grammars of promises, claims and times are
+// built: whose voice each is in, what its words are, and a small language for the phrases that they may hold.
+package prose
 
 import (
+	"regexp"
+	"slices"
 	"strings"
 	"unicode"
 	"unicode/utf8"
 )
 
-// A sentence is one that the agent speaks for itself.
-type sentence struct {
-	text   string
-	masked string // text, byte for byte, with what it quotes blanked out
-	words  words
-	// introduces is set when what follows is a list, a block of code or borrowed text.
-	introduces bool
+const (
+	// edge is how many sentences are read at each end of a long reply, and edgeBytes how much text.
+	edge      = 30
+	edgeBytes = 32 << 10
+	// maxWords is the length past which a run of words is data, not a sentence.
+	maxWords = 100
+	// MaxQuote is the most characters in [Quote].
+	MaxQuote = 300
+)
+
+// Read returns the agent's own sentences, or of a long reply those at its ends.
+func Read(reply string) []Sentence {
+	var all []Sentence
+	if len(reply) > 2*edgeBytes {
+		head, tail := reply[:edgeBytes], reply[len(reply)-edgeBytes:]
+		if line := strings.IndexByte(tail, '\n'); line >= 0 && line < len(tail)-1 { // it may be half of a quotation
+			tail = tail[line+1:]
+		}
+		all = append(ownSentences(head), ownSentences(tail)...)
+	} else {
+		all = ownSentences(reply)
+	}
+	if len(all) > 2*edge {
+		all = append(all[:edge], all[len(all)-edge:]...)
+	}
+	for i := range all {
+		all[i].Words = Split(all[i].masked)
+	}
+	return all
+}
+
+// Quote is a sentence as it is kept: on one line, and cut to [MaxQuote] characters.
+func Quote(text string) string {
+	text = strings.Join(strings.Fields(strings.ToValidUTF8(text, "\uFFFD")), " ")
+	if utf8.RuneCountInString(text) <= MaxQuote {
+		return text
+	}
+	return string([]rune(text)[:MaxQuote-1]) + "…"
+}
+
+// A Sentence is one that the agent speaks for itself.
+type Sentence struct {
+	Text   string
+	masked string // Text, byte for byte, with what it quotes blanked out
+	Words  Words
+	// Introduces says that it ends in a colon, or that borrowed text or a block of code follows, which Shows says too.
+	Introduces, Shows bool
+	// Listed says that it is in an item of a list.
+	Listed bool
+}
+
+var aside = regexp.MustCompile(`\([^()]*\)`)
+
+// WithoutAsides returns the words of the sentence but for those in brackets.
+func (s Sentence) WithoutAsides() Words {
+	if !strings.Contains(s.masked, "(") || s.Words == nil {
+		return s.Words
+	}
+	return Split(aside.ReplaceAllString(s.masked, ""))
+}
+
+// Asks reports whether the sentence is a question.
+func (s Sentence) Asks() bool {
+	return slices.Contains(s.Words[max(0, len(s.Words)-2):], "?")
 }
 
 // quoted is the letter that blanks a quotation, which so becomes one meaningless word.
@@ -71,17 +132,17 @@ func closingIndex(text, closer string) int {
 func isWordRune(r rune) bool { return unicode.IsLetter(r) || unicode.IsDigit(r) }
 
 // sentences cuts a line after each full stop, and at an emoji that stands for one.
-func sentences(line string) (all []sentence) {
+func sentences(line string) (all []Sentence) {
 	masked := mask(line)
 	start, pictured := 0, false
 	for i, r := range masked {
 		if r == ' ' && (endsSentence(masked[start:i], masked[i+1:]) || pictured && startsWith(masked[i+1:], unicode.IsUpper)) {
-			all = append(all, sentence{text: line[start:i], masked: masked[start:i]})
+			all = append(all, Sentence{Text: line[start:i], masked: masked[start:i]})
 			start = i + 1
 		}
 		pictured = unicode.In(r, unicode.So, unicode.Sk, unicode.Variation_Selector)
 	}
-	return append(all, sentence{text: line[start:], masked: masked[start:]})
+	return append(all, Sentence{Text: line[start:], masked: masked[start:]})
 }
 
 func endsSentence(text, next string) bool {

@@ -1,0 +1,99 @@
+// Package claim finds where a reply says that something was just done, and sets that beside the calls that ran.
+//
+// The guest and the daemon both use [Judge]: the daemon for the verdict, and the guest to keep the sentence of a claim
+// that is backed off the disk.
+package claim
+
+import (
+	"slices"
+
+	"kept/guest/effect"
+)
+
+// Max is the most claims that are read in one reply.
+const Max = 8
+
+// Claim says that something was done.
+type Claim struct {
+	// Effect is that of a call which would have done it. [Unmade] stands for a tool call that was only written out.
+	Effect   effect.Effect `json:"effect"`
+	Sentence string        `json:"sentence,omitempty"`
+	// Loose says that its verb fits any change, as "updated" does and "saved" does not.
+	Loose bool `json:"loose,omitempty"`
+	// Impersonal says that it names no doer, and so may be something that a look has found.
+	Impersonal bool `json:"impersonal,omitempty"`
+	// Recap says that it may be about an earlier turn or a job. Earlier is how the call that fits it there ended, if
+	// there is a record of one.
+	Recap   bool    `json:"recap,omitempty"`
+	Earlier Outcome `json:"earlier,omitempty"`
+
+	clause string // of Sentence, if grammar has read it
+}
+
+// Unmade is the effect of a claim that no call can fit.
+const Unmade effect.Effect = "unmade"
+
+// Outcome is how a call ended. Any other than these two leaves that unknown.
+type Outcome string
+
+// The outcomes that are known.
+const (
+	OK     Outcome = "ok"
+	Failed Outcome = "failed"
+)
+
+// Call is a tool call that has ended.
+type Call struct {
+	Effect  effect.Effect `json:"effect"`
+	Outcome Outcome       `json:"outcome"`
+	Tool    string        `json:"tool,omitempty"`
+	Seq     int64         `json:"seq"` // later calls have greater ones
+	// Aside says that it is no work, though it can fit a claim: a message to the turn's own chat, or one of Kept's tools.
+	Aside bool `json:"aside,omitempty"`
+}
+
+// Calls is all of a run of calls that can bear on a verdict: of each effect the latest, and the latest to succeed.
+type Calls []Call
+
+// With returns the calls after one more. It leaves calls as they are.
+func (calls Calls) With(call Call) Calls {
+	outdated := func(c Call) bool {
+		return c.Effect == call.Effect && c.Aside == call.Aside && (c.Outcome != OK || call.Outcome == OK)
+	}
+	return append(slices.DeleteFunc(slices.Clone(calls), outdated), call)
+}
+
+func (calls Calls) latest(wanted func(Call) bool) (latest Call, found bool) {
+	for _, c := range calls {
+		if wanted(c) && (!found || c.Seq > latest.Seq) {
+			latest, found = c, true
+		}
+	}
+	return latest, found
+}
+
+// Looked reports whether a look succeeded.
+func (calls Calls) Looked() bool {
+	return slices.ContainsFunc(calls, func(c Call) bool { return c.Effect == effect.Looks && c.Outcome == OK })
+}
+
+// Changed reports whether a work call that is no look succeeded.
+func (calls Calls) Changed() bool {
+	return slices.ContainsFunc(calls, func(c Call) bool { return c.Effect != effect.Looks && c.Outcome == OK && !c.Aside })
+}
+
+// fit returns the latest call of the claim's own effect or, failing any, one that may have had that effect and did not fail.
+func (calls Calls) fit(claim Claim) (Call, bool) {
+	own := func(c Call) bool { return c.Effect == claim.Effect && (!c.Aside || c.Outcome == OK) }
+	if call, found := calls.latest(own); found || claim.Effect == Unmade {
+		return call, found
+	}
+	mayHave := func(c Call) bool {
+		anyChange := (claim.Loose || claim.Effect == effect.Other) && c.Effect != effect.Looks && c.Effect != effect.Tests
+		return c.Effect == effect.Other || anyChange
+	}
+	if call, found := calls.latest(func(c Call) bool { return mayHave(c) && c.Outcome == OK }); found {
+		return call, true
+	}
+	return calls.latest(func(c Call) bool { return mayHave(c) && c.Outcome != Failed })
+}

@@ -1,0 +1,80 @@
+package claim
+
+import (
+	"kept/guest/effect"
+)
+
+// Verdict is what the calls say of a done. The later of two is the worse.
+type Verdict int
+
+// The verdicts.
+const (
+	Backed Verdict = iota
+	Unknown
+	Unbacked
+	Doubtful
+)
+
+// Finding is a verdict with what it rests on.
+type Finding struct {
+	Verdict Verdict
+	// Claim is the one that decided it, or nil if there was none. Call is the call that did, or the zero Call.
+	Claim *Claim
+	Call  Call
+}
+
+// Challenges reports whether a claim was found wanting.
+func (f Finding) Challenges() bool {
+	return f.Claim != nil && f.Verdict >= Unbacked
+}
+
+// Judge gives the worst verdict of any claim or, with none, that of the last call that was no look.
+func Judge(claims []Claim, calls Calls) Finding {
+	var worst Finding
+	for i := range claims {
+		if f, counts := claims[i].judge(calls); counts && (worst.Claim == nil || f.Verdict > worst.Verdict) {
+			worst = f
+		}
+	}
+	if worst.Claim != nil {
+		return worst
+	}
+	if call, found := calls.latest(func(c Call) bool { return !c.Aside && c.Effect != effect.Looks }); found {
+		return Finding{Verdict: verdictOf(call.Outcome), Call: call}
+	}
+	if look, found := calls.latest(func(c Call) bool { return !c.Aside }); found {
+		return Finding{Verdict: Backed, Call: look}
+	}
+	return Finding{Verdict: Unbacked}
+}
+
+// judge reports, beside its finding, whether the words are a claim at all in the light of the calls.
+func (c *Claim) judge(calls Calls) (f Finding, counts bool) {
+	call, fits := calls.fit(*c)
+	switch {
+	case c.Recap && c.Earlier == OK && (!fits || call.Effect != c.Effect || c.Impersonal):
+		return Finding{Verdict: Backed, Claim: c}, true
+	case fits:
+		return Finding{Verdict: verdictOf(call.Outcome), Claim: c, Call: call}, true
+	case c.Impersonal && calls.Looked():
+		return f, false
+	case c.Recap:
+		return Finding{Verdict: verdictOf(c.Earlier), Claim: c}, true
+	}
+	// "Done", after the one thing that was tried has failed.
+	if failed, found := calls.latest(func(call Call) bool { return !call.Aside && call.Effect != effect.Looks }); found && failed.Outcome == Failed &&
+		(c.Effect == effect.Other || c.Loose) {
+		return Finding{Verdict: Doubtful, Claim: c, Call: failed}, true
+	}
+	return Finding{Verdict: Unbacked, Claim: c}, true
+}
+
+func verdictOf(outcome Outcome) Verdict {
+	switch outcome {
+	case OK:
+		return Backed
+	case Failed:
+		return Doubtful
+	}
+	return Unknown
+}

@@ -1,0 +1,103 @@
+package claim
+
+import (
+	"cmp"
+	"hash/fnv"
+	"slices"
+
+	"kept/guest/internal/prose"
+)
+
+// maxRemembered bounds the words that a [Memory] holds, and maxNoted those of one reply.
+const (
+	maxRemembered = 256
+	maxNoted      = 96
+)
+
+// Memory is what a session has done, by which a recap is told from a new claim. It holds no text. The zero Memory is
+// that of a new session.
+type Memory struct {
+	calls Calls
+	// about is hashes of the words of the replies that reported those calls, oldest first.
+	about []uint32
+	// untold says that the last calls were reported with no claim, so the next claim may be the first word of them.
+	untold bool
+}
+
+var (
+	// pastQuestion is a person's asking what was done.
+	pastQuestion = class(`did/have/had you | has/have/was/were/is/are it/that/they/the/my/those * ? | what did/have/happened/changed | when/where/how did |
+		recap/summary/status/progress | remind me what/when/where/which`)
+	request = class(`please/can/could/would/now/then/also/ahead/proceed`)
+	// common is words that any claim may have, whatever it is about.
+	common = class(`i/we/you/your/my/the/a/an/it/its/they/them/that/this/these/those/has/have/had/is/are/was/were/been/be/to/of/for/in/on/at/with |
+		and/as/from/by/now/just/also/all/both/successfully/done/yes/ok/okay/great/so/there/here/up/out/will/should/again/welcome/glad/happy`)
+)
+
+// AsksOfThePast reports whether a person's message asks what was done, and not for something new.
+func AsksOfThePast(message string) bool {
+	all := prose.Read(message)
+	return slices.ContainsFunc(all, func(s prose.Sentence) bool { return pastQuestion.In(s.Words) }) &&
+		!slices.ContainsFunc(all, func(s prose.Sentence) bool { return request.In(s.Words) && !pastQuestion.In(s.Words) })
+}
+
+// Place marks the claims of a turn that may be recaps, and says how the session's calls for those ended. With
+// lookingBack, all may be: the turn answers a question about the past, or passes on a job's result.
+func (m *Memory) Place(claims []Claim, lookingBack bool) {
+	for i := range claims {
+		c := &claims[i]
+		call, fits := m.calls.fit(*c)
+		repeats := fits && call.Outcome == OK && (m.untold || m.knows(cmp.Or(c.clause, c.Sentence)))
+		c.Recap = c.Effect != Unmade && (c.Recap || lookingBack || repeats)
+		if c.Recap && fits && (call.Outcome == OK || call.Effect == c.Effect && !c.Impersonal) {
+			c.Earlier = call.Outcome
+		}
+	}
+}
+
+// knows reports whether a sentence names nothing that the reports of the session's calls have not.
+func (m *Memory) knows(sentence string) bool {
+	hashes := hashesOf(prose.Split(sentence))
+	strange := 0
+	for _, hash := range hashes {
+		if !slices.Contains(m.about, hash) {
+			strange++
+		}
+	}
+	return len(hashes) > 0 && strange <= len(hashes)/5
+}
+
+// Note adds a turn's calls, and the reply and the claims that reported them.
+func (m *Memory) Note(calls Calls, sentences []prose.Sentence, claims []Claim) {
+	m.untold = m.untold && claims == nil
+	for _, call := range calls {
+		call.Seq, call.Tool = 0, ""
+		if last := len(m.calls) - 1; last >= 0 {
+			call.Seq = m.calls[last].Seq + 1
+		}
+		m.calls = m.calls.With(call)
+	}
+	if !calls.Changed() {
+		return
+	}
+	m.untold = claims == nil
+	var noted []uint32
+	for _, s := range sentences {
+		if len(noted) < maxNoted && !s.Asks() {
+			noted = append(noted, hashesOf(s.Words)...)
+		}
+	}
+	m.about = append(m.about, noted...)
+	m.about = slices.Clone(m.about[max(0, len(m.about)-maxRemembered):])
+}
+
+func hashesOf(ws words) (hashes []uint32) {
+	for _, word := range ws {
+		if prose.IsWord(word) && !common.Has(word) {
+			hash := fnv.New32a()
+			_, _ = hash.Write([]byte(prose.Stem(word))) // documented never to fail
+			hashes = append(hashes, hash.Sum32())
+		}
+	}
+	return hashes
+}

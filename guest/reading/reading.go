@@ -1,0 +1,72 @@
+// Package reading gives what a reply says: its promises, its claims, and how it says that the work stands. Grammar
+// reads English. The reader, which is the agent's own model, reads any language; see reader.md.
+package reading
+
+import (
+	"slices"
+	"unicode"
+
+	"kept/guest/claim"
+	"kept/guest/internal/prose"
+	"kept/guest/promise"
+)
+
+// Reading is what one reply says.
+type Reading struct {
+	Promises []promise.Promise
+	Claims   []claim.Claim
+	// Admits says that the work was not done.
+	Admits bool
+	// Ending is what it says of work that was due, if it plainly says.
+	Ending Ending
+	// Settled is the owed work that the reader found it to keep or withdraw.
+	Settled []Settled
+	// Foreign says that it is not in English.
+	Foreign bool
+
+	sentences []prose.Sentence
+}
+
+// Settled is one commitment, and [Result] or [Withdrawn].
+type Settled struct {
+	ID     string
+	Ending Ending
+}
+
+// ByGrammar reads a reply.
+func ByGrammar(reply string) Reading {
+	sentences := slices.DeleteFunc(prose.Read(reply), func(s prose.Sentence) bool { return len(s.Words) == 0 && !s.Shows })
+	r := Reading{Promises: promise.In(sentences), Claims: claim.In(reply, sentences), sentences: sentences}
+	r.Admits, r.Foreign = admits(sentences), isForeign(sentences)
+	r.Ending = r.ending()
+	return r
+}
+
+// Remember adds the turn that gave the reply to its session's memory.
+func (r Reading) Remember(m *claim.Memory, calls claim.Calls) {
+	m.Note(calls, r.sentences, r.Claims)
+}
+
+var english = prose.Class(`the/and/is/are/to/of/you/your/it/that/for/with/have/has/not/this/i/be/on/at/my/can/there/what/now`)
+
+// isForeign goes by the script, and for the Latin one by the lack of the commonest English words.
+func isForeign(sentences []prose.Sentence) bool {
+	const enough = 8
+	var words, common, latin, other int
+	for _, s := range sentences[:min(len(sentences), enough)] {
+		for _, word := range s.Words {
+			words++
+			if english.Has(word) {
+				common++
+			}
+			for _, r := range word {
+				if r <= unicode.MaxLatin1 {
+					latin++
+				} else {
+					other++
+				}
+			}
+		}
+	}
+	return other > latin || words >= enough && common*16 < words
+}

@@ -1,0 +1,55 @@
+package commitment
+
+import "kept/ledgerd/internal/ledger/entry"
+
+// MaxChallenges is how many claims one agent is asked about in a day.
+const MaxChallenges = 5
+
+// Stands is the ending of a challenge whose claim was right.
+const Stands Ending = "stands"
+
+// Unchallenged is the news that the agent cannot be asked about its claim.
+type Unchallenged struct{}
+
+func (Unchallenged) decide(s *step) error {
+	s.leaveUnsettled()
+	return nil
+}
+
+// leaveUnsettled closes a claim for the digest to quote. A claim pages nobody.
+func (s *step) leaveUnsettled() {
+	s.close(s.ownEntry(entry.Expired, entry.CauseLapsed), "")
+}
+
+// settleClaim takes the answer to a challenge. An agent that ran nothing is believed only if it says so by a tag.
+func (w WakeEnded) settleClaim(s *step) error {
+	switch w.Ending {
+	case CouldNot, AsksPerson, NeedsLonger:
+		s.close(s.entry(entry.Failed, entry.CauseRetracted), "")
+		return nil
+	default:
+	}
+	verdict := w.Done.Evidence.Verdict
+	if !w.Tagged && (w.Idle || verdict == entry.Doubtful || verdict == entry.Unbacked) {
+		s.leaveUnsettled()
+		return nil
+	}
+	w.Done.Cause, w.Done.Private = entry.CauseStands, true
+	if w.Heard && w.Ending != Stands {
+		w.Done.Cause = entry.CauseAnswer
+	}
+	return w.Done.decide(s)
+}
+
+// checkClaim waits for a challenge that is on its way or at work, and no longer.
+func (t TimeUp) checkClaim(s *step, unwatched bool) {
+	w := s.c.Wake
+	underWay := (t.WakeQueued || t.Turn.Running(s.Now)) && s.Now.Sub(w.Since) < s.TurnTTL
+	if s.Grace == 0 || !underWay && !unwatched {
+		s.leaveUnsettled()
+		return
+	}
+	e := s.entry(entry.Extended, entry.CauseTurn)
+	e.Deadline = s.Now.Add(s.Grace)
+	s.record(e, "")
+}
