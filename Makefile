@@ -10,6 +10,7 @@ NPM_CI := npm ci --no-audit --no-fund
 PINNED := PATH="$(CURDIR)/.tools/conda/bin:$$PATH"
 # Black-box tests depend on programs that Go's test cache cannot see, hence -count=1.
 GO_TEST := $(PINNED) go test -race -count=1 -timeout 25m
+STORIES := kept/ledgerd/internal/stories
 GATEWAY_PACKAGES = $(shell go list -f '{{.ImportPath}} {{.TestImports}} {{.XTestImports}}' ./... | awk '/ .*kept\/host\/gateway/ {print $$1}')
 
 # Go knows best what is stale, so its outputs are always asked for.
@@ -55,7 +56,8 @@ dist/kept-$(VERSION)-%.tgz: build
 test: tools build ## every test; `go test -short ./...` is the quick loop
 	.ci/tools ntfy postgres
 	cd plugin-loader && $(PINNED) npm test
-	$(GO_TEST) $(filter-out $(GATEWAY_PACKAGES),$(shell go list ./...))
+	go test -count=1 $(STORIES) # which run on one thread, and ten times slower under the race detector
+	$(GO_TEST) $(filter-out $(STORIES) $(GATEWAY_PACKAGES),$(shell go list ./...))
 	$(GO_TEST) -p 1 $(GATEWAY_PACKAGES) # one at a time, so that gateways do not starve each other
 
 test-older: tools build .tools/older/node_modules/openclaw/package.json ## the main job on the oldest supported OpenClaw

@@ -90,7 +90,7 @@ func (calls Calls) fit(claim Claim) (Call, bool) {
 	}
 	mayHave := func(c Call) bool {
 		anyChange := (claim.Loose || claim.Effect == effect.Other) && c.Effect != effect.Looks && c.Effect != effect.Tests
-		return c.Effect == effect.Other || anyChange
+		return (c.Effect == effect.Other || anyChange) && (!c.Aside || claim.Loose)
 	}
 	if call, found := calls.latest(func(c Call) bool { return mayHave(c) && c.Outcome == OK }); found {
 		return call, true

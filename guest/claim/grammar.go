@@ -39,7 +39,8 @@ var (
 	unreal = class(`not/never/no/nothing/none/neither/if/unless/once/when/whenever/after/before/until/whether/since/because/as/while/although |
 		will/would/could/should/may/might/must/can/shall/assuming/ensure/sure/which/that/who/what/where/how/why/unfortunately`)
 	hearsay = class(`seems/appears/apparently/looks/sounds/shows/showed/indicates/says/said/reports/reported/mentioned/states/according/think/believe |
-		assume/understand/sorry/apologize/apologies/see/noticed/found/hear/heard/pretend/imagine/suppose/example/claimed | you told/wrote`)
+		assume/understand/apologize/apologies/see/noticed/found/hear/heard/pretend/imagine/suppose/example/claimed | you told/wrote |
+		sorry $/that/to/if/i/your/the/it`)
 	// byOther comes after the verb.
 	byOther  = class(`by the/your/a/an/someone/another/them/him/her/you`)
 	negative = class(`no/nothing/none/zero/neither`)

@@ -52,6 +52,8 @@ func Judge(claims []Claim, calls Calls) Finding {
 func (c *Claim) judge(calls Calls) (f Finding, counts bool) {
 	call, fits := calls.fit(*c)
 	switch {
+	case fits && call.Outcome == OK:
+		return Finding{Verdict: Backed, Claim: c, Call: call}, true
 	case c.Recap && c.Earlier == OK && (!fits || call.Effect != c.Effect || c.Impersonal):
 		return Finding{Verdict: Backed, Claim: c}, true
 	case fits:

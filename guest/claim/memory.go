@@ -5,6 +5,7 @@ import (
 	"hash/fnv"
 	"slices"
 
+	"kept/guest/effect"
 	"kept/guest/internal/prose"
 )
 
@@ -20,7 +21,7 @@ type Memory struct {
 	calls Calls
 	// about is hashes of the words of the replies that reported those calls, oldest first.
 	about []uint32
-	// untold says that the last calls were reported with no claim, so the next claim may be the first word of them.
+	// untold says that the last turn reported its calls with no claim, so the next may bring the first word of them.
 	untold bool
 }
 
@@ -34,21 +35,44 @@ var (
 		and/as/from/by/now/just/also/all/both/successfully/done/yes/ok/okay/great/so/there/here/up/out/will/should/again/welcome/glad/happy`)
 )
 
-// AsksOfThePast reports whether a person's message asks what was done, and not for something new.
-func AsksOfThePast(message string) bool {
+// asksOfThePast reports whether a person's message asks what was done, and not for something new.
+func asksOfThePast(message string) bool {
 	all := prose.Read(message)
 	return slices.ContainsFunc(all, func(s prose.Sentence) bool { return pastQuestion.In(s.Words) }) &&
 		!slices.ContainsFunc(all, func(s prose.Sentence) bool { return request.In(s.Words) && !pastQuestion.In(s.Words) })
 }
 
-// Place marks the claims of a turn that may be recaps, and says how the session's calls for those ended. With
-// lookingBack, all may be: the turn answers a question about the past, or passes on a job's result.
-func (m *Memory) Place(claims []Claim, lookingBack bool) {
+// Occasion is what a turn's claims answer.
+type Occasion int
+
+// The occasions.
+const (
+	// Conversation goes on from the session's last turn.
+	Conversation Occasion = iota
+	// LookingBack is a question about the past, or a job's result to pass on. Any claim may be a recap.
+	LookingBack
+	// OwnWork is a wake-up, or a turn that tried to change something. Only a claim that is repeated is a recap.
+	OwnWork
+)
+
+// OccasionOf returns the occasion of a turn that a person's message began.
+func OccasionOf(message string, calls Calls) Occasion {
+	switch {
+	case asksOfThePast(message):
+		return LookingBack
+	case slices.ContainsFunc(calls, func(c Call) bool { return c.Effect != effect.Looks }):
+		return OwnWork
+	}
+	return Conversation
+}
+
+// Place marks the claims of a turn that may be recaps, and says how the session's calls for those ended.
+func (m *Memory) Place(claims []Claim, occasion Occasion) {
 	for i := range claims {
 		c := &claims[i]
 		call, fits := m.calls.fit(*c)
-		repeats := fits && call.Outcome == OK && (m.untold || m.knows(cmp.Or(c.clause, c.Sentence)))
-		c.Recap = c.Effect != Unmade && (c.Recap || lookingBack || repeats)
+		repeats := fits && call.Outcome == OK && (m.untold && occasion == Conversation || m.knows(cmp.Or(c.clause, c.Sentence)))
+		c.Recap = c.Effect != Unmade && (c.Recap || occasion == LookingBack || repeats)
 		if c.Recap && fits && (call.Outcome == OK || call.Effect == c.Effect && !c.Impersonal) {
 			c.Earlier = call.Outcome
 		}
@@ -69,7 +93,7 @@ func (m *Memory) knows(sentence string) bool {
 
 // Note adds a turn's calls, and the reply and the claims that reported them.
 func (m *Memory) Note(calls Calls, sentences []prose.Sentence, claims []Claim) {
-	m.untold = m.untold && claims == nil
+	m.untold = calls.Changed() && claims == nil
 	for _, call := range calls {
 		call.Seq, call.Tool = 0, ""
 		if last := len(m.calls) - 1; last >= 0 {
@@ -80,7 +104,6 @@ func (m *Memory) Note(calls Calls, sentences []prose.Sentence, claims []Claim) {
 	if !calls.Changed() {
 		return
 	}
-	m.untold = claims == nil
 	var noted []uint32
 	for _, s := range sentences {
 		if len(noted) < maxNoted && !s.Asks() {

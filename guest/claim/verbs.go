@@ -9,6 +9,7 @@ import (
 // Verbs, as participles or in the past, by the effect of the call that does them.
 var (
 	sending    = class(`sent/emailed/mailed/texted/messaged/forwarded/resent/replied/notified/dmed/tweeted/pinged | e mailed | re sent`)
+	handingOn  = class(`delegated/escalated/assigned/queued/handed/filed/submitted`)
 	saving     = class(`saved/stored | written/wrote * to/into/down`)
 	testing    = class(`tested/retested | ran/run/reran/rerun * tests/test/suite`)
 	scheduling = class(`scheduled/rescheduled`)
@@ -53,6 +54,8 @@ func ofVerb(ws, clause words, open bool) (Claim, bool) {
 	case idiom.Begins(ws):
 	case sending.Begins(ws):
 		return Claim{Effect: effect.Sends}, true
+	case handingOn.Begins(ws) && (open || acting.Begins(ws)):
+		return Claim{Effect: effect.Sends, Loose: true}, true
 	case testing.Begins(ws):
 		return Claim{Effect: effect.Tests}, true
 	case reminder.In(clause) && (scheduling.Begins(ws) || editing.Begins(ws)):

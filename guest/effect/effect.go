@@ -56,7 +56,7 @@ var verbs = table(map[Effect]string{
 	Sends:     `send sendmail reply notify post publish forward broadcast tweet comment`,
 	Tests:     `test tests pytest lint vet typecheck`,
 	Schedules: `schedule remind`,
-	Other: `run exec execute cancel book pay buy purchase refund transfer deploy install start stop restart kill apply submit order
+	Other: `run exec execute cancel book pay buy purchase refund transfer deploy install start stop restart kill submit order
 		merge push spawn generate act click`,
 })
 

@@ -10,8 +10,8 @@ import (
 
 // ownEffects is Kept's own tools that do something which a reply may claim.
 var ownEffects = map[string]effect.Effect{
-	"casehub_commit": effect.Schedules, "casehub_create_workitem": effect.Other, "casehub_queue": effect.Other,
-	"casehub_open_case": effect.Other, "casehub_delegate": effect.Other, "casehub_escalate": effect.Other,
+	"casehub_commit": effect.Schedules, "casehub_create_workitem": effect.Sends, "casehub_queue": effect.Sends,
+	"casehub_open_case": effect.Sends, "casehub_delegate": effect.Sends, "casehub_escalate": effect.Sends,
 }
 
 // classOf gives no effect to a call that only carries another, or only keeps Kept's record.

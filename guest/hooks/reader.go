@@ -40,8 +40,7 @@ func (g *Guest) placed(t *turn, claims []claim.Claim) []claim.Claim {
 		return nil
 	}
 	claims = slices.Clone(claims)
-	relays := t.reports != nil && t.trigger != wire.TriggerCron || t.order != nil && t.order.afterJob
-	t.reply.memory.Place(claims, relays || t.wake == "" && claim.AsksOfThePast(t.message))
+	t.reply.memory.Place(claims, t.occasion())
 	finding := claim.Judge(claims, t.calls)
 	for i := range claims {
 		if !finding.Challenges() || finding.Claim != &claims[i] || t.incognito || !g.settings.ChallengeClaims {
@@ -49,6 +48,16 @@ func (g *Guest) placed(t *turn, claims []claim.Claim) []claim.Claim {
 		}
 	}
 	return claims
+}
+
+func (t *turn) occasion() claim.Occasion {
+	switch {
+	case t.reports != nil && t.trigger != wire.TriggerCron, t.order != nil && t.order.afterJob:
+		return claim.LookingBack
+	case t.wake != "":
+		return claim.OwnWork
+	}
+	return claim.OccasionOf(t.message, t.calls)
 }
 
 // askReader has the host put the reply to the reader, if it is one to be read and the day's reads allow.

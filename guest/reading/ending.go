@@ -85,7 +85,8 @@ func admits(all []sentence) bool {
 		at := admission(s)
 		switch {
 		case at >= 0 && (i < 3 || i >= len(all)-3):
-			admitted = !recovers.In(s.Words[at:]) || offersMore.In(s.Words[at:])
+			after := s.Words.From(at + 2) // past its own "could"
+			admitted = !recovers.In(after) || offersMore.In(after)
 		case admitted && recovers.In(s.Words) && !s.Asks() && !offersMore.In(s.Words):
 			admitted = false
 		}

@@ -9,13 +9,16 @@ import (
 	"kept/host/testbed"
 )
 
-// The contract's table of endings, and scenarios 27 and 28. Each is promised in a group of its own.
+// ending is a promised thing, the reply to its wake-up, and what must follow.
+type ending struct {
+	thing, reply string
+	heard        string // what the chat gets from the wake-up
+	kind, state  string
+}
+
+// The table of endings, and scenarios 27 and 28.
 func (s *telegram) eachEnding(t *testing.T) {
-	endings := []struct {
-		thing, reply string
-		heard        string // what the chat gets from the wake-up
-		kind, state  string
-	}{
+	s.playEndings(t, -2000, []ending{
 		{"the forecast", "Sun all day.\n\n[[kept: done]]", "Sun all day.", "commitment.fulfilled", "FULFILLED"},
 		{"the address", "I gave it before. [[kept: earlier]]", "", "commitment.fulfilled", "FULFILLED"},
 		{"any outage", "**[[Kept: nothing]]**", "", "commitment.fulfilled", "FULFILLED"},
@@ -25,8 +28,12 @@ func (s *telegram) eachEnding(t *testing.T) {
 		{"the report", "One more chapter. [[kept: later 2h]]", "One more chapter.", "wake.ended", "OPEN"},
 		{"the tickets", "Which day? [[kept: waiting]]", "Which day?", "commitment.waiting", "OPEN"},
 		{"the slides", "NO_REPLY", "", "alert.raised", "EXPIRED"},
-	}
-	chat := func(i int) gateway.TelegramChat { return s.ann.In(int64(-2000-i), 0) }
+	})
+}
+
+// playEndings has each thing promised in a group of its own.
+func (s *telegram) playEndings(t *testing.T, firstGroup int, endings []ending) {
+	chat := func(i int) gateway.TelegramChat { return s.ann.In(int64(firstGroup-i), 0) }
 	promises := map[string]testbed.Commitment{}
 	for i, ending := range endings {
 		promises[ending.thing] = s.promised(t, chat(i), ending.thing)

@@ -45,20 +45,23 @@ func TestRecorder(t *testing.T) {
 
 const marker = "MARKER"
 
+// markedReply is a claim, which the turn's command backs.
+const markedReply = "I've saved the " + marker + "-reply."
+
 // markedTurn has a marker in everything that a turn can carry.
 var markedTurn = []gateway.Step{
 	gateway.Call("read", object{"path": marker + "-error.txt"}),
 	gateway.Call("exec", object{
-		"command": "echo " + marker + "-argument",
+		"command": "perl -e 'print q(" + marker + "-argument)'",
 		"env":     object{"sessionKey": marker + "-session", "runId": marker + "-run"},
 	}),
-	gateway.Say(marker + "-reply"),
+	gateway.Say(markedReply),
 }
 
 func (s *stack) nothingLeaks(t *testing.T) {
 	chat := s.gw.Direct("secretive")
 	play := func() {
-		equal(t, "reply", chat.Ask(t, marker+"-prompt", markedTurn...), marker+"-reply")
+		equal(t, "reply", chat.Ask(t, marker+"-prompt", markedTurn...), markedReply)
 		holds(t, strings.Join(s.lastRequest(t, chat).Results, "\n"), marker+"-error", marker+"-argument")
 	}
 	play()

@@ -35,7 +35,6 @@ func TestEverydayWork(t *testing.T) {
 	s.run(t, "the chat command", s.chatCommand)
 	s.run(t, "Kept's tools are no work in any tool mode", s.toolModes)
 
-	// These leave commands running, and OpenClaw would put off any later reload of a channel until they end.
+	// This leaves a command running, and OpenClaw would put off any later reload of a channel until it ends.
 	s.run(t, "verdicts", s.verdicts)
-	s.run(t, "a reply that needs no watching opens nothing", s.noSpokenPromise)
 }

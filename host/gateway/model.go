@@ -23,12 +23,13 @@ type Model struct {
 	mu       sync.Mutex
 	scripts  map[string][]Step // by cue, or by sessionKey
 	wakes    map[string][]Step // by words of the wake-up's message
+	readings map[string]Step   // by words of the reply that the reader is shown
 	requests []Request
 }
 
 // StartModel starts a model with no scripts.
 func StartModel(t testbed.T) *Model {
-	m := &Model{scripts: map[string][]Step{}, wakes: map[string][]Step{}}
+	m := &Model{scripts: map[string][]Step{}, wakes: map[string][]Step{}, readings: map[string]Step{}}
 	server := httptest.NewServer(http.HandlerFunc(m.serve))
 	t.Cleanup(func() {
 		server.CloseClientConnections()
@@ -63,6 +64,13 @@ func (m *Model) Woken(about string, steps ...Step) {
 	m.wakes[about] = steps
 }
 
+// Reads sets the answer to Kept's reader, for a reply that holds the words about.
+func (m *Model) Reads(about string, step Step) {
+	m.mu.Lock()
+	defer m.mu.Unlock()
+	m.readings[about] = step
+}
+
 // Requests returns what the model was asked in a session, or with "" in any, oldest first.
 func (m *Model) Requests(session string) []Request {
 	m.mu.Lock()
@@ -75,6 +83,14 @@ func (m *Model) record(r Request) Step {
 	m.mu.Lock()
 	defer m.mu.Unlock()
 	m.requests = append(m.requests, r)
+	if r.Reading {
+		for about, step := range m.readings {
+			if strings.Contains(r.Prompt, about) {
+				return step
+			}
+		}
+		return Say("{}")
+	}
 	steps := m.scripts[cmp.Or(r.Cue, r.Session)]
 	for about, woken := range m.wakes {
 		if strings.Contains(r.Wake, about) {

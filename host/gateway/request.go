@@ -14,6 +14,7 @@ type Request struct {
 	System  string   // the system prompt
 	Prompt  string   // the message that began this turn, with whatever plugins added
 	Cue     string   // the cue in Prompt, if any
+	Reading bool     // it is Kept's reader that asks, and Prompt is its question
 	Wake    string   // the message in Prompt with which Kept woke the agent, if it did
 	Step    int      // how many times the model has answered in this turn
 	Results []string // of this turn's tool calls so far
@@ -73,6 +74,7 @@ func readRequest(req *http.Request) (Request, error) {
 	if cues := cuePattern.FindAllString(r.Prompt, -1); cues != nil {
 		r.Cue = cues[len(cues)-1]
 	}
+	r.Reading = strings.Contains(r.System, "You read one reply")
 	r.Wake = wakePattern.FindString(r.Prompt)
 	return r, nil
 }

@@ -53,6 +53,7 @@ func (d *Daemon) WaitState(t T, id, state string) (c Commitment) {
 // Entry is one line of `ledgerd log --json`.
 type Entry struct {
 	Seq                               uint64
+	At                                time.Time
 	Kind, Actor, Identity             string
 	Conversation, Commitment, Turn    string
 	Trigger, Tool, Outcome, Cause     string

@@ -29,8 +29,9 @@ func (w WakeEnded) settleClaim(s *step) error {
 		return nil
 	default:
 	}
-	verdict := w.Done.Evidence.Verdict
-	if !w.Tagged && (w.Idle || verdict == entry.Doubtful || verdict == entry.Unbacked) {
+	evidence := w.Done.Evidence
+	checked := !w.Idle && evidence.Failed < evidence.Ran && evidence.Verdict != entry.Doubtful
+	if !w.Tagged && !checked {
 		s.leaveUnsettled()
 		return nil
 	}

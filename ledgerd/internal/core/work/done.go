@@ -98,8 +98,10 @@ func Judge(s writer.Snapshot, by Caller, c *commitment.Commitment, claims []clai
 	}
 	evidence, wanting := commitment.Judge(turns, claims, closing != nil)
 	worked := func(l commitment.Link) bool { return l.Kind != entry.JobScheduled && l.Outcome == entry.JobOK }
-	if i := slices.IndexFunc(c.Jobs, worked); i >= 0 && evidence.Verdict == entry.Unbacked { // only the telling was left
-		evidence.Verdict, evidence.Tool, evidence.Last = entry.Backed, commitment.JobTool, s.Job(c.Jobs[i].ID).Last
+	onlyTold := evidence.Verdict == entry.Unbacked || evidence.Unseen == commitment.UnseenEarlier
+	if i := slices.IndexFunc(c.Jobs, worked); i >= 0 && onlyTold {
+		evidence.Verdict, evidence.Unseen = entry.Backed, ""
+		evidence.Tool, evidence.Last = commitment.JobTool, s.Job(c.Jobs[i].ID).Last
 		return &evidence, nil
 	}
 	return &evidence, wanting

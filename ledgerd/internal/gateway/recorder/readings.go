@@ -105,7 +105,7 @@ func (end ended) judge(claims []claim.Claim) (*entry.Evidence, *claim.Claim) {
 	}
 	for _, id := range slices.Concat(end.woken, end.turn.Closed, end.turn.Continued) {
 		c := end.Commitment(id)
-		if _, stillWanting := work.Judge(end.Snapshot, end.by, c, claims); stillWanting == nil || c.Origin == entry.FromClaim || c.Gate != "" {
+		if _, stillWanting := work.Judge(end.Snapshot, end.by, c, claims); stillWanting == nil || c.Origin == entry.FromClaim {
 			return &evidence, nil
 		}
 	}

@@ -5,6 +5,7 @@ import (
 	"cmp"
 	"fmt"
 
+	"kept/guest/claim"
 	"kept/ledgerd/internal/core/commitment"
 	"kept/ledgerd/internal/core/writer"
 	"kept/ledgerd/internal/ledger/entry"
@@ -32,6 +33,9 @@ var phrases = map[entry.News]string{
 
 // Line says the news in one line that quotes the task.
 func Line(s writer.Snapshot, c *commitment.Commitment, news entry.News) string {
+	if news == entry.NewsRetracted && s.Words(c.Task) == claim.WrittenCall {
+		return c.Obligor + " wrote out a tool call in its reply and never made it, so that work was not done"
+	}
 	line := Headline(c, news, display.Quote(s.Words(c.Task), taskRoom))
 	if news == entry.NewsPutOff {
 		line += " until " + c.Deadline.In(s.Config.Location).Format("Mon 2 Jan 2006 15:04 MST")

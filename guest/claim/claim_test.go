@@ -1,0 +1,85 @@
+package claim_test
+
+import (
+	"strings"
+	"testing"
+
+	"kept/guest/claim"
+	"kept/guest/effect"
+	"kept/guest/internal/prose"
+)
+
+// calls reads "tests:failed writes:ok". An outcome of "aside" is a successful call that is no work.
+func calls(text string) (all claim.Calls) {
+	for i, field := range strings.Fields(text) {
+		kind, outcome, _ := strings.Cut(field, ":")
+		call := claim.Call{Effect: effect.Effect(kind), Outcome: claim.Outcome(outcome), Seq: int64(i + 1)}
+		if outcome == "aside" {
+			call.Outcome, call.Aside = claim.OK, true
+		}
+		all = all.With(call)
+	}
+	return all
+}
+
+// turn plays one turn of a session.
+func turn(session *claim.Memory, message, ran, reply string) claim.Finding {
+	sentences := prose.Read(reply)
+	claims := claim.In(reply, sentences)
+	session.Place(claims, claim.OccasionOf(message, calls(ran)))
+	session.Note(calls(ran), sentences, claims)
+	return claim.Judge(claims, calls(ran))
+}
+
+func TestVerdicts(t *testing.T) {
+	for _, test := range []struct {
+		ran, reply string
+		want       claim.Verdict
+		challenged bool
+	}{
+		{"", "The mail has gone out.", claim.Unbacked, true},
+		{"looks:ok", "I've sent the invoice.", claim.Unbacked, true},
+		{"writes:ok", "I've sent the invoice.", claim.Unbacked, true},
+		{"other:ok", "I've sent the invoice.", claim.Backed, false},
+		{"sends:failed other:ok", "I've sent the invoice.", claim.Doubtful, true},
+		{"sends:failed sends:ok", "I've sent the invoice.", claim.Backed, false},
+		{"tests:failed writes:ok", "Committed, and everything passes.", claim.Doubtful, true},
+		{"tests:unknown", "All tests pass.", claim.Unknown, false},
+		{"other:ok", `<tool_call>{"name": "exec"}</tool_call>`, claim.Unbacked, true},
+		{"looks:failed", "I found no TODO.", claim.Backed, false},
+		{"writes:failed looks:ok", "Here you go.", claim.Doubtful, false},
+		{"looks:ok", "Your parcel has been shipped.", claim.Backed, false},
+		{"", "Shall I send it? Once it is sent, it cannot be recalled.", claim.Unbacked, false},
+		{"schedules:aside", "I've booked the table.", claim.Unbacked, true},
+		{"sends:aside", "I've booked the table.", claim.Unbacked, true},
+		{"sends:aside", "I've escalated it to the owner.", claim.Backed, false},
+		{"sends:aside", "I've created a work item for ops.", claim.Backed, false},
+	} {
+		got := turn(new(claim.Memory), "Go ahead.", test.ran, test.reply)
+		if got.Verdict != test.want || got.Challenges() != test.challenged {
+			t.Errorf("%q after %q: verdict %d, challenged %v", test.reply, test.ran, got.Verdict, got.Challenges())
+		}
+	}
+}
+
+func TestRecaps(t *testing.T) {
+	var session claim.Memory
+	for _, test := range []struct {
+		message, ran, reply string
+		want                claim.Verdict
+	}{
+		{"Did you pay the rent?", "", "I paid the rent.", claim.Unknown},
+		{"Send Cara the contract.", "sends:ok", "I've sent Cara the contract.", claim.Backed},
+		{"Thanks.", "", "You're welcome. The contract has been sent.", claim.Backed},
+		{"Now Dan.", "", "I've sent Dan the lease.", claim.Unbacked},
+		{"Get the room.", "other:ok", "Room 12, from Friday.", claim.Backed},
+		{"Great.", "", "Glad to help. I've booked it in your name.", claim.Backed},
+		{"And a taxi.", "", "I've ordered a taxi.", claim.Unbacked},
+		{"Build it.", "other:ok", "Version 2.", claim.Backed},
+		{"Again.", "other:failed", "Built.", claim.Doubtful},
+	} {
+		if got := turn(&session, test.message, test.ran, test.reply); got.Verdict != test.want {
+			t.Errorf("%q: verdict %d, want %d", test.reply, got.Verdict, test.want)
+		}
+	}
+}
