@@ -125,7 +125,7 @@ func (t *turn) endings() []wire.Ending {
 // challenge, so are words that neither correct anything nor follow a change.
 func (t *turn) needsNoMessage(endings []wire.Ending) bool {
 	order := cmp.Or(t.order, &wakeOrder{})
-	unchanged := order.challenge && !t.calls.Changed() && !t.reply.Foreign && !t.reply.Admits && t.reply.Promises == nil
+	unchanged := order.challenge && order.mayBeQuiet && !t.calls.Changed() && !t.reply.Foreign && !t.reply.Admits && t.reply.Promises == nil
 	for _, ending := range endings {
 		switch reading.Ending(ending.Is) {
 		case reading.Nothing, reading.Withdrawn:

@@ -31,6 +31,7 @@ func (s *telegram) readerCatches(t *testing.T) {
 }
 
 func (s *telegram) readerFaults(t *testing.T) {
+	s.gw.Model.Reads("the keys", gateway.Say("?"))
 	others := s.promised(t, s.bob, "the keys")
 	order := fmt.Sprintf(`{"settled": [{"id": %q, "quote": "Reader:", "as": "done"}]}`, others.ID)
 	faults := map[string]gateway.Step{

@@ -144,7 +144,7 @@ func (s *telegram) plainEndings(t *testing.T) {
 	s.playEndings(t, -4000, []ending{
 		{"the forecast", "Sun all day. Want Friday's too?", "Sun all day. Want Friday's too?", "commitment.fulfilled", "FULFILLED"},
 		{"the address", "I already gave you that above.", "", "commitment.fulfilled", "FULFILLED"},
-		{"any outage", "Nothing to report.", "", "commitment.fulfilled", "FULFILLED"},
+		{"any outage", "Nothing to report.", "Nothing to report.", "commitment.fulfilled", "FULFILLED"},
 		{"the quote", "You told me to drop that.", "", "commitment.cancelled", "CANCELLED"},
 		{"the photo", "Sorry, I couldn't get it.", "Sorry, I couldn't get it.", "commitment.failed", "FAILED"},
 		{"the report", "Still at it. I'll send it in 2 hours.", "Still at it. I'll send it in 2 hours.", "wake.ended", "OPEN"},

@@ -1,6 +1,10 @@
 package commitment
 
-import "kept/ledgerd/internal/ledger/entry"
+import (
+	"kept/guest/claim"
+	"kept/guest/effect"
+	"kept/ledgerd/internal/ledger/entry"
+)
 
 // MaxChallenges is how many claims one agent is asked about in a day.
 const MaxChallenges = 5
@@ -53,4 +57,15 @@ func (t TimeUp) checkClaim(s *step, unwatched bool) {
 	e := s.entry(entry.Extended, entry.CauseTurn)
 	e.Deadline = s.Now.Add(s.Grace)
 	s.record(e, "")
+}
+
+// Unmade reports whether c is the claim of a tool call that was only written out. The person still waits for that work.
+func (c *Commitment) Unmade() bool {
+	return c.Origin == entry.FromClaim && effect.Effect(c.Evidence.Claim) == claim.Unmade
+}
+
+// MayEndUnsaid reports whether plain words of a wake-up can be kept from the person: that its job had nothing to
+// report, or that its claim was right.
+func (c *Commitment) MayEndUnsaid() bool {
+	return c.Origin == entry.FromClaim && !c.Unmade() || c.Jobs != nil && c.MayHaveNoNews()
 }

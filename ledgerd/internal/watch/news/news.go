@@ -5,7 +5,6 @@ import (
 	"cmp"
 	"fmt"
 
-	"kept/guest/claim"
 	"kept/ledgerd/internal/core/commitment"
 	"kept/ledgerd/internal/core/writer"
 	"kept/ledgerd/internal/ledger/entry"
@@ -33,7 +32,7 @@ var phrases = map[entry.News]string{
 
 // Line says the news in one line that quotes the task.
 func Line(s writer.Snapshot, c *commitment.Commitment, news entry.News) string {
-	if news == entry.NewsRetracted && s.Words(c.Task) == claim.WrittenCall {
+	if news == entry.NewsRetracted && c.Unmade() {
 		return c.Obligor + " wrote out a tool call in its reply and never made it, so that work was not done"
 	}
 	line := Headline(c, news, display.Quote(s.Words(c.Task), taskRoom))

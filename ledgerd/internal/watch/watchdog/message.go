@@ -174,6 +174,9 @@ func (m wakeMessage) challenge(c *commitment.Commitment) []string {
 		"What Kept saw: " + news.Why(c.Evidence) + ".",
 		"Check whether it is true. You may test or save again. Do not send, pay or delete: only offer to.",
 	}
+	if c.Unmade() {
+		lines[2] = "Make the call now, and give the person its result. Do not send, pay or delete: only offer to."
+	}
 	if !m.tags {
 		return append(lines, "If it is true, call casehub_done and reply NO_REPLY. If not, correct yourself: your reply goes to the person.")
 	}
