@@ -14,7 +14,7 @@ STORIES := kept/ledgerd/internal/stories
 GATEWAY_PACKAGES = $(shell go list -f '{{.ImportPath}} {{.TestImports}} {{.XTestImports}}' ./... | awk '/ .*kept\/host\/gateway/ {print $$1}')
 
 # Go knows best what is stale, so its outputs are always asked for.
-.PHONY: build bin/ledgerd bin/guest.wasm run install dist test test-older test-upgrade lint demo bench soak tools clean help
+.PHONY: build bin/ledgerd bin/guest.wasm run install dist test test-older test-runtimes test-upgrade lint demo bench soak tools clean help
 .NOTPARALLEL:
 
 build: bin/ledgerd bin/guest.wasm plugin-loader/node_modules/.package-lock.json ## bin/ledgerd and dist/plugin
@@ -63,6 +63,16 @@ test: tools build ## every test; `go test -short ./...` is the quick loop
 test-older: tools build .tools/older/node_modules/openclaw/package.json ## the main job on the oldest supported OpenClaw
 	.ci/tools ntfy
 	KEPT_OPENCLAW="$(CURDIR)/.tools/older/node_modules/.bin/openclaw" $(GO_TEST) -v -run '^TestMainJob$$' ./host/e2e
+
+test-runtimes: tools build .tools/runtimes/installed.json ## the main job on the embedded runtime, Codex and claude-cli
+	.ci/tools ntfy
+	$(GO_TEST) -v -tags runtimes -run '^TestRuntime' ./host/e2e
+
+# OpenClaw's own installer must find the Codex harness in this cache, with the registry's record of it.
+.tools/runtimes/installed.json: .ci/runtimes/package-lock.json
+	mkdir -p $(@D) && cp .ci/runtimes/.npmrc .ci/runtimes/package*.json $(@D)
+	cd $(@D) && export $(PINNED) && $(NPM_CI) --cache cache && npm view --cache cache @openclaw/codex@2026.9.5 version
+	cp $< $@
 
 test-upgrade: tools build .tools/0.1.0/dist/plugin ## an upgrade from release 0.1.0, built from git's history
 	.ci/tools ntfy postgres

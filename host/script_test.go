@@ -175,6 +175,9 @@ func (p *player) print(a hooks.Answer) (lines []string) {
 		if result.AppendSystemContext == skills.Global() {
 			result.AppendSystemContext = "casehub-global"
 		}
+		if _, how, respelled := strings.Cut(result.AppendSystemContext, "for older work.\n"); respelled {
+			result.AppendSystemContext = how
+		}
 		injected := result.PrependContext
 		result.PrependContext = ""
 		add("return", p.pairs(result))
@@ -182,7 +185,7 @@ func (p *player) print(a hooks.Answer) (lines []string) {
 			add("|", line)
 		}
 	}
-	rest := hooks.Answer{Query: a.Query, Strip: a.Strip, Hide: a.Hide, Run: a.Run, Busy: a.Busy, Send: a.Send, Command: a.Command, Skipped: a.Skipped}
+	rest := hooks.Answer{Query: a.Query, Strip: a.Strip, Await: a.Await, Hide: a.Hide, Run: a.Run, Busy: a.Busy, Send: a.Send, Command: a.Command, Skipped: a.Skipped}
 	if a.Remember != nil && a.Remember.Cursors != nil {
 		rest.Remember = &hooks.Memory{Cursors: a.Remember.Cursors}
 	}

@@ -30,13 +30,14 @@ const { outputFiles } = await build({
 for (const { path: file, text } of outputFiles) write(path.basename(file), text);
 
 copy("../bin/guest.wasm", "guest.wasm");
-copy("openclaw.plugin.json", "openclaw.plugin.json");
-copy("node_modules/@extism/extism/LICENSE", "LICENSE.extism");
+copy("../README.md", "README.md");
 if (fs.existsSync(here("../bin/ledgerd"))) copy("../bin/ledgerd", "bin/ledgerd");
 for (const skill of fs.readdirSync(here("../skills"), { withFileTypes: true })) {
   if (skill.isDirectory()) copy(`../skills/${skill.name}/SKILL.md`, `skills/${skill.name}/SKILL.md`);
 }
 
-const { version, description } = JSON.parse(fs.readFileSync(here("package.json"), "utf8"));
-const pack = { name: "kept", version, description, type: "module", openclaw: { extensions: ["./index.js"] } };
-write("package.json", `${JSON.stringify(pack, null, 2)}\n`);
+const read = (name) => JSON.parse(fs.readFileSync(here(name), "utf8"));
+const writeJSON = (name, value) => write(name, `${JSON.stringify(value, null, 2)}\n`);
+const { version, description, openclaw } = read("package.json");
+writeJSON("openclaw.plugin.json", { ...read("openclaw.plugin.json"), version });
+writeJSON("package.json", { name: "kept", version, description, type: "module", openclaw });

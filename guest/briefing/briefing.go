@@ -46,6 +46,11 @@ func Write(c wire.Context) Briefing {
 		p.add("The work that this wake-up is about no longer needs it. Do nothing, and reply NO_REPLY.")
 	}
 
+	if len(c.Settled) > 0 {
+		beginning := func(id string) string { return name(id[:min(len(id), 8)]) }
+		p.add("Settled, and no longer owed, whatever an earlier note says: " + strings.Join(lines(c.Settled, beginning), ", "))
+	}
+
 	reserve := 5 * countRoom
 	if len(c.Messages) > 0 {
 		reserve += messageRoom

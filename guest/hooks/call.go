@@ -17,6 +17,7 @@ type call struct {
 	class     effect.Class
 	requested bool
 	completed bool
+	streamed  *streamed
 	hold      *hold // set once a gate has matched it
 }
 
@@ -61,16 +62,21 @@ func (t *turn) callEvent(kind wire.Kind, in *Envelope) wire.Event {
 }
 
 func (g *Guest) beforeTool(in *Envelope, out *Answer) {
+	g.translate(in)
 	t := g.toolTurn(in, out)
 	if t != nil {
+		g.failPatch(t, in.Call, out)
 		g.request(t, in, out)
 		out.Result = cmp.Or(t.guardMessage(in), t.guardChallenge(in, g.call(t, in)))
 	}
 	if out.Result == nil {
 		g.gate(in, out)
 	}
-	tool := ownTool(in.Tool)
-	if t != nil && tool != "" && (out.Result == nil || !out.Result.Block) {
+	blocked := out.Result != nil && out.Result.Block
+	if t != nil && blocked && t.runtime.dropsFailures {
+		g.failCall(t, in.Call, out)
+	}
+	if tool := ownTool(in.Tool); t != nil && tool != "" && !blocked {
 		out.Announce = &wire.Announcement{
 			Turn: t.id, Call: clip(in.Call), Tool: tool, Owner: t.owner, Agent: t.agent, Conversation: t.conversation,
 		}
@@ -90,6 +96,12 @@ func (g *Guest) request(t *turn, in *Envelope, out *Answer) {
 	if in.Tool == spawnTool {
 		g.spawning = t
 	}
+	if in.Tool == patchTool && t.runtime.dropsFailures {
+		t.patching = in.Call
+	}
+	if c.work {
+		t.reply.overtaken = len(t.reply.sent)
+	}
 	g.beginSetting(t, in)
 	e := t.callEvent(wire.ToolRequested, in)
 	e.Work, e.TimeoutMs = c.work, statedTimeout(in)
@@ -106,12 +118,15 @@ func (t *turn) mayOpen() bool {
 }
 
 func (g *Guest) afterTool(in *Envelope, out *Answer) {
+	g.translate(in)
 	t := g.toolTurn(in, out)
 	g.release(in, out)
-	if t == nil {
-		return
+	if t != nil {
+		g.complete(t, g.call(t, in), in, out)
 	}
-	c := g.call(t, in)
+}
+
+func (g *Guest) complete(t *turn, c *call, in *Envelope, out *Answer) {
 	if c.completed {
 		return
 	}
@@ -132,7 +147,9 @@ func (g *Guest) afterTool(in *Envelope, out *Answer) {
 	}
 	if e.Outcome == wire.OK {
 		t.committed = t.committed || ownTool(in.Tool) == "casehub_commit"
-		t.reply.messaged = t.reply.messaged || t.speaksHere(in) && in.Action != "react"
+		if t.speaksHere(in) && in.Action != "react" {
+			t.reply.noteSent(in.Reply)
+		}
 		t.noteMessage(in)
 	}
 	if e.Outcome != wire.Failed {

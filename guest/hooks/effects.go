@@ -33,8 +33,11 @@ func (g *Guest) noteEffect(t *turn, c *call, in *Envelope, e *wire.Event) {
 	if j := g.jobs.get(commandRef(cmp.Or(in.Process, in.ProcessAsked))); in.Tool == "process" && in.ExitCode != nil && j != nil {
 		class = j.class
 	}
-	if class.Hidden && in.ExitCode != nil {
+	if class.Hidden && (in.ExitCode != nil || e.Outcome == wire.OK) {
 		e.Outcome = wire.Unknown
+	}
+	if t.speaksHere(in) && !in.Attaches { // words to the person are the reply, and cannot back themselves
+		return
 	}
 	e.Effect = class.Effect
 	if e.Effect != "" {

@@ -36,9 +36,11 @@ type Envelope struct {
 	Source        string `json:"source"`
 	SourceSession string `json:"sourceSession"`
 	Prompt        string `json:"prompt"`
+	Harnessed     bool   `json:"harnessed"`
 
 	// A tool call and a few of its arguments.
 	Tool           string  `json:"tool"`
+	spelled        string  // Tool as the runtime has it
 	Call           string  `json:"call"`
 	ToolKind       string  `json:"toolKind"`
 	HasCode        bool    `json:"hasCode"`
@@ -47,6 +49,7 @@ type Envelope struct {
 	ToChannel      string  `json:"toChannel"`
 	To             string  `json:"to"`
 	ToMany         bool    `json:"toMany"`
+	Attaches       bool    `json:"attaches"`
 	Commitment     string  `json:"commitment"`
 	Timeout        float64 `json:"timeout"`
 	TimeoutSeconds float64 `json:"timeoutSeconds"`
@@ -107,6 +110,7 @@ type Envelope struct {
 	Aborted     bool   `json:"aborted"`
 	StopReason  string `json:"stopReason"`
 	Disposition string `json:"disposition"`
+	Withheld    bool   `json:"withheld"`
 	Reply       string `json:"reply"`
 
 	// A [wire.Wake], a [wire.Notice], or what follows /kept.
@@ -154,8 +158,16 @@ type Answer struct {
 	Remember *Memory           `json:"remember,omitempty"`
 	Look     *Look             `json:"look,omitempty"`
 	Read     *Read             `json:"read,omitempty"`
+	// Await names a turn whose final text may be withheld. The host sends it back in a few seconds, as the hook "final_withheld".
+	Await *RunKey `json:"await,omitempty"`
 	// Skipped names the correlation id that the hook lacked.
 	Skipped string `json:"skipped,omitempty"`
+}
+
+// RunKey names a run as OpenClaw's hooks do.
+type RunKey struct {
+	Session string `json:"sessionKey"`
+	Run     string `json:"runId"`
 }
 
 // Read asks the host for one completion by the model that wrote a reply. The host gives its text, or none, as the hook

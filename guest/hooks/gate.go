@@ -42,12 +42,12 @@ func (g gates) classify(in *Envelope) risk.Decision {
 	if len(g.rules) == 0 || wrapsAnother(in) {
 		return risk.Decision{}
 	}
-	action := risk.Action{Agent: agentOf(in), Tool: in.Tool, Texts: in.Arguments.Texts}
+	action := risk.Action{Agent: agentOf(in), Tool: in.Tool, Texts: argumentsOf(in)}
 	if !in.Arguments.Incomplete {
-		return g.rules.Classify(action)
+		return g.rules.ClassifyAs(action, otherNames(in))
 	}
 	for _, rules := range g.unread {
-		if d := rules.Classify(action); d.Gated {
+		if d := rules.ClassifyAs(action, otherNames(in)); d.Gated {
 			d.Reason = "its arguments are too large to check, and it may be that " + d.Reason
 			return d
 		}
@@ -67,7 +67,7 @@ func (g *Guest) gate(in *Envelope, out *Answer) {
 	if !d.Gated {
 		return
 	}
-	out.Result = ask(in.Tool, d.Reason)
+	out.Result = g.ask(in, d.Reason)
 	if d.Block {
 		out.Result = refuse(d.Reason)
 	}
@@ -107,6 +107,7 @@ func (g *Guest) gatedTurn(in *Envelope) *turn {
 }
 
 func (g *Guest) approval(in *Envelope, out *Answer) {
+	g.translate(in)
 	t := g.gatedTurn(in)
 	if t == nil {
 		return
@@ -117,6 +118,9 @@ func (g *Guest) approval(in *Envelope, out *Answer) {
 	}
 	if c := g.call(t, in); c.hold != nil {
 		g.decide(t, c.hold, outcome, clip(in.Decision), in, out)
+	}
+	if outcome == wire.Denied && t.runtime.dropsFailures {
+		g.failCall(t, in.Call, out)
 	}
 }
 
@@ -152,15 +156,6 @@ func (g *Guest) emitGated(e wire.Event, out *Answer) {
 	if g.settings.Mode == "record" {
 		out.Events = append(out.Events, e)
 	}
-}
-
-func ask(tool, reason string) *Result {
-	// OpenClaw refuses a request whose title or description is longer.
-	return &Result{RequireApproval: &Approval{
-		Title:            cut("Allow "+tool+"?", 80),
-		Description:      cut("Kept holds this call: "+reason, 256),
-		AllowedDecisions: []string{"allow-once", "deny"},
-	}}
 }
 
 func refuse(reason string) *Result {

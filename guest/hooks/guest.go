@@ -27,6 +27,8 @@ type Settings struct {
 	MainKey            string `json:"mainKey"`
 	GlobalScope        bool   `json:"globalScope"`
 	ConversationAccess bool   `json:"conversationAccess"`
+	// ToolOnlyChats says that OpenClaw is set so that some chats hear only the message tool.
+	ToolOnlyChats bool `json:"toolOnlyChats"`
 
 	Mode            string      `json:"mode"`
 	AutoCommit      bool        `json:"autoCommit"`
@@ -52,7 +54,7 @@ type Memory struct {
 // Guest holds the state of one gateway's sessions and turns.
 type Guest struct {
 	settings Settings
-	settles  bool // the gateway marks a run's last lifecycle event
+	settles  bool // the gateway marks a run's last lifecycle event, as it has since 2026.9.6
 	excluded []*regexp.Regexp
 	gates    gates
 
@@ -90,7 +92,7 @@ func (g *Guest) Configure(input []byte) ([]byte, error) {
 	}
 	g.gates, g.settles, g.excluded = compiled, marksSettling(s.OpenClaw), nil
 	for _, glob := range s.ExcludeTools {
-		g.excluded = append(g.excluded, risk.Glob(glob))
+		g.excluded = append(g.excluded, risk.ToolGlob(glob))
 	}
 	for i, agent := range s.Agents {
 		s.Agents[i] = agentName(agent)
@@ -128,6 +130,8 @@ func (g *Guest) Handle(input []byte) ([]byte, error) {
 		g.approval(&in, &out)
 	case "after_tool_call":
 		g.afterTool(&in, &out)
+	case "tool_result":
+		g.toolStreamed(&in, &out)
 	case "agent_end":
 		g.attemptEnded(&in, &out)
 	case "lifecycle":
@@ -146,6 +150,8 @@ func (g *Guest) Handle(input []byte) ([]byte, error) {
 		g.taskListed(&in, &out)
 	case "reply_payload_sending":
 		g.replySending(&in, &out)
+	case "final_withheld":
+		g.finalWithheld(&in, &out)
 	case "message_sent":
 		g.messageSent(&in, &out)
 	case "wake":

@@ -89,7 +89,8 @@ func manifest(s Settings) Manifest {
 			text("sender", wire.MaxID, "context.senderId"),
 			text("source", maxWord, "context.inputProvenance.sourceTool"),
 			text("sourceSession", maxKey, "context.inputProvenance.sourceSessionKey"),
-			text("prompt", maxPrompt, "event.prompt"),
+			text("prompt", maxPrompt, "event.currentUserMessage", "event.prompt"),
+			field("harnessed", AsTruthy, "event.currentUserMessage", "event.currentUserMessageId"),
 			field("owner", AsBool, "host.owner")),
 		"message_received": with(session,
 			text("channel", maxWord, "event.metadata.originatingChannel", "context.channelId"),
@@ -118,6 +119,8 @@ func manifest(s Settings) Manifest {
 			text("child", maxKey, "event.result.details.childSessionKey"),
 			text("label", maxName, "event.params.label"),
 			text("outcome", maxPrompt, "event.params.outcome"),
+			field("attaches", AsTruthy, "event.params.media", "event.params.mediaUrl", "event.params.path", "event.params.filePath",
+				"event.params.buffer", "event.params.attachments"),
 			field("hasDeadline", AsTruthy, "event.params.deadline"),
 			text("processAsked", maxWord, "event.params.sessionId"),
 			text("task", wire.MaxID, "event.result.details.taskId"),
@@ -125,6 +128,11 @@ func manifest(s Settings) Manifest {
 			text("taskSession", maxKey, "event.result.details.sessionKey"),
 			text("scheduled", wire.MaxID, "event.result.details.id", "event.result.details.job.id"),
 			field("ms", AsNumber, "event.durationMs")),
+		"tool_result": with(run,
+			text("call", maxKey, "event.data.toolCallId"),
+			field("failed", AsTruthy, "event.data.isError"),
+			field("exitCode", AsNumber, "event.data.result.exitCode")),
+		"final_withheld": run,
 		"agent_end": with(run,
 			text("stopReason", maxWord, "event.messages.@assistant.stopReason"),
 			Field{Name: "reply", As: AsContent, Max: maxReply, From: []string{"event.messages.@assistant.content"}}),
@@ -135,12 +143,13 @@ func manifest(s Settings) Manifest {
 			field("settled", AsTruthy, "event.data.executionSettled"),
 			field("aborted", AsTruthy, "event.data.aborted"),
 			text("stopReason", maxWord, "event.data.stopReason"),
+			field("withheld", AsTruthy, "event.data.terminalReply.code"),
 			text("disposition", maxWord, "event.data.terminalReply.disposition")),
 		"subagent_spawned": {
 			text("session", maxKey, "context.requesterSessionKey"),
 			text("child", maxKey, "event.childSessionKey", "context.childSessionKey"),
 		},
-		"reply_payload_sending": run,
+		"reply_payload_sending": with(run, text("action", maxWord, "event.kind")),
 		"message_sent": with(run,
 			field("success", AsBool, "event.success"),
 			text("channel", maxWord, "context.channelId"),
@@ -184,8 +193,10 @@ func manifest(s Settings) Manifest {
 	// The gateway hands this text to any plugin, but the operator's permission is what counts.
 	if s.ConversationAccess {
 		m["lifecycle"] = append(m["lifecycle"], text("reply", maxReply, "event.data.terminalReply.text"))
-		m["reply_payload_sending"] = with(run, text("reply", maxReply, "event.payload.text"))
-		m["before_tool_call"] = append(m["before_tool_call"], text("reply", wire.MaxText, "event.params.message"))
+		m["reply_payload_sending"] = append(m["reply_payload_sending"], text("reply", maxReply, "event.payload.text"))
+		for _, hook := range []string{"before_tool_call", "after_tool_call"} {
+			m[hook] = append(m[hook], text("reply", wire.MaxText, "event.params.message", "event.params.caption"))
+		}
 	}
 	return m
 }

@@ -1,12 +1,12 @@
 package hooks
 
 import (
+	"slices"
 	"time"
 
 	"kept/guest/briefing"
 	"kept/guest/reading"
 	"kept/guest/wire"
-	"kept/skills"
 )
 
 // beforePrompt runs twice for a turn's first attempt: to ask what the conversation owes, and with the
@@ -16,7 +16,7 @@ func (g *Guest) beforePrompt(in *Envelope, out *Answer) {
 	if t == nil && out.Skipped == "" {
 		return
 	}
-	out.Result = &Result{AppendSystemContext: skills.Global()}
+	out.Result = &Result{AppendSystemContext: runtimeOf(in).spelling.Guide()}
 	switch {
 	case t == nil:
 	case t.started || t.ended:
@@ -27,7 +27,7 @@ func (g *Guest) beforePrompt(in *Envelope, out *Answer) {
 		g.noteSource(t, in, out)
 		out.Query = &wire.ContextQuery{
 			Agent: t.agent, Conversation: t.conversation, First: !g.session(in.Session).briefed, Since: g.cursors[t.agent],
-			Wake: t.wake,
+			Wake: t.wake, Shown: g.session(in.Session).shown,
 		}
 		if t.audience != (wire.Audience{}) {
 			out.Query.Audience = &t.audience
@@ -41,6 +41,7 @@ func (g *Guest) beforePrompt(in *Envelope, out *Answer) {
 // notePrompt takes what only the prompt's hook says of a turn.
 func (g *Guest) notePrompt(t *turn, in *Envelope) {
 	t.channel, t.chat, t.message = in.Channel, in.Chat, in.Prompt
+	t.runtime = runtimeOf(in)
 	t.noteModel(in)
 	if t.trigger == wire.TriggerUser && in.Trigger != "" {
 		t.trigger = clip(in.Trigger) // an earlier hook could only guess
@@ -79,8 +80,13 @@ func (g *Guest) brief(t *turn, in *Envelope) *wire.Shown {
 	if reads {
 		t.cursor = b.Cursor
 	}
-	if t.trigger != wire.TriggerHeartbeat {
-		g.session(in.Session).briefed = true
+	s := g.session(in.Session)
+	s.briefed = s.briefed || t.trigger != wire.TriggerHeartbeat
+	if t.runtime.keepsInjections {
+		s.shown = slices.DeleteFunc(s.shown, func(id string) bool { return slices.Contains(c.Settled, id) })
+		for _, id := range b.Shown.Commitments {
+			s.shown = keepLast(s.shown, id, wire.MaxShown)
+		}
 	}
 	if b.Text == "" {
 		return nil

@@ -65,12 +65,12 @@ func (g *Guest) askReader(t *turn, in *Envelope, out *Answer) {
 	r := &t.reply
 	day := time.UnixMilli(in.At).UTC().Format(time.DateOnly)
 	heard := t.audience != wire.Audience{} || t.wake != ""
-	if !g.settings.Reader || r.words == "" || !heard || r.tags != nil || t.incognito || g.reads[day] >= g.settings.ReadsPerDay {
+	if !g.settings.Reader || r.heard == "" || !heard || r.tags != nil || t.incognito || g.reads[day] >= g.settings.ReadsPerDay {
 		return
 	}
 	g.reads = map[string]int{day: g.reads[day] + 1}
 	out.remember().Reads = g.reads
-	r.question = new(reading.Ask(t.message, r.words, t.calls, t.owed))
+	r.question = new(reading.Ask(t.message, r.heard, t.calls, t.owed))
 	r.question.Woken = t.wake != ""
 	out.Read = &Read{
 		Agent: t.agent, Model: t.model, Instructions: reading.Instructions, Message: r.question.String(), Session: in.Session, Run: in.Run,

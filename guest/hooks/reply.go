@@ -25,9 +25,18 @@ type reply struct {
 	visible       bool
 	messaged      bool // the turn spoke through the message tool
 
-	// words is its text without the tags, if a person hears it. tags is those of a wake-up.
-	words string
-	tags  []wire.Ending
+	// sent is what it so said, of which the first overtaken were followed by more work.
+	sent      []string
+	overtaken int
+	// sending says that the gateway has begun to send the model's own text, and withheld that it will not. While that
+	// is open, awaited is the run's last event.
+	sending, withheld bool
+	awaited           *Envelope
+
+	// words is its final text without tags and markup, if a person hears it, and heard is all that is read. tags is
+	// those of a wake-up.
+	words, heard string
+	tags         []wire.Ending
 	reading.Reading
 	doneClaims []claim.Claim
 	// memory is the session's before this turn, and question what the reader has been asked and has yet to answer.
@@ -53,16 +62,21 @@ func (g *Guest) attemptEnded(in *Envelope, out *Answer) {
 func (t *turn) readReply(text string) {
 	r := &t.reply
 	words, tags := cutTags(text)
+	words = withoutMarkup(words)
 	r.read, r.visible = strings.TrimSpace(text) != "", !silent(words)
-	r.Reading, r.words, r.tags = reading.Reading{}, "", nil
+	r.words, r.tags = "", nil
 	if t.wake != "" {
 		r.tags = tags
 	}
-	relaysNews := t.trigger == wire.TriggerHeartbeat && t.reports != nil
-	if r.visible && !t.toAgent && (!slices.Contains(unheard, t.trigger) || relaysNews) {
+	if r.visible && t.isHeard() {
 		r.words = strings.TrimSpace(strings.TrimSuffix(words, "NO_REPLY"))
-		r.Reading = reading.ByGrammar(r.words)
 	}
+}
+
+// isHeard reports whether the turn speaks to a person.
+func (t *turn) isHeard() bool {
+	relaysNews := t.trigger == wire.TriggerHeartbeat && t.reports != nil
+	return !t.toAgent && (!slices.Contains(unheard, t.trigger) || relaysNews)
 }
 
 // silent reports whether a text is empty or one of the words by which a model declines to speak.
@@ -82,6 +96,15 @@ func (g *Guest) reportReply(t *turn, in *Envelope, e *wire.Event, out *Answer) {
 	if in.Disposition == "silent" && r.tags == nil || !r.read || asSent {
 		t.readReply(in.Reply)
 	}
+	if r.withheld {
+		r.read, r.visible, r.words = true, false, ""
+	}
+	if t.isHeard() {
+		r.readHeard()
+	}
+	if r.messaged && !r.visible && t.wake == "" {
+		r.delivery = wire.OK
+	}
 	e.Replied = r.visible || r.messaged || !r.read && in.Disposition == "visible"
 	r.memory = g.session(t.session).memory
 	g.reportReading(t, e)
@@ -96,6 +119,11 @@ func (g *Guest) replySending(in *Envelope, out *Answer) {
 	t := g.replying(in)
 	if t == nil {
 		return
+	}
+	t.reply.sending = t.reply.sending || in.Action != "tool"
+	g.endAwaited(t, true, in, out)
+	if !t.ended && t.isHeard() { // some paths send the reply before the run's last event
+		t.reply.readHeard()
 	}
 	exact := slices.IndexFunc(t.reply.Promises, func(p promise.Promise) bool { return p.When.Exact() })
 	switch {
@@ -118,6 +146,9 @@ func dueLine(due, now time.Time) string {
 
 func (g *Guest) messageSent(in *Envelope, out *Answer) {
 	t := g.replying(in)
+	if t != nil {
+		g.endAwaited(t, true, in, out)
+	}
 	if t != nil && in.Run == "" && t.previous != nil && t.previous.awaitsDelivery(in.At) { // replies go out in order
 		t = t.previous
 	}

@@ -14,7 +14,8 @@ type session struct {
 	live       bool
 	ended      bool // by a hook that this guest saw
 	id         string
-	briefed    bool // a prompt has listed the agent's other commitments
+	briefed    bool     // a prompt has listed the agent's other commitments
+	shown      []string // the commitments that its history tells of, where injections stay there
 	latest     *turn
 	memory     claim.Memory
 	jobs       []*job // the latest that its turns started

@@ -72,7 +72,7 @@ func (g *Guest) isWork(t *turn, in *Envelope) bool {
 		return false
 	}
 	for _, glob := range g.excluded {
-		if glob.MatchString(in.Tool) {
+		if glob.MatchString(in.Tool) || slices.ContainsFunc(otherNames(in), glob.MatchString) {
 			return false
 		}
 	}
@@ -80,16 +80,12 @@ func (g *Guest) isWork(t *turn, in *Envelope) bool {
 }
 
 func isShell(tool string) bool {
-	return tool == "exec" || tool == "bash"
+	return tool == "exec" || slices.Contains(standsFor[tool], "exec")
 }
 
 // statedTimeout is the time that a call says it may take, in milliseconds.
 func statedTimeout(in *Envelope) int64 {
-	timeout := in.Timeout
-	if isShell(in.Tool) {
-		timeout *= 1000
-	}
-	return millis(max(timeout, in.TimeoutSeconds*1000, in.TimeoutMs))
+	return millis(max(in.Timeout, in.TimeoutSeconds*1000, in.TimeoutMs))
 }
 
 // millis bounds a number from outside, so that no duration made from it overflows.

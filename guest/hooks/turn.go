@@ -41,6 +41,9 @@ type turn struct {
 	dropped bool
 	last    *wire.Event
 
+	runtime  *runtime
+	patching string // the call of a patch that has not been heard to end
+
 	injected string
 	cursor   *int64 // where the agent's cursor goes if the turn ends well
 
@@ -100,6 +103,7 @@ func (g *Guest) turn(in *Envelope, out *Answer) *turn {
 	g.ensureStarted(s, in, out, true)
 	t = g.describe(in)
 	if s.latest != nil {
+		g.endAwaited(s.latest, false, in, out)
 		s.latest.previous = nil
 	}
 	t.generation, t.previous, s.latest = s.generation, s.latest, t
@@ -120,7 +124,7 @@ func (g *Guest) describe(in *Envelope) *turn {
 		session: clip(in.Session), sessionID: in.SessionID, conversation: g.conversation(agent, in.Session),
 		trigger: cmp.Or(keyTrigger(in.Session), clip(in.Trigger), wire.TriggerUser),
 		inMain:  in.Session == g.mainKey(agent), incognito: strings.Contains(in.Session, "incognito-"),
-		autoCommit: g.settings.AutoCommit,
+		autoCommit: g.settings.AutoCommit, runtime: embedded,
 	}
 	if wake, ok := strings.CutPrefix(t.run, wakePrefix); ok {
 		t.trigger = wire.TriggerWake
@@ -180,7 +184,7 @@ func (g *Guest) lifecycle(in *Envelope, out *Answer) {
 		return
 	}
 	t := g.turn(in, out)
-	if t == nil || t.ended {
+	if t == nil || t.ended || t.reply.awaited != nil {
 		return
 	}
 	t.noteModel(in)
@@ -188,7 +192,11 @@ func (g *Guest) lifecycle(in *Envelope, out *Answer) {
 		g.session(t.session).wakingAt = 0
 	}
 	switch {
+	case last && g.mayWithhold(t, in):
+		t.reply.awaited, t.reply.final = in, true
+		out.Await = &RunKey{Session: in.Session, Run: in.Run}
 	case last:
+		t.reply.withheld = in.Withheld && t.wake == ""
 		g.endTurn(t, in, out)
 	case in.Phase == "finishing":
 		t.reply.final = true
@@ -202,6 +210,7 @@ func (g *Guest) lifecycle(in *Envelope, out *Answer) {
 
 func (g *Guest) endTurn(t *turn, in *Envelope, out *Answer) {
 	t.deriveStart(out)
+	g.failPatch(t, "", out)
 	e := t.boundary(wire.TurnCompleted)
 	t.outcome, t.endedAt = turnOutcome(t, in), in.At
 	e.Outcome, e.Reports = t.outcome, t.reportIDs()
@@ -238,7 +247,7 @@ func (g *Guest) endTurn(t *turn, in *Envelope, out *Answer) {
 func (t *turn) forgetWords() {
 	t.injected, t.message, t.owed = "", "", nil
 	t.reply.Reading, t.reply.words, t.reply.doneClaims = reading.Reading{Promises: t.reply.Promises}, "", nil
-	t.reply.question, t.reply.memory = nil, claim.Memory{}
+	t.reply.question, t.reply.memory, t.reply.sent, t.reply.heard = nil, claim.Memory{}, nil, ""
 }
 
 func turnOutcome(t *turn, in *Envelope) wire.Outcome {

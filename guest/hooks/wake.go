@@ -2,6 +2,7 @@ package hooks
 
 import (
 	"cmp"
+	"slices"
 	"strings"
 
 	"kept/guest/reading"
@@ -86,12 +87,12 @@ func (t *turn) answerWake(in *Envelope, e *wire.Event, out *Answer) {
 	r := &t.reply
 	e.Endings = t.endings()
 	if !t.incognito {
-		e.Answer = strings.Clone(cut(r.words, wire.MaxText))
+		e.Answer = strings.Clone(cut(r.heard, wire.MaxText))
 	}
 	unread := !r.read && in.Disposition == "visible" // the operator lets the guest read no conversation
 	e.Replied = r.messaged
 	switch {
-	case r.words == "" && !unread, t.dropped:
+	case (r.words == "" || slices.Contains(r.sent, r.words)) && !unread, t.dropped:
 	case t.needsNoMessage(e.Endings):
 		if t.order != nil && t.order.challenge {
 			e.Answer = ""

@@ -42,6 +42,16 @@ func ByGrammar(reply string) Reading {
 	return r
 }
 
+// After adds what stands of something that was said earlier in the turn, before its work was over: its claims, and its
+// promises for a stated time. The rest of what it promised is taken to be that work.
+func (r Reading) After(progress Reading) Reading {
+	timed := slices.DeleteFunc(progress.Promises, func(p promise.Promise) bool { return !p.When.Stated() })
+	r.Promises = append(timed, r.Promises...)
+	r.Claims = append(r.Claims, progress.Claims...)
+	r.Claims = r.Claims[:min(len(r.Claims), claim.Max)]
+	return r
+}
+
 // Remember adds the turn that gave the reply to its session's memory.
 func (r Reading) Remember(m *claim.Memory, calls claim.Calls) {
 	m.Note(calls, r.sentences, r.Claims)

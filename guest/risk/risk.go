@@ -60,7 +60,7 @@ func Compile(rules []Rule) (Rules, error) {
 		}
 		reason := cmp.Or(r.Reason, fmt.Sprintf("it matches gate rule %d", i+1))
 		compiled[i] = matcher{
-			agent: Glob(cmp.Or(r.Agent, "*")), tool: Glob(cmp.Or(r.Tool, "*")), pattern: pattern,
+			agent: Glob(cmp.Or(r.Agent, "*")), tool: ToolGlob(cmp.Or(r.Tool, "*")), pattern: pattern,
 			decision: Decision{Gated: true, Block: r.Action == "block", Reason: reason},
 		}
 	}
@@ -69,8 +69,14 @@ func Compile(rules []Rule) (Rules, error) {
 
 // Classify implements [ActionRiskClassifier].
 func (rules Rules) Classify(a Action) Decision {
+	return rules.ClassifyAs(a, nil)
+}
+
+// ClassifyAs is [Rules.Classify] for a tool that a rule may also call by other names.
+func (rules Rules) ClassifyAs(a Action, otherNames []string) Decision {
 	for _, m := range rules {
-		if m.agent.MatchString(a.Agent) && m.tool.MatchString(a.Tool) && m.matchesText(a.Texts) {
+		named := m.tool.MatchString(a.Tool) || slices.ContainsFunc(otherNames, m.tool.MatchString)
+		if named && m.agent.MatchString(a.Agent) && m.matchesText(a.Texts) {
 			return m.decision
 		}
 	}
@@ -87,4 +93,9 @@ func Glob(glob string) *regexp.Regexp {
 	wildcards := strings.NewReplacer(`\*`, ".*", `\?`, ".")
 	literal := regexp.QuoteMeta(strings.ToValidUTF8(strings.TrimSpace(glob), "\uFFFD"))
 	return regexp.MustCompile("(?is)^" + wildcards.Replace(literal) + "$")
+}
+
+// ToolGlob is [Glob] for tools. It takes - and _ for the same, since some runtimes respell the name of an MCP server.
+func ToolGlob(glob string) *regexp.Regexp {
+	return regexp.MustCompile(strings.NewReplacer("-", "[-_]", "_", "[-_]").Replace(Glob(glob).String()))
 }

@@ -13,6 +13,8 @@ type ContextQuery struct {
 	// Audience is the turn's chat, or Wake the wake-up that it is. They decide whose words it is shown.
 	Audience *Audience `json:"audience,omitempty"`
 	Wake     string    `json:"wake,omitempty"`
+	// Shown is the commitments of which the session's history still tells, [MaxShown] at most.
+	Shown []string `json:"shown,omitempty"`
 }
 
 // Context is what a conversation owes and awaits. Each list is most urgent first and holds at most
@@ -24,6 +26,9 @@ type Context struct {
 
 	// WakeDropped says that the work for which the turn was woken no longer needs it.
 	WakeDropped bool `json:"wakeDropped,omitempty"`
+
+	// Settled is those of the query's Shown that have closed.
+	Settled []string `json:"settled,omitempty"`
 
 	// Questions is work that waits on the person whose message began the turn.
 	Questions      []Item `json:"questions,omitempty"`
@@ -48,6 +53,7 @@ type Context struct {
 // Bounds of a [Context].
 const (
 	MaxListed  = 20
+	MaxShown   = 40
 	MaxExcerpt = 300
 )
 

@@ -23,9 +23,9 @@ func (s *telegram) readerCatches(t *testing.T) {
 	equal(t, "requests of the reader", len(s.readings()), 3)
 	none(t, "its tools", s.readings()[0].Tools)
 
-	// An ordinary turn keeps one of them.
+	// An ordinary turn keeps one of them, which the reader is shown as owed.
 	c := s.withTask(t, "Te mando el informe en dos horas.")
-	s.gw.Model.Reads("Aquí tienes", gateway.Say(fmt.Sprintf(`{"settled": [{"id": %q, "quote": "Aquí tienes el informe.", "as": "done"}]}`, c.ID)))
+	s.gw.Model.Reads(c.Task, gateway.Say(fmt.Sprintf(`{"settled": [{"id": %q, "quote": "Aquí tienes el informe.", "as": "done"}]}`, c.ID)))
 	s.group(21).Ask(t, "?", gateway.Say("Aquí tienes el informe."))
 	s.daemon.WaitState(t, c.ID, "FULFILLED")
 }

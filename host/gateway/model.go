@@ -2,8 +2,6 @@ package gateway
 
 import (
 	"cmp"
-	"crypto/rand"
-	"encoding/json"
 	"fmt"
 	"net/http"
 	"net/http/httptest"
@@ -15,7 +13,7 @@ import (
 	"kept/host/testbed"
 )
 
-// Model is a scripted model behind OpenAI's chat completions API. Which step it plays follows from the
+// Model is a scripted model behind the API that each runtime uses. Which step it plays follows from the
 // request alone, so a retry gets the same step. Past the end of a script, or with none, it says "ok".
 type Model struct {
 	URL string
@@ -104,6 +102,10 @@ func (m *Model) record(r Request) Step {
 }
 
 func (m *Model) serve(w http.ResponseWriter, req *http.Request) {
+	if req.Header.Get("Upgrade") != "" { // Codex then does without a WebSocket
+		w.WriteHeader(http.StatusUpgradeRequired)
+		return
+	}
 	r, err := readRequest(req)
 	if err != nil {
 		http.Error(w, err.Error(), http.StatusBadRequest)
@@ -116,25 +118,6 @@ func (m *Model) serve(w http.ResponseWriter, req *http.Request) {
 		fmt.Fprint(w, `{"error": {"message": "the script says to fail"}}`)
 		return
 	}
-
-	delta, finish := Object{"role": "assistant", "content": answer.Text}, "stop"
-	if answer.Tool != "" {
-		function := Object{"name": answer.Tool, "arguments": compact(answer.Args)}
-		delta["tool_calls"] = []Object{{"index": 0, "id": "call" + rand.Text(), "type": "function", "function": function}}
-		finish = "tool_calls"
-	}
 	w.Header().Set("Content-Type", "text/event-stream")
-	fmt.Fprintf(w, "data: %s\n\ndata: [DONE]\n\n", compact(Object{
-		"id": rand.Text(), "object": "chat.completion.chunk",
-		"choices": []Object{{"index": 0, "delta": delta, "finish_reason": finish}},
-		"usage":   Object{"prompt_tokens": 1, "completion_tokens": 1, "total_tokens": 2},
-	}))
-}
-
-func compact(v Object) string {
-	text, err := json.Marshal(v)
-	if err != nil {
-		panic(err) // a script holds something that is not JSON
-	}
-	return string(text)
+	stream[r.Runtime](w, answer)
 }

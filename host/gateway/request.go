@@ -1,7 +1,9 @@
 package gateway
 
 import (
+	"cmp"
 	"encoding/json"
+	"fmt"
 	"io"
 	"net/http"
 	"regexp"
@@ -10,7 +12,8 @@ import (
 
 // Request is one call of the model.
 type Request struct {
-	Session string   // the sessionKey
+	Runtime Runtime
+	Session string   // the sessionKey, which Codex does not give
 	System  string   // the system prompt
 	Prompt  string   // the message that began this turn, with whatever plugins added
 	Cue     string   // the cue in Prompt, if any
@@ -23,6 +26,8 @@ type Request struct {
 	// Abandoned is closed when the gateway stops waiting for the answer.
 	Abandoned <-chan struct{}
 }
+
+var runtimeAt = map[string]Runtime{"/v1/chat/completions": Embedded, "/v1/responses": Codex, "/v1/messages": ClaudeCLI}
 
 var (
 	wakePattern    = regexp.MustCompile(`(?s)\[Kept\] (Wake-up|New work|News of|The operator|The person).*`)
@@ -39,32 +44,35 @@ func readRequest(req *http.Request) (Request, error) {
 		return Request{}, err
 	}
 	var body struct {
-		Messages []struct {
-			Role    string
-			Content content
+		Messages, Input []message
+		Tools           []struct {
+			Name     string
+			Function struct{ Name string }
 		}
-		Tools []struct{ Function struct{ Name string } }
 	}
 	if err := json.Unmarshal(raw, &body); err != nil {
 		return Request{}, err
 	}
 
-	r := Request{Body: string(raw), Abandoned: req.Context().Done()}
-	for _, tool := range body.Tools {
-		r.Tools = append(r.Tools, tool.Function.Name)
+	r := Request{Runtime: runtimeAt[req.URL.Path], Body: string(raw), Abandoned: req.Context().Done()}
+	if r.Runtime == "" {
+		return r, fmt.Errorf("the model has no %s", req.URL.Path)
 	}
-	for _, m := range body.Messages {
-		text := string(m.Content)
+	for _, tool := range body.Tools {
+		r.Tools = append(r.Tools, cmp.Or(tool.Function.Name, tool.Name))
+	}
+	for _, m := range append(body.Messages, body.Input...) {
+		text := m.Content.text()
 		if found := sessionPattern.FindStringSubmatch(text); found != nil {
 			r.Session = found[1]
 		}
-		switch m.Role {
+		switch m.speaker() {
 		case "system":
 			r.System += text
 		case "assistant":
 			r.Step++
 		case "tool":
-			r.Results = append(r.Results, text)
+			r.Results = append(r.Results, text+m.Output.text())
 		case "user":
 			if prompt := strings.TrimSpace(notePattern.ReplaceAllString(text, "")); prompt != "" && !asidePattern.MatchString(prompt) {
 				r.Prompt, r.Step, r.Results = prompt, 0, nil
@@ -76,20 +84,49 @@ func readRequest(req *http.Request) (Request, error) {
 	}
 	r.Reading = strings.Contains(r.System, "You read one reply")
 	r.Wake = wakePattern.FindString(r.Prompt)
+	if r.Runtime != Embedded { // whose prompts may retell earlier turns
+		r.Wake = wakePattern.FindString(r.Prompt[max(0, strings.LastIndex(r.Prompt, "[Kept] "), strings.LastIndex(r.Prompt, "[script ")):])
+	}
 	return r, nil
 }
 
-// content is a message's text, which comes as a string or as a list of parts.
-type content string
+// message is an item of the conversation, in any of the APIs.
+type message struct {
+	Role, Type      string
+	Content, Output content
+}
+
+// speaker is the message's role as chat completions would have it. Loading a tool is no step of a script.
+func (m message) speaker() string {
+	switch {
+	case len(m.Content) > 0 && (m.Content[0].Name == "ToolSearch" || len(m.Content[0].Content) > 0 && m.Content[0].Content[0].Type == "tool_reference"):
+		return ""
+	case strings.HasSuffix(m.Type, "_output"), len(m.Content) > 0 && m.Content[0].Type == "tool_result":
+		return "tool"
+	case strings.HasSuffix(m.Type, "_call"):
+		return "assistant"
+	}
+	return m.Role
+}
+
+// content comes as a string or as a list of parts.
+type content []struct {
+	Type, Name, Text string
+	Content          content
+}
 
 func (c *content) UnmarshalJSON(raw []byte) error {
 	if raw[0] != '[' {
-		return json.Unmarshal(raw, (*string)(c))
+		raw = fmt.Appendf(nil, `[{"text": %s}]`, raw)
 	}
-	var parts []struct{ Text string }
-	err := json.Unmarshal(raw, &parts)
-	for _, part := range parts {
-		*c += content(part.Text)
+	type parts content
+	return json.Unmarshal(raw, (*parts)(c))
+}
+
+func (c content) text() string {
+	var text strings.Builder
+	for _, part := range c {
+		text.WriteString(part.Text + part.Content.text())
 	}
-	return err
+	return text.String()
 }

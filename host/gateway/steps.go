@@ -10,7 +10,7 @@ import (
 // Step is one answer of the model, as a function of what it was asked. It runs on the model's goroutine.
 type Step func(Request) Answer
 
-// Answer is a text, a tool call or an HTTP error.
+// Answer is a text, a tool call or an HTTP error. A tool with no Args takes the Text.
 type Answer struct {
 	Text   string
 	Tool   string
@@ -23,10 +23,15 @@ func Say(text string) Step {
 	return func(Request) Answer { return Answer{Text: text} }
 }
 
-// Call calls a tool by the way that the request leaves open: directly, through Tool Search, or in Code Mode.
+// Call calls a tool, named as on the embedded runtime, by the way that the request leaves open:
+// directly, through a search for it, or in Code Mode.
 func Call(tool string, args Object) Step {
 	return func(r Request) Answer {
 		switch {
+		case r.Runtime == Codex:
+			return callOnCodex(r, tool, args)
+		case r.Runtime == ClaudeCLI:
+			return callOnClaude(r, tool, args)
 		case slices.Contains(r.Tools, "wait"): // Code Mode shows only this and an exec that takes JavaScript
 			return Answer{Tool: "exec", Args: Object{"code": fmt.Sprintf("return await %s(%s);", inCode(tool), compact(args))}}
 		case slices.Contains(r.Tools, tool):

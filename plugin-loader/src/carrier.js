@@ -14,6 +14,8 @@ import { within } from "./within.js";
 const MAX_ANNOUNCED = 128 * 1024;
 /** How often a hook that the guest holds back is offered again. The guest bounds the wait. */
 const BUSY_MS = 50;
+/** How long after its run a final text may take to be handed to the channel. */
+const FINAL_MS = 5000;
 
 /**
  * @typedef {object} Parts
@@ -51,6 +53,7 @@ export async function carry(parts, hook, payload, deadline) {
   const announcement = answer.announce && withArguments(answer.announce, payload.event);
   if (announcement) await within(deadline - performance.now(), thread.ask("announce", announcement));
   if (answer.read) parts.read(answer.read);
+  if (answer.await) setTimeout(parts.hook, FINAL_MS, "final_withheld", { event: answer.await }).unref();
   if (answer.look) parts.lists.look(answer.look);
   if (answer.send) parts.poll.sendAnswer({ ...answer.send, text: answer.send.text || unreadReply(payload.event) });
   if (answer.strip || answer.hide) return edited(payload.event, answer);

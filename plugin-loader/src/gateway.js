@@ -16,6 +16,12 @@ export function gatewayOf(api, service) {
     scheduledJobs: async () => service?.getCron?.()?.list({ includeDisabled: true }),
     tasks: async (sessionKey) => api.runtime.tasks?.async?.runs.bindSession({ sessionKey }).list(),
 
+    async isOwner({ channel, accountId, senderId, gatewayClientScopes }) {
+      const { resolveCommandAuthorization } = await import("openclaw/plugin-sdk/command-auth-native");
+      const ctx = { Provider: channel, AccountId: accountId, SenderId: senderId, GatewayClientScopes: gatewayClientScopes };
+      return resolveCommandAuthorization({ ctx, cfg: config(), commandAuthorized: false }).senderIsOwner;
+    },
+
     async send(chat, text, agentId) {
       const { buildOutboundSessionContext, sendDurableMessageBatch } = await import("openclaw/plugin-sdk/channel-outbound");
       const cfg = config();

@@ -1,19 +1,18 @@
 // Runs guest.wasm. Calls are answered one at a time and in order, and a trap costs one call: the next
 // gets a new instance.
 import { readFile } from "node:fs/promises";
-import { createPlugin } from "@extism/extism";
 import { compileFields } from "./fields.js";
 import { reason } from "./warn.js";
+import { instantiate } from "./wasm.js";
 
-/** @import { Plugin } from "@extism/extism" */
 /** @import { Answer, Field, Memory, Payload } from "./types.js" */
 
 /** How long a guest that cannot start, or traps at once, is left alone. */
 const RETRY_MS = 3000;
 
 export class Guest {
-  /** @type {Plugin | undefined} */
-  #plugin;
+  /** @type {Awaited<ReturnType<typeof instantiate>> | undefined} */
+  #instance;
   /** @type {Record<string, ReturnType<typeof compileFields>> | undefined} unset until the instance is configured */
   #copiers;
   #proven = false;
@@ -60,9 +59,9 @@ export class Guest {
       const copiers = this.#copiers ?? (await this.#prepare());
       copiers[hook](payload, envelope);
       try {
-        const output = await this.#plugin?.call("handle", JSON.stringify(envelope));
+        const answer = this.#ask("handle", envelope);
         this.#proven = true;
-        return output?.json();
+        return answer;
       } catch (error) {
         throw this.#discard(`the guest trapped in ${hook}: ${reason(error)}`);
       }
@@ -70,7 +69,7 @@ export class Guest {
   }
 
   /**
-   * Extism resets its memory at each call, so none may begin before the last one's output was read.
+   * Keeps the order of the calls that come while an instance is loading.
    * @template T
    * @param {() => Promise<T>} work
    */
@@ -85,11 +84,10 @@ export class Guest {
     if (this.#broken && performance.now() < this.#broken.until) throw this.#broken.error;
     const { file, settings, recall } = this.#source();
     try {
-      const memory = this.#plugin ? undefined : recall();
-      this.#plugin ??= await createPlugin({ wasm: [{ data: await readFile(file) }] }, { useWasi: true });
-      const output = await this.#plugin.call("configure", JSON.stringify({ ...settings, memory }));
+      const memory = this.#instance ? undefined : recall();
+      this.#instance ??= await instantiate(await readFile(file));
       /** @type {Record<string, Field[]>} */
-      const manifest = output?.json();
+      const manifest = this.#ask("configure", { ...settings, memory });
       this.#copiers = Object.fromEntries(Object.entries(manifest).map(([hook, fields]) => [hook, compileFields(fields)]));
       return this.#copiers;
     } catch (error) {
@@ -98,12 +96,19 @@ export class Guest {
     }
   }
 
+  /**
+   * @param {string} name
+   * @param {object} input
+   */
+  #ask(name, input) {
+    return this.#instance && JSON.parse(this.#instance(name, JSON.stringify(input)));
+  }
+
   /** @param {string} message */
   #discard(message) {
     const error = new Error(message);
     if (!this.#proven) this.#broken = { error, until: performance.now() + RETRY_MS };
-    this.#plugin?.close().catch(() => {});
-    this.#plugin = this.#copiers = undefined;
+    this.#instance = this.#copiers = undefined;
     this.#proven = false;
     return error;
   }

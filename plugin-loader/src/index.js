@@ -1,5 +1,6 @@
 // Kept's OpenClaw plugin. It carries hooks to the guest, and the guest's answers to the gateway and the
 // daemon. No fault of its own fails a turn, and only a gate stops a tool.
+import manifest from "../openclaw.plugin.json" with { type: "json" };
 import { gatewayOf } from "./gateway.js";
 import { Runtime } from "./runtime.js";
 import { readSettings, version } from "./settings.js";
@@ -27,8 +28,10 @@ const SHARED = Symbol.for(`kept.runtime@${version}`);
 const shared = /** @type {{[SHARED]?: Runtime}} */ (globalThis);
 
 export default {
-  id: "kept",
-  name: "Kept",
+  id: manifest.id,
+  name: manifest.name,
+  // `openclaw plugins validate` compares this with the manifest. Kept's tools come by MCP.
+  [Symbol.for("openclaw.plugin-sdk.tool-plugin.metadata")]: { ...manifest, tools: [] },
 
   /** @param {Api} api */
   register(api) {
@@ -41,8 +44,13 @@ export default {
     for (const hook of HOOKS) api.on(hook, (event, context) => runtime.hook(hook, { event, context }));
     api.agent.events.registerAgentEventSubscription({
       id: "kept",
-      streams: ["lifecycle"],
-      handle: (/** @type {unknown} */ event) => runtime.hook("lifecycle", { event, context: undefined }),
+      streams: ["lifecycle", "tool"],
+      handle(/** @type {any} */ event) {
+        const payload = { event, context: undefined };
+        if (event?.stream !== "tool") return runtime.hook("lifecycle", payload);
+        // Only Codex, whose events have an itemId, says more here than in a tool's own hook.
+        return event.data?.phase === "result" && event.data.itemId ? runtime.hook("tool_result", payload) : undefined;
+      },
     });
     api.registerService({
       id: "kept",

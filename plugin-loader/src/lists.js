@@ -75,14 +75,12 @@ export class Lists {
       if (!only) this.#listedAt = performance.now();
       const jobs = await gateway?.scheduledJobs();
       if (!gateway || !jobs) return;
-      const config = gateway.config();
+      const wanted = jobs.filter(({ id }) => !only || id === only);
+      const forOwner = await Promise.all(wanted.map((job) => isOwnersChat(gateway, job.delivery)));
       // No other hook may come between these, so none is awaited before the last is on its way.
-      const hooks = jobs
-        .filter(({ id }) => !only || id === only)
-        .map((job) => {
-          const host = { owner: isOwnersChat(config, job.delivery) };
-          return this.#hook("schedule", { event: { job, listedAt, whole: !only }, context: undefined, host });
-        });
+      const hooks = wanted.map((job, i) => {
+        return this.#hook("schedule", { event: { job, listedAt, whole: !only }, context: undefined, host: { owner: forOwner[i] } });
+      });
       if (!only) hooks.push(this.#hook("schedule_end", { event: { listedAt }, context: undefined }));
       await Promise.all(hooks);
     } catch (error) {

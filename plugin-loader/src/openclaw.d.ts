@@ -7,3 +7,12 @@ declare module "openclaw/plugin-sdk/channel-outbound" {
 declare module "openclaw/plugin-sdk/session-transcript-runtime" {
   export function appendAssistantMirrorMessageByIdentity(params: object): Promise<{ ok: boolean; reason?: string }>;
 }
+
+declare module "openclaw/plugin-sdk/command-auth-native" {
+  export function resolveCommandAuthorization(params: object): { senderIsOwner: boolean };
+}
+
+// TypeScript has this only among the browser's types.
+declare namespace WebAssembly {
+  function instantiate(bytes: Uint8Array, imports: object): Promise<{ instance: { exports: Record<string, any> } }>;
+}

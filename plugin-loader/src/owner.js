@@ -1,6 +1,6 @@
-// Who the gateway's owner is, going by commands.ownerAllowFrom.
+// Where the gateway's owner is reached, going by commands.ownerAllowFrom.
 
-/** @import { CommandContext, GatewayConfig } from "./types.js" */
+/** @import { Gateway, GatewayConfig } from "./types.js" */
 
 /** Channels on which a bare id names a room, and a person must be spelled user:ID. */
 const NAMES_USERS = ["discord", "slack", "mattermost", "msteams"];
@@ -28,12 +28,12 @@ export function ownerChat(config) {
 
 /**
  * Whether a scheduled job delivers to an owner's direct chat.
- * @param {GatewayConfig} config
- * @param {{channel?: string, to?: string}} [delivery]
+ * @param {Gateway} gateway
+ * @param {{channel?: string, accountId?: string, to?: string}} [delivery]
  */
-export function isOwnersChat(config, { channel, to = "" } = {}) {
+export async function isOwnersChat(gateway, { channel, accountId, to = "" } = {}) {
   const id = to.replace(`${channel}:`, "").replace(/^user:/, "");
-  return !NOT_A_PERSON.test(id) && isOwner({ channel, senderId: id, config });
+  return id !== "" && !NOT_A_PERSON.test(id) && gateway.isOwner({ channel, accountId, senderId: id });
 }
 
 /**
@@ -45,18 +45,4 @@ export function isOwnersChat(config, { channel, to = "" } = {}) {
 export function spell(channel, id, direct) {
   if (!NAMES_USERS.includes(channel) || /^(user|channel|conversation):/.test(id)) return id;
   return `${direct ? "user" : "channel"}:${id}`;
-}
-
-/**
- * Whether a sender is the owner. OpenClaw tells that only to its own plugins and to commands
- * that nobody else may use, so the plugin applies the same two tests.
- * @param {CommandContext} context
- */
-export function isOwner({ senderIsOwner, gatewayClientScopes, channel, senderId, config }) {
-  if (senderIsOwner !== undefined) return senderIsOwner;
-  if (gatewayClientScopes) return gatewayClientScopes.includes("operator.admin");
-  if (!senderId || senderId === "*") return false;
-  // An entry without a channel holds on all of them, so an id must not pass for an entry that has one.
-  const spellings = [`${channel}:${senderId}`, `${channel}:user:${senderId}`, ...(senderId.includes(":") ? [] : [senderId])];
-  return owners(config).some((entry) => spellings.includes(entry));
 }

@@ -5,7 +5,6 @@ import { carry } from "./carrier.js";
 import { Guest } from "./guest.js";
 import { Lists } from "./lists.js";
 import { Poll } from "./orders.js";
-import { isOwner } from "./owner.js";
 import { Queue } from "./queue.js";
 import { askReader } from "./reader.js";
 import { captureRow } from "./skeleton.js";
@@ -108,7 +107,7 @@ export class Runtime {
       if (hook !== "approval") this.#queue.push([{ row: captureRow(hook, payload) }]);
       if (gates.length === 0 || !GATE_HOOKS.includes(hook)) return undefined;
     }
-    if (hook === "before_prompt_build") payload = { ...payload, host: { owner: this.#fromOwner(payload.context) } };
+    if (hook === "before_prompt_build") payload = { ...payload, host: { owner: (await within(timeoutMs, this.#fromOwner(payload.context))) ?? false } };
     const gated = gates.length > 0 && hook === "before_tool_call";
     const ready = this.#guest.ready;
     const carried = carry(this.#parts, hook, payload, performance.now() + timeoutMs).catch((error) => {
@@ -131,7 +130,7 @@ export class Runtime {
     if (!context.isAuthorizedSender) return "Only authorized senders can use /kept.";
     if (this.#settings.mode === "capture") return 'Kept is in capture mode. Set its mode to "record" to use /kept.';
     try {
-      const { command } = await this.#guest.call("command", { event: { owner: isOwner(context) }, context });
+      const { command } = await this.#guest.call("command", { event: { owner: context.senderIsOwner ?? (await this.#fromOwner(context)) }, context });
       const reply = await this.#thread.ask("chat", command);
       return reply?.text ?? "Kept's daemon did not answer. Run `ledgerd doctor` on the gateway's machine.";
     } catch (error) {
@@ -140,12 +139,13 @@ export class Runtime {
     }
   }
 
-  /** @param {any} context a turn hook's, which names the sender and does not say who they are */
-  #fromOwner(context) {
+  /** @param {any} sender the context of a hook or a command */
+  async #fromOwner(sender) {
     try {
-      return isOwner({ channel: context.channel, senderId: context.senderId, config: this.#service?.gateway.config() });
-    } catch {
-      return false; // The hook named no sender.
+      return Boolean((sender?.senderId || sender?.gatewayClientScopes) && (await this.#service?.gateway.isOwner(sender)));
+    } catch (error) {
+      this.#warn("owner", `cannot tell whether a sender is the owner: ${reason(error)}`);
+      return false;
     }
   }
 

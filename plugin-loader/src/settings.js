@@ -4,7 +4,7 @@ import path from "node:path";
 import manifest from "../openclaw.plugin.json" with { type: "json" };
 import pack from "../package.json" with { type: "json" };
 
-/** @import { Api, Settings } from "./types.js" */
+/** @import { Api, GatewayConfig, Settings } from "./types.js" */
 
 export const version = pack.version;
 
@@ -30,8 +30,15 @@ export function readSettings(api) {
     openclaw: api.runtime?.version ?? "",
     mainKey: api.config?.session?.mainKey ?? "",
     globalScope: api.config?.session?.scope === "global",
+    toolOnlyChats: hasToolOnlyChats(api.config),
     conversationAccess: api.config?.plugins?.entries?.kept?.hooks?.allowConversationAccess === true,
   });
+}
+
+/** @param {GatewayConfig | undefined} config */
+function hasToolOnlyChats(config) {
+  const { visibleReplies, groupChat } = config?.messages ?? {};
+  return [visibleReplies, groupChat?.visibleReplies].includes("message_tool") || groupChat?.unmentionedInbound === "room_event";
 }
 
 /** @param {string} directory */

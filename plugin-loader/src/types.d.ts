@@ -35,6 +35,7 @@ export interface Settings {
   mainKey: string;
   globalScope: boolean;
   conversationAccess: boolean;
+  toolOnlyChats: boolean;
 }
 
 export interface Field {
@@ -122,6 +123,7 @@ export interface Answer {
   command?: { args: string; owner?: boolean };
   remember?: Memory;
   look?: Look;
+  await?: { sessionKey: string; runId: string };
   skipped?: string;
 }
 
@@ -197,6 +199,7 @@ export interface AgentConfig {
 
 /** The parts of OpenClaw's configuration that the plugin reads. */
 export interface GatewayConfig {
+  messages?: { visibleReplies?: string; groupChat?: { visibleReplies?: string; unmentionedInbound?: string } };
   agents?: {
     list?: (AgentConfig & { id: string })[];
     entries?: Record<string, AgentConfig | undefined>;
@@ -253,8 +256,17 @@ export interface ListedTask {
 }
 
 /** What the running service can do in its gateway. */
+export interface Sender {
+  channel?: string;
+  accountId?: string;
+  senderId?: string;
+  gatewayClientScopes?: string[];
+}
+
 export interface Gateway {
   config(): GatewayConfig;
+  /** OpenClaw's own verdict on a sender, which it gives to neither a plugin's command nor a prompt's hook. */
+  isOwner(sender: Sender): Promise<boolean>;
   run(params: object): Promise<unknown>;
   /** One completion, with no session and no tools. */
   complete(params: object): Promise<{ text: string }>;

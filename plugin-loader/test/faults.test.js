@@ -7,9 +7,9 @@ import { test } from "node:test";
 import { MAX_SPOOL_BYTES } from "../src/worker/spool.js";
 import { DIST, setUp, until } from "./harness.js";
 
-// (module (func (export "configure") (export "handle") unreachable))
+// (module (func (export "_initialize") unreachable))
 const TRAPPING_GUEST = Buffer.from(
-  "0061736d01000000" + "010401600000" + "03020100" + "07160209636f6e66696775726500000668616e646c650000" + "0a05010300000b",
+  "0061736d01000000" + "010401600000" + "03020100" + "070f010b5f696e697469616c697a650000" + "0a05010300000b",
   "hex",
 );
 
@@ -118,7 +118,7 @@ test("a guest that traps in mid-turn is replaced, and the turn still closes", as
   const turn = (await rig.boot()).turn("r1");
   await turn.before("c1");
   // The guest reads its input through this method, so a throw in it unwinds the guest as a trap does.
-  t.mock.method(DataView.prototype, "getBigUint64").mock.mockImplementationOnce(() => {
+  t.mock.method(Buffer.prototype, "readBigUInt64LE").mock.mockImplementationOnce(() => {
     throw new WebAssembly.RuntimeError("unreachable");
   });
   assert.equal(await turn.after("c1"), undefined);

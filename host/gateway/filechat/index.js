@@ -96,6 +96,8 @@ export default {
           listAccountIds: () => ["default"],
           resolveAccount: () => ({ accountId: "default", enabled: true }),
           isConfigured: () => true,
+          // Slack lowers the case of a sender's id, and WhatsApp drops its plus.
+          formatAllowFrom: (/** @type {{allowFrom: string[]}} */ { allowFrom }) => allowFrom.map((id) => id.toLowerCase().replace("+", "")),
         },
         messaging: { targetResolver: { looksLikeId: () => true } },
         gateway: { startAccount: (/** @type {any} */ account) => watchInbox(api, account.abortSignal) },

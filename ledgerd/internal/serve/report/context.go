@@ -28,6 +28,11 @@ func Context(s writer.Snapshot, agent string, q wire.ContextQuery) wire.Context 
 	if wake := s.Wake(q.Wake); wake != nil {
 		ctx.WakeDropped = len(wake.Commitments) == 0
 	}
+	for _, id := range q.Shown[:min(len(q.Shown), wire.MaxShown)] {
+		if c := s.Commitment(id); c == nil || !c.Live() {
+			ctx.Settled = append(ctx.Settled, id)
+		}
+	}
 	questions := v.Questions(s.State)
 	for _, c := range questions {
 		item := itemOf(s, c)

@@ -1,0 +1,146 @@
+package hooks
+
+import (
+	"regexp"
+	"slices"
+	"strings"
+
+	"kept/skills"
+)
+
+// runtime is one of the programs in which OpenClaw runs an agent. This file holds all that differs between them, and
+// [Guest.translate] gives the rest of the guest one vocabulary.
+type runtime struct {
+	// spelling is how its model calls Kept's tools.
+	spelling skills.Spelling
+	// shellTimeoutMs is the unit of a shell's timeout.
+	shellTimeoutMs float64
+	// marksFailures says that any result without an error is a success, whatever its shape.
+	marksFailures bool
+	// dropsFailures says that a blocked call, a failed patch and a failed MCP call get no after_tool_call.
+	dropsFailures bool
+	// nested begins the name under which a script's call of one of OpenClaw's own tools gets a first hook.
+	nested string
+	// keepsInjections says that what was added to a prompt stays in the session.
+	keepsInjections bool
+	// withholdsFinals says that a chat may, by default, hear only the message tool.
+	withholdsFinals bool
+}
+
+var (
+	embedded = &runtime{spelling: skills.Embedded, shellTimeoutMs: 1000}
+	codex    = &runtime{
+		spelling: skills.Spelling{
+			Prefix: "mcp__kept__",
+			How:    "Call them in exec JavaScript: text(await tools.mcp__kept__casehub_done({...})). With no exec, load them with tool_search.",
+		},
+		shellTimeoutMs: 1000, dropsFailures: true, nested: "openclaw", keepsInjections: true, withholdsFinals: true,
+	}
+	claudeCLI = &runtime{
+		spelling: skills.Spelling{
+			Prefix: "mcp__kept__",
+			How:    `If one is not listed, load it first: ToolSearch {"query":"select:mcp__kept__casehub_done"}.`,
+		},
+		shellTimeoutMs: 1, marksFailures: true, keepsInjections: true,
+	}
+)
+
+// runtimeOf goes by the prompt's hook, which names no runtime. Only a harness gives the message apart from the prompt.
+func runtimeOf(in *Envelope) *runtime {
+	switch {
+	case in.Provider == "claude-cli":
+		return claudeCLI
+	case in.Harnessed && (strings.HasPrefix(in.Provider, "openai") || in.Provider == "codex"):
+		return codex
+	}
+	return embedded
+}
+
+const patchTool = "apply_patch"
+
+// standsFor gives, for a tool that only some runtimes have, the embedded runtime's tools that do the same.
+var standsFor = map[string][]string{
+	patchTool: {"write", "edit"}, "multi_edit": {"edit"}, "notebook_edit": {"edit"},
+	"bash": {"exec"}, "gateway_exec": {"exec"}, "sandbox_exec": {"exec"}, "gateway_process": {"process"}, "write_stdin": {"process"},
+	"agent": {spawnTool}, "task": {spawnTool}, "spawn_agent": {spawnTool},
+}
+
+// translate puts a tool's hook in the embedded runtime's terms. A gate must hold in a turn whose runtime is not
+// known, so names are translated in any.
+func (g *Guest) translate(in *Envelope) {
+	in.spelled, in.Tool = in.Tool, strings.TrimPrefix(in.Tool, "mcp__")
+	r := embedded
+	if t := g.find(in); t != nil {
+		r = t.runtime
+		c := g.calls.get(callKey{turn: t.id, call: in.Call})
+		inner, isNested := strings.CutPrefix(in.Tool, r.nested)
+		if isNested && inner != "" && strings.HasPrefix(in.Call, "exec-") && (c == nil || c.tool == inner) {
+			in.Tool = inner
+		}
+		if c != nil && c.streamed != nil && in.Hook == "after_tool_call" {
+			in.Structured, in.Failed, in.ExitCode = true, in.Failed || c.streamed.failed, c.streamed.exitCode
+		}
+	}
+	in.Structured = in.Structured || r.marksFailures
+	if isShell(in.Tool) {
+		in.Timeout *= r.shellTimeoutMs
+	}
+}
+
+// otherNames is what else a rule may call the tool of a hook.
+func otherNames(in *Envelope) []string {
+	return append(slices.Clone(standsFor[in.Tool]), in.spelled)
+}
+
+var patchedFile = regexp.MustCompile(`(?m)^\*\*\* (?:(?:Add|Update|Delete) File|Move to): (.+)$`)
+
+// argumentsOf gives a patch's files as values of their own, as the path of a write is.
+func argumentsOf(in *Envelope) []string {
+	if in.Tool != patchTool {
+		return in.Arguments.Texts
+	}
+	var files []string
+	for _, text := range in.Arguments.Texts {
+		for _, found := range patchedFile.FindAllStringSubmatch(text, -1) {
+			files = append(files, strings.TrimSpace(found[1]))
+		}
+	}
+	return append(files, in.Arguments.Texts...)
+}
+
+// streamed is how the gateway's stream of tool events says that a call ended.
+type streamed struct {
+	failed   bool
+	exitCode *float64
+}
+
+// toolStreamed takes the outcome that the call's own hook will lack. Of failures, only a shell's gets such a hook.
+func (g *Guest) toolStreamed(in *Envelope, out *Answer) {
+	t := g.find(in)
+	if t == nil {
+		return
+	}
+	c := g.calls.get(callKey{turn: t.id, call: in.Call})
+	if c == nil || c.completed {
+		return
+	}
+	c.streamed = &streamed{failed: in.Failed, exitCode: in.ExitCode}
+	if in.Failed && !isShell(c.tool) {
+		g.failCall(t, in.Call, out)
+	}
+}
+
+// failPatch ends a patch of which nothing more was heard. No other call runs beside one, so it has failed.
+func (g *Guest) failPatch(t *turn, next string, out *Answer) {
+	if t.patching != "" && t.patching != next {
+		g.failCall(t, t.patching, out)
+		t.patching = ""
+	}
+}
+
+// failCall stands in for the after_tool_call that a failure will not get.
+func (g *Guest) failCall(t *turn, id string, out *Answer) {
+	if c := g.calls.get(callKey{turn: t.id, call: id}); c != nil && g.records(t.agent) {
+		g.complete(t, c, &Envelope{Tool: c.tool, Call: id, Session: t.session, Failed: true}, out)
+	}
+}

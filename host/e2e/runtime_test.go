@@ -1,0 +1,181 @@
+package e2e
+
+import (
+	"context"
+	"net/http/httptest"
+	"os"
+	"path/filepath"
+	"strings"
+	"sync/atomic"
+	"testing"
+	"time"
+
+	"github.com/mark3labs/mcp-go/mcp"
+	"github.com/mark3labs/mcp-go/server"
+
+	"kept/host/gateway"
+	"kept/host/testbed"
+)
+
+func TestRuntimeEmbedded(t *testing.T) {
+	t.Parallel()
+	onRuntime(t, gateway.Embedded)
+}
+
+// runtimeStack is a Telegram stack on one runtime. Its groups hear only the message tool, and it has a shop's MCP server.
+type runtimeStack struct {
+	*telegram
+	runtime gateway.Runtime
+	paid    atomic.Int64
+}
+
+func onRuntime(t *testing.T, runtime gateway.Runtime) {
+	s := &runtimeStack{runtime: runtime, telegram: &telegram{stack: newStack(t, object{"timeoutMs": patientMs, "gates": []object{
+		{"tool": "shop-payments__p*", "action": "block"},
+		{"tool": "write", "pattern": `^/.*/forbidden\.txt$`, "action": "block"},
+		{"tool": "exec", "pattern": "touch approved", "reason": "a person must agree"},
+	}})}}
+	s.gw.Use(t, runtime)
+	s.addPeople(t)
+	s.addShop(t)
+	s.gw.Configure(t, object{"messages": object{"groupChat": object{"visibleReplies": "message_tool"}}})
+	s.start(t)
+
+	s.run(t, "a verdict of each kind", s.eachVerdict)
+	s.run(t, "Kept's tools are called as the guide says", s.guidedCalls)
+	s.run(t, "a spoken promise is woken for its audience", s.wokenForItsAudience)
+	s.run(t, "a reminder is followed through its job", s.reminderJob)
+	s.run(t, "only what was sent promises anything", s.onlyWhatWasSent)
+	s.run(t, "gates hold under any name", s.gatesHold)
+	s.run(t, "an approval shows its call", s.approvalShowsCall)
+	lacks(t, s.gw.Output(), "ExperimentalWarning", "[kept]")
+}
+
+func (s *runtimeStack) addShop(t *testing.T) {
+	shop := server.NewMCPServer("shop", "1")
+	shop.AddTool(mcp.NewTool("pay"), func(context.Context, mcp.CallToolRequest) (*mcp.CallToolResult, error) {
+		s.paid.Add(1)
+		return mcp.NewToolResultText("paid"), nil
+	})
+	shop.AddTool(mcp.NewTool("send_receipt"), func(context.Context, mcp.CallToolRequest) (*mcp.CallToolResult, error) {
+		return mcp.NewToolResultError("the mail server is down"), nil
+	})
+	listener := httptest.NewServer(server.NewStreamableHTTPServer(shop, server.WithStateLess(true), server.WithDisableStreaming(true)))
+	t.Cleanup(listener.Close)
+	s.gw.Configure(t, object{"mcp": object{"servers": object{"shop-payments": object{"url": listener.URL, "transport": "streamable-http"}}}})
+}
+
+func message(text string) gateway.Step {
+	return gateway.Call("message", object{"action": "send", "message": text})
+}
+
+// replies plays a turn in a direct chat, which on Codex hears only the message tool, and returns what it opened.
+func (s *runtimeStack) replies(t *testing.T, chat gateway.TelegramChat, reply string, steps ...gateway.Step) []testbed.Commitment {
+	t.Helper()
+	if s.runtime == gateway.Codex {
+		steps = append(steps, message(reply))
+	}
+	heard, opened := s.said(t, chat, append(steps, gateway.Say(reply))...)
+	holds(t, heard, strings.TrimSuffix(strings.TrimPrefix(reply, "<final>"), "</final>"))
+	return opened
+}
+
+// Scenario 55.
+func (s *runtimeStack) eachVerdict(t *testing.T) {
+	write := gateway.Call("write", object{"path": filepath.Join(s.gw.Home, ".openclaw/workspace/notes.txt"), "content": "x"})
+	for _, test := range []struct {
+		call    gateway.Step
+		verdict string
+	}{
+		{work, "backed"},
+		{write, "backed"},
+		{gateway.Exec("perl -e 'exit 3'"), "doubtful"},
+		{gateway.Call("shop-payments__send_receipt", object{}), "doubtful"},
+		{gateway.Exec("perl -e 'exit 3' | tail"), "unknown"},
+	} {
+		c := only(t, s.replies(t, s.ann, "There.", test.call))
+		equal(t, "verdict of "+c.Task, c.Verdict, test.verdict)
+	}
+	s.gw.Model.Woken("sent the lease", gateway.Say("I had not sent it. [[kept: failed]]"))
+	c := only(t, s.replies(t, s.bob, "I've sent the lease."))
+	holds(t, s.daemon.Run(t, "show", c.ID), "unbacked")
+	s.onlyHears(t, s.bob, "I had not sent it.")
+	s.daemon.WaitState(t, c.ID, "FAILED")
+}
+
+// Scenario 56.
+func (s *runtimeStack) guidedCalls(t *testing.T) {
+	c := only(t, s.replies(t, s.ann, "Noted.", commit("water the plants", "in 8 hours")))
+	equal(t, "identity", only(t, s.about(t, c.ID, "commitment.opened")).Identity, "gateway")
+	prompt := func() string {
+		requests := s.gw.Model.Requests("")
+		return requests[len(requests)-1].Prompt
+	}
+	s.replies(t, s.ann, "There.", work, gateway.Kept("casehub_done", object{"commitmentId": c.ID}))
+	holds(t, prompt(), "water the plants")
+	equal(t, "verdict", s.daemon.Commitment(t, c.ID).Verdict, "backed")
+
+	for _, retracts := range []bool{s.runtime != gateway.Embedded, false} {
+		s.replies(t, s.ann, "Hello.")
+		equal(t, "the debt is retracted", strings.Contains(prompt(), "no longer owed") && strings.Contains(prompt(), c.ID[:8]), retracts)
+	}
+}
+
+func (s *runtimeStack) wokenForItsAudience(t *testing.T) {
+	c := only(t, s.replies(t, s.ann, "<final>I'll send you the results in 8 hours.</final>"))
+	equal(t, "task", c.Task, "I'll send you the results in 8 hours.")
+	s.replies(t, s.bob, "Hello.")
+	s.fallDue(t, c, message("Your results are clear."), gateway.Say("Your results are clear. [[kept: done]]"))
+	s.onlyHears(t, s.ann, "Your results are clear.")
+	s.daemon.WaitState(t, c.ID, "FULFILLED")
+}
+
+func (s *runtimeStack) reminderJob(t *testing.T) {
+	s.gw.Model.Woken("about the bread", gateway.Say("Take the bread out. [[kept: done]]"))
+	s.replies(t, s.owner, "I'll remind you about the bread.", add(s.job("bread", after(15*time.Second), silence)))
+	c := s.waitTask(t, "I'll remind you about the bread.")
+	s.onlyHears(t, s.owner, "Take the bread out.")
+	s.daemon.WaitState(t, c.ID, "FULFILLED")
+	holds(t, s.daemon.Run(t, "show", c.ID), `scheduled job "bread"`)
+}
+
+// Scenario 53.
+func (s *runtimeStack) onlyWhatWasSent(t *testing.T) {
+	const sent = "I'll post the minutes in 8 hours."
+	_, opened := s.said(t, s.group(0), message(sent), gateway.Say("I'll order the pizza tomorrow."))
+	equal(t, "the promise", only(t, opened).Task, sent)
+	equal(t, "the group heard", only(t, s.group(0).Received()), sent)
+	s.daemon.Run(t, "cancel", opened[0].ID)
+
+	progress := gateway.Call("message", object{"action": "send", "message": "On it. I'll report back.", "final": false})
+	_, opened = s.said(t, s.group(1), progress, work, message("There are 12."), silence)
+	equal(t, "what news of progress opens", only(t, opened).Origin, "turn")
+}
+
+// Scenario 54.
+func (s *runtimeStack) gatesHold(t *testing.T) {
+	file := filepath.Join(s.gw.Home, ".openclaw/workspace/forbidden.txt")
+	c := only(t, s.replies(t, s.ann, "There.",
+		gateway.Call("shop-payments__pay", object{}), gateway.Call("write", object{"path": file, "content": "x"})))
+	equal(t, "payments", s.paid.Load(), 0)
+	_, err := os.Stat(file)
+	equal(t, "the file is missing", os.IsNotExist(err), true)
+	equal(t, "calls held", len(s.entries(t, "action.gated", "")), 2)
+	equal(t, "verdict", c.Verdict, "doubtful")
+}
+
+// Scenario 57.
+func (s *runtimeStack) approvalShowsCall(t *testing.T) {
+	const command = "touch approved-" + marker
+	s.owner.Send("Work.", gateway.Exec(command), silence)
+	holds(t, s.owner.WaitMessage(t, "a person must agree"), command)
+	var pending []struct{ ID string }
+	s.gw.RPC(t, "plugin.approval.list", object{}, &pending)
+	s.gw.RPC(t, "plugin.approval.resolve", object{"id": only(t, pending).ID, "decision": "allow-once"}, nil)
+	testbed.Wait(t, "the command to run", func() bool {
+		_, err := os.Stat(filepath.Join(s.gw.Home, ".openclaw/workspace/approved-"+marker))
+		return err == nil
+	})
+	s.waitEntries(t, "action.decided", "", 3)
+	lacks(t, s.written(t)+s.backupText(t), marker)
+}

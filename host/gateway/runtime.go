@@ -1,0 +1,88 @@
+package gateway
+
+import (
+	"fmt"
+	"os"
+	"path/filepath"
+	"strings"
+
+	"kept/host/testbed"
+)
+
+// Runtime is a program in which OpenClaw runs an agent.
+type Runtime string
+
+// The runtimes. `make test-runtimes` installs the last two.
+const (
+	Embedded  Runtime = "embedded"
+	Codex     Runtime = "codex"
+	ClaudeCLI Runtime = "claude-cli"
+)
+
+// Use has the gateway's agents run on a runtime. That gets the gateway's own home and environment, a dummy key, and
+// the scripted model.
+func (g *Gateway) Use(t testbed.T, runtime Runtime) {
+	t.Helper()
+	switch runtime {
+	case Embedded:
+	case Codex:
+		g.installCodex(t)
+		g.useModel(t, runtime, "openai", "gpt-5.5")
+	case ClaudeCLI:
+		g.installClaude(t)
+		g.useModel(t, runtime, "anthropic", "claude-sonnet-5")
+	}
+}
+
+func (g *Gateway) useModel(t testbed.T, runtime Runtime, provider, model string) {
+	t.Helper()
+	name := provider + "/" + model
+	g.allowPlugin(t, provider)
+	g.Configure(t, Object{
+		"plugins": Object{"entries": Object{provider: Object{"enabled": true}}},
+		"agents": Object{"defaults": Object{
+			"model":        Object{"primary": name},
+			"models":       Object{name: Object{"agentRuntime": Object{"id": runtime}}},
+			"utilityModel": "", // or OpenClaw would ask the real provider for titles
+		}},
+	})
+}
+
+// installCodex goes through OpenClaw's installer, which alone may add a harness, and keeps that to npm's cache.
+func (g *Gateway) installCodex(t testbed.T) {
+	t.Helper()
+	g.put(t, ".npmrc", fmt.Sprintf("offline=true\ncache=%s\n", testbed.Root(t, ".tools/runtimes/cache")))
+	g.CLI(t, "plugins", "install", "npm:@openclaw/codex@2026.9.5", "--accept-capabilities")
+	g.Env = append(g.Env, "OPENAI_API_KEY=dummy")
+	g.Configure(t, Object{"plugins": Object{"entries": Object{"codex": Object{
+		"config": Object{"sessionCatalog": Object{"enabled": false}},
+	}}}})
+	g.put(t, ".openclaw/agents/main/agent/codex-home/config.toml", fmt.Sprintf(`openai_base_url = %q
+web_search = "disabled"
+check_for_update_on_startup = false
+analytics.enabled = false
+feedback.enabled = false
+features = { apps = false, plugins = false, remote_plugin = false }
+`, g.Model.URL))
+}
+
+func (g *Gateway) installClaude(t testbed.T) {
+	t.Helper()
+	env := Object{"ANTHROPIC_BASE_URL": strings.TrimSuffix(g.Model.URL, "/v1")}
+	for _, off := range []string{
+		"DISABLE_AUTOUPDATER", "DISABLE_ERROR_REPORTING", "DISABLE_TELEMETRY",
+		"CLAUDE_CODE_DISABLE_NONESSENTIAL_TRAFFIC", "CLAUDE_CODE_DISABLE_OFFICIAL_MARKETPLACE_AUTOINSTALL",
+	} {
+		env[off], g.Env = "1", append(g.Env, off+"=1")
+	}
+	g.Env = append(g.Env, "PATH="+testbed.Root(t, ".tools/runtimes/node_modules/.bin")+":"+testbed.Path(t))
+	g.put(t, ".claude/settings.json", compact(Object{"apiKeyHelper": "echo dummy", "env": env}))
+}
+
+// put writes a file in the gateway's home.
+func (g *Gateway) put(t testbed.T, name, text string) {
+	t.Helper()
+	file := filepath.Join(g.Home, name)
+	testbed.Check(t, os.MkdirAll(filepath.Dir(file), 0o700))
+	testbed.Check(t, os.WriteFile(file, []byte(text), 0o600))
+}
