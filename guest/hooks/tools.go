@@ -46,6 +46,11 @@ func sends(in *Envelope) bool {
 	return slices.Contains([]string{"", "send", "reply", "thread-reply", "sendAttachment", "react"}, in.Action)
 }
 
+// hasNoTarget reports whether a call is a message to the session's last chat.
+func hasNoTarget(in *Envelope) bool {
+	return in.Tool == "message" && in.To == "" && !in.ToMany && sends(in)
+}
+
 // speaksHere reports whether a call is a message to the turn's own audience.
 func (t *turn) speaksHere(in *Envelope) bool {
 	if in.Tool != "message" || in.ToMany || !sends(in) {
@@ -68,7 +73,8 @@ func (t *turn) speaksHere(in *Envelope) bool {
 func (g *Guest) isWork(t *turn, in *Envelope) bool {
 	// Code Mode resumes its script with wait, and names no kind in after_tool_call.
 	codeMode := in.Tool == "wait" || in.Hook == "after_tool_call" && in.Tool == "exec" && in.HasCode
-	if codeMode || wrapsAnother(in) || ownTool(in.Tool) != "" || ownResource(in) || t.speaksHere(in) {
+	answers := t.speaksHere(in) || t.wake != "" && hasNoTarget(in)
+	if codeMode || answers || wrapsAnother(in) || ownTool(in.Tool) != "" || ownResource(in) {
 		return false
 	}
 	for _, glob := range g.excluded {

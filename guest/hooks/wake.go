@@ -173,7 +173,7 @@ func (t *turn) guardMessage(in *Envelope) *Result {
 	case in.Tool != "message":
 	case findTags(in.Reply) != nil:
 		return refuse("a [[kept: …]] tag belongs only at the end of a wake-up's own reply. Send the message without it.")
-	case t.wake != "" && in.To == "" && !in.ToMany && sends(in) && !t.route.Same(t.audience):
+	case t.wake != "" && hasNoTarget(in) && !t.route.Same(t.audience):
 		return refuse("with no target it would go to whoever wrote last, who is not the one waiting. " +
 			"Put the words in your reply instead, and Kept delivers them.")
 	}

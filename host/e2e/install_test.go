@@ -133,10 +133,10 @@ func TestInstallFromClone(t *testing.T) {
 type finding struct{ Check, Level, Detail, Cure string }
 
 // doctor runs `ledgerd doctor` as the gateway's user, and checks that its exit status fits its findings.
-func doctor(t *testing.T, gw *gateway.Gateway, ledgerd string) (findings []finding) {
+func doctor(t *testing.T, gw *gateway.Gateway, ledgerd string, flags ...string) (findings []finding) {
 	t.Helper()
 	var stderr strings.Builder
-	cmd := gw.Command(ledgerd, "doctor", "--json")
+	cmd := gw.Command(ledgerd, append([]string{"doctor", "--json"}, flags...)...)
 	cmd.Stderr = &stderr
 	out, exit := cmd.Output()
 	if err := json.Unmarshal(out, &findings); err != nil {

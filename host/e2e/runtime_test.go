@@ -107,18 +107,19 @@ func (s *runtimeStack) eachVerdict(t *testing.T) {
 func (s *runtimeStack) guidedCalls(t *testing.T) {
 	c := only(t, s.replies(t, s.ann, "Noted.", commit("water the plants", "in 8 hours")))
 	equal(t, "identity", only(t, s.about(t, c.ID, "commitment.opened")).Identity, "gateway")
-	prompt := func() string {
+	shown := func(words string) int {
 		requests := s.gw.Model.Requests("")
-		return requests[len(requests)-1].Prompt
+		return strings.Count(requests[len(requests)-1].Body, words)
 	}
 	s.replies(t, s.ann, "There.", work, gateway.Kept("casehub_done", object{"commitmentId": c.ID}))
-	holds(t, prompt(), "water the plants")
+	equal(t, "briefings of it", shown(c.ID+" due"), 1)
 	equal(t, "verdict", s.daemon.Commitment(t, c.ID).Verdict, "backed")
 
-	for _, retracts := range []bool{s.runtime != gateway.Embedded, false} {
+	for range 2 {
 		s.replies(t, s.ann, "Hello.")
-		equal(t, "the debt is retracted", strings.Contains(prompt(), "no longer owed") && strings.Contains(prompt(), c.ID[:8]), retracts)
+		equal(t, "retractions, to match the briefings that persist", shown("an earlier note says: "+c.ID[:8]), shown(c.ID+" due"))
 	}
+	equal(t, "the briefing persists", shown(c.ID+" due") > 0, s.runtime != gateway.Embedded)
 }
 
 func (s *runtimeStack) wokenForItsAudience(t *testing.T) {
@@ -132,7 +133,9 @@ func (s *runtimeStack) wokenForItsAudience(t *testing.T) {
 
 func (s *runtimeStack) reminderJob(t *testing.T) {
 	s.gw.Model.Woken("about the bread", gateway.Say("Take the bread out. [[kept: done]]"))
-	s.replies(t, s.owner, "I'll remind you about the bread.", add(s.job("bread", after(15*time.Second), silence)))
+	job := s.job("bread", after(15*time.Second), silence)
+	job["payload"].(object)["toolsAllow"] = []string{"message"} // without which Codex refuses, beside an MCP server
+	s.replies(t, s.owner, "I'll remind you about the bread.", add(job))
 	c := s.waitTask(t, "I'll remind you about the bread.")
 	s.onlyHears(t, s.owner, "Take the bread out.")
 	s.daemon.WaitState(t, c.ID, "FULFILLED")

@@ -13,6 +13,7 @@ import (
 	"os/exec"
 	"path/filepath"
 	"regexp"
+	"slices"
 	"strings"
 
 	"kept/host/testbed"
@@ -35,6 +36,7 @@ type Gateway struct {
 	addr    string
 	token   string
 	saves   int
+	profile []string // the flag that names it
 }
 
 // New prepares a gateway with a scripted model and the file chat, and does not start it. It is the pinned
@@ -98,7 +100,7 @@ func (g *Gateway) baseConfig() Object {
 // so a subtest may restart a shared gateway.
 func (g *Gateway) Start(t testbed.T) {
 	t.Helper()
-	g.Process = testbed.Start(g.owner, g.Command(g.program, "gateway", "run"))
+	g.Process = testbed.Start(g.owner, g.openclaw("gateway", "run"))
 	g.WaitReady(t, "http://"+g.addr+"/readyz")
 }
 
@@ -112,7 +114,20 @@ func (g *Gateway) Command(program string, args ...string) *exec.Cmd {
 // CLI runs `openclaw` with args, which takes seconds, and returns its standard output.
 func (g *Gateway) CLI(t testbed.T, args ...string) string {
 	t.Helper()
-	return testbed.Output(t, g.Command(g.program, args...))
+	return testbed.Output(t, g.openclaw(args...))
+}
+
+func (g *Gateway) openclaw(args ...string) *exec.Cmd {
+	return g.Command(g.program, slices.Concat(g.profile, args)...)
+}
+
+// MoveToProfile makes the configuration that of one of OpenClaw's named profiles.
+func (g *Gateway) MoveToProfile(t testbed.T, name string) {
+	t.Helper()
+	config := g.Config(t)
+	g.StateDir, g.profile = g.StateDir+"-"+name, []string{"--profile", name}
+	testbed.Check(t, os.Mkdir(g.StateDir, 0o700))
+	g.writeConfig(t, config)
 }
 
 // Config returns openclaw.json as it is now.

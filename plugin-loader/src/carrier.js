@@ -53,7 +53,7 @@ export async function carry(parts, hook, payload, deadline) {
   const announcement = answer.announce && withArguments(answer.announce, payload.event);
   if (announcement) await within(deadline - performance.now(), thread.ask("announce", announcement));
   if (answer.read) parts.read(answer.read);
-  if (answer.await) setTimeout(parts.hook, FINAL_MS, "final_withheld", { event: answer.await }).unref();
+  if (answer.await) setTimeout(parts.hook, FINAL_MS, "final_withheld", { event: answer.await, context: undefined }).unref();
   if (answer.look) parts.lists.look(answer.look);
   if (answer.send) parts.poll.sendAnswer({ ...answer.send, text: answer.send.text || unreadReply(payload.event) });
   if (answer.strip || answer.hide) return edited(payload.event, answer);
