@@ -214,13 +214,17 @@ func (g *Guest) endTurn(t *turn, in *Envelope, out *Answer) {
 	e := t.boundary(wire.TurnCompleted)
 	t.outcome, t.endedAt = turnOutcome(t, in), in.At
 	e.Outcome, e.Reports = t.outcome, t.reportIDs()
-	if e.Outcome == wire.OK {
+	switch {
+	case e.Outcome == wire.OK:
 		g.reportReply(t, in, &e, out)
 		if t.cursor != nil && t.trigger != wire.TriggerHeartbeat && *t.cursor != g.cursors[t.agent] {
 			g.cursors[t.agent] = *t.cursor
 			out.remember().Cursors = map[string]int64{t.agent: *t.cursor}
 		}
-	} else {
+	case t.reply.sent != nil && t.wake == "": // what it has told the person stands, however it ends
+		t.reply.withheld = true
+		g.reportReply(t, in, &e, out)
+	default:
 		t.reply.Reading = reading.Reading{}
 	}
 	t.ended, t.reply.final = true, true

@@ -164,7 +164,7 @@ func (s *runtimeStack) gatesHold(t *testing.T) {
 	_, err := os.Stat(file)
 	equal(t, "the file is missing", os.IsNotExist(err), true)
 	equal(t, "calls held", len(s.entries(t, "action.gated", "")), 2)
-	equal(t, "verdict", c.Verdict, "doubtful")
+	equal(t, "doubtful, or failed as Codex has it", c.Verdict == "doubtful" || c.State == "FAILED", true)
 }
 
 // Scenario 57.

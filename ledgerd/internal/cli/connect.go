@@ -35,11 +35,15 @@ func (c *connectCmd) Run(a *app) error {
 	if err != nil {
 		return err
 	}
-	gateway, found := openclaw.Find()
+	gateway, found := openclaw.Find(a.Profile)
 	if !found {
 		return c.withoutOpenClaw(a, settings)
 	}
 	plugin, err := openclaw.PluginDir()
+	if err != nil {
+		return err
+	}
+	policy, err := gateway.Policy(a.ctx)
 	if err != nil {
 		return err
 	}
@@ -48,6 +52,9 @@ func (c *connectCmd) Run(a *app) error {
 	a.note("  - install and enable the plugin kept, with its skills")
 	a.note("  - let it add to prompts and see replies (plugins.entries.kept.hooks.allowConversationAccess)")
 	a.note("  - give agents Kept's tools (mcp.servers.kept)")
+	for _, o := range policy.Curable() {
+		a.note("  - add %s to %s, which keeps them from an agent", openclaw.ToolsGlob, o.Setting())
+	}
 	if !a.confirm("Go ahead?") {
 		return a.result(connected{}, func() { a.say("OpenClaw was not changed. To connect it without being asked: ledgerd connect --yes") })
 	}
@@ -72,7 +79,7 @@ func (c *connectCmd) Run(a *app) error {
 	if err != nil {
 		return err
 	}
-	wiring.Reader = c.Reader
+	wiring.Reader, wiring.Allow = c.Reader, policy.Curable()
 	a.note("Setting up OpenClaw. This takes up to a minute.")
 	if err := gateway.Configure(a.ctx, wiring); err != nil {
 		return err
@@ -103,6 +110,9 @@ func (c *connectCmd) withoutOpenClaw(a *app, settings *config.Config) error {
 
 // prepareDaemon has the daemon running with the new receiver, if there is one, and says how to reach it.
 func (c *connectCmd) prepareDaemon(a *app, settings *config.Config) (w openclaw.Wiring, err error) {
+	if err := a.takeOwnPort(); err != nil {
+		return w, err
+	}
 	if c.Alert = strings.TrimSpace(c.Alert); c.Alert != "" && !slices.Contains(settings.Alerts, c.Alert) {
 		if err := c.addReceiver(a); err != nil {
 			return w, err
@@ -112,7 +122,7 @@ func (c *connectCmd) prepareDaemon(a *app, settings *config.Config) (w openclaw.
 	if err != nil {
 		return w, err
 	}
-	if usual, _ := datadir.At(""); usual != a.dir {
+	if usual, _ := datadir.At(profileDir(a.Profile)); usual != a.dir {
 		w.LedgerRoot = string(a.dir)
 	}
 	w.URL = address.URL
@@ -141,7 +151,7 @@ func (c *connectCmd) addReceiver(a *app) error {
 type disconnectCmd struct{}
 
 func (disconnectCmd) Run(a *app) error {
-	gateway, found := openclaw.Find()
+	gateway, found := openclaw.Find(a.Profile)
 	if !found {
 		return errors.New("openclaw is not on PATH; run this where the gateway runs, as its user")
 	}

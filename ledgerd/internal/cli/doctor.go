@@ -42,7 +42,7 @@ func (doctorCmd) Run(a *app) error {
 
 func (a *app) gatherFacts() doctor.Facts {
 	f := doctor.Facts{Version: Version}
-	if gateway, found := openclaw.Find(); found {
+	if gateway, found := openclaw.Find(a.Profile); found {
 		state, err := gateway.Inspect(a.ctx)
 		f.OpenClaw, f.OpenClawErr = &state, err
 	}

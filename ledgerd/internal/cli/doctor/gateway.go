@@ -2,9 +2,11 @@ package doctor
 
 import (
 	"fmt"
+	"maps"
 	"slices"
 	"time"
 
+	"kept/ledgerd/internal/gateway/openclaw"
 	"kept/ledgerd/internal/serve/report"
 	"kept/ledgerd/internal/text/display"
 )
@@ -26,7 +28,29 @@ func (f Facts) wiring() []Finding {
 	case f.OpenClaw.Installed:
 		permission = orFine(permission, "permission", "the plugin may see turns")
 	}
-	return slices.Concat(f.plugin(), permission, f.mcpEntry())
+	return slices.Concat(f.plugin(), permission, f.mcpEntry(), f.agents())
+}
+
+func (f Facts) agents() (findings []Finding) {
+	for _, agent := range slices.Sorted(maps.Keys(f.OpenClaw.Obstacles)) {
+		var faults []Finding
+		for _, o := range f.OpenClaw.Obstacles[agent] {
+			cure := fmt.Sprintf("change %s so that it lets %s through", o.Setting(), openclaw.ToolsGlob)
+			if o.Curable {
+				cure = fmt.Sprintf("%s, which adds %s to %s", reconnect, openclaw.ToolsGlob, o.Setting())
+			}
+			faults = append(faults, Finding{"agent " + agent, Warn, "it is watched, but cannot reach Kept's tools: " + o.Why, cure})
+		}
+		if f.OpenClaw.MCPTools > 0 {
+			faults = orFine(faults, "agent "+agent, "it can reach Kept's tools")
+		}
+		findings = append(findings, faults...)
+	}
+	if f.OpenClaw.AsksOnCodex {
+		findings = append(findings, Finding{"gates", Warn, "on Codex, a gate that asks waits only 8 seconds for you, and then blocks the call",
+			"run agents whose calls you want to approve on the embedded runtime or claude-cli"})
+	}
+	return findings
 }
 
 func (f Facts) plugin() []Finding {

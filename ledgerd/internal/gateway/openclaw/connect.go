@@ -5,6 +5,7 @@ import (
 	"errors"
 	"os"
 	"path/filepath"
+	"slices"
 )
 
 // Wiring is what OpenClaw must be told about Kept.
@@ -15,6 +16,8 @@ type Wiring struct {
 	LedgerRoot string
 	// Reader turns the reader on. Without it, the setting stays as it is.
 	Reader bool
+	// Allow is the lists that are to gain Kept's tools.
+	Allow []Obstacle
 }
 
 // Without a limit, a daemon that accepts and never answers holds up each new session for 30 seconds.
@@ -31,7 +34,7 @@ func (c CLI) Configure(ctx context.Context, w Wiring) error {
 	if w.Reader {
 		config["reader"] = true
 	}
-	return c.patch(ctx, entries(
+	changes := entries(
 		object{
 			"enabled": true,
 			"hooks":   object{"allowConversationAccess": true},
@@ -43,7 +46,11 @@ func (c CLI) Configure(ctx context.Context, w Wiring) error {
 			"headers":             object{"Authorization": "Bearer " + w.Token},
 			"connectionTimeoutMs": connectionTimeoutMs,
 		},
-	))
+	)
+	for _, o := range w.Allow {
+		set(changes, o.Key, append(slices.Clone(o.List), ToolsGlob))
+	}
+	return c.patch(ctx, changes)
 }
 
 // Install copies the plugin from dir into OpenClaw, over any earlier version. OpenClaw adds it to

@@ -1,10 +1,14 @@
 package openclaw
 
 import (
+	"cmp"
 	"context"
 	"encoding/json"
 	"errors"
+	"slices"
 	"sync"
+
+	"kept/guest/risk"
 )
 
 // The program's words for what is absent.
@@ -25,6 +29,11 @@ type State struct {
 	// MCPTools counts the tools that OpenClaw got through the entry. MCPFailure is why it got none.
 	MCPTools   int
 	MCPFailure string
+
+	// Obstacles has each agent, with what keeps those tools from it.
+	Obstacles map[string][]Obstacle
+	// AsksOnCodex says that a gate asks for approval, and that the Codex harness is there.
+	AsksOnCodex bool
 }
 
 // Inspect asks OpenClaw about the plugin, and has it connect through the MCP entry as a turn would.
@@ -37,10 +46,30 @@ func (c CLI) Inspect(ctx context.Context) (State, error) {
 	both.Go(func() { pluginErr = c.inspectPlugin(ctx, &s) })
 	both.Go(func() { mcpErr = c.probeMCP(ctx, &s) })
 	both.Wait()
+	if pluginErr == nil && mcpErr == nil {
+		return s, c.inspectSettings(ctx, &s)
+	}
 	if pluginErr != nil { // the other has failed for the same reason, such as an invalid config
 		return s, pluginErr
 	}
 	return s, mcpErr
+}
+
+func (c CLI) inspectSettings(ctx context.Context, s *State) error {
+	var plugins map[string]struct {
+		Enabled bool
+		Config  json.RawMessage
+	}
+	var pluginsErr error
+	var other sync.WaitGroup
+	other.Go(func() { pluginsErr = c.get(ctx, "plugins.entries", &plugins) })
+	policy, err := c.Policy(ctx)
+	other.Wait()
+	var own struct{ Gates []risk.Rule }
+	_ = json.Unmarshal(plugins[Name].Config, &own) // there may be none
+	s.Obstacles = policy.Obstacles()
+	s.AsksOnCodex = plugins["codex"].Enabled && slices.ContainsFunc(own.Gates, func(r risk.Rule) bool { return r.Action != "block" })
+	return cmp.Or(err, pluginsErr)
 }
 
 func (c CLI) inspectPlugin(ctx context.Context, s *State) error {

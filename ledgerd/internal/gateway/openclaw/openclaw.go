@@ -2,7 +2,7 @@
 //
 // It never reads or writes OpenClaw's files. Everything goes through the openclaw program, which knows
 // about JSON5, includes, profiles and a running gateway. A call of it takes seconds, so each operation makes
-// two, and no token is ever on a command line.
+// few, and no token is ever on a command line.
 package openclaw
 
 import (
@@ -10,7 +10,9 @@ import (
 	"context"
 	"encoding/json"
 	"fmt"
+	"maps"
 	"os/exec"
+	"slices"
 	"strings"
 )
 
@@ -20,16 +22,21 @@ const Name = "kept"
 // CLI is the user's openclaw program.
 type CLI struct {
 	Path string
+	// Profile is empty for the default one.
+	Profile string
 }
 
 // Find looks for openclaw on PATH.
-func Find() (cli CLI, found bool) {
+func Find(profile string) (cli CLI, found bool) {
 	path, err := exec.LookPath("openclaw")
-	return CLI{Path: path}, err == nil
+	return CLI{Path: path, Profile: profile}, err == nil
 }
 
 // run returns what the program wrote to standard output, also if it failed.
 func (c CLI) run(ctx context.Context, stdin []byte, args ...string) ([]byte, error) {
+	if c.Profile != "" {
+		args = append([]string{"--profile", c.Profile}, args...)
+	}
 	var stderr bytes.Buffer
 	cmd := exec.CommandContext(ctx, c.Path, args...)
 	cmd.Stdin, cmd.Stderr = bytes.NewReader(stdin), &stderr
@@ -43,14 +50,30 @@ func (c CLI) run(ctx context.Context, stdin []byte, args ...string) ([]byte, err
 
 type object = map[string]any
 
-// patch merges changes into OpenClaw's configuration in one write. A nil value removes its key.
+// patch merges changes into OpenClaw's configuration. A nil value removes its key. Each section is a write of its own,
+// since it may be an $include, and no write may span two files.
 func (c CLI) patch(ctx context.Context, changes object) error {
-	text, err := json.Marshal(changes)
-	if err != nil {
-		return err
+	for _, section := range slices.Sorted(maps.Keys(changes)) {
+		text, err := json.Marshal(object{section: changes[section]})
+		if err != nil {
+			return err
+		}
+		if _, err = c.run(ctx, text, "config", "patch", "--stdin"); err != nil {
+			return err
+		}
 	}
-	_, err = c.run(ctx, text, "config", "patch", "--stdin")
-	return err
+	return nil
+}
+
+// set puts a value at a key, and makes the objects on the way there.
+func set(changes object, key []string, value any) {
+	for _, name := range key[:len(key)-1] {
+		if changes[name] == nil {
+			changes[name] = object{}
+		}
+		changes = changes[name].(object)
+	}
+	changes[key[len(key)-1]] = value
 }
 
 // says reports whether the program failed with these words. It has no error codes.
