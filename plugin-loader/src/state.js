@@ -7,6 +7,7 @@ import { reason } from "./warn.js";
 /** @import { Memory, Warn } from "./types.js" */
 
 const MEMORY_FILE = "plugin-memory.json";
+export const GATEWAY_ID = "gateway.id";
 
 /**
  * Reads a file as a person's editor may have saved it.
@@ -39,15 +40,42 @@ export function replace(root, name, text) {
  * @param {Warn} warn
  */
 export function randomOnce(root, name, bytes, warn) {
+  try {
+    return (fs.existsSync(path.join(root, name)) && readText(root, name)) || renew(root, name, bytes, warn);
+  } catch (error) {
+    warn("state", `cannot read ${name}: ${reason(error)}. Make ledgerRoot readable.`);
+    return randomBytes(bytes).toString("hex");
+  }
+}
+
+/**
+ * Puts a new random value in a file. If the disk refuses, the value holds for this process only.
+ * @param {string} root
+ * @param {string} name
+ * @param {number} bytes
+ * @param {Warn} warn
+ */
+export function renew(root, name, bytes, warn) {
   const made = randomBytes(bytes).toString("hex");
   try {
-    const held = fs.existsSync(path.join(root, name)) && readText(root, name);
-    if (held) return held;
     replace(root, name, `${made}\n`);
   } catch (error) {
     warn("state", `cannot keep ${name}: ${reason(error)}. Make ledgerRoot writable.`);
   }
   return made;
+}
+
+/**
+ * Returns the gateway's id as its file now has it, which an earlier worker may have renewed.
+ * @param {string} root
+ * @param {string} known the id to go by if the file cannot be read
+ */
+export function currentGatewayId(root, known) {
+  try {
+    return readText(root, GATEWAY_ID) || known;
+  } catch {
+    return known;
+  }
 }
 
 /**

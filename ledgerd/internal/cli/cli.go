@@ -70,6 +70,7 @@ type commands struct {
 	Restore    restoreCmd    `cmd:"" group:"Run" help:"Put a backup in place."`
 	Rebuild    rebuildCmd    `cmd:"" group:"Run" help:"Make the views anew from the log."`
 	Token      tokenCmd      `cmd:"" group:"Run" help:"Create, list and revoke the tokens of a fleet's gateways."`
+	Forget     forgetCmd     `cmd:"" group:"Run" help:"Retire a gateway or an agent."`
 	Migrate    migrateCmd    `cmd:"" group:"Run" help:"Move the embedded ledger to PostgreSQL."`
 	Fixtures   fixturesCmd   `cmd:"" group:"Run" help:"Work with captured hook shapes."`
 }

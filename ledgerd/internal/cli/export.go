@@ -14,14 +14,17 @@ import (
 	"kept/ledgerd/internal/text/display"
 )
 
-type receiptCmd struct{ idArg }
+type receiptCmd struct {
+	idArg
+	Bare bool `help:"Leave out the tool calls behind its verdict, so that release 0.1.0 can verify it."`
+}
 
 func (receiptCmd) Help() string {
 	return examples("ledgerd receipt 3f2a9c1e > receipt.json")
 }
 
 func (c *receiptCmd) Run(a *app) error {
-	_, err := a.download(c.path("receipt"), a.out, func(string) {})
+	_, err := a.download(fmt.Sprintf("%s?bare=%t", c.path("receipt"), c.Bare), a.out, func(string) {})
 	return err
 }
 

@@ -32,6 +32,7 @@ const gcPercent = 40
 func (c *serveCmd) Run(a *app) error {
 	settings, err := config.Load(a.dir.Path(datadir.Settings), c.Settings)
 	if err != nil {
+		daemon.TellOfFailure(a.ctx, a.dir, settings, err)
 		return err
 	}
 	if os.Getenv("GOGC") == "" {

@@ -1,6 +1,8 @@
 package cli
 
 import (
+	"cmp"
+	"context"
 	"errors"
 	"fmt"
 	"io"
@@ -23,6 +25,8 @@ const (
 	// glance is the pause between two looks at a daemon that is starting or stopping.
 	glance       = 20 * time.Millisecond
 	stopPatience = time.Minute
+	// startPatience is how long another process may keep the directory without serving it.
+	startPatience = 2 * time.Minute
 )
 
 type startCmd struct{ lossFlag }
@@ -41,7 +45,13 @@ func (c *startCmd) Run(a *app) error {
 
 // start returns the address of the data directory's daemon, once there is one.
 func (a *app) start(acceptLoss bool) (datadir.Address, error) {
-	release, err := a.dir.Lock(a.ctx, "start.lock") // a gateway and a person may both be starting it
+	ctx, cancel := context.WithTimeout(a.ctx, startPatience)
+	defer cancel()
+	busy := fmt.Errorf("another ledgerd has had %s for %s without serving it; %s says what it is doing", a.dir, startPatience, datadir.Log)
+	release, err := a.dir.Lock(ctx, "start.lock") // a gateway and a person may both be starting it
+	if errors.Is(err, context.DeadlineExceeded) {
+		err = busy
+	}
 	if err != nil {
 		return datadir.Address{}, err
 	}
@@ -50,11 +60,11 @@ func (a *app) start(acceptLoss bool) (datadir.Address, error) {
 		address, err := a.dir.Address()
 		switch {
 		case err != nil || syscall.Kill(address.PID, 0) == syscall.ESRCH:
-			if !writer.Await(a.ctx, nil, glance) {
-				return address, a.ctx.Err()
+			if !writer.Await(ctx, nil, glance) {
+				return address, cmp.Or(a.ctx.Err(), busy)
 			}
 		case !address.Managed || semver.Compare("v"+address.Version, "v"+Version) >= 0:
-			return address, nil
+			return address, a.needAnswer()
 		default:
 			if err := a.stop(); err != nil {
 				return address, err
@@ -62,6 +72,18 @@ func (a *app) start(acceptLoss bool) (datadir.Address, error) {
 		}
 	}
 	return a.spawn(acceptLoss)
+}
+
+// needAnswer keeps a frozen daemon from being called running.
+func (a *app) needAnswer() error {
+	c, err := client.New(client.Target{Dir: a.dir, Token: "none is needed"})
+	if err == nil {
+		err = c.Alive(a.ctx)
+	}
+	if err != nil {
+		return fmt.Errorf("the daemon that has %s does not answer: %w", a.dir, err)
+	}
+	return nil
 }
 
 func (a *app) spawn(acceptLoss bool) (address datadir.Address, err error) {

@@ -60,7 +60,7 @@ func outbox(o alert.Status) string {
 }
 
 func producers(s report.Status) [][]string {
-	rows := [][]string{{"PRODUCER", "STATE", "OPENCLAW", "PLUGIN", "LAST CONTACT", "BACKLOG", "GAPS", "SKIPPED", "AGENTS"}}
+	rows := [][]string{{"PRODUCER", "STATE", "OPENCLAW", "PLUGIN", "LAST CONTACT", "BACKLOG", "GAPS", "SKIPPED", "AGENTS", "ID"}}
 	for _, p := range s.Producers {
 		gaps := strconv.Itoa(p.Gaps)
 		if p.Gaps > 0 {
@@ -68,7 +68,7 @@ func producers(s report.Status) [][]string {
 		}
 		rows = append(rows, []string{
 			strings.TrimSuffix(p.Name+"@"+p.Site, "@"), p.State, cmp.Or(p.OpenClaw, "-"), cmp.Or(p.Version, "-"), display.Relative(p.LastContact, s.Now),
-			strconv.Itoa(p.Backlog), gaps, strconv.Itoa(p.Skipped), strings.Join(p.Agents, ", "),
+			strconv.Itoa(p.Backlog), gaps, strconv.Itoa(p.Skipped), strings.Join(p.Agents, ", "), display.ShortID(p.Gateway),
 		})
 	}
 	return rows

@@ -22,12 +22,12 @@ import (
 type verifyCmd struct {
 	File       string   `arg:"" optional:"" help:"A receipt or an export; - is standard input. With none, the whole ledger."`
 	Key        string   `help:"The ledger's public key, as status shows it, or a file that holds it (the data directory's)." placeholder:"KEY"`
-	Checkpoint []string `help:"A file or a text, such as an old alert, with a checkpoint that the ledger must extend. Repeatable." placeholder:"FILE" sep:"none"`
+	Checkpoint []string `help:"A file or a text, such as an old digest or heartbeat, with a checkpoint that the ledger must extend. Repeatable." placeholder:"FILE" sep:"none"`
 }
 
 func (verifyCmd) Help() string {
 	return "It exits 1 on damage, and 3 if the disk has no room for the check. A file needs no daemon and, with --key, no data directory.\n\n" +
-		examples("ledgerd verify", "ledgerd verify --checkpoint old-alert.txt", "ledgerd verify receipt.json --key kept/name+1a2b3c4d+AbC…")
+		examples("ledgerd verify", "ledgerd verify --checkpoint old-digest.txt", "ledgerd verify receipt.json --key kept/name+1a2b3c4d+AbC…")
 }
 
 func (c *verifyCmd) Run(a *app) error {
@@ -49,7 +49,7 @@ func (c *verifyCmd) verify(a *app) (v proof.Verified, err error) {
 	for _, given := range c.Checkpoint {
 		found := ledger.FindCheckpoints(textOrFile(given))
 		if found == nil {
-			return v, fmt.Errorf("--checkpoint: %s is neither a checkpoint nor a file with one; it is the last five lines of an alert", display.Quote(given, 60))
+			return v, fmt.Errorf("--checkpoint: %s is neither a checkpoint nor a file with one; a digest ends with one, and a heartbeat is one", display.Quote(given, 60))
 		}
 		check.Checkpoints = append(check.Checkpoints, found...)
 	}

@@ -2,25 +2,44 @@ package daemon
 
 import (
 	"crypto/tls"
+	"fmt"
 	"net"
 	"net/http"
 	"sync"
+	"syscall"
 )
 
 // maxConnections bounds the memory and the files that clients can make the daemon hold.
 const maxConnections = 1024
 
+// leastDescriptors is the lowest limit on open files under which the daemon starts.
+const leastDescriptors = 128
+
+// connectionLimit leaves half of the files that the process may open to the store and the receivers.
+func connectionLimit() (int, error) {
+	var limit syscall.Rlimit
+	if err := syscall.Getrlimit(syscall.RLIMIT_NOFILE, &limit); err != nil {
+		return 0, err
+	}
+	if limit.Cur < leastDescriptors {
+		return 0, fmt.Errorf("the daemon may open only %d file descriptors, and needs %d or more; raise its limit (ulimit -n, LimitNOFILE)",
+			limit.Cur, leastDescriptors)
+	}
+	return int(min(limit.Cur/2, maxConnections)), nil
+}
+
 // connections makes room for a new connection by closing an old one. To refuse the new one would let a
 // client that leaks connections keep all others out.
 type connections struct {
+	limit int
 	mu    sync.Mutex
 	clock uint64
 	// Those with a request and those without, each with when it became so.
 	busy, idle map[net.Conn]uint64
 }
 
-func newConnections() *connections {
-	return &connections{busy: map[net.Conn]uint64{}, idle: map[net.Conn]uint64{}}
+func newConnections(limit int) *connections {
+	return &connections{limit: limit, busy: map[net.Conn]uint64{}, idle: map[net.Conn]uint64{}}
 }
 
 // changed is an [http.Server.ConnState].
@@ -39,7 +58,7 @@ func (c *connections) changed(conn net.Conn, state http.ConnState) {
 	}
 	// The larger crowd pays, so that neither kind can push out the other.
 	switch {
-	case len(c.busy)+len(c.idle) <= maxConnections:
+	case len(c.busy)+len(c.idle) <= c.limit:
 	case len(c.busy) > len(c.idle):
 		closeOldest(c.busy)
 	default:

@@ -4,12 +4,8 @@ package daemon
 
 import (
 	"context"
-	"crypto/tls"
 	"errors"
-	"fmt"
 	"log/slog"
-	"net"
-	"net/http"
 	"os"
 	"sync"
 	"time"
@@ -24,16 +20,8 @@ import (
 	"kept/ledgerd/internal/serve/api"
 	"kept/ledgerd/internal/serve/report"
 	"kept/ledgerd/internal/watch/alert"
+	"kept/ledgerd/internal/watch/heartbeat"
 	"kept/ledgerd/internal/watch/watchdog"
-)
-
-// How long a client may take over a request's header and over all of it, and stay idle between two.
-const (
-	headerTimeout = 5 * time.Second
-	readTimeout   = 15 * time.Second
-	idleTimeout   = time.Minute
-	// stopTimeout is how long answers in flight have to leave.
-	stopTimeout = 3 * time.Second
 )
 
 // Options say how to run.
@@ -56,16 +44,22 @@ func Serve(ctx context.Context, o Options) error {
 		return err
 	}
 	defer release()
+	started := false
 	l, err := openLedger(ctx, o)
-	if err != nil {
-		tellOfFailure(o, err)
-		return err
+	if err == nil {
+		err = errors.Join(serve(ctx, o, l, func() { started = true }), l.close())
 	}
-	forgetFailure(o.Dir)
-	return errors.Join(serve(ctx, o, l), l.close())
+	if err != nil && !started {
+		tell(ctx, o.Dir, o.Config.Alerts, err)
+	}
+	return err
 }
 
-func serve(ctx context.Context, o Options, l *opened) error {
+func serve(ctx context.Context, o Options, l *opened, started func()) error {
+	room, err := connectionLimit()
+	if err != nil {
+		return err
+	}
 	listener, url, err := listen(o.Config)
 	if err != nil {
 		return err
@@ -80,10 +74,7 @@ func serve(ctx context.Context, o Options, l *opened) error {
 		}
 	}})
 	guard, outbox := &access.Guard{Writer: w}, alert.New(w, l.key.Sign)
-	if guard.AgentToken, err = o.Dir.Token(datadir.AgentToken); err != nil {
-		return err
-	}
-	if guard.OperatorToken, err = o.Dir.Token(datadir.OperatorToken); err != nil {
+	if err := readTokens(o.Dir, guard); err != nil {
 		return err
 	}
 	handler, err := api.New(api.Options{
@@ -102,58 +93,19 @@ func serve(ctx context.Context, o Options, l *opened) error {
 	if err := errors.Join(outbox.Register(ctx), work.FinishErasing(ctx, w)); err != nil {
 		o.Log.Error("the store could not be written at the start", "error", err)
 	}
+	watch := &watchdog.Watchdog{Writer: w, Notify: outbox.Notify}
+	beat := &heartbeat.Heartbeat{Writer: w, Outbox: outbox, Sign: l.key.Sign, Watching: watch.Watching}
 	parts.Go(func() { outbox.Run(ctx) })
-	parts.Go(func() { (&watchdog.Watchdog{Writer: w, Notify: outbox.Notify}).Run(ctx) })
+	parts.Go(func() { watch.Run(ctx) })
+	parts.Go(func() { beat.Run(ctx) })
+	parts.Go(func() { followTokens(ctx, o, guard) })
 
 	address := datadir.Address{URL: url, PID: os.Getpid(), Version: o.Version, Managed: o.Managed, Certificate: o.Config.TLSCert}
 	if err := o.Dir.Publish(address); err != nil {
 		return err
 	}
+	started()
+	noteStart(o)
 	o.Log.Info("serving", "url", url, "data", string(o.Dir), "version", o.Version)
-	return errors.Join(serveHTTP(ctx, listener, handler, o.Log), o.Dir.Withdraw())
-}
-
-// listen also returns the URL at which this machine reaches the listener.
-func listen(c *config.Config) (net.Listener, string, error) {
-	var secure *tls.Config
-	if c.TLSCert != "" {
-		cert, err := tls.LoadX509KeyPair(c.TLSCert, c.TLSKey)
-		if err != nil {
-			return nil, "", fmt.Errorf("tls_cert and tls_key are not a certificate and its key in PEM: %w", err)
-		}
-		secure = &tls.Config{Certificates: []tls.Certificate{cert}, MinVersion: tls.VersionTLS12}
-	}
-	listener, err := net.Listen("tcp", c.Listen)
-	if err != nil {
-		return nil, "", fmt.Errorf("%w; end what is using that address, or choose another with listen in ledgerd.toml", err)
-	}
-	addr := *listener.Addr().(*net.TCPAddr)
-	if addr.IP.IsUnspecified() {
-		addr.IP = net.IPv4(127, 0, 0, 1)
-	}
-	if secure != nil {
-		return tls.NewListener(listener, secure), "https://" + addr.String(), nil
-	}
-	return listener, "http://" + addr.String(), nil
-}
-
-func serveHTTP(ctx context.Context, listener net.Listener, handler http.Handler, log *slog.Logger) error {
-	server := &http.Server{
-		Handler: handler, BaseContext: func(net.Listener) context.Context { return ctx },
-		ReadHeaderTimeout: headerTimeout, ReadTimeout: readTimeout, WriteTimeout: api.WriteTimeout, IdleTimeout: idleTimeout,
-		MaxHeaderBytes: 32 << 10, ConnState: newConnections().changed, ErrorLog: slog.NewLogLogger(log.Handler(), slog.LevelWarn),
-	}
-	failed := make(chan error, 1)
-	go func() { failed <- server.Serve(listener) }()
-	select {
-	case err := <-failed:
-		return err
-	case <-ctx.Done():
-	}
-	ending, cancel := context.WithTimeout(context.WithoutCancel(ctx), stopTimeout)
-	defer cancel()
-	if server.Shutdown(ending) != nil {
-		return server.Close()
-	}
-	return nil
+	return errors.Join(serveHTTP(ctx, listener, handler, room, o.Log), o.Dir.Withdraw())
 }

@@ -1,34 +1,77 @@
 package daemon
 
 import (
+	"context"
+	"errors"
 	"os"
+	"slices"
+	"strings"
 	"sync"
 
+	"kept/ledgerd/internal/daemon/config"
 	"kept/ledgerd/internal/daemon/datadir"
 	"kept/ledgerd/internal/text/display"
-	"kept/ledgerd/internal/watch/alert"
+	"kept/ledgerd/internal/watch/receiver"
 )
 
-// failureFile keeps a supervisor that tries again and again from sending the same news each time.
-const failureFile = "start-failed"
+const (
+	// receiversFile holds the alert URLs of the last start that succeeded, for one whose settings cannot be read.
+	receiversFile = "receivers"
+	// failureFile lists the receivers that were told, so that a supervisor that tries again and again tells each once.
+	failureFile = "start-failed"
+)
 
-// tellOfFailure tells a person, once, that the ledger does not open and so nothing is watched.
-func tellOfFailure(o Options, cause error) {
-	if o.Dir.Has(failureFile) {
+// TellOfFailure tells a person that the daemon cannot start, and so nothing is watched. The settings may be nil, or
+// read only in part. It says nothing while another daemon has the directory.
+func TellOfFailure(ctx context.Context, dir datadir.Dir, settings *config.Config, cause error) {
+	if dir.Claimed() {
 		return
 	}
-	text := "Kept cannot start, so no deadline is being watched: " + display.Cut(display.Line(cause.Error()), 600)
+	known, _ := dir.Read(receiversFile) // before the first start there is none
+	urls := strings.Split(known, "\n")
+	if settings != nil {
+		urls = append(urls, settings.Alerts...)
+	}
+	tell(ctx, dir, slices.DeleteFunc(urls, func(url string) bool { return receiver.Check(url) != nil }), cause)
+}
+
+func tell(ctx context.Context, dir datadir.Dir, urls []string, cause error) {
+	if errors.Is(ctx.Err(), context.Canceled) { // it was stopped
+		return
+	}
+	message := receiver.Message{
+		Title: "Kept cannot start, so no deadline is being watched",
+		Body:  display.Cut(display.Line(cause.Error()), 600),
+	}
+	before, _ := dir.Read(failureFile) // as a rule there is none
+	receivers := receiver.All(urls, nil)
+	told := make([]string, len(receivers))
 	var senders sync.WaitGroup
-	for _, url := range o.Config.Alerts {
+	for i, r := range receivers {
 		senders.Go(func() {
-			if alert.Send(url, text) == nil {
-				_ = os.WriteFile(o.Dir.Path(failureFile), nil, 0o600) // at worst the news is sent again
+			// An empty file is all that a full disk, or release 0.1.0, has left of the list.
+			if strings.Contains(before, r.Key) || before == "" && dir.Has(failureFile) {
+				return
+			}
+			if failure := r.Send(ctx, message); failure == nil || failure.InDoubt {
+				told[i] = r.Key + "\n"
 			}
 		})
 	}
 	senders.Wait()
+	if news := strings.Join(told, ""); news != "" {
+		_ = os.WriteFile(dir.Path(failureFile), []byte(news+before), 0o600) // at worst the news is sent again
+	}
 }
 
-func forgetFailure(dir datadir.Dir) {
-	_ = os.Remove(dir.Path(failureFile)) // as a rule there is none
+// noteStart ends a run of failures, and keeps the receivers for the next.
+func noteStart(o Options) {
+	_ = os.Remove(o.Dir.Path(failureFile)) // as a rule there is none
+	urls := strings.Join(o.Config.Alerts, "\n")
+	if known, _ := o.Dir.Read(receiversFile); known == urls {
+		return
+	}
+	if err := o.Dir.Write(receiversFile, urls); err != nil {
+		o.Log.Warn("the receivers were not noted, so a start with faulty settings may tell nobody", "error", err)
+	}
 }

@@ -11,7 +11,6 @@ import (
 	"kept/ledgerd/internal/core/party"
 	"kept/ledgerd/internal/core/view"
 	"kept/ledgerd/internal/core/writer"
-	"kept/ledgerd/internal/daemon/config"
 	"kept/ledgerd/internal/daemon/datadir"
 	"kept/ledgerd/internal/ledger"
 	"kept/ledgerd/internal/ledger/entry"
@@ -41,6 +40,11 @@ func openLedger(ctx context.Context, o Options) (*opened, error) {
 	backend, err := openStore(ctx, o.Dir, o.Config)
 	if err != nil {
 		return nil, err
+	}
+	if o.AcceptLoss {
+		if err := needNoOtherKey(ctx, o, backend); err != nil {
+			return nil, errors.Join(err, backend.Close())
+		}
 	}
 	l := &opened{store: backend}
 	var checkpoint string
@@ -103,29 +107,6 @@ func admit(s view.State, o Options) (*ledger.Key, error) {
 	return key, nil
 }
 
-func keyFile(dir datadir.Dir, c *config.Config) string {
-	return cmp.Or(c.KeyFile, dir.Path(datadir.SigningKey))
-}
-
-func readKey(dir datadir.Dir, c *config.Config) (*ledger.Key, error) {
-	private, err := datadir.ReadText(keyFile(dir, c))
-	if err != nil {
-		return nil, err
-	}
-	return ledger.ParseKey(private)
-}
-
-func makeKey(dir datadir.Dir) (*ledger.Key, error) {
-	private, err := ledger.GenerateKey()
-	if err != nil {
-		return nil, err
-	}
-	if err := dir.Write(datadir.SigningKey, private); err != nil {
-		return nil, err
-	}
-	return ledger.ParseKey(private)
-}
-
 func checkLastCheckpoint(s view.State, dir datadir.Dir, key string) error {
 	checkpoint, err := dir.LastCheckpoint()
 	if err != nil || checkpoint == "" {
@@ -140,11 +121,8 @@ func checkLastCheckpoint(s view.State, dir datadir.Dir, key string) error {
 
 // markRestored records that the history has a seam. It is the one entry that does not go through the
 // writer, because it must be there before the writer starts.
-//
-// Message numbers jump to the time in milliseconds, which is past every cursor from the history that was lost.
 func markRestored(s view.State, now time.Time, cause string) {
-	e := &entry.Entry{Kind: entry.Restored, At: writer.Instant(now), Actor: party.Operator, MessageSeq: max(s.MessageSeq(), now.UnixMilli())}
-	e.Cause = cause
+	e := writer.Seam(s, now, party.Operator, cause)
 	s.Save(s.Append(s.Tree(), e))
 	if s.Current() { // otherwise the rebuild that follows applies it
 		s.Apply(e, view.Subject{})

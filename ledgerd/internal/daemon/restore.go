@@ -39,6 +39,9 @@ func Restore(ctx context.Context, dir datadir.Dir, file io.Reader, progress func
 		return r, err
 	}
 	files, err := load(ctx, file, backend, progress, &r)
+	if err == nil {
+		err = takeOver(ctx, dir, backend)
+	}
 	if err := errors.Join(err, backend.Close()); err != nil {
 		return r, err
 	}

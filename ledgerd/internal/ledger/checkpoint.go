@@ -7,6 +7,8 @@ import (
 	"encoding/base64"
 	"errors"
 	"fmt"
+	"io"
+	"mime/quotedprintable"
 	"regexp"
 	"strconv"
 	"strings"
@@ -84,14 +86,24 @@ func OpenCheckpoint(checkpoint, publicKey string) (tlog.Tree, error) {
 }
 
 // A chat or a mail may have indented, quoted or rewrapped a checkpoint's lines.
-var pasted = regexp.MustCompile(`(kept/\w+)[\s>]+(\d+)[\s>]+([\w+/]{43}=)[\s>]+(receipt [\w-]+ \d+)?[\s>]*(?:—|-+) (kept/\w+)[\s>]+([\w+/]+=*)`)
+var (
+	pasted = regexp.MustCompile(`(kept/\w+)[\s>]+(\d+)[\s>]+((?:[\w+/][\s>]*){43}=)[\s>]+` +
+		`(?:(receipt [\w-]+ \d+)[\s>]+(tools \w+)?)?[\s>]*(?:—|-+)[\s>]+(kept/\w+)[\s>]+((?:[\w+/][\s>]*){91}=)`)
+	wrapping = regexp.MustCompile(`[\s>]+`)
+)
 
 // FindCheckpoints returns the checkpoints in a text such as a pasted alert, each as it was signed.
 func FindCheckpoints(text string) []string {
+	matches := pasted.FindAllStringSubmatch(text, -1)
+	if matches == nil { // it may be a mail's source
+		decoded, _ := io.ReadAll(quotedprintable.NewReader(strings.NewReader(text))) // what can be read of it will do
+		matches = pasted.FindAllStringSubmatch(string(decoded), -1)
+	}
 	var found []string
-	for _, m := range pasted.FindAllStringSubmatch(text, -1) {
-		body := strings.TrimSpace(strings.Join(m[1:5], "\n"))
-		found = append(found, fmt.Sprintf("%s\n\n— %s %s\n", body, m[5], m[6]))
+	for _, m := range matches {
+		m[3], m[7] = wrapping.ReplaceAllString(m[3], ""), wrapping.ReplaceAllString(m[7], "")
+		body := strings.TrimSpace(strings.Join(m[1:6], "\n"))
+		found = append(found, fmt.Sprintf("%s\n\n— %s %s\n", body, m[6], m[7]))
 	}
 	return found
 }

@@ -70,7 +70,7 @@ func (l Log) Leaf(seq int64) []byte {
 func (l Log) Entry(seq int64) *entry.Entry {
 	e, found := store.Get[*entry.Entry](l.Tx, store.Entries, store.Number(seq))
 	if !found {
-		l.Tx.Abandon(fmt.Errorf("entry %d is missing; run ledgerd verify", seq))
+		l.Tx.Missing(store.Entries, store.Number(seq))
 	}
 	return e
 }

@@ -1,5 +1,6 @@
 // The recorder's worker thread: it hashes, logs, spools and sends, so that the gateway's thread does not.
 import { parentPort, workerData } from "node:worker_threads";
+import { currentGatewayId } from "../state.js";
 import { reason } from "../warn.js";
 import { Log } from "./log.js";
 import { Recorder } from "./recorder.js";
@@ -11,6 +12,7 @@ const ERASABLE = ["promise", "morePromises", "claims", "doneClaims", "answer", "
 
 const port = /** @type {MessagePort} */ (parentPort);
 const data = /** @type {WorkerData} */ (workerData);
+data.gateway = currentGatewayId(data.settings.ledgerRoot, data.gateway);
 const { settings, gateway, boot, taken } = data;
 
 /** @type {Warn} */

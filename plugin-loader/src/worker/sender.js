@@ -1,4 +1,5 @@
 // Sends the spool to the daemon in order, one batch at a time, until it is taken.
+import { GATEWAY_ID, renew } from "../state.js";
 
 /** @import { Announcement, LedgerEvent, Warn, WorkerData } from "../types.js" */
 /** @import { Daemon } from "./daemon.js" */
@@ -101,8 +102,15 @@ export class Sender {
       this.#warn("protocol", "the daemon is older than this plugin. Events wait in the spool until it is upgraded.");
       return false;
     }
+    if ("cloned" in body) this.#takeOwnId();
     this.#agreedAt = this.#daemon.address;
     return true;
+  }
+
+  /** Another machine is running with this gateway's id, so one of the two is a copy of the other. */
+  #takeOwnId() {
+    this.#data.gateway = renew(this.#data.settings.ledgerRoot, GATEWAY_ID, 16, this.#warn);
+    this.#warn("cloned", `another running gateway has the same ${GATEWAY_ID}, so this one has made a new one`);
   }
 
   /** Sends what is here now. Announcements go with the last of its events, or after them. */

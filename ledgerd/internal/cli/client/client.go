@@ -12,6 +12,7 @@ import (
 	"errors"
 	"fmt"
 	"io"
+	"io/fs"
 	"net"
 	"net/http"
 	"net/url"
@@ -37,6 +38,7 @@ type Target struct {
 type Client struct {
 	URL, Token string
 	http       http.Client
+	pid        int // of the data directory's daemon
 }
 
 // New finds the daemon, and does not call it yet.
@@ -47,13 +49,13 @@ func New(t Target) (c *Client, err error) {
 		if own, err = t.Dir.Address(); err != nil || !t.Dir.Claimed() {
 			return nil, fmt.Errorf("%w on %s; start it with ledgerd start, or name another with --data or --url", ErrDown, t.Dir)
 		}
-		c.URL = own.URL
+		c.URL, c.pid = own.URL, own.PID
 	}
 	if u, err := url.Parse(c.URL); err != nil || (u.Scheme != "http" && u.Scheme != "https") {
 		return nil, fmt.Errorf("%q is not a daemon's URL; write one such as https://kept.example.com:7733", c.URL)
 	}
 	if c.Token == "" {
-		if c.Token, err = t.Dir.Read(datadir.OperatorToken); err != nil {
+		if c.Token, err = operatorToken(t.Dir, c.pid != 0); err != nil {
 			return nil, fmt.Errorf("the operator's token is needed (%w); give it with --token or KEPT_TOKEN", err)
 		}
 	}
@@ -64,6 +66,16 @@ func New(t Target) (c *Client, err error) {
 		transport.TLSClientConfig, err = trusting(file, own.Certificate != "")
 	}
 	return c, err
+}
+
+// operatorToken gives a running daemon a moment to make anew a token that has just been deleted.
+func operatorToken(dir datadir.Dir, running bool) (string, error) {
+	token, err := dir.Read(datadir.OperatorToken)
+	if running && errors.Is(err, fs.ErrNotExist) {
+		time.Sleep(time.Second)
+		return dir.Read(datadir.OperatorToken)
+	}
+	return token, err
 }
 
 // trusting trusts the certificates in a file. The daemon's own is met on loopback, whatever name it bears.
@@ -87,8 +99,19 @@ func trusting(file string, own bool) (*tls.Config, error) {
 	return config, nil
 }
 
-// Open sends in, if it is not nil, and returns the body of a success. It waits for as long as ctx allows.
+// Open sends in, if it is not nil, and returns the body of a success. It waits for as long as ctx allows and the
+// daemon is not frozen.
 func (c *Client) Open(ctx context.Context, method, path string, in any) (io.ReadCloser, error) {
+	ctx, stop := c.whileAlive(ctx)
+	body, err := c.open(ctx, method, path, in)
+	if err != nil {
+		stop()
+		return nil, err
+	}
+	return watchedBody{ReadCloser: body, stop: stop}, nil
+}
+
+func (c *Client) open(ctx context.Context, method, path string, in any) (io.ReadCloser, error) {
 	var body bytes.Buffer
 	if in != nil {
 		if err := json.NewEncoder(&body).Encode(in); err != nil {

@@ -20,6 +20,9 @@ type Producer struct {
 	LastContact time.Time `json:"lastContact"`
 	LastHook    time.Time `json:"lastHook,omitzero"`
 	Goodbye     bool      `json:"goodbye,omitempty"`
+	// Restored says that it is known only from a backup, and Called that it is asked to ping at once.
+	Restored bool `json:"restored,omitempty"`
+	Called   bool `json:"called,omitempty"`
 	// Unread has a bit for each of its latest 32 replies to a person, which is set if grammar could not read it.
 	Unread  uint32 `json:"unread,omitempty"`
 	Replies int    `json:"replies,omitempty"` // how many of those there have been
@@ -41,19 +44,15 @@ func (p Producer) NeedsReader() bool {
 
 // Producers returns every gateway that has ever reported.
 func Producers(s view.State) []Producer {
-	var producers []Producer
-	for _, p := range store.Scan[Producer](s.Tx, store.Producers, store.Under("")) {
-		producers = append(producers, p)
-	}
-	return producers
+	return slices.Collect(store.ScanSound[Producer](s.Tx, store.Producers, store.Under("")))
 }
 
 // Contact notes that a gateway was heard from, with whatever change brings.
 func Contact(s view.State, gateway, site string, now time.Time, change func(*Producer)) {
-	p, _ := store.Get[Producer](s.Tx, store.Producers, store.Key(gateway))
+	p := Gateway(s, gateway)
 	change(&p)
-	p.Gateway, p.Site, p.LastContact = gateway, site, now
-	s.Tx.Put(store.Producers, store.Key(gateway), p)
+	p.Gateway, p.Site, p.LastContact, p.Restored = gateway, site, now, false
+	put(s, p)
 }
 
 // Caller is an agent that has used the tools or the routes.
@@ -105,8 +104,8 @@ func Heard(s view.State, agent string) bool {
 }
 
 // Gateway returns a gateway as it last reported itself, or the zero Producer.
-func Gateway(s view.State, name string) Producer {
-	p, _ := store.Get[Producer](s.Tx, store.Producers, store.Key(name))
+func Gateway(s view.State, name string) (p Producer) {
+	s.Tx.Sound(func() { p, _ = store.Get[Producer](s.Tx, store.Producers, store.Key(name)) })
 	return p
 }
 

@@ -12,8 +12,9 @@ import (
 )
 
 const (
-	alertCounter = "#alerts"
-	digestKey    = "digest"
+	alertCounter  = "#alerts"
+	digestKey     = "digest"
+	lastDigestKey = "last-digest"
 	// maxNotes bounds the digest. Past it, further agents share one line for each topic.
 	maxNotes = 20
 	// maxQuoted is how many commitments one note names.
@@ -40,9 +41,28 @@ type Digest struct {
 }
 
 // Digest returns what the next digest would say.
-func (s State) Digest() Digest {
-	d, _ := store.Get[Digest](s.Tx, store.Alerts, digestKey)
+func (s State) Digest() (d Digest) {
+	s.Tx.Sound(func() { d, _ = store.Get[Digest](s.Tx, store.Alerts, digestKey) })
 	return d
+}
+
+// LastDigest is when the latest digest was raised.
+func (s State) LastDigest() (at time.Time) {
+	s.Tx.Sound(func() { at, _ = store.Get[time.Time](s.Tx, store.Alerts, lastDigestKey) })
+	return at
+}
+
+// Undecided yields the commitments that wait for the operator's decision: those at a gate, then those escalated.
+func (s State) Undecided() iter.Seq[*commitment.Commitment] {
+	return func(yield func(*commitment.Commitment) bool) {
+		for _, status := range []string{"gated", "escalated"} {
+			for c := range s.In(Stuck(status)) {
+				if !yield(c) {
+					return
+				}
+			}
+		}
+	}
 }
 
 // AlertCount is how many alerts were ever raised. They are numbered from 1.
@@ -50,15 +70,13 @@ func (s State) AlertCount() int64 {
 	return s.counter(alertCounter)
 }
 
-// AlertsAfter yields the alerts that follow number n.
-func (s State) AlertsAfter(n int64) iter.Seq[*entry.Entry] {
-	return func(yield func(*entry.Entry) bool) {
-		for _, seq := range store.Scan[int64](s.Tx, store.Alerts, store.Under("0").After(store.Number(n))) {
-			if !yield(s.Entry(seq)) {
-				return
-			}
-		}
+// Alert returns alert number n, which must exist.
+func (s State) Alert(n int64) *entry.Entry {
+	seq, found := store.Get[int64](s.Tx, store.Alerts, store.Number(n))
+	if !found {
+		s.Tx.Missing(store.Alerts, store.Number(n))
 	}
+	return s.Entry(seq)
 }
 
 func (s State) applyToAlerts(e *entry.Entry) {
@@ -69,6 +87,7 @@ func (s State) applyToAlerts(e *entry.Entry) {
 	s.Tx.Put(store.Alerts, store.Number(s.AlertCount()), e.Seq)
 	if e.Alert == entry.AlertDigest {
 		s.Tx.Delete(store.Alerts, digestKey)
+		s.Tx.Put(store.Alerts, lastDigestKey, e.At)
 	}
 }
 

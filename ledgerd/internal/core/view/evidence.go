@@ -1,6 +1,7 @@
 package view
 
 import (
+	"slices"
 	"strings"
 
 	"kept/ledgerd/internal/core/commitment"
@@ -45,4 +46,30 @@ func (s State) EvidenceTurns(id string) []commitment.EvidenceTurn {
 		}
 	}
 	return turns
+}
+
+// ToolsBehind returns, in order, the entries of the tool calls that c's verdict rests on.
+func (s State) ToolsBehind(c *commitment.Commitment) (seqs []int64) {
+	if c.Evidence == nil {
+		return nil
+	}
+	if c.Evidence.Last > 0 {
+		seqs = append(seqs, c.Evidence.Last)
+	}
+	var judged int64
+	for e := range s.Chain(c.Last) {
+		if e.Evidence != nil {
+			judged = e.Seq
+			break
+		}
+	}
+	for _, w := range s.EvidenceTurns(c.ID) {
+		for e := range s.Chain(w.Turn.Last) {
+			if e.Kind == entry.ToolCompleted && (e.Work || e.Effect != "") && e.Seq > w.Since && e.Seq < judged {
+				seqs = append(seqs, e.Seq)
+			}
+		}
+	}
+	slices.Sort(seqs)
+	return slices.Compact(seqs)
 }

@@ -39,9 +39,9 @@ func (b *Backlog) count(missed bool) {
 	b.InAll++
 }
 
-// Gateway returns what is known of a gateway, which may be nothing.
-func (s State) Gateway(id string) Gateway {
-	g, _ := store.Get[Gateway](s.Tx, store.Gateways, store.Key(id))
+// Gateway returns what is known of a gateway, which is nothing if it is new or its row is damaged.
+func (s State) Gateway(id string) (g Gateway) {
+	s.Tx.Sound(func() { g, _ = store.Get[Gateway](s.Tx, store.Gateways, store.Key(id)) })
 	return g
 }
 
@@ -54,7 +54,7 @@ func (s State) applyToGateway(e *entry.Entry) {
 		s.note(e.At, entry.Note{Topic: TopicGap, Count: e.Count})
 	case entry.GatewayStarted:
 		change(func(g *Gateway) { g.Started = e.At })
-	case entry.GatewaySilent, entry.GatewayReturned:
+	case entry.GatewaySilent, entry.GatewayReturned, entry.GatewayForgotten:
 		change(func(g *Gateway) { g.Silent = e.Kind == entry.GatewaySilent })
 	default:
 	}

@@ -50,7 +50,13 @@ func (s State) jobsWithin(l List, r store.Range) iter.Seq[*job.Job] {
 			return
 		}
 		for id := range s.IDs(r) {
-			if !yield(s.Job(id)) {
+			var j *job.Job
+			sound := s.Tx.Sound(func() {
+				if j = s.Job(id); j == nil {
+					s.Tx.Missing(store.Jobs, id)
+				}
+			})
+			if sound && !yield(j) {
 				return
 			}
 		}

@@ -1,7 +1,6 @@
 package view
 
 import (
-	"fmt"
 	"iter"
 	"slices"
 	"strings"
@@ -96,24 +95,21 @@ func (s State) First(r store.Range) *commitment.Commitment {
 
 // IDs yields the ids in a part of a list.
 func (s State) IDs(r store.Range) iter.Seq[string] {
-	return func(yield func(string) bool) {
-		for _, id := range store.Scan[string](s.Tx, store.Lists, r) {
-			if !yield(id) {
-				return
-			}
-		}
-	}
+	return store.ScanSound[string](s.Tx, store.Lists, r)
 }
 
-// Commitments yields the commitments in a part of a list.
+// Commitments yields the commitments in a part of a list. It passes over one whose row is damaged, so that the others
+// are still watched.
 func (s State) Commitments(r store.Range) iter.Seq[*commitment.Commitment] {
 	return func(yield func(*commitment.Commitment) bool) {
 		for id := range s.IDs(r) {
-			c := s.Commitment(id)
-			if c == nil {
-				s.Tx.Abandon(fmt.Errorf("commitment %s is listed but missing; run ledgerd verify", id))
-			}
-			if !yield(c) {
+			var c *commitment.Commitment
+			sound := s.Tx.Sound(func() {
+				if c = s.Commitment(id); c == nil {
+					s.Tx.Missing(store.Commitments, id)
+				}
+			})
+			if sound && !yield(c) {
 				return
 			}
 		}

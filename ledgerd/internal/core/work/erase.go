@@ -6,9 +6,11 @@ import (
 
 	"kept/ledgerd/internal/core/audience"
 	"kept/ledgerd/internal/core/commitment"
+	"kept/ledgerd/internal/core/refusal"
 	"kept/ledgerd/internal/core/writer"
 	"kept/ledgerd/internal/ledger/entry"
 	"kept/ledgerd/internal/ledger/store"
+	"kept/ledgerd/internal/text/display"
 )
 
 // erasing holds the erasures that have begun and are not finished, each by its entry's seq.
@@ -37,6 +39,34 @@ func Erase(ctx context.Context, w *writer.Writer, id string) (*commitment.Commit
 	return c, FinishErasing(context.WithoutCancel(ctx), w)
 }
 
+// EraseEntry destroys the text of an entry that belongs to no commitment, such as a delivery with no open COMMAND.
+func EraseEntry(ctx context.Context, w *writer.Writer, seq int64) error {
+	err := w.Do(ctx, func(tx *writer.Tx) error {
+		if tx.Leaf(seq) == nil {
+			return refusal.New(refusal.InvalidArgument, "there is no entry %d; ledgerd log shows those that there are", seq)
+		}
+		switch e := tx.Entry(seq); {
+		case e.Commitment != "":
+			return refusal.New(refusal.InvalidArgument, "entry %d is a commitment's; run ledgerd erase %s", seq, display.ShortID(e.Commitment))
+		case e.Text == "":
+			return refusal.New(refusal.InvalidArgument, "entry %d has no text", seq)
+		case e.Case != "":
+			return refusal.New(refusal.InvalidArgument, "entry %d is a case's; erase one of its stages", seq)
+		default:
+			tx.Tx.Delete(store.Texts, string(e.Text))
+		}
+		erased := Operator.Entry(entry.Erased, "")
+		erased.Erases = seq
+		tx.Append(erased)
+		tx.Tx.Put(store.Meta, erasing+store.Number(erased.Seq), erased.Seq)
+		return nil
+	})
+	if err != nil {
+		return err
+	}
+	return FinishErasing(context.WithoutCancel(ctx), w)
+}
+
 // FinishErasing completes the erasures that have begun, whether just now or before a crash.
 func FinishErasing(ctx context.Context, w *writer.Writer) error {
 	begun, err := writer.Read(ctx, w, func(s writer.Snapshot) (seqs []int64, _ error) {
@@ -55,7 +85,7 @@ func FinishErasing(ctx context.Context, w *writer.Writer) error {
 			}
 		}
 	}
-	if err := w.Store.Scrub(ctx); err != nil {
+	if err := w.Scrub(ctx); err != nil {
 		return fmt.Errorf("the texts are deleted, but their bytes may remain until erase is run again or the daemon restarts: %w", err)
 	}
 	return w.Do(ctx, func(tx *writer.Tx) error {

@@ -24,6 +24,9 @@ func Credentials[T any]() Table[T] { return Table[T]{name: store.Credentials} }
 // Receivers is the table of how far each alert receiver has got.
 func Receivers[T any]() Table[T] { return Table[T]{name: store.Receivers} }
 
+// Salvaged is the alerts that were raised again after their entries were lost.
+func Salvaged[T any]() Table[T] { return Table[T]{name: store.Meta} }
+
 // Readings is the ends of turns that wait for the reader. They hold sentences, and so lie among the texts.
 func Readings[T any]() Table[T] { return Table[T]{name: store.Texts} }
 
@@ -50,4 +53,13 @@ func (t Table[T]) Delete(s view.State, key string) {
 // Under yields the rows whose keys begin with prefix, in order.
 func (t Table[T]) Under(s view.State, prefix string) iter.Seq2[string, T] {
 	return store.Scan[T](s.Tx, t.name, store.Under(prefix))
+}
+
+// Sound returns all rows but the damaged ones, by key.
+func (t Table[T]) Sound(s view.State) map[string]T {
+	rows := map[string]T{}
+	for row := range s.Tx.Rows(t.name, store.Under("")) {
+		s.Tx.Sound(func() { rows[row.Key], _ = t.Get(s, row.Key) })
+	}
+	return rows
 }

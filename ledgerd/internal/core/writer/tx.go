@@ -27,6 +27,8 @@ type Tx struct {
 	Snapshot
 	tree ledger.Tree
 	logs []slog.Record
+	// probedLog says that an entry was stored again, to learn whether the log takes writes.
+	probedLog bool
 }
 
 // Append makes e the ledger's next entry, and updates the views. It returns e's subject as it now is.
@@ -44,9 +46,14 @@ func (tx *Tx) AppendTo(about view.Subject, e *entry.Entry) {
 	tx.Apply(e, about)
 }
 
-// Grown is the tree with the entries of this transaction, which are saved in it only at its end.
-func (tx *Tx) Grown() ledger.Tree {
-	return tx.tree
+// Try runs one step of a command. If the step fails or meets a damaged row, it has changed nothing.
+func (tx *Tx) Try(step func() error) error {
+	tree, logs := tx.tree, tx.logs
+	err := tx.Tx.Try(step)
+	if err != nil {
+		tx.tree, tx.logs = tree, logs
+	}
+	return err
 }
 
 // Report logs a message once the command is on disk.

@@ -46,6 +46,10 @@ type Writer struct {
 
 	mu      sync.Mutex
 	changed chan struct{}
+	health  health
+
+	seen sighting     // belongs to [Writer.Run]
+	bulk sync.RWMutex // shared by long reads, and held by a scrub
 }
 
 type command struct {
@@ -107,19 +111,20 @@ func Read[T any](ctx context.Context, w *Writer, ask func(Snapshot) (T, error)) 
 			return err
 		}
 		result, err = ask(w.snapshot(tx))
+		w.noteDamage(tx)
 		return err
 	})
 	return result, err
 }
 
-// Inspect verifies the store's files. Call it before a read of the whole ledger, which must not take a
-// part for the whole.
-func (w *Writer) Inspect(ctx context.Context) error {
-	return store.Inspect(ctx, w.Store)
-}
-
 func (w *Writer) snapshot(tx *store.Tx) Snapshot {
 	return Snapshot{view.Of(tx), Instant(w.Now()), w.Config}
+}
+
+// outcome is what a transaction did, or would have done had it been stored.
+type outcome struct {
+	wrote, grew, rewound, probedLog bool
+	end                             sighting
 }
 
 // commit runs first, and whatever else is waiting by then, in one transaction.
@@ -127,7 +132,7 @@ func (w *Writer) commit(ctx context.Context, first *command) {
 	ctx, cancel := context.WithTimeout(ctx, groupTimeout)
 	defer cancel()
 	group := []*command{first}
-	var grown *tlog.Tree
+	var did outcome
 	err := store.Update(ctx, w.Store, func(stored *store.Tx) error {
 		tx := &Tx{Snapshot: w.snapshot(stored)}
 		if err := tx.Usable(); err != nil {
@@ -135,21 +140,29 @@ func (w *Writer) commit(ctx context.Context, first *command) {
 		}
 		tx.tree = tx.Tree()
 		size := tx.tree.Size
+		did.rewound = w.recordLoss(tx)
 		for next := first; next != nil; {
 			w.try(tx, next)
 			if next = w.waiting(stored); next != nil {
 				group = append(group, next)
 			}
 		}
-		if tx.tree.Size > size {
+		did.grew = tx.tree.Size > size
+		if did.grew {
 			tx.Save(tx.tree)
-			grown = new(tx.tree.Head())
 		}
+		did.wrote, did.end = stored.Written(), w.sight(tx)
+		did.probedLog = tx.probedLog
+		w.noteDamage(stored)
 		return nil
 	})
-	if err == nil && grown != nil {
+	w.noteCommit(did, err)
+	if err == nil {
+		w.seen = did.end
+	}
+	if err == nil && (did.grew || did.rewound) {
 		if w.Committed != nil {
-			w.Committed(*grown)
+			w.Committed(did.end.head)
 		}
 		w.announce()
 	}
@@ -180,12 +193,8 @@ func (w *Writer) try(tx *Tx, c *command) {
 	if c.err = c.ctx.Err(); c.err != nil {
 		return
 	}
-	tree := tx.tree
 	tx.Now, tx.logs = Instant(w.Now()), nil
-	if c.err = tx.Tx.Try(func() error { return c.run(tx) }); c.err != nil {
-		tx.tree = tree
-		return
-	}
+	c.err = tx.Try(func() error { return c.run(tx) })
 	c.logs = tx.logs
 }
 

@@ -16,6 +16,8 @@ type Config struct {
 	Listen string
 	Store  string // a PostgreSQL URL, or empty for the embedded store
 	Alerts []string
+	// Heartbeat is the URL of a monitor, or empty.
+	Heartbeat string
 
 	KeyFile         string // the signing key, if it is not the data directory's own
 	TLSCert, TLSKey string

@@ -4,26 +4,26 @@ import (
 	"errors"
 	"fmt"
 	"net"
+	neturl "net/url"
 	"path/filepath"
 	"strings"
 	"time"
 	_ "time/tzdata" // a home server may have no zone database
 
-	"github.com/nicholas-fedor/shoutrrr"
-	"github.com/nicholas-fedor/shoutrrr/pkg/types"
-
 	"kept/ledgerd/internal/core/deadline"
+	"kept/ledgerd/internal/watch/receiver"
 )
 
 // Settings is the values that are both keys of the file and flags of serve, as they were typed.
 type Settings struct {
-	Listen   string   `toml:"listen"   help:"Address to listen on (127.0.0.1:7733)." placeholder:"ADDR"`
-	TTL      string   `toml:"ttl"      help:"Time allowed when no deadline is stated (30m)." placeholder:"D"`
-	TurnTTL  string   `toml:"turn_ttl" help:"Silence after which a turn expires (30m)." placeholder:"D"`
-	Grace    string   `toml:"grace"    help:"Time between a wake-up and the alert (5m)." placeholder:"D"`
-	Timezone string   `toml:"timezone" help:"Zone of deadlines that name none, such as Europe/Berlin (this machine's)." placeholder:"ZONE"`
-	Alert    []string `toml:"alert"    help:"Where alerts go, such as ntfy://ntfy.sh/my-topic. Repeatable." placeholder:"URL" sep:"none"`
-	Store    string   `toml:"store"    help:"A postgres:// URL (the embedded store)." placeholder:"URL"`
+	Listen    string   `toml:"listen"   help:"Address to listen on (127.0.0.1:7733)." placeholder:"ADDR"`
+	TTL       string   `toml:"ttl"      help:"Time allowed when no deadline is stated (30m)." placeholder:"D"`
+	TurnTTL   string   `toml:"turn_ttl" help:"Silence after which a turn expires (30m)." placeholder:"D"`
+	Grace     string   `toml:"grace"    help:"Time between a wake-up and the alert (5m)." placeholder:"D"`
+	Timezone  string   `toml:"timezone" help:"Zone of deadlines that name none, such as Europe/Berlin (this machine's)." placeholder:"ZONE"`
+	Alert     []string `toml:"alert"    help:"Where alerts go, such as ntfy://ntfy.sh/my-topic. Repeatable." placeholder:"URL" sep:"none"`
+	Heartbeat string   `toml:"heartbeat" help:"A monitor that is sent the checkpoint each minute while all is well." placeholder:"URL"`
+	Store     string   `toml:"store"    help:"A postgres:// URL (the embedded store)." placeholder:"URL"`
 
 	WakesPerDay *int   `toml:"wakes_per_day" help:"Wake-ups that an agent gets in a day; 0 is none (50)." placeholder:"N"`
 	MaxLive     *int   `toml:"max_live"      help:"Live commitments that one agent may have opened (10000)." placeholder:"N"`
@@ -57,6 +57,7 @@ func (s *Settings) applyTo(c *Config, dir string, report reporter) {
 	report("grace", set(&c.Grace, s.Grace, deadline.Duration))
 	report("timezone", set(&c.Location, s.Timezone, parseZone))
 	report("store", set(&c.Store, s.Store, ParseStore))
+	report("heartbeat", set(&c.Heartbeat, s.Heartbeat, parseHeartbeat))
 	report("quiet_hours", set(&c.Quiet, s.QuietHours, parseHours))
 	report("digest_at", set(&c.DigestAt, s.DigestAt, parseTimeOfDay))
 	report("wakes_per_day", setAtLeast(&c.WakesPerDay, s.WakesPerDay, 0))
@@ -74,10 +75,14 @@ func (s *Settings) applyTo(c *Config, dir string, report reporter) {
 
 // CheckAlert reports why url is not a receiver. The URL may hold a secret, so the error does not repeat it.
 func CheckAlert(url string) error {
-	if _, err := shoutrrr.CreateSenderWithOptions(types.SenderOptions{}, url); err != nil {
-		return errors.New("shoutrrr cannot send to it; write a URL such as ntfy://ntfy.sh/my-topic or generic+https://example.com/hook")
+	return receiver.Check(url)
+}
+
+func parseHeartbeat(text string) (string, error) {
+	if u, err := neturl.Parse(text); err != nil || u.Host == "" || u.Scheme != "http" && u.Scheme != "https" {
+		return "", errors.New("write the monitor's URL, which begins with https:// or http://")
 	}
-	return nil
+	return text, nil
 }
 
 func set[T any](to *T, text string, parse func(string) (T, error)) (err error) {

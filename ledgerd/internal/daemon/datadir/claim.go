@@ -30,13 +30,32 @@ func (d Dir) Claim() (release func(), err error) {
 	// The wait outlasts a look by [Dir.Claimed], and the end of a daemon that was just killed.
 	ctx, cancel := context.WithTimeout(context.Background(), time.Second)
 	defer cancel()
-	if release, err = d.Lock(ctx, lockFile); errors.Is(err, context.DeadlineExceeded) {
+	if release, err = d.lockBoth(ctx); errors.Is(err, context.DeadlineExceeded) {
 		return nil, fmt.Errorf("%s: %w; end that one with ledgerd stop, or give another --data", d, ErrClaimed)
 	}
 	if err != nil {
 		return nil, err
 	}
 	if err := d.prepare(); err != nil {
+		release()
+		return nil, err
+	}
+	return release, nil
+}
+
+// lockBoth locks the lock file, which older releases look at, and the directory itself, which nobody tidies away.
+func (d Dir) lockBoth(ctx context.Context) (release func(), err error) {
+	releaseFile, err := d.Lock(ctx, lockFile)
+	if err != nil {
+		return nil, err
+	}
+	whole := flock.New(string(d), flock.SetFlag(os.O_RDONLY))
+	release = func() {
+		_ = whole.Close()
+		releaseFile()
+	}
+	// Any other error is that of a file system that locks no directory.
+	if _, err := whole.TryLockContext(ctx, lockRetry); errors.Is(err, context.DeadlineExceeded) {
 		release()
 		return nil, err
 	}
@@ -58,7 +77,11 @@ func (d Dir) Lock(ctx context.Context, name string) (release func(), err error) 
 
 // Claimed reports whether some process has the directory.
 func (d Dir) Claimed() bool {
-	lock := flock.New(d.Path(lockFile), flock.SetFlag(os.O_RDONLY))
+	return locked(d.Path(lockFile)) || locked(string(d))
+}
+
+func locked(path string) bool {
+	lock := flock.New(path, flock.SetFlag(os.O_RDONLY))
 	defer lock.Close()
 	free, err := lock.TryRLock()
 	return !free && err == nil

@@ -27,6 +27,7 @@ const (
 	AgentToken    = "agent.token"
 	OperatorToken = "operator.token"
 	DigestKey     = "digest.key" // the plugin's
+	GatewayID     = "gateway.id" // the plugin's
 	Log           = "ledgerd.log"
 	// Scratch begins the name of a directory that is worth nothing after a crash.
 	Scratch = "scratch-"
@@ -35,7 +36,7 @@ const (
 )
 
 // BackedUp is the files that a backup holds beside the store.
-var BackedUp = []string{SigningKey, AgentToken, OperatorToken, DigestKey, Settings}
+var BackedUp = []string{SigningKey, AgentToken, OperatorToken, DigestKey, GatewayID, Settings}
 
 // Dir is the absolute path of a data directory.
 type Dir string

@@ -76,7 +76,11 @@ func (in *batch) events(events []wire.Event) (through uint64, whole bool) {
 		if ev.Seq <= through {
 			continue
 		}
-		whole = !in.Full() && in.take(ev)
+		if whole = !in.Full(); whole {
+			in.noteJump(through, ev)
+			through = ev.Seq - 1
+			whole = in.take(ev)
+		}
 		if !whole {
 			break
 		}
@@ -86,6 +90,7 @@ func (in *batch) events(events []wire.Event) (through uint64, whole bool) {
 		through, last, hooked = ev.Seq, ev.Kind, hooked || ev.Turn != ""
 	}
 	if through > stored {
+		succeed(in.Tx, in.gateway, in.site)
 		boots.Put(in.State, key, through)
 		roster.Contact(in.State, in.gateway, in.site, in.Now, func(p *roster.Producer) {
 			p.Goodbye = last == wire.GatewayStopped
@@ -183,7 +188,8 @@ func Ping(tx *writer.Tx, site string, ping wire.Ping) (roster.Producer, error) {
 	ping.Version, ping.OpenClaw = name(ping.Version), name(ping.OpenClaw)
 	ping.Holding = slices.DeleteFunc(ping.Holding, func(id string) bool { return len(id) > maxHeldID })
 	ping.Holding = ping.Holding[:min(len(ping.Holding), maxHeld)]
-	roster.Contact(tx.State, gateway, site, tx.Now, func(p *roster.Producer) { p.Ping, p.Goodbye = ping, false })
+	succeed(tx, gateway, site)
+	roster.Contact(tx.State, gateway, site, tx.Now, func(p *roster.Producer) { p.Ping, p.Goodbye, p.Called = ping, false, false })
 	if ping.Protocol >= 2 && ping.Backlog == 0 { // a backlog may hold their starts
 		dropLostWakes(tx, gateway, ping.Holding)
 	}

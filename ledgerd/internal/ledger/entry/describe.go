@@ -64,6 +64,7 @@ var kinds = map[Kind]description{
 	AlertRaised:      {phrase: "a person is alerted: {alert}"},
 	GatewaySilent:    {phrase: "the gateway went silent"},
 	GatewayReturned:  {phrase: "the gateway is back"},
+	GatewayForgotten: {phrase: "{actor} retired the gateway"},
 	Restored:         {phrase: "the ledger was restored ({cause})"},
 	SessionStarted:   {phrase: "a session of {actor} started: {conversation}"},
 	TurnStarted:      {phrase: "a turn of {actor} started"},
@@ -93,6 +94,9 @@ var alerts = map[AlertKind]string{
 	AlertReturned:     "a gateway is back",
 	AlertRoutine:      "a routine is in trouble",
 	AlertRecovered:    "a routine works again",
+	AlertRewound:      "the ledger has lost entries",
+	AlertDamaged:      "a row is damaged",
+	AlertSalvaged:     "news from before a restore",
 	AlertDigest:       "the daily digest",
 }
 

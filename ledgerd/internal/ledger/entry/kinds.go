@@ -63,15 +63,16 @@ const (
 
 // Other entries of the daemon's.
 const (
-	CaseOpened      Kind = "case.opened"
-	CaseStalled     Kind = "case.stalled"
-	CaseResumed     Kind = "case.resumed"
-	CaseCompleted   Kind = "case.completed"
-	CaseCancelled   Kind = "case.cancelled"
-	AlertRaised     Kind = "alert.raised"
-	GatewaySilent   Kind = "gateway.silent"
-	GatewayReturned Kind = "gateway.returned"
-	Restored        Kind = "ledger.restored"
+	CaseOpened       Kind = "case.opened"
+	CaseStalled      Kind = "case.stalled"
+	CaseResumed      Kind = "case.resumed"
+	CaseCompleted    Kind = "case.completed"
+	CaseCancelled    Kind = "case.cancelled"
+	AlertRaised      Kind = "alert.raised"
+	GatewaySilent    Kind = "gateway.silent"
+	GatewayReturned  Kind = "gateway.returned"
+	GatewayForgotten Kind = "gateway.forgotten"
+	Restored         Kind = "ledger.restored"
 )
 
 // The recorder's entries bear their events' names.
@@ -107,5 +108,9 @@ const (
 	AlertReturned     AlertKind = "gateway-returned"
 	AlertRoutine      AlertKind = "routine"
 	AlertRecovered    AlertKind = "routine-recovered"
-	AlertDigest       AlertKind = "digest"
+	AlertRewound      AlertKind = "rewound"
+	AlertDamaged      AlertKind = "damaged"
+	// AlertSalvaged stands for an alert that nobody had got when its entry was lost. Its cause is that alert's kind.
+	AlertSalvaged AlertKind = "salvaged"
+	AlertDigest   AlertKind = "digest"
 )

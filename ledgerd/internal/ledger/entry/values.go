@@ -34,6 +34,7 @@ const (
 
 	CauseBackup  = "backup"   // the ledger was restored from one
 	CauseLoss    = "loss"     // the operator accepted a store that had lost entries
+	CauseRewound = "rewound"  // the store lost its end under a running daemon, as in a failover
 	CauseLostKey = "lost-key" // the operator had a new signing key made
 )
 

@@ -41,7 +41,7 @@ func newAudit(key string, checkpoints []string) (*audit, error) {
 // add takes the next entry, and the hash that was kept for it. It returns the nodes that it completes.
 func (a *audit) add(raw []byte, kept tlog.Hash, textOf func(*entry.Entry) *text) ([]tlog.Hash, error) {
 	seq := a.tree.Size + 1
-	leaf, e, err := leafOf(raw)
+	leaf, e, err := leafOf(raw, func(leaf tlog.Hash, _ *entry.Entry) bool { return leaf == kept })
 	switch {
 	case err != nil:
 		return nil, fmt.Errorf("entry %d is damaged: %w", seq, err)
@@ -57,7 +57,11 @@ func (a *audit) add(raw []byte, kept tlog.Hash, textOf func(*entry.Entry) *text)
 	if t == nil && e.Text != "" {
 		a.absent[e.Text], a.of[e.Commitment] = cmp.Or(a.absent[e.Text], seq), append(a.of[e.Commitment], e.Text)
 	}
-	if e.Kind == entry.Erased {
+	if e.Kind == entry.Erased && e.Commitment == "" {
+		for ref, first := range a.absent {
+			a.erased[ref] = a.erased[ref] || first == e.Erases
+		}
+	} else if e.Kind == entry.Erased {
 		for _, ref := range a.of[e.Commitment] {
 			a.erased[ref] = true
 		}

@@ -12,37 +12,39 @@ import (
 	"golang.org/x/mod/sumdb/tlog"
 
 	"kept/ledgerd/internal/ledger"
+	"kept/ledgerd/internal/text/display"
 	"kept/ledgerd/internal/text/textfile"
 )
 
-// maxReceipt is room for tens of thousands of entries about one commitment.
-const maxReceipt = 64 << 20
+// formatField finds a file's format near its beginning. A tool that sorts keys moves a receipt's to its end.
+var formatField = regexp.MustCompile(`[{,]\s*"format"\s*:\s*"(kept-[a-z]+/\d+)"`)
 
-var formatField = regexp.MustCompile(`^\s*\{\s*"format"\s*:\s*"(kept-[a-z]+/\d+)"`)
+var errNotOurs = errors.New("it is not a receipt or a JSON Lines export of Kept's, or its beginning is damaged")
 
 // VerifyFile checks a receipt or an export against a public key. An export must also extend each of the
 // earlier checkpoints.
 func VerifyFile(file io.Reader, key string, earlier []string) (Verified, error) {
 	r := bufio.NewReader(textfile.Decode(file))
-	start, _ := r.Peek(256) // a failed read comes again below, or the file is short
-	format := formatField.FindSubmatch(start)
+	start, _ := r.Peek(1024) // a failed read comes again below, or the file is short
+	var format string
+	if found := formatField.FindSubmatch(start); found != nil {
+		format = string(found[1])
+	}
 	switch {
-	case format == nil:
-		return Verified{}, errors.New("it is not a receipt or a JSON Lines export of Kept's, or its beginning is damaged")
-	case string(format[1]) == exportFormat:
+	case format == exportFormat:
 		return verifyExport(r, key, earlier)
-	case string(format[1]) != receiptFormat:
-		return Verified{}, fmt.Errorf("this release does not know the format %s; upgrade to check it", format[1])
+	case format == "" && !bytes.Contains(start, []byte(`"checkpoint"`)):
+		return Verified{}, errNotOurs
+	case format != "" && format != bareFormat && format != receiptFormat:
+		return Verified{}, errUnknownFormat(format)
 	case earlier != nil:
 		return Verified{}, errors.New("a receipt cannot be held against another checkpoint; do that with the ledger or an export")
 	}
-	var doc bytes.Buffer
-	if n, err := doc.ReadFrom(io.LimitReader(r, maxReceipt+1)); err != nil {
-		return Verified{}, err
-	} else if n > maxReceipt {
-		return Verified{}, fmt.Errorf("a receipt is at most %d MiB", maxReceipt>>20)
-	}
-	return verifyReceipt(doc.Bytes(), key)
+	return verifyReceipt(r, key)
+}
+
+func errUnknownFormat(format string) error {
+	return fmt.Errorf("this release does not know the format %s; upgrade to check it", display.Cut(display.Line(format), 40))
 }
 
 // openSigned opens a file's checkpoint. The key that the file names is never trusted, only compared.

@@ -5,9 +5,7 @@
 package proof
 
 import (
-	"bytes"
 	"encoding/json"
-	"errors"
 	"fmt"
 	"io"
 
@@ -68,43 +66,6 @@ func encoder(w io.Writer) *json.Encoder {
 	enc := json.NewEncoder(w)
 	enc.SetEscapeHTML(false)
 	return enc
-}
-
-// decodeExactly refuses a document that says anything which v does not hold. Go's decoder lets keys be
-// unknown, doubled or in another case, and so a reader could be shown words that nothing had checked.
-func decodeExactly(doc []byte, v any) error {
-	var again bytes.Buffer
-	if err := json.Unmarshal(doc, v); err != nil {
-		return err
-	}
-	if err := encoder(&again).Encode(v); err != nil {
-		return err
-	}
-	if bytes.Equal(bytes.TrimSpace(doc), bytes.TrimSpace(again.Bytes())) {
-		return nil
-	}
-	for given, held := json.NewDecoder(bytes.NewReader(doc)), json.NewDecoder(&again); ; {
-		token, err := given.Token()
-		if want, _ := held.Token(); token != want {
-			return fmt.Errorf("%s does not belong at byte %d", display.Quote(fmt.Sprint(token), 40), given.InputOffset())
-		}
-		if errors.Is(err, io.EOF) {
-			return nil
-		}
-		if err != nil {
-			return err
-		}
-	}
-}
-
-// leafOf returns an entry's hash, however the file that holds it was indented.
-func leafOf(raw []byte) (tlog.Hash, *entry.Entry, error) {
-	var leaf bytes.Buffer
-	var e entry.Entry
-	if err := errors.Join(json.Compact(&leaf, raw), json.Unmarshal(raw, &e)); err != nil {
-		return tlog.Hash{}, nil, errors.New("it is not an entry")
-	}
-	return tlog.RecordHash(leaf.Bytes()), &e, nil
 }
 
 func checkVersion(e *entry.Entry) error {

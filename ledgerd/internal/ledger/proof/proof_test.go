@@ -48,9 +48,10 @@ func newSample(t testing.TB) sample {
 
 func (s sample) receipt(t testing.TB, id string) (doc []byte) {
 	s.Look(t, func(snap writer.Snapshot) {
-		var err error
-		doc, err = proof.Receipt(snap.Log, s.Key, snap.Commitment(id))
-		ledgertest.Must(t, err)
+		var written bytes.Buffer
+		c := snap.Commitment(id)
+		ledgertest.Must(t, proof.WriteReceipt(&written, snap.Log, s.Key, c, snap.ToolsBehind(c)))
+		doc = written.Bytes()
 	})
 	return doc
 }

@@ -2,9 +2,10 @@ package proof
 
 import (
 	"bytes"
+	"crypto/sha256"
 	"encoding/json"
-	"errors"
 	"fmt"
+	"io"
 	"slices"
 
 	"golang.org/x/mod/sumdb/tlog"
@@ -13,15 +14,11 @@ import (
 	"kept/ledgerd/internal/ledger"
 )
 
-const receiptFormat = "kept-receipt/1"
-
-type receipt struct {
-	Format     string   `json:"format"`
-	Commitment string   `json:"commitment"`
-	Key        string   `json:"key"`
-	Checkpoint string   `json:"checkpoint"`
-	Entries    []proved `json:"entries"`
-}
+// A receipt with tool calls has a format of its own, so that a verifier which knows none says so.
+const (
+	bareFormat    = "kept-receipt/1"
+	receiptFormat = "kept-receipt/2"
+)
 
 type proved struct {
 	Entry json.RawMessage  `json:"entry"`
@@ -29,63 +26,93 @@ type proved struct {
 	Proof tlog.RecordProof `json:"proof"`
 }
 
-// seal is the line that a receipt's checkpoint has extra. Without it, the last entries could be left out.
-func seal(id string, last int64) string {
-	return fmt.Sprintf("receipt %s %d\n", id, last)
+// seal is the lines that a receipt's checkpoint has extra. Without them, the last entries or some tool calls could be left out.
+func seal(id string, last int64, tools []int64) string {
+	lines := fmt.Sprintf("receipt %s %d\n", id, last)
+	if len(tools) == 0 {
+		return lines
+	}
+	digest := sha256.New()
+	for _, seq := range tools {
+		fmt.Fprintln(digest, seq)
+	}
+	return fmt.Sprintf("%stools %x\n", lines, digest.Sum(nil))
 }
 
-// Receipt returns c's entries, each with its text and the proof that it is in the ledger.
-func Receipt(l ledger.Log, key *ledger.Key, c *commitment.Commitment) ([]byte, error) {
-	head := l.Tree().Head()
-	r := receipt{Format: receiptFormat, Commitment: c.ID, Key: key.Public, Checkpoint: key.SignWith(head, seal(c.ID, c.Last))}
+// WriteReceipt writes c's entries and those numbered in tools, each with its text and the proof that it is in the
+// ledger. It holds one entry at a time.
+func WriteReceipt(w io.Writer, l ledger.Log, key *ledger.Key, c *commitment.Commitment, tools []int64) error {
+	var own []int64
 	for e := range l.Chain(c.Last) {
-		path, err := tlog.ProveRecord(head.N, e.Seq-1, l)
-		if err != nil {
-			return nil, err
-		}
-		r.Entries = append(r.Entries, proved{l.Leaf(e.Seq), textOf(l, e), path})
+		own = append(own, e.Seq)
 	}
-	slices.Reverse(r.Entries)
-	var doc bytes.Buffer
-	enc := encoder(&doc)
-	enc.SetIndent("", "  ")
-	err := enc.Encode(r)
-	return doc.Bytes(), err
+	slices.Reverse(own)
+	head, format := l.Tree().Head(), bareFormat
+	if len(tools) > 0 {
+		format = receiptFormat
+	}
+	checkpoint, _ := json.Marshal(key.SignWith(head, seal(c.ID, c.Last, tools))) // a string always encodes
+	const beginning = "{\n  \"format\": %q,\n  \"commitment\": %q,\n  \"key\": %q,\n  \"checkpoint\": %s"
+	if _, err := fmt.Fprintf(w, beginning, format, c.ID, key.Public, checkpoint); err != nil {
+		return err
+	}
+	if err := writeProved(w, l, "entries", own); err != nil {
+		return err
+	}
+	if err := writeProved(w, l, "tools", tools); err != nil {
+		return err
+	}
+	_, err := io.WriteString(w, "\n}\n")
+	return err
 }
 
-func verifyReceipt(doc []byte, key string) (Verified, error) {
-	var r receipt
-	if err := decodeExactly(doc, &r); err != nil {
-		return Verified{}, fmt.Errorf("the receipt is damaged: %w", err)
+// writeProved writes one member of a receipt, unless it would be empty.
+func writeProved(w io.Writer, l ledger.Log, name string, seqs []int64) error {
+	if len(seqs) == 0 {
+		return nil
 	}
-	head, err := openSigned(r.Checkpoint, r.Key, key)
-	if err != nil {
-		return Verified{}, err
+	size, nodes := l.Tree().Size, &recentNodes{log: l}
+	var item bytes.Buffer
+	enc := encoder(&item)
+	enc.SetIndent("    ", "  ")
+	before := fmt.Sprintf(",\n  %q: [\n    ", name)
+	for _, seq := range seqs {
+		path, err := tlog.ProveRecord(size, seq-1, nodes)
+		if err != nil {
+			return err
+		}
+		item.Reset()
+		if err := enc.Encode(proved{Entry: l.Leaf(seq), Text: textOf(l, l.Entry(seq)), Proof: path}); err != nil {
+			return err
+		}
+		if _, err := fmt.Fprintf(w, "%s%s", before, bytes.TrimSpace(item.Bytes())); err != nil {
+			return err
+		}
+		before = ",\n    "
 	}
-	v := Verified{Kind: "receipt", Key: key, Size: head.N, Root: head.Hash, Checkpoints: 1, Commitment: r.Commitment}
-	var c commitment.Commitment
-	for i, p := range r.Entries {
-		leaf, e, err := leafOf(p.Entry)
-		if err != nil || tlog.CheckRecord(p.Proof, head.N, head.Hash, e.Seq-1, leaf) != nil {
-			return Verified{}, fmt.Errorf("item %d of the receipt is not in the signed ledger: the entry or its proof was altered", i+1)
+	_, err := io.WriteString(w, "\n  ]")
+	return err
+}
+
+// recentNodes spares a proof the reads of the nodes that it shares with the one before, which are most.
+type recentNodes struct {
+	log  ledger.Log
+	last map[int64]tlog.Hash
+}
+
+func (r *recentNodes) ReadHashes(indexes []int64) ([]tlog.Hash, error) {
+	hashes, now := make([]tlog.Hash, len(indexes)), make(map[int64]tlog.Hash, len(indexes))
+	for i, index := range indexes {
+		hash, known := r.last[index]
+		if !known {
+			read, err := r.log.ReadHashes(indexes[i : i+1])
+			if err != nil {
+				return nil, err
+			}
+			hash = read[0]
 		}
-		if e.Commitment != r.Commitment || e.Prev != c.Last {
-			return Verified{}, fmt.Errorf("entry %d is not the next of this commitment: one was left out, moved or put in", e.Seq)
-		}
-		if err := errors.Join(checkVersion(e), p.Text.check(e)); err != nil {
-			return Verified{}, err
-		}
-		step := Step{Entry: *e}
-		if p.Text != nil {
-			step.Content = p.Text.Words
-		} else if e.Text != "" {
-			v.Absent++
-		}
-		c, v.Steps = c.Apply(e), append(v.Steps, step)
+		hashes[i], now[index] = hash, hash
 	}
-	if extension(r.Checkpoint) != seal(r.Commitment, c.Last) {
-		return Verified{}, errors.New("the receipt does not end where its checkpoint says: its last entries were left out")
-	}
-	v.State = string(c.State)
-	return v, nil
+	r.last = now
+	return hashes, nil
 }

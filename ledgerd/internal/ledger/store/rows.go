@@ -88,7 +88,7 @@ func (tx *Tx) encode(t Table, key string, v any) []byte {
 
 func decode[T any](tx *Tx, t Table, row Row) (v T) {
 	if err := json.Unmarshal(row.Value, &v); err != nil {
-		tx.Abandon(fmt.Errorf("row %s of %s is damaged: %w", row.Key, t, err))
+		tx.Abandon(&RowError{Table: t, Key: row.Key, Cause: err})
 	}
 	return v
 }

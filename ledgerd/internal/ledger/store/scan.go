@@ -18,6 +18,18 @@ func Scan[T any](tx *Tx, t Table, r Range) iter.Seq2[string, T] {
 	}
 }
 
+// ScanSound is [Scan] that passes over damaged rows, which it keeps for [Tx.Damage].
+func ScanSound[T any](tx *Tx, t Table, r Range) iter.Seq[T] {
+	return func(yield func(T) bool) {
+		for row := range tx.Rows(t, r) {
+			var v T
+			if tx.Sound(func() { v = decode[T](tx, t, row) }) && !yield(v) {
+				return
+			}
+		}
+	}
+}
+
 // Rows yields the rows of r as they were when it was called.
 func (tx *Tx) Rows(t Table, r Range) iter.Seq[Row] {
 	order := func(a, b Row) int {

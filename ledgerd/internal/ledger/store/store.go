@@ -116,3 +116,15 @@ func Number(n int64) string {
 	digits := strconv.FormatInt(max(n, 0), 10)
 	return zeros[min(len(digits), len(zeros)):] + digits
 }
+
+type bulkKey struct{}
+
+// ForBulk marks the reads of ctx as ones that may last for minutes, and so must not use up what short reads need.
+func ForBulk(ctx context.Context) context.Context {
+	return context.WithValue(ctx, bulkKey{}, true)
+}
+
+// IsBulk reports whether ctx comes from [ForBulk].
+func IsBulk(ctx context.Context) bool {
+	return ctx.Value(bulkKey{}) != nil
+}

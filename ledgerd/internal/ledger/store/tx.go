@@ -18,6 +18,7 @@ type Tx struct {
 	pending  map[Table]map[string]draft
 	undo     []change
 	size     int
+	damage   *RowError
 }
 
 // change remembers what a write replaced among the pending ones.
@@ -71,31 +72,30 @@ func (tx *Tx) Abandon(err error) {
 	panic(abandoned{err})
 }
 
-// Try runs f, and takes back its writes if it returns an error.
+// Try runs f, and takes back its writes if it returns an error or meets a damaged row. Calls may nest.
 func (tx *Tx) Try(f func() error) error {
-	tx.undo = tx.undo[:0]
-	size := tx.size
-	err := survive(f)
+	size, earlier := tx.size, len(tx.undo)
+	err := tx.survive(f)
 	if err != nil {
-		for _, c := range slices.Backward(tx.undo) {
+		for _, c := range slices.Backward(tx.undo[earlier:]) {
 			if c.wasPending {
 				tx.pending[c.table][c.key] = c.was
 			} else {
 				delete(tx.pending[c.table], c.key)
 			}
 		}
-		tx.size = size
+		tx.size, tx.undo = size, tx.undo[:earlier]
 	}
 	return err
 }
 
-// survive keeps one command's bug from ending the watch over all commitments.
-func survive(f func() error) (err error) {
+// survive keeps one command's bug, or one damaged row, from ending the watch over all commitments.
+func (tx *Tx) survive(f func() error) (err error) {
 	defer func() {
 		switch r := recover().(type) {
 		case nil:
 		case abandoned:
-			panic(r)
+			err = tx.keepDamage(r)
 		default:
 			err = fmt.Errorf("a bug in Kept, please report it: %v", r)
 		}
@@ -106,6 +106,11 @@ func survive(f func() error) (err error) {
 // Full reports that work which can wait for the next transaction should.
 func (tx *Tx) Full() bool {
 	return tx.size >= fullAt
+}
+
+// Written reports whether the transaction has anything to store.
+func (tx *Tx) Written() bool {
+	return tx.size > 0
 }
 
 func (tx *Tx) writes() []Write {

@@ -7,6 +7,7 @@ import (
 	"net/http"
 	"net/url"
 	"strings"
+	"sync/atomic"
 
 	"kept/ledgerd/internal/core/refusal"
 	"kept/ledgerd/internal/core/writer"
@@ -23,9 +24,17 @@ type Principal struct {
 
 // Guard knows the tokens.
 type Guard struct {
-	AgentToken, OperatorToken string
-	// Gate leads to the tokens of gateways.
+	// Writer leads to the tokens of gateways.
 	Writer *writer.Writer
+
+	own atomic.Pointer[ownTokens]
+}
+
+type ownTokens struct{ agent, operator string }
+
+// SetTokens replaces the daemon's own tokens. Call it before any request.
+func (g *Guard) SetTokens(agent, operator string) {
+	g.own.Store(&ownTokens{agent: agent, operator: operator})
 }
 
 // Admit returns who sent r, or refuses it.
@@ -37,9 +46,9 @@ func (g *Guard) Admit(r *http.Request) (Principal, error) {
 	switch token = strings.TrimSpace(token); {
 	case !strings.EqualFold(scheme, "Bearer") || token == "":
 		return Principal{}, refusal.New(refusal.Unauthenticated, "send Authorization: Bearer and the contents of agent.token, from the daemon's data directory")
-	case same(token, g.OperatorToken):
+	case same(token, g.own.Load().operator):
 		return Principal{Operator: true}, nil
-	case same(token, g.AgentToken):
+	case same(token, g.own.Load().agent):
 		return Principal{}, nil
 	case strings.HasPrefix(token, tokenMark):
 		return g.admitGateway(r.Context(), token)

@@ -5,6 +5,7 @@ package api
 import (
 	"context"
 	"net/http"
+	"time"
 
 	"kept/guest/wire"
 	"kept/ledgerd/internal/core/refusal"
@@ -44,7 +45,7 @@ type server struct {
 // New returns the handler of every route.
 func New(o Options) (http.Handler, error) {
 	s := &server{Options: o, mux: http.NewServeMux(), budget: newBudget(), tools: &tool.Toolset{Writer: o.Writer, Secret: o.Key.Secret}}
-	s.dashboard = web.New(web.Options{Writer: o.Writer, Status: s.status, Receipt: s.receipt})
+	s.dashboard = web.New(web.Options{Writer: o.Writer, Status: s.status, Receipt: s.sendReceiptTo})
 	s.metrics = newMetrics(s.status)
 	mcp, err := mcpserver.New(s.tools, o.Daemon.Version, o.Writer.Log)
 	if err != nil {
@@ -85,7 +86,9 @@ func New(o Options) (http.Handler, error) {
 	s.forOperator("GET /v1/backup", streaming(s.backup))
 	s.forOperator("POST /v1/verify", streaming(s.verify))
 	s.forOperator("POST /v1/rebuild", streaming(s.rebuild))
-	s.forOperator("POST /v1/alerts/test", answer(func(*http.Request) ([]alert.Receiver, error) { return s.Outbox.Test(), nil }))
+	s.forOperator("POST /v1/alerts/test", answer(s.testAlerts))
+	s.forOperator("POST /v1/forget", taking(s.forget))
+	s.forOperator("POST /v1/entries/{seq}/erase", long(answer(s.eraseEntry)))
 	s.forOperator("GET /v1/tokens", answer(s.tokens))
 	s.forOperator("POST /v1/tokens", taking(s.createToken))
 	s.forOperator("POST /v1/tokens/revoke", taking(s.revokeToken))
@@ -123,16 +126,19 @@ func noSuchRoute(r *http.Request) (any, error) {
 	return nil, refusal.New(refusal.NoSuchRoute, "there is no route %s; MCP is at /mcp", display.Quote(r.Method+" "+r.URL.Path, 120))
 }
 
+// freshWrite is how lately a write must have succeeded for the daemon to call itself healthy.
+const freshWrite = time.Second
+
 func (s *server) health(r *http.Request) (map[string]string, error) {
 	_, readErr := writer.Read(r.Context(), s.Writer, func(writer.Snapshot) (bool, error) { return true, nil })
-	if readErr != nil || s.Writer.Store.Check(r.Context()) != nil { // the cause is not for a caller with no token
+	if readErr != nil || s.Writer.Check(r.Context(), freshWrite) != nil { // the cause is not for a caller with no token
 		return nil, refusal.New(refusal.Unavailable, "the ledger cannot be written; ledgerd status says why")
 	}
 	return map[string]string{"status": "ok"}, nil
 }
 
 func (s *server) status(ctx context.Context) (report.Status, error) {
-	storeErr := s.Writer.Store.Check(ctx)
+	storeErr := s.Writer.Check(ctx, freshWrite)
 	return writer.Read(ctx, s.Writer, func(snap writer.Snapshot) (report.Status, error) {
 		status := report.Health(snap, s.Daemon, s.Outbox.Status(snap), storeErr)
 		status.Checkpoint = s.Key.Sign(snap.Tree().Head())

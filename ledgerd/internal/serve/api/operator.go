@@ -2,11 +2,15 @@ package api
 
 import (
 	"net/http"
+	"strconv"
 
 	"kept/ledgerd/internal/core/commitment"
+	"kept/ledgerd/internal/core/refusal"
 	"kept/ledgerd/internal/core/work"
 	"kept/ledgerd/internal/core/writer"
 	"kept/ledgerd/internal/serve/report"
+	"kept/ledgerd/internal/text/display"
+	"kept/ledgerd/internal/watch/alert"
 )
 
 func (s *server) timezone(r *http.Request) (report.Zone, error) {
@@ -85,6 +89,27 @@ func (s *server) erase(r *http.Request) (report.Commitment, error) {
 		return report.Commitment{}, err
 	}
 	return writer.Read(r.Context(), s.Writer, func(snap writer.Snapshot) (report.Commitment, error) { return report.Of(snap, c), nil })
+}
+
+func (s *server) eraseEntry(r *http.Request) (map[string]int64, error) {
+	seq, err := strconv.ParseInt(r.PathValue("seq"), 10, 64)
+	if err != nil {
+		return nil, refusal.New(refusal.InvalidArgument, "%s is not an entry's number", display.Quote(r.PathValue("seq"), 40))
+	}
+	return map[string]int64{"erased": seq}, work.EraseEntry(r.Context(), s.Writer, seq)
+}
+
+// ForgetRequest names the gateway or the agent to retire.
+type ForgetRequest struct {
+	Name string `json:"name"`
+}
+
+func (s *server) forget(r *http.Request, f ForgetRequest) (work.Forgotten, error) {
+	return work.Forget(r.Context(), s.Writer, f.Name)
+}
+
+func (s *server) testAlerts(r *http.Request) ([]alert.Receiver, error) {
+	return s.Outbox.Test(r.Context()), nil
 }
 
 func (s *server) signIn(r *http.Request) (map[string]string, error) {

@@ -25,8 +25,21 @@ const (
 	recheck = 500 * time.Millisecond
 )
 
-func (s *server) batch(r *http.Request, b wire.Batch) (wire.Ack, error) {
-	return recorder.Recorder{Writer: s.Writer, Fingerprint: s.tools.Fingerprint}.Take(r.Context(), site(r), &b)
+// ack answers a batch. Cloned tells the plugin to make a gateway id of its own before it sends any event.
+type ack struct {
+	wire.Ack
+	Cloned bool `json:"cloned,omitempty"`
+}
+
+func (s *server) batch(r *http.Request, b wire.Batch) (a ack, err error) {
+	intake := recorder.Recorder{Writer: s.Writer, Fingerprint: s.tools.Fingerprint}
+	if len(b.Events) == 0 && len(b.Announcements) == 0 { // the plugin's greeting
+		if a.Cloned, err = intake.IsClone(r.Context(), site(r), &b); err != nil {
+			return a, err
+		}
+	}
+	a.Ack, err = intake.Take(r.Context(), site(r), &b)
+	return a, err
 }
 
 func (s *server) context(r *http.Request, q wire.ContextQuery) (wire.Context, error) {
@@ -75,14 +88,14 @@ func (s *server) awaitOrders(r *http.Request, gateway roster.Producer) (wire.Ord
 		if gateway.Site != "" { // in a fleet, each gateway's entries would have every other gateway look
 			changed = nil
 		}
-		orders, err := s.orders(ctx, gateway)
+		orders, called, err := s.orders(ctx, gateway)
 		if orders.Wakes != nil || orders.Notices != nil { // its token may have been revoked while the poll was held
 			if _, err := s.Guard.Admit(r); err != nil && refusal.From(err).Code == refusal.Unauthenticated {
 				return wire.Orders{}, err
 			}
 		}
 		unwatched := slices.ContainsFunc(orders.Watch.Tasks, func(t wire.Task) bool { return !slices.Contains(gateway.Watching, t.ID) })
-		if err != nil || orders.Wakes != nil || orders.Notices != nil || orders.Alert != nil || unwatched || time.Until(end) <= 0 {
+		if err != nil || orders.Wakes != nil || orders.Notices != nil || orders.Alert != nil || unwatched || called || time.Until(end) <= 0 {
 			return orders, err
 		}
 		if !writer.Await(ctx, changed, min(recheck, time.Until(end))) {
@@ -92,19 +105,21 @@ func (s *server) awaitOrders(r *http.Request, gateway roster.Producer) (wire.Ord
 }
 
 // orders returns one kind at a time, so that a failure never loses wake-ups that were already given out.
-func (s *server) orders(ctx context.Context, gateway roster.Producer) (orders wire.Orders, err error) {
+// called says that the gateway is to ping again at once.
+func (s *server) orders(ctx context.Context, gateway roster.Producer) (orders wire.Orders, called bool, err error) {
 	orders.Watch, err = writer.Read(ctx, s.Writer, func(snap writer.Snapshot) (wire.Watch, error) {
+		called = roster.Gateway(snap.State, gateway.Gateway).Called
 		return recorder.Watch(snap, gateway.Gateway), nil
 	})
 	if err != nil {
-		return orders, err
+		return orders, called, err
 	}
 	if orders.Wakes, err = watchdog.Wakes(ctx, s.Writer, gateway); err != nil || orders.Wakes != nil {
-		return orders, err
+		return orders, called, err
 	}
 	if orders.Notices, err = watchdog.Notices(ctx, s.Writer, gateway); err != nil || orders.Notices != nil {
-		return orders, err
+		return orders, called, err
 	}
 	orders.Alert, err = s.Outbox.ForChat(ctx, gateway)
-	return orders, err
+	return orders, called, err
 }

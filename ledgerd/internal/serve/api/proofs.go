@@ -6,6 +6,7 @@ import (
 	"context"
 	"encoding/json"
 	"errors"
+	"io"
 	"io/fs"
 	"net/http"
 	"strings"
@@ -22,31 +23,55 @@ import (
 
 const jsonLines = "application/jsonl"
 
-func (s *server) receipt(ctx context.Context, id string) ([]byte, error) {
-	return writer.Read(ctx, s.Writer, func(snap writer.Snapshot) ([]byte, error) {
+// receipt writes a commitment's receipt, with the tool calls behind its verdict unless it is to be bare.
+func (s *server) receipt(ctx context.Context, w io.Writer, id string, bare bool) error {
+	return s.readBulk(ctx, func(snap writer.Snapshot) error {
 		c, err := work.Find(snap, id)
 		if err != nil {
-			return nil, err
+			return err
 		}
-		return proof.Receipt(snap.Log, s.Key, c)
+		var tools []int64
+		if !bare {
+			tools = snap.ToolsBehind(c)
+		}
+		return proof.WriteReceipt(w, snap.Log, s.Key, c, tools)
 	})
 }
 
+func (s *server) sendReceiptTo(ctx context.Context, w http.ResponseWriter, id string) error {
+	out := bufio.NewWriterSize(&stream{w: w}, 64<<10)
+	return errors.Join(s.receipt(ctx, out, id, false), out.Flush())
+}
+
 func (s *server) sendReceipt(w *bufio.Writer, header http.Header, r *http.Request) error {
-	receipt, err := s.receipt(r.Context(), r.PathValue("id"))
-	if err == nil {
-		header.Set("Content-Type", "application/json")
-		_, err = w.Write(receipt)
+	q := query{Values: r.URL.Query()}
+	bare := q.flag("bare")
+	if q.err != nil {
+		return q.err
 	}
-	return err
+	header.Set("Content-Type", "application/json")
+	return s.receipt(r.Context(), w, r.PathValue("id"), bare)
+}
+
+// readBulk is for an answer that is written while it is read. It fails rather than leave out a damaged row.
+func (s *server) readBulk(ctx context.Context, read func(writer.Snapshot) error) error {
+	return s.Writer.Bulk(ctx, func(ctx context.Context) error {
+		_, err := writer.Read(ctx, s.Writer, func(snap writer.Snapshot) (bool, error) {
+			err := read(snap)
+			if damaged := snap.Tx.Damage(); err == nil && damaged != nil {
+				return false, damaged
+			}
+			return true, err
+		})
+		return err
+	})
 }
 
 func (s *server) read(r *http.Request, read func(writer.Snapshot) error) error {
 	if err := s.Writer.Inspect(r.Context()); err != nil {
 		return err
 	}
-	_, err := writer.Read(r.Context(), s.Writer, func(snap writer.Snapshot) (struct{}, error) { return struct{}{}, read(snap) })
-	return err
+	return s.readBulk(r.Context(), read)
 }
 
 func (s *server) export(w *bufio.Writer, header http.Header, r *http.Request) error {
@@ -106,7 +131,11 @@ func (s *server) verify(w *bufio.Writer, header http.Header, r *http.Request) er
 	check.Progress = func(part float64) {
 		_ = errors.Join(lines.Encode(VerifyLine{Progress: part}), w.Flush()) // a client that has gone ends the context
 	}
-	verified, err := check.Ledger(r.Context(), s.Writer.Store)
+	var verified proof.Verified
+	err = s.Writer.Bulk(r.Context(), func(ctx context.Context) (err error) {
+		verified, err = check.Ledger(ctx, s.Writer.Store)
+		return err
+	})
 	if errors.Is(err, proof.ErrUnfinished) {
 		return lines.Encode(VerifyLine{Unfinished: strings.TrimPrefix(err.Error(), proof.ErrUnfinished.Error()+": ")})
 	}

@@ -25,7 +25,8 @@ const usage = `/kept: what is open and late
 /kept done ID [outcome]
 /kept cancel ID [reason]
 /kept extend ID WHEN, such as 2h or tomorrow 9am
-/kept approve ID, /kept deny ID REASON: for the owner`
+/kept approve ID, /kept deny ID REASON: for the owner
+/kept show ID, /kept routines: for the owner, in a direct chat`
 
 // sender is who typed the command.
 type sender struct {
@@ -65,6 +66,10 @@ func run(ctx context.Context, w *writer.Writer, p access.Principal, command wire
 	switch act = strings.ToLower(act); {
 	case act == "" || act == "list" || act == "status":
 		return writer.Read(ctx, w, func(s writer.Snapshot) (string, error) { return from.list(s), nil })
+	case act == "routines":
+		return writer.Read(ctx, w, from.routines)
+	case act == "show" && id != "":
+		return writer.Read(ctx, w, func(s writer.Snapshot) (string, error) { return from.show(s, id) })
 	case id == "" || !slices.Contains([]string{"done", "cancel", "extend", "approve", "deny"}, act):
 		return usage, nil
 	}

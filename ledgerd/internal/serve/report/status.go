@@ -2,6 +2,7 @@ package report
 
 import (
 	"fmt"
+	"slices"
 	"strings"
 	"time"
 
@@ -93,6 +94,9 @@ func Health(s writer.Snapshot, d Daemon, outbox alert.Status, storeErr error) St
 	if storeErr != nil {
 		st.problem("store", "the ledger cannot be written: "+storeErr.Error(), "mend that, and the daemon resumes by itself")
 	}
+	if damage := s.KnownDamage(); damage != "" {
+		st.problem("store", damage, "run ledgerd rebuild, then ledgerd verify")
+	}
 	var lastHook time.Time
 	for _, p := range roster.Producers(s.State) {
 		st.addProducer(p, s.Gateway(p.Gateway))
@@ -111,6 +115,11 @@ func Health(s writer.Snapshot, d Daemon, outbox alert.Status, storeErr error) St
 	return st
 }
 
+// Connected reports whether some gateway is pinging.
+func (st Status) Connected() bool {
+	return slices.ContainsFunc(st.Producers, func(p Producer) bool { return p.State == "connected" })
+}
+
 func (st *Status) problem(topic, what, cure string) {
 	st.Problems = append(st.Problems, Problem{Topic: topic, What: what, Cure: cure})
 }
@@ -122,7 +131,8 @@ func (st *Status) addProducer(p roster.Producer, g view.Gateway) {
 		state = "stopped"
 	case !p.Connected(st.Now):
 		state = "silent"
-		st.problem("gateway", "a gateway was last heard from "+display.Relative(p.LastContact, st.Now), "check that it is running, with openclaw gateway status")
+		st.problem("gateway", "a gateway was last heard from "+display.Relative(p.LastContact, st.Now),
+			"check that it is running, with openclaw gateway status; if it is gone for good: ledgerd forget "+display.ShortID(p.Gateway))
 	case pinged && !p.ConversationAccess:
 		st.problem("permission", "plugins.entries.kept.hooks.allowConversationAccess is not set, so prompts carry no commitments",
 			"run ledgerd connect, or set it to true")
@@ -140,12 +150,16 @@ func (st *Status) checkOutbox() {
 	const addReceiver = `add alert = ["ntfy://ntfy.sh/your-topic"] to ledgerd.toml and restart the daemon`
 	switch st.Outbox.Reach {
 	case alert.ReachNobody:
-		st.problem("alerts", "alerts reach nobody", addReceiver+", or set commands.ownerAllowFrom in OpenClaw")
+		st.problem("alerts", "alerts reach nobody", addReceiver+", or run a gateway that has commands.ownerAllowFrom set")
 	case alert.ReachGateway:
 		st.problem("alerts", "alerts depend on the gateway, so nobody hears if it dies", addReceiver)
 	}
 	for _, r := range st.Outbox.Receivers {
-		if r.Pending > 0 && r.LastError != "" {
+		switch {
+		case r.LastError == "":
+		case r.Pending == 0:
+			st.problem("alerts", fmt.Sprintf("%s did not take its last message: %s", r.Name, r.LastError), "check that receiver; the daemon keeps trying")
+		default:
 			st.problem("alerts", fmt.Sprintf("%s undelivered to %s: %s", display.Count(r.Pending, "alert"), r.Name, r.LastError),
 				"check that receiver; the daemon keeps trying")
 		}

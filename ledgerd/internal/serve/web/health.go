@@ -18,6 +18,7 @@ var gapCauses = map[string]string{
 	"spool_damaged":  "The plugin's spool was damaged",
 	"recorder_fault": "The plugin is set to fail, by recorderFault",
 	"guest_fault":    "The plugin failed while handling a hook",
+	"missing":        "They were lost with the ledger's end, in a restore or a failover",
 	"refused":        "The daemon refused a batch",
 	"unreadable":     "The daemon could not read an event",
 }

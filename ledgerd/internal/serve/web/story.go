@@ -83,11 +83,6 @@ func (d *Dashboard) receipt(w http.ResponseWriter, r *http.Request) error {
 	if err != nil {
 		return err
 	}
-	receipt, err := d.Receipt(r.Context(), id)
-	if err != nil {
-		return err
-	}
 	w.Header().Set("Content-Type", "application/json")
-	_, _ = w.Write(receipt) // the browser has gone
-	return nil
+	return d.Receipt(r.Context(), w, id)
 }

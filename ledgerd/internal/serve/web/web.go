@@ -35,7 +35,7 @@ var headers = map[string]string{
 type Options struct {
 	Writer  *writer.Writer
 	Status  func(context.Context) (report.Status, error)
-	Receipt func(ctx context.Context, id string) ([]byte, error)
+	Receipt func(ctx context.Context, w http.ResponseWriter, id string) error
 }
 
 // Dashboard serves / and everything under /ui/.

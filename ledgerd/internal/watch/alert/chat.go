@@ -2,13 +2,17 @@ package alert
 
 import (
 	"context"
-	"crypto/sha256"
 	"fmt"
-	"strconv"
 
 	"kept/guest/wire"
 	"kept/ledgerd/internal/core/roster"
 	"kept/ledgerd/internal/core/writer"
+)
+
+// A message's id says all that its arrival means, so any daemon can take a confirmation, however late it comes.
+const (
+	alertsID = "%d-%d-%s"
+	noticeID = "notice-%d-%s"
 )
 
 // ForChat returns the next message for a gateway to send to its owner, if alerts go that way.
@@ -18,40 +22,41 @@ func (o *Outbox) ForChat(ctx context.Context, p roster.Producer) (*wire.ChatAler
 	if !o.usesChat(p) {
 		return nil, nil
 	}
-	msg, err := o.boxes[0].take(ctx)
+	msg, err := o.chat.take(ctx)
 	if err != nil || msg == nil {
 		return nil, err
 	}
-	return &wire.ChatAlert{ID: msg.id(), Text: msg.text}, nil
+	id := fmt.Sprintf(alertsID, msg.to.Delivered, msg.to.Pressing, msg.mark)
+	if msg.lastNotice > 0 {
+		id = fmt.Sprintf(noticeID, msg.lastNotice, process)
+	}
+	return &wire.ChatAlert{ID: id, Text: msg.String()}, nil
 }
 
 func (o *Outbox) usesChat(p roster.Producer) bool {
-	return o.urls == nil && p.OwnerChat && p.Site == ""
+	return o.chat != nil && p.OwnerChat && p.Site == ""
 }
 
-func (msg *message) id() string {
-	if msg.through == 0 {
-		return fmt.Sprintf("notice-%.8x", sha256.Sum256([]byte(msg.text)))
-	}
-	return strconv.FormatInt(msg.through, 10)
-}
-
-// Confirm notes that a gateway sent the message with this id.
+// Confirm notes that a gateway sent the message with this id. An id from a history that was lost confirms nothing.
 func (o *Outbox) Confirm(ctx context.Context, p roster.Producer, id string) error {
 	if id == "" || !o.usesChat(p) {
 		return nil
 	}
-	chat := o.boxes[0]
-	if notice := chat.notice(); notice != nil && notice.id() == id {
-		return chat.sent(ctx, notice)
+	var msg message
+	if _, err := fmt.Sscanf(id, noticeID, &msg.lastNotice, &msg.mark); err == nil && msg.mark == process && msg.lastNotice > 0 {
+		return o.chat.settle(ctx, &msg, nil)
 	}
-	through, _ := strconv.ParseInt(id, 10, 64) // any other id is 0, which confirms nothing
-	current, err := writer.Read(ctx, o.writer, func(s writer.Snapshot) (bool, error) {
-		c := chat.cursor(s)
-		return through > c.Delivered && through <= s.AlertCount() && (through <= c.Sending || o.writer.Store.Check(ctx) != nil), nil
+	msg = message{}
+	if read, _ := fmt.Sscanf(id, alertsID, &msg.to.Delivered, &msg.to.Pressing, &msg.mark); read < 3 {
+		return nil
+	}
+	news, err := writer.Read(ctx, o.writer, func(s writer.Snapshot) (bool, error) {
+		c := o.chat.cursor(s)
+		msg.from.cursor = c
+		return c.furthest(msg.to) != c.position && msg.to.mark(s.State) == msg.mark, nil
 	})
-	if err != nil || !current {
+	if err != nil || !news {
 		return err
 	}
-	return chat.sent(ctx, &message{through: through})
+	return o.chat.settle(ctx, &msg, nil)
 }

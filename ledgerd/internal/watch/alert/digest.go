@@ -25,8 +25,28 @@ var topics = map[string]struct{ noun, rest string }{
 	view.TopicGap:        {noun: "event", rest: " lost in recorder gaps"},
 }
 
+// maxWaiting is how many undecided commitments a digest names.
+const maxWaiting = 10
+
+// stillWaiting repeats what needs the operator's decision.
+func stillWaiting(s writer.Snapshot) (lines []string) {
+	for c := range s.Undecided() {
+		if len(lines) == maxWaiting {
+			more := s.Len(view.Stuck("gated")) + s.Len(view.Stuck("escalated")) - maxWaiting
+			return append(lines, fmt.Sprintf("- and %d more that wait for you", more))
+		}
+		what := "an escalation still waits for you"
+		if c.Gate != "" {
+			what = "a done still waits for your approval"
+		}
+		lines = append(lines, fmt.Sprintf("- %s: %s (%s)", what, display.Quote(s.Words(c.Task), 60), display.ShortID(c.ID)))
+	}
+	return lines
+}
+
 func digest(s writer.Snapshot, notes []entry.Note) notice {
 	n := notice{headline: "daily digest", next: "Next: ledgerd open, or ledgerd show ID."}
+	n.facts = stillWaiting(s)
 	room := quoteRoom
 	for _, note := range notes {
 		var quotes []string

@@ -1,11 +1,14 @@
 package alert
 
 import (
+	"context"
 	"slices"
 	"sync"
+	"time"
 
 	"kept/ledgerd/internal/core/roster"
 	"kept/ledgerd/internal/core/writer"
+	"kept/ledgerd/internal/watch/receiver"
 )
 
 // How alerts reach a person.
@@ -25,46 +28,69 @@ type Status struct {
 
 // Receiver is the state of one receiver, or the outcome of a test message.
 type Receiver struct {
-	Name      string `json:"name"`
-	Pending   int64  `json:"pending"`
-	LastError string `json:"lastError,omitempty"`
+	Name    string `json:"name"`
+	Pending int64  `json:"pending"`
+	// LastError is why it failed, unless it has taken a message since.
+	LastError string    `json:"lastError,omitempty"`
+	LastTaken time.Time `json:"lastTaken,omitzero"`
+}
+
+// Delivering reports whether an alert has a way to a person that is not known to fail.
+func (s Status) Delivering() bool {
+	return s.Reach != ReachNobody && slices.ContainsFunc(s.Receivers, func(r Receiver) bool { return r.LastError == "" })
+}
+
+// Proven reports whether some receiver took the last message that it was sent.
+func (s Status) Proven() bool {
+	return slices.ContainsFunc(s.Receivers, func(r Receiver) bool { return r.LastError == "" && !r.LastTaken.IsZero() })
 }
 
 // Status reports on the outbox.
 func (o *Outbox) Status(s writer.Snapshot) Status {
 	status := Status{Reach: ReachNobody, Quiet: s.Config.Quiet.Contains(s.Local())}
 	switch {
-	case o.urls != nil:
+	case o.direct != nil:
 		status.Reach = ReachDirect
-	case slices.ContainsFunc(roster.Producers(s.State), o.usesChat):
+	case slices.ContainsFunc(roster.Producers(s.State), func(p roster.Producer) bool { return o.usesChat(p) && p.Connected(s.Now) }):
 		status.Reach = ReachGateway
 	}
-	for _, m := range o.boxes {
-		c := m.cursor(s)
-		r := Receiver{m.name, s.AlertCount() - c.Delivered, c.LastError}
+	for _, m := range o.mailboxes() {
+		c, other := m.cursor(s), m.notices.paceNow()
+		r := Receiver{Name: m.to.Name, Pending: s.AlertCount() - c.Delivered, LastError: c.LastError, LastTaken: c.TakenAt}
+		if other.TakenAt.After(r.LastTaken) {
+			r.LastTaken = other.TakenAt
+		}
+		if r.LastError == "" && !other.Since.Before(c.TakenAt) {
+			r.LastError = other.LastError
+		}
 		status.Receivers, status.Pending = append(status.Receivers, r), max(status.Pending, r.Pending)
 	}
 	return status
 }
 
-const testMessage = "Kept: this is a test. Alerts will reach you here."
+const (
+	testMessage = "Kept: this is a test. Alerts will reach you here."
+	// testPatience ends before the request that asked for the test does.
+	testPatience = 25 * time.Second
+)
 
 // Test sends a test message to each URL and reports how that went. The chat's is queued for the gateway.
-func (o *Outbox) Test() []Receiver {
-	if o.urls == nil {
-		chat := o.boxes[0]
-		if waiting := chat.notice(); waiting == nil || waiting.text != testMessage {
-			o.Notify(testMessage)
-		}
-		return []Receiver{{Name: chat.name, Pending: 1}}
+func (o *Outbox) Test(ctx context.Context) []Receiver {
+	if o.chat != nil {
+		o.Notify(testMessage)
+		return []Receiver{{Name: o.chat.to.Name, Pending: 1}}
 	}
-	results := make([]Receiver, len(o.urls))
+	ctx, cancel := context.WithTimeout(context.WithoutCancel(ctx), testPatience)
+	defer cancel()
+	results := make([]Receiver, len(o.direct))
 	var senders sync.WaitGroup
-	for i, url := range o.urls {
+	for i, m := range o.direct {
 		senders.Go(func() {
-			results[i].Name = o.boxes[i].name
-			if err := Send(url, testMessage); err != nil {
-				results[i].LastError = err.Error()
+			results[i].Name = m.to.Name
+			failure := m.to.Send(ctx, receiver.Message{Title: testMessage})
+			m.notices.tested(writer.Instant(o.writer.Now()), failure)
+			if failure != nil {
+				results[i].LastError = failure.Cause
 			}
 		})
 	}

@@ -52,10 +52,22 @@ func reportSilent(tx *writer.Tx, p roster.Producer) {
 	tx.Report(slog.LevelWarn, "a gateway has gone silent", "gateway", p.Gateway)
 }
 
-// digestDue reports whether the digest's hour has struck since its first note.
+// digestDue reports whether the digest's hour has struck since its first note, or while a decision was waiting.
 func digestDue(s writer.Snapshot) bool {
-	d := s.Digest()
-	return len(d.Notes) > 0 && s.Config.DigestAt.Last(s.Local()).After(d.Since)
+	d, hour := s.Digest(), s.Config.DigestAt.Last(s.Local())
+	if len(d.Notes) > 0 && hour.After(d.Since) {
+		return true
+	}
+	if !s.LastDigest().Before(hour) {
+		return false
+	}
+	const fresh = time.Hour // its own alert is reminder enough
+	for c := range s.Undecided() {
+		if s.Entry(c.Last).At.Before(hour.Add(-fresh)) {
+			return true
+		}
+	}
+	return false
 }
 
 func raiseDigest(tx *writer.Tx) {

@@ -37,10 +37,15 @@ func patrol(s writer.Snapshot, resumed time.Time) (f findings) {
 			continue
 		}
 		for id := range s.IDs(view.RunningIn(p.Gateway).Range()) {
-			t := s.Turn(id)
-			if t.Watched && !t.Running(s.Now) && t.Committed == nil && s.Commitment(id) == nil && s.Now.Sub(resumed) >= s.Config.Grace {
-				f.hung = append(f.hung, t)
-			}
+			s.Tx.Sound(func() {
+				t := s.Turn(id)
+				if t == nil || !t.Watched || t.Running(s.Now) || t.Committed != nil {
+					return
+				}
+				if s.Commitment(id) == nil && s.Now.Sub(resumed) >= s.Config.Grace {
+					f.hung = append(f.hung, t)
+				}
+			})
 		}
 	}
 	return f
@@ -50,12 +55,12 @@ func patrol(s writer.Snapshot, resumed time.Time) (f findings) {
 func (f findings) act(tx *writer.Tx) {
 	for _, j := range f.routines {
 		if !tx.Full() {
-			work.RoutineTimeUp(tx, j)
+			apart(tx, func() { work.RoutineTimeUp(tx, j) })
 		}
 	}
 	for _, t := range f.hung {
 		if !tx.Full() {
-			work.OpenTurn(tx, t, "no answer from the model")
+			apart(tx, func() { work.OpenTurn(tx, t, "no answer from the model") })
 		}
 	}
 }

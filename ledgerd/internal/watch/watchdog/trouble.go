@@ -26,12 +26,13 @@ func (w *Watchdog) report(ctx context.Context, err error) {
 	case err != nil && !was:
 		w.trouble = trouble{since: now}
 		w.Writer.Log.Error("the store cannot be written", "error", err)
-		w.Notify(fmt.Sprintf("Kept cannot write its ledger: %s.\nAgents go on, and gateways keep their events until it can. Run: ledgerd doctor", display.Line(err.Error())))
+		w.Notify(fmt.Sprintf("Kept cannot write its ledger\nThe cause: %s.\n"+
+			"Agents go on, and gateways keep their events until it can. Run: ledgerd doctor", display.Line(err.Error())))
 	case err != nil:
 		w.tellOfDeadlines(ctx, now)
 	case was:
 		w.Writer.Log.Info("the store works again")
-		w.Notify(fmt.Sprintf("Kept's ledger works again, after %s. Nothing needs doing.", display.Span(now.Sub(w.trouble.since))))
+		w.Notify(fmt.Sprintf("Kept's ledger works again, after %s.", display.Span(now.Sub(w.trouble.since))))
 		w.trouble = trouble{}
 	}
 }

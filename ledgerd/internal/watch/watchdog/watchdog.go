@@ -5,6 +5,7 @@ package watchdog
 import (
 	"context"
 	"errors"
+	"sync/atomic"
 	"time"
 
 	"kept/ledgerd/internal/core/roster"
@@ -20,6 +21,8 @@ const (
 	// After one, the watchdog waits this long for gateways to call, and for their backlogs to arrive.
 	reconnectWait = 5 * time.Second
 	backlogWait   = 2 * time.Minute
+	// probeAfter is how long the store may go unwritten before the watchdog tries it.
+	probeAfter = 15 * time.Second
 	// lookBack is how far behind its last look the watchdog searches. Each minute it searches everything.
 	lookBack = 15 * time.Second
 )
@@ -37,21 +40,15 @@ type Watchdog struct {
 	clearTo, swept    time.Time // nothing before clearTo is due; swept is when that was last proved in full
 	patrolled         time.Time
 	trouble           trouble
+	toldOfDamage      bool
+	lookedAt          atomic.Int64 // the last look that succeeded, in Unix milliseconds
 }
 
 // Run watches until ctx ends.
 func (w *Watchdog) Run(ctx context.Context) {
 	for {
 		changed := w.Writer.Changed()
-		sleep, err := w.Look(ctx)
-		if errors.Is(err, view.ErrRebuilding) { // whoever began it may have been killed
-			err = view.Upgrade(ctx, w.Writer.Store, func(float64) {})
-			sleep = 0
-		}
-		if ctx.Err() != nil {
-			return
-		}
-		w.report(ctx, err)
+		sleep, err := w.Step(ctx)
 		if err != nil {
 			changed, sleep = nil, heartbeat
 		}
@@ -59,6 +56,26 @@ func (w *Watchdog) Run(ctx context.Context) {
 			return
 		}
 	}
+}
+
+// Step is a [Watchdog.Look] whose failure, or recovery, a person is told of.
+func (w *Watchdog) Step(ctx context.Context) (time.Duration, error) {
+	sleep, err := w.Look(ctx)
+	if errors.Is(err, view.ErrRebuilding) { // whoever began it may have been killed
+		if err = view.Upgrade(ctx, w.Writer.Store, func(float64) {}); err == nil {
+			return 0, nil
+		}
+	}
+	if ctx.Err() == nil {
+		w.report(ctx, err)
+		w.reportDamage(ctx)
+	}
+	return sleep, err
+}
+
+// Watching reports whether a look has succeeded lately.
+func (w *Watchdog) Watching() bool {
+	return w.Writer.Now().Sub(time.UnixMilli(w.lookedAt.Load())).Abs() < 30*time.Second
 }
 
 // Look acts on as much of what is due as one transaction holds, and returns how long until more may be.
@@ -76,11 +93,12 @@ func (w *Watchdog) Look(ctx context.Context) (time.Duration, error) {
 		w.lastLook = time.Time{} // time without a store is downtime too
 		return heartbeat, err
 	}
+	w.lookedAt.Store(now.UnixMilli())
 	return sleep, nil
 }
 
 func (w *Watchdog) look(ctx context.Context, now time.Time) (time.Duration, error) {
-	if err := w.Writer.Store.Check(ctx); err != nil {
+	if err := w.Writer.Check(ctx, probeAfter); err != nil {
 		return 0, err
 	}
 	next, err := writer.Read(ctx, w.Writer, func(s writer.Snapshot) (time.Time, error) { return w.next(s, now), nil })
@@ -92,10 +110,18 @@ func (w *Watchdog) look(ctx context.Context, now time.Time) (time.Duration, erro
 			if tx.Full() {
 				break
 			}
-			actOn(tx, c, w.resumed)
+			listed := *c
+			if !apart(tx, func() { actOn(tx, c, w.resumed) }) {
+				tx.DropTimer(&listed)
+			}
 		}
 		for _, p := range silent(tx.Snapshot, now, w.resumed) {
-			reportSilent(tx, p)
+			if tx.Full() {
+				break
+			}
+			if !apart(tx, func() { reportSilent(tx, p) }) { // or each look would find it again
+				roster.Contact(tx.State, p.Gateway, p.Site, p.LastContact, func(p *roster.Producer) { p.Goodbye = true })
+			}
 		}
 		if w.patrolDue(now) {
 			w.patrolled = now
@@ -136,30 +162,4 @@ func (w *Watchdog) next(s writer.Snapshot, now time.Time) time.Time {
 
 func (w *Watchdog) patrolDue(now time.Time) bool {
 	return now.Sub(w.patrolled).Abs() >= heartbeat
-}
-
-// catchingUp reports whether a gateway may still hold events from before the watchdog resumed.
-func (w *Watchdog) catchingUp(s writer.Snapshot, now time.Time) bool {
-	waited := now.Sub(w.resumed)
-	if waited > backlogWait {
-		return false
-	}
-	for _, p := range expected(s) {
-		heard := !p.LastContact.Before(w.resumed)
-		if (!heard && waited < reconnectWait) || (heard && p.Backlog > 0) {
-			return true
-		}
-	}
-	return false
-}
-
-// expected returns the gateways that should be pinging.
-func expected(s writer.Snapshot) []roster.Producer {
-	var producers []roster.Producer
-	for _, p := range roster.Producers(s.State) {
-		if !p.Goodbye && !s.Gateway(p.Gateway).Silent {
-			producers = append(producers, p)
-		}
-	}
-	return producers
 }

@@ -32,6 +32,9 @@ func (s *Store) Check(context.Context) error {
 	if err := s.failed(); err != nil {
 		return err
 	}
+	if err := needDescriptors(); err != nil {
+		return err
+	}
 	need := s.headroom()
 	if s.full.Load() {
 		need += resumeMargin

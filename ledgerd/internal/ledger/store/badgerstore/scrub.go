@@ -6,6 +6,7 @@ import (
 	"io/fs"
 	"os"
 	"path/filepath"
+	"time"
 
 	"kept/ledgerd/internal/ledger/store"
 )
@@ -30,6 +31,9 @@ func (s *Store) Scrub(ctx context.Context) error {
 	}
 	if err := s.copyLiveRows(ctx); err != nil {
 		return errors.Join(err, os.RemoveAll(s.dir+next))
+	}
+	if !s.awaitReaders(time.Second) {
+		s.swap.Lock()
 	}
 	return s.reopen(func() error {
 		if err := rename(s.dir, s.dir+previous); err != nil {

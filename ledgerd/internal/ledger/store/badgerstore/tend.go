@@ -57,18 +57,25 @@ func (s *Store) release() error {
 	if !s.held || s.failed() != nil || s.needRoom(s.headroom()) != nil {
 		return s.failed()
 	}
+	if !s.awaitReaders(100 * time.Millisecond) { // writes must not wait for an export; the next call tries again
+		return nil
+	}
 	return s.reopen(func() error { return nil })
 }
 
-// reopen runs between while Badger is closed. The caller holds s.writing.
-func (s *Store) reopen(between func() error) error {
-	// To wait in Lock for a long read, such as an export, would keep every other read waiting too.
-	for patience := time.Now().Add(time.Minute); !s.swap.TryLock(); time.Sleep(time.Millisecond) {
-		if time.Now().After(patience) {
-			s.swap.Lock()
-			break
+// awaitReaders locks s.swap at a moment without readers, if one comes within patience. To wait in Lock for a long
+// read would keep every other read waiting too.
+func (s *Store) awaitReaders(patience time.Duration) bool {
+	for end := time.Now().Add(patience); !s.swap.TryLock(); time.Sleep(time.Millisecond) {
+		if time.Now().After(end) {
+			return false
 		}
 	}
+	return true
+}
+
+// reopen runs between while Badger is closed. The caller holds s.writing, and s.swap, which reopen unlocks.
+func (s *Store) reopen(between func() error) error {
 	defer s.swap.Unlock()
 	err := s.closeDB()
 	if errors.Is(err, store.ErrFull) {

@@ -33,6 +33,7 @@ const session = `
 type Store struct {
 	id      string // tells this process's notifications from the others'
 	readers *pgxpool.Pool
+	bulk    *pgxpool.Pool // for long reads, so that they starve no short one
 	writer  *pgxpool.Pool // of one connection, so that no reader can starve an update
 	cache   cache         // belongs to whoever holds that connection
 }
@@ -67,6 +68,13 @@ func Open(ctx context.Context, url string) (*Store, error) {
 		s.readers.Close()
 		return nil, err
 	}
+	long := config.Copy()
+	long.MinConns, long.MinIdleConns = 0, 0
+	if s.bulk, err = pgxpool.NewWithConfig(context.WithoutCancel(ctx), long); err != nil {
+		s.readers.Close()
+		s.writer.Close()
+		return nil, err
+	}
 	return s, nil
 }
 
@@ -90,6 +98,7 @@ func (s *Store) Check(ctx context.Context) error {
 func (s *Store) Close() error {
 	s.writer.Close()
 	s.readers.Close()
+	s.bulk.Close()
 	return nil
 }
 

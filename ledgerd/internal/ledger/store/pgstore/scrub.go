@@ -12,13 +12,13 @@ import (
 // Scrub implements [store.Backend] by writing kept.texts again, the only table that holds free text. Reads and
 // updates of texts wait for it. The server's write-ahead log, its archives and backups are out of reach.
 func (s *Store) Scrub(ctx context.Context) error {
-	return within(ctx, s.readers, func(conn *pgx.Conn) error {
+	return within(ctx, s.bulk, func(conn *pgx.Conn) error {
 		if err := outliveSnapshots(ctx, conn); err != nil {
 			return err
 		}
 		// VACUUM FULL would do the same, but only warns when it may not. Everyone queues behind a waiting
 		// CLUSTER, so it must not wait long.
-		if _, err := conn.Exec(ctx, "SET LOCAL lock_timeout = '3s'; CLUSTER kept.texts USING texts_pkey"); err != nil {
+		if _, err := conn.Exec(ctx, "SET LOCAL lock_timeout = '500ms'; CLUSTER kept.texts USING texts_pkey"); err != nil {
 			return fmt.Errorf("rewriting kept.texts: %w", err)
 		}
 		return nil

@@ -11,7 +11,11 @@ import (
 
 // View implements [store.Backend].
 func (s *Store) View(ctx context.Context, read func(store.Snapshot) error) error {
-	return within(ctx, s.readers, func(conn *pgx.Conn) error {
+	pool := s.readers
+	if store.IsBulk(ctx) {
+		pool = s.bulk
+	}
+	return within(ctx, pool, func(conn *pgx.Conn) error {
 		if err := exec(ctx, conn, "BEGIN ISOLATION LEVEL REPEATABLE READ READ ONLY"); err != nil {
 			return unanswered(err)
 		}

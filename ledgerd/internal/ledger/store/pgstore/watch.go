@@ -44,3 +44,12 @@ func (s *Store) listen(ctx context.Context, changed func()) {
 		}
 	}
 }
+
+// Watchers counts the daemons that are serving this database.
+func (s *Store) Watchers(ctx context.Context) (n int, err error) {
+	ctx, cancel := context.WithTimeout(ctx, patience)
+	defer cancel()
+	const listening = "SELECT count(*) FROM pg_stat_activity WHERE datname = current_database() AND query = 'LISTEN " + channel + "'"
+	err = s.readers.QueryRow(ctx, listening).Scan(&n)
+	return n, err
+}

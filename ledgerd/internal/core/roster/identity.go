@@ -1,0 +1,70 @@
+package roster
+
+import (
+	"slices"
+	"strings"
+	"time"
+
+	"kept/ledgerd/internal/core/view"
+	"kept/ledgerd/internal/ledger/store"
+)
+
+// Serves reports whether p may act for work that is pinned to a gateway. Work that is pinned to none, or to one that
+// has been forgotten, goes to any gateway of that site.
+func Serves(s view.State, p Producer, pinned string) bool {
+	if pinned == "" || pinned == p.Gateway {
+		return true
+	}
+	_, site, _ := strings.Cut(pinned, "@")
+	return site == p.Site && s.Tx.Raw(store.Producers, store.Key(pinned)) == nil
+}
+
+// Forget drops a gateway. It comes back if it reports again.
+func Forget(s view.State, gateway string) {
+	s.Tx.Delete(store.Producers, store.Key(gateway))
+}
+
+// ForgetAgent drops an agent. It comes back if it calls again, or a gateway names it.
+func ForgetAgent(s view.State, agent string) {
+	s.Tx.Delete(store.Agents, store.Key(agent))
+	for _, p := range Producers(s) {
+		if i := slices.Index(p.Agents, agent); i >= 0 {
+			p.Agents = slices.Delete(p.Agents, i, i+1)
+			put(s, p)
+		}
+	}
+}
+
+// MarkRestored notes that every gateway is known only from a backup.
+func MarkRestored(s view.State) {
+	for _, p := range Producers(s) {
+		p.Restored = true
+		put(s, p)
+	}
+}
+
+// Predecessor returns the gateway that p has taken the place of, as on a new machine: the only one of its site that a
+// backup knew. It has not been heard from since the restore, and the backup did not know p.
+func Predecessor(s view.State, p Producer) (old Producer, found bool) {
+	others := slices.DeleteFunc(Producers(s), func(other Producer) bool { return other.Site != p.Site || other.Gateway == p.Gateway })
+	if len(others) != 1 || !others[0].Restored {
+		return old, false
+	}
+	return others[0], true
+}
+
+// CallRoll asks the boot that holds a gateway's id to ping at once, if it is another than boot and may still run.
+// It returns that boot, or "".
+func CallRoll(s view.State, gateway, boot string, now time.Time) string {
+	p := Gateway(s, gateway)
+	if p.Boot == "" || p.Boot == boot || !p.Connected(now) || p.Restored {
+		return ""
+	}
+	p.Called = true
+	put(s, p)
+	return p.Boot
+}
+
+func put(s view.State, p Producer) {
+	s.Tx.Put(store.Producers, store.Key(p.Gateway), p)
+}
