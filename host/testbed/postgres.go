@@ -27,16 +27,21 @@ type Postgres struct {
 func StartPostgres(t T) *Postgres {
 	t.Helper()
 	skipIfShort(t)
+	p := &Postgres{Dir: serverDir(t), Addr: FreeAddr(t), owner: t}
+	Output(t, p.command(t, "initdb", "--username=postgres", "--auth=trust", "--encoding=UTF8", "--locale=C", "--no-sync"))
+	p.Start(t)
+	return p
+}
+
+func serverDir(t T) string {
+	t.Helper()
 	dir, err := os.MkdirTemp("", "kept-postgres-") // another user could not enter t.TempDir
 	Check(t, err)
 	t.Cleanup(func() { _ = os.RemoveAll(dir) })
 	if os.Geteuid() == 0 {
 		Check(t, os.Chown(dir, nobody, nobody))
 	}
-	p := &Postgres{Dir: dir, Addr: FreeAddr(t), owner: t}
-	Output(t, p.command(t, "initdb", "--username=postgres", "--auth=trust", "--encoding=UTF8", "--locale=C", "--no-sync"))
-	p.Start(t)
-	return p
+	return dir
 }
 
 func (p *Postgres) command(t T, name string, args ...string) *exec.Cmd {
@@ -116,4 +121,24 @@ func SQL(t T, url, statement string) string {
 		lines = append(lines, strings.Join(cells, "|"))
 	}
 	return strings.Join(lines, "\n")
+}
+
+// Standby starts a server that replays p's log as it comes.
+func (p *Postgres) Standby(t T) *Postgres {
+	t.Helper()
+	standby := &Postgres{Dir: serverDir(t), Addr: FreeAddr(t), owner: t}
+	Output(t, standby.command(t, "pg_basebackup", "--dbname", p.url("postgres", "postgres"), "--write-recovery-conf", "--checkpoint=fast", "--no-sync"))
+	standby.Start(t)
+	return standby
+}
+
+// TakeOver crashes the primary, and has this standby, which must be stopped, serve at its address with what it had.
+func (p *Postgres) TakeOver(t T, primary *Postgres) {
+	t.Helper()
+	primary.Crash()
+	p.Start(t)
+	p.Admin(t, "SELECT pg_promote()")
+	p.Crash()
+	p.Addr = primary.Addr
+	p.Start(t)
 }

@@ -131,7 +131,7 @@ func (d draft) line(a numbered) string {
 	if n.id != "" {
 		line = cutBytes(line, max(d.room-leastRoom/2, bareRoom/2)) + " (" + n.id + ")"
 	}
-	if n.id != "" && a.Alert == entry.AlertGate && d.room >= 2*leastRoom {
+	if n.nextInChat != "" && d.room >= 2*leastRoom {
 		line += "\n  " + n.nextStep(d.inChat)
 	}
 	if slices.Contains([]entry.AlertKind{entry.AlertDigest, entry.AlertSilent, entry.AlertRewound, entry.AlertDamaged}, a.Alert) {

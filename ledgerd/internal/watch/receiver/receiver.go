@@ -42,7 +42,7 @@ type Receiver struct {
 
 	turn    chan struct{} // full while a message is being sent
 	client  *client
-	session types.Service // kept from one message to the next, since Matrix logs in for each
+	session types.Service // of a service that logs in
 }
 
 // All returns the receivers of the settings' URLs, and calls none of them. A nil transport is the network.
@@ -60,7 +60,7 @@ func All(urls []string, transport http.RoundTripper) []*Receiver {
 			r := &Receiver{
 				Key: fmt.Sprintf("%.8x", sha256.Sum256([]byte(target))), Name: fmt.Sprintf("%s#%d", scheme(given), i+1),
 				Room: s.room, Program: s.program,
-				url: target, service: s, client: newClient(target, s, transport), turn: make(chan struct{}, 1),
+				url: s.plain(target), service: s, client: newClient(target, s, transport), turn: make(chan struct{}, 1),
 			}
 			if len(targets) > 1 {
 				r.Name += fmt.Sprint(".", j+1)
@@ -143,8 +143,9 @@ func (r *Receiver) Send(ctx context.Context, m Message) *Failure {
 	case err := <-ended:
 		_, overHTTP := session.(types.HTTPClientSetter)
 		failure := seen.judge(err, overHTTP)
-		if r.session = session; failure != nil {
-			r.session = nil // its login may be what has failed
+		r.session = nil
+		if failure == nil && r.service.logsIn { // after a failure, the login may be the cause
+			r.session = session
 		}
 		return failure
 	case <-ctx.Done():

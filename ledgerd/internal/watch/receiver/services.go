@@ -22,14 +22,16 @@ type service struct {
 	title func(string) string
 	// escape keeps the service from reading mentions and links out of the text.
 	escape *strings.Replacer
-	// plain is the parameters that turn off markup, which the URL may have turned on.
-	plain types.Params
+	// markup is the URL's key that has the text read as HTML or Markdown. It is dropped.
+	markup string
 	// targets is the URL's keys that list recipients. Each becomes a receiver, so that none gets a copy when another fails.
 	targets []string
 	// insecure is the URL's key that turns off the check of certificates.
 	insecure string
 	// direct says that the environment's proxy is not used.
 	direct bool
+	// logsIn says that one session serves every message. Any other gets a new one, since shoutrrr keeps the last title in it.
+	logsIn bool
 	// receipt is the field of a JSON answer by which the service says that it took a message.
 	receipt string
 }
@@ -45,10 +47,10 @@ func inHeader(title string) string { return mime.BEncoding.Encode("utf-8", title
 
 var services = map[string]service{
 	"generic":    {program: true},
-	"ntfy":       {title: inHeader, plain: types.Params{"markdown": "no"}, insecure: "disabletlsverification", direct: true, receipt: "id"},
-	"smtp":       {title: inHeader, plain: types.Params{"usehtml": "no"}, targets: []string{"to", "toaddresses"}},
-	"telegram":   {plain: types.Params{"parsemode": "None"}, targets: []string{"chats", "channels"}, receipt: "ok"},
-	"matrix":     {escape: mentions, receipt: "event_id"},
+	"ntfy":       {title: inHeader, markup: "markdown", insecure: "disabletlsverification", direct: true, receipt: "id"},
+	"smtp":       {title: inHeader, markup: "usehtml", targets: []string{"to", "toaddresses"}},
+	"telegram":   {markup: "parsemode", targets: []string{"chats", "channels"}, receipt: "ok"},
+	"matrix":     {escape: mentions, logsIn: true, receipt: "event_id"},
 	"slack":      {escape: slackMarkup},
 	"discord":    {escape: mentions, room: 1900},
 	"mattermost": {escape: mentions},
@@ -101,12 +103,22 @@ func (s service) split(address string) (each []string) {
 	return each
 }
 
+// plain returns address without the option that would let an agent's words pass for markup.
+func (s service) plain(address string) string {
+	key, _ := option(address, s.markup)
+	u, err := url.Parse(address)
+	if key == "" || err != nil {
+		return address
+	}
+	query := u.Query()
+	query.Del(key)
+	u.RawQuery = query.Encode()
+	return u.String()
+}
+
 // spell returns m as the service takes it. A title that the URL sets stays.
 func (s service) spell(address string, m Message) (text string, params types.Params) {
 	text, params = m.String(), types.Params{}
-	for key, value := range s.plain {
-		params[key] = value
-	}
 	switch own, _ := option(address, "title", "subject"); {
 	case own != "":
 	case s.title != nil:

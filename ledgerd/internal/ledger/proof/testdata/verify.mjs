@@ -13,7 +13,7 @@ const [, body, signer, signed] = receipt.checkpoint.match(/^(.*\n)\n— (\S+) (\
 const publicKey = createPublicKey({ format: "jwk", key: { kty: "OKP", crv: "Ed25519", x: base64(keyBytes).subarray(1).toString("base64url") } });
 assert.deepEqual([signer, base64(signed).subarray(0, 4).toString("hex")], [name, keyId]);
 assert(verify(null, Buffer.from(body), publicKey, base64(signed).subarray(4)));
-const [origin, size, root, seal] = body.split("\n");
+const [origin, size, root, seal, toolSeal] = body.split("\n");
 assert.equal(origin, name);
 
 /** The root of `count` leaves, of which number `index` is `leaf`. The path's last hash is the highest. */
@@ -25,13 +25,20 @@ function rootOf(leaf, index, count, path) {
   return sha256(Buffer.of(1), ...halves);
 }
 
-let last = 0;
-for (const { entry, text, proof } of receipt.entries) {
+function checkProof(entry, proof) {
   const bytes = JSON.stringify(entry).replaceAll("\u2028", "\\u2028").replaceAll("\u2029", "\\u2029");
   assert.deepEqual(rootOf(sha256(Buffer.of(0), bytes), entry.seq - 1, Number(size), proof), base64(root));
+}
+
+let last = 0;
+for (const { entry, text, proof } of receipt.entries) {
+  checkProof(entry, proof);
   assert.deepEqual([entry.commitment, entry.prev ?? 0], [receipt.commitment, last]);
   if (text) assert.deepEqual([text.salt.length, sha256(text.salt, text.words).toString("hex")], [32, entry.text]);
   last = entry.seq;
 }
 assert.equal(seal, `receipt ${receipt.commitment} ${last}`);
+const tools = receipt.tools ?? [];
+for (const { entry, proof } of tools) checkProof(entry, proof);
+assert.equal(toolSeal, tools.length > 0 ? `tools ${sha256(...tools.map(({ entry }) => `${entry.seq}\n`)).toString("hex")}` : "");
 console.log(`verified ${receipt.entries.length} entries of ${receipt.commitment}`);
