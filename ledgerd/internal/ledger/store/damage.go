@@ -29,7 +29,7 @@ func (tx *Tx) Missing(t Table, key string) {
 func (tx *Tx) Sound(read func()) (sound bool) {
 	defer func() {
 		if r := recover(); r != nil {
-			tx.keepDamage(r)
+			_ = tx.keepDamage(r) // for Damage
 		}
 	}()
 	read()

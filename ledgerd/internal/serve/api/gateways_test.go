@@ -10,9 +10,9 @@ import (
 	"kept/host/testbed"
 )
 
-func (s served) events(gateway, boot string, events ...object) {
+func (s served) events(gateway string, events ...object) {
 	s.t.Helper()
-	body, _ := json.Marshal(object{"gateway": gateway, "boot": boot, "protocol": 2, "events": append([]object{}, events...)})
+	body, _ := json.Marshal(object{"gateway": gateway, "boot": "b", "protocol": 2, "events": append([]object{}, events...)})
 	s.expect(s.agent, "POST /v1/plugin/batch "+string(body), 200)
 }
 
@@ -31,10 +31,10 @@ func TestAJumpInAGatewaysNumbersIsAGap(t *testing.T) {
 		more["seq"], more["kind"], more["agent"], more["turn"] = seq, kind, "main", turn
 		return more
 	}
-	s.events("g", "b", event(1, "turn.started", object{}), event(2, "tool.requested", object{"tool": "exec", "work": true, "opens": true}),
+	s.events("g", event(1, "turn.started", object{}), event(2, "tool.requested", object{"tool": "exec", "work": true, "opens": true}),
 		event(3, "tool.completed", object{"tool": "exec", "work": true, "outcome": "ok"}))
-	s.events("g", "b", event(6, "turn.completed", object{"outcome": "ok"}))
-	s.events("g", "b", object{"seq": 10, "kind": "gap", "cause": "spool_full", "count": 4})
+	s.events("g", event(6, "turn.completed", object{"outcome": "ok"}))
+	s.events("g", object{"seq": 10, "kind": "gap", "cause": "spool_full", "count": 4})
 	s.expect(s.operator, "GET /v1/status", 200, `"gaps":2,"lost":6`)
 	s.expect(s.operator, "GET /v1/commitments/"+turn, 200, `"verdict":"unknown"`)
 }
@@ -71,7 +71,7 @@ func TestForget(t *testing.T) {
 	s.ping("0123456789abcdef", "b")
 	s.expect(s.operator, `POST /v1/forget {"name": "01234567"}`, 400, "is connected")
 	s.expect(s.operator, `POST /v1/forget {"name": "intern"}`, 400, "a connected gateway still has intern")
-	s.events("0123456789abcdef", "b", object{"seq": 1, "kind": "gateway.stopped"})
+	s.events("0123456789abcdef", object{"seq": 1, "kind": "gateway.stopped"})
 	s.MCP(t).Call(t, "casehub_commit", object{"agentId": "main", "task": "file the return"})
 
 	s.expect(s.operator, `POST /v1/forget {"name": "main"}`, 400, "still owes 1 commitment")

@@ -47,7 +47,7 @@ func stillWaiting(s writer.Snapshot) (lines []string) {
 func digest(s writer.Snapshot, notes []entry.Note) notice {
 	n := notice{headline: "daily digest", next: "Next: ledgerd open, or ledgerd show ID."}
 	n.facts = stillWaiting(s)
-	room := quoteRoom
+	room := quoteRoom - len(joinLines(n.facts))
 	for _, note := range notes {
 		var quotes []string
 		for _, id := range note.Quoted {

@@ -90,3 +90,17 @@ func TestAStoreThatCannotCommitIsOneNotice(t *testing.T) {
 	r.pass(time.Minute)
 	wantOnce(t, r.got("phone"), "cannot write its ledger", "works again")
 }
+
+func TestTheHeartbeatStopsWithTheWatchdog(t *testing.T) {
+	r := newRig(t, hook("phone"))
+	monitor := httptest.NewServer(http.HandlerFunc(func(http.ResponseWriter, *http.Request) {}))
+	defer monitor.Close()
+	r.Config.Heartbeat = monitor.URL
+	h := &heartbeat.Heartbeat{Writer: r.Writer, Outbox: r.outbox, Sign: r.key.Sign, Watching: r.watchdog.Watching}
+	r.pass(time.Second)
+	must(t, h.Step(t.Context()))
+	r.elapsed.Add(int64(time.Minute))
+	if err := h.Step(t.Context()); err == nil || !strings.Contains(err.Error(), "not being watched") {
+		t.Errorf("got %v", err)
+	}
+}
