@@ -30,8 +30,12 @@ func TestADatabaseThatCannotCommitIsNotHealthy(t *testing.T) {
 			f := newFleet(t, server, 1, fmt.Sprintf("grace = '0s'\nalert = [%q]", ntfy.URL))
 			d := f.daemons[0]
 			d.Run(t, "ask", "main", "water the plants", "--due", "in 2 seconds")
-			testbed.SQL(t, f.url, `CREATE FUNCTION refuse() RETURNS trigger LANGUAGE plpgsql AS $$BEGIN RAISE 'no space left on device'; END$$;
-				CREATE CONSTRAINT TRIGGER refuse AFTER INSERT OR UPDATE ON kept.`+table+` INITIALLY DEFERRED FOR EACH ROW EXECUTE FUNCTION refuse()`)
+			testbed.SQL(
+				t,
+				f.url,
+				`CREATE FUNCTION refuse() RETURNS trigger LANGUAGE plpgsql AS $$BEGIN RAISE 'no space left on device'; END$$;
+				CREATE CONSTRAINT TRIGGER refuse AFTER INSERT OR UPDATE ON kept.`+table+` INITIALLY DEFERRED FOR EACH ROW EXECUTE FUNCTION refuse()`,
+			)
 			ntfy.WaitMessage(t, "no space left on device")
 			ntfy.WaitMessage(t, "past its deadline")
 			for range 10 {
@@ -85,7 +89,11 @@ func TestAFailoverToAStandbyThatIsBehind(t *testing.T) {
 
 	ntfy.WaitMessage(t, "has lost its latest entries")
 	ntfy.WaitMessage(t, "raised and not yet told")
-	testbed.Wait(t, "both daemons to be healthy", func() bool { return health(t, d) == http.StatusOK && health(t, f.daemons[1]) == http.StatusOK })
+	testbed.Wait(
+		t,
+		"both daemons to be healthy",
+		func() bool { return health(t, d) == http.StatusOK && health(t, f.daemons[1]) == http.StatusOK },
+	)
 	neglect("after the failover")
 	ntfy.WaitMessage(t, "after the failover")
 	equal(t, "seams", testbed.SQL(t, f.url, "SELECT count(*) FROM kept.entries WHERE kind = 'ledger.restored'"), "1")

@@ -127,7 +127,8 @@ func SQL(t T, url, statement string) string {
 func (p *Postgres) Standby(t T) *Postgres {
 	t.Helper()
 	standby := &Postgres{Dir: serverDir(t), Addr: FreeAddr(t), owner: t}
-	Output(t, standby.command(t, "pg_basebackup", "--dbname", p.url("postgres", "postgres"), "--write-recovery-conf", "--checkpoint=fast", "--no-sync"))
+	Output(t, standby.command(t, "pg_basebackup", "--dbname", p.url("postgres", "postgres"),
+		"--write-recovery-conf", "--checkpoint=fast", "--no-sync"))
 	standby.Start(t)
 	return standby
 }

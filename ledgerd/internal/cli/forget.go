@@ -10,7 +10,10 @@ type forgetCmd struct {
 }
 
 func (forgetCmd) Help() string {
-	return "Its history stays, and it is back if it reports again.\n\n" + examples("ledgerd forget 9c41d07e", "ledgerd forget intern")
+	return "Its history stays, and it is back if it reports again.\n\n" + examples(
+		"ledgerd forget 9c41d07e",
+		"ledgerd forget intern",
+	)
 }
 
 func (c *forgetCmd) Run(a *app) error {

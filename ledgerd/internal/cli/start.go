@@ -47,7 +47,8 @@ func (c *startCmd) Run(a *app) error {
 func (a *app) start(acceptLoss bool) (datadir.Address, error) {
 	ctx, cancel := context.WithTimeout(a.ctx, startPatience)
 	defer cancel()
-	busy := fmt.Errorf("another ledgerd has had %s for %s without serving it; %s says what it is doing", a.dir, startPatience, datadir.Log)
+	busy := fmt.Errorf("another ledgerd has had %s for %s without serving it; %s says what it is doing",
+		a.dir, startPatience, datadir.Log)
 	release, err := a.dir.Lock(ctx, "start.lock") // a gateway and a person may both be starting it
 	if errors.Is(err, context.DeadlineExceeded) {
 		err = busy

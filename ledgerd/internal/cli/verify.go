@@ -27,7 +27,8 @@ type verifyCmd struct {
 
 func (verifyCmd) Help() string {
 	return "It exits 1 on damage, and 3 if the disk has no room for the check. A file needs no daemon and, with --key, no data directory.\n\n" +
-		examples("ledgerd verify", "ledgerd verify --checkpoint old-digest.txt", "ledgerd verify receipt.json --key kept/name+1a2b3c4d+AbC…")
+		examples("ledgerd verify", "ledgerd verify --checkpoint old-digest.txt",
+			"ledgerd verify receipt.json --key kept/name+1a2b3c4d+AbC…")
 }
 
 func (c *verifyCmd) Run(a *app) error {
@@ -49,7 +50,8 @@ func (c *verifyCmd) verify(a *app) (v proof.Verified, err error) {
 	for _, given := range c.Checkpoint {
 		found := ledger.FindCheckpoints(textOrFile(given))
 		if found == nil {
-			return v, fmt.Errorf("--checkpoint: %s is neither a checkpoint nor a file with one; a digest ends with one, and a heartbeat is one", display.Quote(given, 60))
+			return v, fmt.Errorf("--checkpoint: %s is neither a checkpoint nor a file with one; a digest ends with one, and a heartbeat is one",
+				display.Quote(given, 60))
 		}
 		check.Checkpoints = append(check.Checkpoints, found...)
 	}

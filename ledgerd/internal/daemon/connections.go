@@ -22,7 +22,7 @@ func connectionLimit() (int, error) {
 		return 0, err
 	}
 	if limit.Cur < leastDescriptors {
-		return 0, fmt.Errorf("the daemon may open only %d file descriptors, and needs %d or more; raise its limit (ulimit -n, LimitNOFILE)",
+		return 0, fmt.Errorf("the daemon may open only %d file descriptors, and needs %d; raise its limit (ulimit -n, LimitNOFILE)",
 			limit.Cur, leastDescriptors)
 	}
 	return int(min(limit.Cur/2, maxConnections)), nil

@@ -49,6 +49,10 @@ func unheardIn(ctx context.Context, dir datadir.Dir, o writer.Options) []alert.U
 	}
 	defer old.Close()
 	o.Store = old
-	unheard, _ := writer.Read(ctx, writer.New(o), func(s writer.Snapshot) ([]alert.Unheard, error) { return alert.AllUnheard(s), nil })
+	unheard, _ := writer.Read(
+		ctx,
+		writer.New(o),
+		func(s writer.Snapshot) ([]alert.Unheard, error) { return alert.AllUnheard(s), nil },
+	)
 	return unheard
 }

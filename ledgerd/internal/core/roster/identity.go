@@ -46,7 +46,10 @@ func MarkRestored(s view.State) {
 // Predecessor returns the gateway that p has taken the place of, as on a new machine: the only one of its site that a
 // backup knew. It has not been heard from since the restore, and the backup did not know p.
 func Predecessor(s view.State, p Producer) (old Producer, found bool) {
-	others := slices.DeleteFunc(Producers(s), func(other Producer) bool { return other.Site != p.Site || other.Gateway == p.Gateway })
+	others := slices.DeleteFunc(
+		Producers(s),
+		func(other Producer) bool { return other.Site != p.Site || other.Gateway == p.Gateway },
+	)
 	if len(others) != 1 || !others[0].Restored {
 		return old, false
 	}

@@ -47,7 +47,8 @@ func EraseEntry(ctx context.Context, w *writer.Writer, seq int64) error {
 		}
 		switch e := tx.Entry(seq); {
 		case e.Commitment != "":
-			return refusal.New(refusal.InvalidArgument, "entry %d is a commitment's; run ledgerd erase %s", seq, display.ShortID(e.Commitment))
+			return refusal.New(refusal.InvalidArgument, "entry %d is a commitment's; run ledgerd erase %s",
+				seq, display.ShortID(e.Commitment))
 		case e.Text == "":
 			return refusal.New(refusal.InvalidArgument, "entry %d has no text", seq)
 		case e.Case != "":

@@ -34,7 +34,12 @@ func Forget(ctx context.Context, w *writer.Writer, name string) (f Forgotten, er
 				f.Gateway, whole = gone[0].Gateway, ForgetGateway(tx, Operator, gone[0].Gateway)
 				return nil
 			case len(gone) > 1:
-				return refusal.New(refusal.InvalidArgument, "%d gateways go by %s; give an id from ledgerd status", len(gone), display.Quote(name, 80))
+				return refusal.New(
+					refusal.InvalidArgument,
+					"%d gateways go by %s; give an id from ledgerd status",
+					len(gone),
+					display.Quote(name, 80),
+				)
 			case len(named) > 0:
 				return refusal.New(refusal.InvalidArgument, "that gateway is connected, and would be back at once; stop it first")
 			}
@@ -79,7 +84,11 @@ func dropJob(tx *writer.Tx, j *job.Job) {
 
 func forgetAgent(tx *writer.Tx, agent string) error {
 	if !roster.Heard(tx.State, agent) {
-		return refusal.New(refusal.AgentNotFound, "no gateway or agent is named %s; ledgerd status lists them", display.Quote(agent, 80))
+		return refusal.New(
+			refusal.AgentNotFound,
+			"no gateway or agent is named %s; ledgerd status lists them",
+			display.Quote(agent, 80),
+		)
 	}
 	if owed := tx.Len(view.OwedBy(agent)); owed > 0 {
 		return refusal.New(refusal.InvalidArgument, "%s still owes %s; assign or cancel what ledgerd list --agent %[1]s shows",

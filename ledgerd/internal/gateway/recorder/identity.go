@@ -27,7 +27,11 @@ func (r Recorder) IsClone(ctx context.Context, site string, b *wire.Batch) (bool
 	const looks = 20
 	for look := 0; holder != "" && err == nil && look < looks && writer.Await(ctx, nil, rollCallTime/looks); look++ {
 		var p roster.Producer
-		p, err = writer.Read(ctx, r.Writer, func(s writer.Snapshot) (roster.Producer, error) { return roster.Gateway(s.State, gateway), nil })
+		p, err = writer.Read(
+			ctx,
+			r.Writer,
+			func(s writer.Snapshot) (roster.Producer, error) { return roster.Gateway(s.State, gateway), nil },
+		)
 		if err == nil && !p.Called && p.Boot == holder {
 			r.Writer.Log.Warn("two gateways have the same gateway.id, so the later one is told to make its own", "gateway", gateway)
 			return true, nil

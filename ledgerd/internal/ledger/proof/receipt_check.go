@@ -23,7 +23,12 @@ type receipt struct {
 // readReceipt takes the members in any order, and never holds the file's text.
 func readReceipt(file io.Reader) (r receipt, err error) {
 	unread := map[any]any{
-		"format": &r.format, "commitment": &r.commitment, "key": &r.key, "checkpoint": &r.checkpoint, "entries": &r.entries, "tools": &r.tools,
+		"format":     &r.format,
+		"commitment": &r.commitment,
+		"key":        &r.key,
+		"checkpoint": &r.checkpoint,
+		"entries":    &r.entries,
+		"tools":      &r.tools,
 	}
 	dec := json.NewDecoder(file)
 	err = within(dec, '{', func() error {
@@ -104,7 +109,9 @@ func verifyReceipt(file io.Reader, key string) (Verified, error) {
 		}
 	}
 	if extension(r.checkpoint) != seal(r.commitment, c.Last, tools) {
-		return Verified{}, errors.New("the receipt does not hold what its checkpoint says: some tool calls or its last entries were left out")
+		return Verified{}, errors.New(
+			"the receipt does not hold what its checkpoint says: some tool calls or its last entries were left out",
+		)
 	}
 	slices.SortFunc(v.Steps, func(a, b Step) int { return cmp.Compare(a.Seq, b.Seq) })
 	v.State = string(c.State)
@@ -118,7 +125,11 @@ func (v *Verified) addStep(p proved, head tlog.Tree, item int) (*entry.Entry, er
 	}
 	leaf, e, err := leafOf(p.Entry, included)
 	if err != nil || !included(leaf, e) {
-		return nil, fmt.Errorf("item %d of the receipt is not in the signed ledger: the entry or its proof was altered%s", item, resavedHint(p.Entry))
+		return nil, fmt.Errorf(
+			"item %d of the receipt is not in the signed ledger: the entry or its proof was altered%s",
+			item,
+			resavedHint(p.Entry),
+		)
 	}
 	if err := errors.Join(checkVersion(e), p.Text.check(e)); err != nil {
 		return nil, err

@@ -69,7 +69,8 @@ func TestAWrappedCheckpointIsFound(t *testing.T) {
 		regexp.MustCompile(`.{30}`).ReplaceAllString(checkpoint, "$0\n> "),
 		source.String(),
 	} {
-		if found := ledger.FindCheckpoints("Kept: daily digest\n" + pasted + "Sent from my phone"); !slices.Equal(found, []string{checkpoint}) {
+		found := ledger.FindCheckpoints("Kept: daily digest\n" + pasted + "Sent from my phone")
+		if !slices.Equal(found, []string{checkpoint}) {
 			t.Errorf("in %q, found %q", pasted, found)
 		}
 	}
@@ -131,7 +132,10 @@ func TestAReceiptOf45000EntriesIsStreamed(t *testing.T) {
 		ledgertest.Must(t, s.Do(t.Context(), func(tx *writer.Tx) error {
 			about := view.Subject{Commitment: tx.Commitment(s.ids[0])}
 			for range 150 {
-				tx.AppendTo(about, &entry.Entry{Kind: entry.Status, Commitment: s.ids[0], Text: tx.Keep(strings.Repeat("still at it. ", 20))})
+				tx.AppendTo(
+					about,
+					&entry.Entry{Kind: entry.Status, Commitment: s.ids[0], Text: tx.Keep(strings.Repeat("still at it. ", 20))},
+				)
 			}
 			return nil
 		}))

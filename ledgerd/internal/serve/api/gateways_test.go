@@ -31,8 +31,12 @@ func TestAJumpInAGatewaysNumbersIsAGap(t *testing.T) {
 		more["seq"], more["kind"], more["agent"], more["turn"] = seq, kind, "main", turn
 		return more
 	}
-	s.events("g", event(1, "turn.started", object{}), event(2, "tool.requested", object{"tool": "exec", "work": true, "opens": true}),
-		event(3, "tool.completed", object{"tool": "exec", "work": true, "outcome": "ok"}))
+	s.events(
+		"g",
+		event(1, "turn.started", object{}),
+		event(2, "tool.requested", object{"tool": "exec", "work": true, "opens": true}),
+		event(3, "tool.completed", object{"tool": "exec", "work": true, "outcome": "ok"}),
+	)
 	s.events("g", event(6, "turn.completed", object{"outcome": "ok"}))
 	s.events("g", object{"seq": 10, "kind": "gap", "cause": "spool_full", "count": 4})
 	s.expect(s.operator, "GET /v1/status", 200, `"gaps":2,"lost":6`)
@@ -59,7 +63,11 @@ func TestACloneIsToldFromARestart(t *testing.T) {
 			}
 		}
 	}()
-	testbed.Wait(t, "the original's ping", func() bool { return strings.Contains(fmt.Sprint(s.expect(s.operator, "GET /v1/status", 200)), "held") })
+	testbed.Wait(
+		t,
+		"the original's ping",
+		func() bool { return strings.Contains(fmt.Sprint(s.expect(s.operator, "GET /v1/status", 200)), "held") },
+	)
 	if greet("copy") != true || greet("original") != nil {
 		t.Error("the copy was not told, or the original was")
 	}

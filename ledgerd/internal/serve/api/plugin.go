@@ -95,7 +95,8 @@ func (s *server) awaitOrders(r *http.Request, gateway roster.Producer) (wire.Ord
 			}
 		}
 		unwatched := slices.ContainsFunc(orders.Watch.Tasks, func(t wire.Task) bool { return !slices.Contains(gateway.Watching, t.ID) })
-		if err != nil || orders.Wakes != nil || orders.Notices != nil || orders.Alert != nil || unwatched || called || time.Until(end) <= 0 {
+		ordered := orders.Wakes != nil || orders.Notices != nil || orders.Alert != nil
+		if err != nil || ordered || unwatched || called || time.Until(end) <= 0 {
 			return orders, err
 		}
 		if !writer.Await(ctx, changed, min(recheck, time.Until(end))) {

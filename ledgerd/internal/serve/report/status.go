@@ -158,7 +158,8 @@ func (st *Status) checkOutbox() {
 		switch {
 		case r.LastError == "":
 		case r.Pending == 0:
-			st.problem("alerts", fmt.Sprintf("%s did not take its last message: %s", r.Name, r.LastError), "check that receiver; the daemon keeps trying")
+			st.problem("alerts", fmt.Sprintf("%s did not take its last message: %s", r.Name, r.LastError),
+				"check that receiver; the daemon keeps trying")
 		default:
 			st.problem("alerts", fmt.Sprintf("%s undelivered to %s: %s", display.Count(r.Pending, "alert"), r.Name, r.LastError),
 				"check that receiver; the daemon keeps trying")

@@ -61,12 +61,24 @@ func (n *notice) about(s writer.Snapshot, e *entry.Entry, c *commitment.Commitme
 			n.headline = fmt.Sprintf("%s has corrected its done, which needs your approval", cause.Actor)
 		}
 		said("Outcome", cause.Text)
-		n.facts = append(n.facts, fmt.Sprintf("Gate %s: %s. Evidence: %s (%s).", cause.Gate, display.Line(cause.Cause), cause.Evidence.Verdict, cause.Evidence.Counts()))
+		n.facts = append(
+			n.facts,
+			fmt.Sprintf(
+				"Gate %s: %s. Evidence: %s (%s).",
+				cause.Gate,
+				display.Line(cause.Cause),
+				cause.Evidence.Verdict,
+				cause.Evidence.Counts(),
+			),
+		)
 		n.next = fmt.Sprintf("Next: ledgerd approve %[1]s or ledgerd deny %[1]s REASON (in chat, /kept approve %[1]s)", n.id)
 		n.nextInChat = fmt.Sprintf("Next: /kept approve %[1]s or /kept deny %[1]s REASON", n.id)
 	case entry.AlertUnwoken:
 		n.headline = fmt.Sprintf("%s has work but no wake-ups left", c.Obligor)
-		n.facts = append(n.facts, fmt.Sprintf("It is due %s and has had %s.", display.Relative(c.Deadline, s.Now), display.Count(c.Wake.Count, "wake-up")))
+		n.facts = append(
+			n.facts,
+			fmt.Sprintf("It is due %s and has had %s.", display.Relative(c.Deadline, s.Now), display.Count(c.Wake.Count, "wake-up")),
+		)
 		n.next = fmt.Sprintf("Next: ask the agent yourself, or ledgerd cancel %s", n.id)
 	case entry.AlertStalled:
 		n.headline = "a case has stalled: " + fmt.Sprintf(stalls[c.State], c.Obligor, c.Stage)
@@ -80,7 +92,10 @@ func (n *notice) about(s writer.Snapshot, e *entry.Entry, c *commitment.Commitme
 		n.next = "Next: pass it on to whoever asked; ledgerd show " + n.id
 	default:
 		n.headline = undelivered(e)
-		n.facts = append(n.facts, fmt.Sprintf("The work is %s, but the person has not heard. Conversation: %s", c.State, e.Conversation))
+		n.facts = append(
+			n.facts,
+			fmt.Sprintf("The work is %s, but the person has not heard. Conversation: %s", c.State, e.Conversation),
+		)
 	}
 }
 
@@ -90,7 +105,11 @@ func (n *notice) expired(s writer.Snapshot, c *commitment.Commitment) {
 	facts := []string{"It expired: due " + c.Deadline.In(s.Config.Location).Format("Mon 2 Jan 15:04 MST")}
 	switch queue, queued := party.AsQueue(c.Obligor); {
 	case c.Cause == entry.CauseSilence:
-		n.headline = fmt.Sprintf("a turn of %s has been silent for %s", c.Obligor, display.Span(s.Now.Sub(c.Deadline)+s.Config.TurnTTL))
+		n.headline = fmt.Sprintf(
+			"a turn of %s has been silent for %s",
+			c.Obligor,
+			display.Span(s.Now.Sub(c.Deadline)+s.Config.TurnTTL),
+		)
 		facts = []string{"It expired without ending, in " + c.Conversation}
 	case queued:
 		n.headline = fmt.Sprintf("work in queue %s is unclaimed and %s late", queue, late)

@@ -35,7 +35,8 @@ func TestAnAlertIsKeptUntilItsReceiverTakesIt(t *testing.T) {
 	id := r.neglect(1)[0]
 	r.pass(5 * time.Minute)
 	status := r.status()
-	if status.Receivers[0].Pending != 1 || status.Receivers[1].Pending != 1 || status.Delivering() || strings.Contains(fmt.Sprint(status), "secret") {
+	if status.Receivers[0].Pending != 1 || status.Receivers[1].Pending != 1 || status.Delivering() ||
+		strings.Contains(fmt.Sprint(status), "secret") {
 		t.Fatalf("the status is %+v", status)
 	}
 	r.answer = nil
@@ -83,7 +84,9 @@ func TestSixtyFailedRepliesAreTwoMessages(t *testing.T) {
 	r := newRig(t, hook("phone"))
 	for i := range 60 {
 		must(t, r.Do(t.Context(), func(tx *writer.Tx) error {
-			tx.Append(&entry.Entry{Kind: entry.AlertRaised, Alert: entry.AlertUndelivered, Obligor: "main", Conversation: fmt.Sprint("chat-", i)})
+			tx.Append(
+				&entry.Entry{Kind: entry.AlertRaised, Alert: entry.AlertUndelivered, Obligor: "main", Conversation: fmt.Sprint("chat-", i)},
+			)
 			return nil
 		}))
 		r.pass(time.Second)
@@ -142,13 +145,21 @@ func TestDecisionsComeFirstAndAreNamed(t *testing.T) {
 	r.answer = nil
 	r.pass(5 * time.Minute)
 	lines := strings.Split(r.taken[0].text, "\n")
-	if !strings.Contains(lines[1], "needs your approval") || !strings.Contains(lines[2], "ledgerd approve") || !strings.Contains(lines[3], escalated) {
+	if !strings.Contains(lines[1], "needs your approval") || !strings.Contains(lines[2], "ledgerd approve") ||
+		!strings.Contains(lines[3], escalated) {
 		t.Errorf("the first message is:\n%s", r.taken[0].text)
 	}
 
 	r.taken = nil
 	r.pass(24 * time.Hour)
-	wantOnce(t, r.got("phone"), "daily digest", "a done still waits for your approval", "an escalation still waits for you", escalated)
+	wantOnce(
+		t,
+		r.got("phone"),
+		"daily digest",
+		"a done still waits for your approval",
+		"an escalation still waits for you",
+		escalated,
+	)
 }
 
 // Scenario 62.

@@ -72,7 +72,12 @@ func TestTheHeartbeatStopsWhenKeptFailsAtItsJob(t *testing.T) {
 			failing := beatsIn(5 * time.Minute)
 			fault(r, false)
 			if mended := beatsIn(3 * time.Minute); well != 5 || failing != 0 || mended < 2 {
-				t.Errorf("%d beats in five good minutes, %d from a minute after the fault, and %d in three after its end", well, failing, mended)
+				t.Errorf(
+					"%d beats in five good minutes, %d from a minute after the fault, and %d in three after its end",
+					well,
+					failing,
+					mended,
+				)
 			}
 		})
 	}

@@ -34,7 +34,10 @@ func (a numbered) kind() entry.AlertKind {
 
 // pressing reports whether the alert goes before the others, and is never only counted.
 func (a numbered) pressing() bool {
-	return slices.Contains([]entry.AlertKind{entry.AlertGate, entry.AlertEscalated, entry.AlertRewound, entry.AlertDamaged, entry.AlertDigest}, a.kind())
+	return slices.Contains(
+		[]entry.AlertKind{entry.AlertGate, entry.AlertEscalated, entry.AlertRewound, entry.AlertDamaged, entry.AlertDigest},
+		a.kind(),
+	)
 }
 
 // pendingAfter returns the first alerts that a receiver at p has not had, and the number up to which it looked.
@@ -66,10 +69,20 @@ func (m *mailbox) next(s writer.Snapshot) *message {
 	if len(alerts) == 0 || gathering(s, alerts) || repeating(s, c, alerts) {
 		return nil
 	}
-	d := draft{Snapshot: s, room: cmp.Or(c.Room, m.to.Room), inChat: m == m.chat, signed: m.to.Program, checkpoint: m.sign(s.Tree().Head())}
+	d := draft{
+		Snapshot:   s,
+		room:       cmp.Or(c.Room, m.to.Room),
+		inChat:     m == m.chat,
+		signed:     m.to.Program,
+		checkpoint: m.sign(s.Tree().Head()),
+	}
 	words, left := d.write(alerts)
 
-	msg := &message{Message: words, from: marked{cursor: c, mark: c.mark(s.State)}, to: position{Delivered: through, Pressing: through}}
+	msg := &message{
+		Message: words,
+		from:    marked{cursor: c, mark: c.mark(s.State)},
+		to:      position{Delivered: through, Pressing: through},
+	}
 	for _, a := range left {
 		msg.to.Delivered = min(msg.to.Delivered, a.number-1)
 		if a.pressing() {
@@ -101,5 +114,6 @@ func gathering(s writer.Snapshot, alerts []numbered) bool {
 // fails every reply.
 func repeating(s writer.Snapshot, c cursor, alerts []numbered) bool {
 	other := func(a numbered) bool { return a.Alert != entry.AlertUndelivered }
-	return s.Now.Sub(c.TakenAt).Abs() < interval && c.Delivered > 0 && !other(alertAt(s, c.Delivered)) && !slices.ContainsFunc(alerts, other)
+	return s.Now.Sub(c.TakenAt).Abs() < interval && c.Delivered > 0 && !other(alertAt(s, c.Delivered)) &&
+		!slices.ContainsFunc(alerts, other)
 }

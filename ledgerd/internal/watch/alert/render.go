@@ -87,7 +87,11 @@ func describe(s writer.Snapshot, e *entry.Entry, room int) notice {
 	case entry.AlertReturned:
 		return notice{headline: gateway + " is back"}
 	case entry.AlertUndelivered:
-		return notice{headline: undelivered(e), facts: []string{"Conversation: " + e.Conversation}, next: "Next: check that channel, then ask the agent again."}
+		return notice{
+			headline: undelivered(e),
+			facts:    []string{"Conversation: " + e.Conversation},
+			next:     "Next: check that channel, then ask the agent again.",
+		}
 	case entry.AlertRewound:
 		return notice{
 			headline: "the ledger has lost its latest entries",
@@ -98,7 +102,10 @@ func describe(s writer.Snapshot, e *entry.Entry, room int) notice {
 	case entry.AlertDamaged:
 		return damaged(e.Cause)
 	case entry.AlertSalvaged:
-		return notice{headline: "from before the ledger went back: " + s.Words(e.Text), next: "The ledger has lost this. Next: ask the agent."}
+		return notice{
+			headline: "from before the ledger went back: " + s.Words(e.Text),
+			next:     "The ledger has lost this. Next: ask the agent.",
+		}
 	default:
 		return digest(s, e.Summary)
 	}

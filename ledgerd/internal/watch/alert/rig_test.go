@@ -76,7 +76,9 @@ func (r *rig) start(urls ...string) {
 	backend, err := badgerstore.OpenScratch(r.dir.Path(datadir.Store))
 	must(r.t, err)
 	must(r.t, view.Upgrade(r.t.Context(), backend, func(float64) {}))
-	w := writer.New(writer.Options{Store: &readOnly{Backend: backend}, Config: settings, Log: slog.New(slog.DiscardHandler), Now: r.now})
+	w := writer.New(
+		writer.Options{Store: &readOnly{Backend: backend}, Config: settings, Log: slog.New(slog.DiscardHandler), Now: r.now},
+	)
 	running, kill := context.WithCancel(context.Background())
 	var writing sync.WaitGroup
 	writing.Go(func() { w.Run(running) })

@@ -156,7 +156,20 @@ func (s *storm) judge() {
 	}
 	each := float64(namings) / float64(2*named)
 	if len(unnamed) > 0 || most > 8 || each > 2 {
-		s.t.Errorf("%d alerts were neither named nor counted; a receiver got %d copies of one, and %.2f on average", len(unnamed), most, each)
+		s.t.Errorf(
+			"%d alerts were neither named nor counted; a receiver got %d copies of one, and %.2f on average",
+			len(unnamed),
+			most,
+			each,
+		)
 	}
-	s.t.Logf("%d alerts, %d named, in %d messages; at most %d copies, %.2f on average; %v", len(s.raised), named, len(s.taken), most, each, s.counts)
+	s.t.Logf(
+		"%d alerts, %d named, in %d messages; at most %d copies, %.2f on average; %v",
+		len(s.raised),
+		named,
+		len(s.taken),
+		most,
+		each,
+		s.counts,
+	)
 }

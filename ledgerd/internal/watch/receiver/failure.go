@@ -65,8 +65,14 @@ func (s service) refusal(response *http.Response, answer []byte) *Failure {
 		f.Cause += ": " + withoutURLs(string(bytes.TrimSpace(answer)))
 	}
 	switch status {
-	case http.StatusBadRequest, http.StatusForbidden, http.StatusNotAcceptable, http.StatusRequestEntityTooLarge, http.StatusRequestURITooLong,
-		http.StatusUnprocessableEntity, http.StatusRequestHeaderFieldsTooLarge, http.StatusInternalServerError:
+	case http.StatusBadRequest,
+		http.StatusForbidden,
+		http.StatusNotAcceptable,
+		http.StatusRequestEntityTooLarge,
+		http.StatusRequestURITooLong,
+		http.StatusUnprocessableEntity,
+		http.StatusRequestHeaderFieldsTooLarge,
+		http.StatusInternalServerError:
 		f.Refused = true
 	case http.StatusGatewayTimeout: // a proxy gave up on a receiver that may still act
 		f.InDoubt = true

@@ -45,8 +45,18 @@ func TestEachRecipientOfMailIsAReceiver(t *testing.T) {
 	inbox := make(chan string, 10)
 	go serveMail(listener, inbox)
 
-	both := receiver.All([]string{"smtp://" + listener.Addr().String() + "/?from=kept@x.test&to=ann@x.test,nobody@x.test&usehtml=yes"}, nil)
-	if taken, refused := both[0].Send(t.Context(), message), both[1].Send(t.Context(), message); taken != nil || refused == nil || len(inbox) != 1 {
+	both := receiver.All(
+		[]string{"smtp://" + listener.Addr().String() + "/?from=kept@x.test&to=ann@x.test,nobody@x.test&usehtml=yes"},
+		nil,
+	)
+	if taken, refused := both[0].Send(
+		t.Context(),
+		message,
+	), both[1].Send(
+		t.Context(),
+		message,
+	); taken != nil || refused == nil ||
+		len(inbox) != 1 {
 		t.Fatalf("got %+v and %+v, and %d mails", taken, refused, len(inbox))
 	}
 	got, err := mail.ReadMessage(strings.NewReader(<-inbox))

@@ -80,7 +80,9 @@ func (offline) Do(*http.Request) (*http.Response, error) { return nil, errOfflin
 // Check reports why a URL is not a receiver's. It calls nobody, so a receiver that is down passes.
 func Check(address string) error {
 	if _, err := open(address, offline{}); err != nil && !errors.Is(err, errOffline) {
-		return errors.New("shoutrrr cannot send to it; write a URL such as ntfy://ntfy.sh/my-topic or generic+https://example.com/hook")
+		return errors.New(
+			"shoutrrr cannot send to it; write a URL such as ntfy://ntfy.sh/my-topic or generic+https://example.com/hook",
+		)
 	}
 	return nil
 }

@@ -58,7 +58,11 @@ func TestOnlyATakenMessageCounts(t *testing.T) {
 			faults["another service's answer"] = answering(200, `{"hello": 1}`)
 		}
 		for name, fault := range faults {
-			if failure := receiver.All([]string{url}, fault)[0].Send(t.Context(), message); failure == nil || strings.Contains(failure.Cause, "s3cret") {
+			if failure := receiver.All([]string{url}, fault)[0].Send(
+				t.Context(),
+				message,
+			); failure == nil ||
+				strings.Contains(failure.Cause, "s3cret") {
 				t.Errorf("%s, with %s: got %+v", url, name, failure)
 			}
 		}
@@ -73,7 +77,10 @@ func TestMatrixIsLoggedInToOnceAndOnlyToSend(t *testing.T) {
 		if r.Method == http.MethodPost && strings.HasSuffix(r.URL.Path, "/login") {
 			logins.Add(1)
 		}
-		_, _ = io.WriteString(w, `{"flows": [{"type": "m.login.password"}], "access_token": "t", "joined_rooms": ["!r:x"], "event_id": "$1"}`)
+		_, _ = io.WriteString(
+			w,
+			`{"flows": [{"type": "m.login.password"}], "access_token": "t", "joined_rooms": ["!r:x"], "event_id": "$1"}`,
+		)
 	}))
 	defer server.Close()
 	url := "matrix://kept:pw@" + server.Listener.Addr().String() + "/?disableTLS=yes"
@@ -125,7 +132,10 @@ func TestNoConnectionIsLeftOpen(t *testing.T) {
 	server.Start()
 	defer server.Close()
 	for range 5 {
-		if failure := receiver.All([]string{"ntfy://" + server.Listener.Addr().String() + "/t?scheme=http"}, nil)[0].Send(t.Context(), message); failure != nil {
+		if failure := receiver.All([]string{"ntfy://" + server.Listener.Addr().String() + "/t?scheme=http"}, nil)[0].Send(
+			t.Context(),
+			message,
+		); failure != nil {
 			t.Fatal(failure.Cause)
 		}
 	}
