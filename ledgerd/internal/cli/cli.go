@@ -3,6 +3,7 @@
 package cli
 
 import (
+	"cmp"
 	"context"
 	"errors"
 	"fmt"
@@ -28,6 +29,7 @@ var Version = "0.0.0-dev"
 // globals is the flags that every command takes.
 type globals struct {
 	Data    string           `help:"The data directory (kept/ in OPENCLAW_STATE_DIR, else in ~/.openclaw)." placeholder:"DIR"`
+	Profile string           `help:"OpenClaw's profile, which has a daemon of its own." env:"OPENCLAW_PROFILE" placeholder:"NAME"`
 	URL     string           `help:"Call the daemon at this URL, not the data directory's." env:"KEPT_URL" placeholder:"URL"`
 	Token   string           `help:"That daemon's operator token." env:"KEPT_TOKEN" placeholder:"TOKEN"`
 	CA      string           `help:"Certificates to trust for it, in PEM." env:"KEPT_CA" placeholder:"FILE" name:"ca"`
@@ -98,7 +100,7 @@ func Main() int {
 	defer stop()
 	context.AfterFunc(ctx, stop) // a second Ctrl-C is not waited on
 	a := &app{globals: all.globals, ctx: ctx, command: parsed.Selected().Name, terminal: newTerminal()}
-	if a.dir, err = datadir.At(a.Data); err == nil {
+	if a.dir, err = datadir.At(cmp.Or(a.Data, profileDir(a.Profile))); err == nil {
 		err = parsed.Run(a)
 	}
 	if err = errors.Join(err, a.out.Flush()); err == nil {

@@ -94,7 +94,7 @@ stride 4m
 	// What Kept itself brings about: the answers of wake-ups, notices, alerts and digests.
 	fromKept := regexp.MustCompile(`(?m)^CHAT [^,:]+: .*|^ALERT.*(\n\|.*)+`).FindAllString(w.take(), -1)
 	for _, message := range fromKept {
-		if !strings.Contains(message, "broke") || strings.Contains(message, "kept") {
+		if !strings.Contains(message, "broke") || strings.Contains(strings.ReplaceAll(message, "/kept", ""), "kept") {
 			t.Errorf("a person was told of something that was not broken:\n%s", message)
 		}
 	}

@@ -64,5 +64,5 @@ func Tells(s writer.Snapshot, p roster.Producer, c *commitment.Commitment) bool 
 		return p.ReachesOperator()
 	}
 	home := c.Home()
-	return p.Protocol >= 2 && (home.Gateway == p.Gateway || home.Gateway == "" && slices.Contains(p.Agents, home.Agent))
+	return p.Protocol >= 2 && (home.Gateway == p.Gateway || roster.Serves(s.State, p, home.Gateway) && slices.Contains(p.Agents, home.Agent))
 }

@@ -65,7 +65,7 @@ func wakeGroups(s writer.Snapshot, p roster.Producer) []wakeGroup {
 	var all []wakeGroup
 	for _, holder := range holders {
 		if agent := work.AgentToWake(s, holder); slices.Contains(p.Agents, agent) {
-			all = append(all, wakeGroupsOf(s, holder, agent, p.Gateway)...)
+			all = append(all, wakeGroupsOf(s, holder, agent, p)...)
 		}
 	}
 	// All that fell due during a sleep is marked first, so that a conversation is woken once for it.
@@ -75,15 +75,15 @@ func wakeGroups(s writer.Snapshot, p roster.Producer) []wakeGroup {
 	return all
 }
 
-func wakeGroupsOf(s writer.Snapshot, holder, agent, gateway string) []wakeGroup {
+func wakeGroupsOf(s writer.Snapshot, holder, agent string, p roster.Producer) []wakeGroup {
 	const enough = 20
 	var all []wakeGroup
 	for c := range s.Commitments(view.ToWakeFor(holder)) {
 		seat := c.WakeSeat()
-		if seat.Gateway != "" && seat.Gateway != gateway || c.Wake.NotBefore.After(s.Now) || c.Wake.Unstarted() || s.Turn(c.Wake.Turn).Running(s.Now) {
+		if !roster.Serves(s.State, p, seat.Gateway) || c.Wake.NotBefore.After(s.Now) || c.Wake.Unstarted() || s.Turn(c.Wake.Turn).Running(s.Now) {
 			continue
 		}
-		seat.Agent, seat.Gateway, seat.Conversation = agent, gateway, cmp.Or(seat.Conversation, party.Main(agent))
+		seat.Agent, seat.Gateway, seat.Conversation = agent, p.Gateway, cmp.Or(seat.Conversation, party.Main(agent))
 		own := wakeGroup{Seat: seat, reason: c.Wake.Wanted, chat: audience.OfWake(s.State, c)}
 		i := slices.IndexFunc(all, own.joins)
 		if i < 0 {
