@@ -66,7 +66,7 @@ func (g *Guest) beforeTool(in *Envelope, out *Answer) {
 	t := g.toolTurn(in, out)
 	if t != nil {
 		g.failPatch(t, in.Call, out)
-		g.request(t, in, out)
+		g.begin(t, in, out)
 		out.Result = cmp.Or(t.guardMessage(in), t.guardChallenge(in, g.call(t, in)))
 	}
 	if out.Result == nil {
@@ -83,7 +83,7 @@ func (g *Guest) beforeTool(in *Envelope, out *Answer) {
 	}
 }
 
-func (g *Guest) request(t *turn, in *Envelope, out *Answer) {
+func (g *Guest) begin(t *turn, in *Envelope, out *Answer) {
 	// Only a wrapper's hook names the requester, so the call inside it goes by that.
 	if in.Owner != nil {
 		t.owner = *in.Owner
@@ -109,6 +109,7 @@ func (g *Guest) request(t *turn, in *Envelope, out *Answer) {
 	if c.work && g.settings.AutoCommit && t.mayOpen() {
 		t.opened = true
 		e.Opens, e.Trigger, e.Run, e.Parent = true, t.trigger, t.run, t.parent
+		e.Label, e.Request = g.label(t), g.request(t)
 	}
 	out.Events = append(out.Events, e)
 }

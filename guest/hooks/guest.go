@@ -34,6 +34,7 @@ type Settings struct {
 	AutoCommit      bool        `json:"autoCommit"`
 	CatchPromises   bool        `json:"catchPromises"`
 	ChallengeClaims bool        `json:"challengeClaims"`
+	Excerpts        bool        `json:"excerpts"`
 	Reader          bool        `json:"reader"`
 	ReadsPerDay     int         `json:"readsPerDay"`
 	Agents          []string    `json:"agents"`

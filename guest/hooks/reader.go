@@ -32,6 +32,7 @@ func (g *Guest) reportReading(t *turn, e *wire.Event) {
 		promises = append(promises, spoken)
 	}
 	e.Backed, e.Promise, e.MorePromises = !g.settings.CatchPromises, &promises[0], promises[1:]
+	e.Request = g.request(t)
 }
 
 // placed sets claims beside what the session has done. Only the sentence that may be challenged leaves the guest.

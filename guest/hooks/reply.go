@@ -109,6 +109,9 @@ func (g *Guest) reportReply(t *turn, in *Envelope, e *wire.Event, out *Answer) {
 	r.memory = g.session(t.session).memory
 	g.reportReading(t, e)
 	g.askReader(t, in, out)
+	if t.opened {
+		e.Excerpt = g.excerpt(t, r.heard)
+	}
 	e.Rereading = out.Read != nil && t.wake == ""
 }
 

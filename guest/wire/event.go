@@ -101,6 +101,9 @@ const (
 	TriggerInternal = "internal"
 )
 
+// MaxConversation is how many characters of a request or a reply an excerpt has.
+const MaxConversation = 200
+
 // Event is one thing that the recorder saw. Every string but the texts is at most [MaxID] bytes.
 type Event struct {
 	Seq  uint64 `json:"seq,omitempty"` // from 1 in each boot, given by the host
@@ -117,6 +120,12 @@ type Event struct {
 
 	// Opens, on ToolRequested, asks for the turn's commitment.
 	Opens bool `json:"opens,omitempty"`
+	// Label, with Opens, is the name of the job that the turn runs for.
+	Label string `json:"label,omitempty"`
+	// Request and Excerpt begin the person's message and the reply, if the operator wants excerpts. Request comes with
+	// Opens and with a Promise.
+	Request string `json:"request,omitempty"`
+	Excerpt string `json:"excerpt,omitempty"`
 	// Audience is the turn's chat. It comes when it is first known or changes, and with TurnCompleted.
 	Audience *Audience `json:"audience,omitempty"`
 	// Notice, on NoticeSent, is the id of the [Notice].

@@ -13,6 +13,7 @@ import (
 )
 
 const gates = `
+grace = "1s"
 [[gate]]
 pattern = "refund"
 reason = "money leaves the account"
@@ -111,6 +112,12 @@ func (b *tab) do(method string, args ...any) string {
 func (b *tab) see(selector, text string) {
 	b.t.Helper()
 	b.do("waitForSelector", fmt.Sprintf("%s:has-text(%q)", selector, text))
+}
+
+// confirm submits the dialog's form by keyboard, which needs no pause to be told from a double tap.
+func (b *tab) confirm() {
+	b.t.Helper()
+	b.do("press", "dialog[open] button", "Enter")
 }
 
 func (b *tab) gone(selector string) {

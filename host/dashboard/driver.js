@@ -20,6 +20,7 @@ async function newProfile(options) {
   return Object.assign(page, {
     seen: () => seen,
     framed: () => page.frameLocator("iframe").locator("body").innerText(),
+    tapAt: (x, y) => page.touchscreen.tap(x, y),
     key: (key) => page.keyboard.press(key),
     keys: (text) => page.keyboard.type(text),
     download: async (selector) => (await Promise.all([page.waitForEvent("download"), page.click(selector)]))[0].path(),

@@ -40,8 +40,12 @@ func (s *site) record(thousands int) {
 			if i%20 == 7 {
 				outcome = wire.Failed
 			}
+			request := fmt.Sprintf("%s %d", []string{"Check the disk of server", "Sort the photos of week", "Draft a reply to ticket"}[i%3], seq)
+			if seq > 5000 && seq < 5020 {
+				request = "Feed the Axolotl"
+			}
 			add(wire.Event{Kind: wire.TurnStarted, Agent: agent, Turn: turn, Seen: wire.Seen{Trigger: wire.TriggerUser}})
-			add(wire.Event{Kind: wire.ToolRequested, Agent: agent, Turn: turn, Opens: true, Seen: wire.Seen{Tool: "exec", Call: "1", Work: true}})
+			add(wire.Event{Kind: wire.ToolRequested, Agent: agent, Turn: turn, Opens: true, Request: request, Seen: wire.Seen{Tool: "exec", Call: "1", Work: true}})
 			if i%10 > 0 {
 				add(wire.Event{Kind: wire.ToolCompleted, Agent: agent, Turn: turn, Seen: wire.Seen{Tool: "exec", Call: "1", Work: true, Outcome: outcome}})
 				add(wire.Event{Kind: wire.TurnCompleted, Agent: agent, Turn: turn, Seen: wire.Seen{Outcome: wire.OK}})
@@ -85,7 +89,7 @@ func TestLayout(t *testing.T) {
 	s := newSite(t)
 	b := s.signIn(object{})
 	shots := os.Getenv("KEPT_SHOTS")
-	pages := map[string]string{"overview": "", "commitments": "commitments?show=all", "routines": "routines", "agents": "agents", "health": "health"}
+	pages := map[string]string{"overview": "", "commitments": "commitments?show=all&origin=any", "routines": "routines", "agents": "agents", "health": "health"}
 	look := func(ledger string) {
 		for name, page := range pages {
 			b.do("goto", b.home+page)
@@ -112,8 +116,9 @@ func TestLayout(t *testing.T) {
 
 	b.do("goto", b.home)
 	b.see("#review", "the last work tool, exec, failed")
-	b.do("goto", b.home+"commitments")
-	b.see("#tab-All", "10,001")
+	b.do("goto", b.home+"commitments?show=all")
+	b.want("document.querySelectorAll('#rows li').length", "1")
+	b.do("goto", b.home+"commitments?show=all&origin=any")
 	b.want("document.querySelectorAll('#rows li').length", "50")
 	b.do("goto", b.home+"routines")
 	b.see("#routines li:first-child", "Failed")

@@ -22,13 +22,14 @@ func TestFromSignInToReceipt(t *testing.T) {
 	b.do("click", "#approve-"+id)
 	b.see("dialog", "sent 184 euros")
 	b.do("fill", "dialog textarea", "checked with the bank")
-	b.do("click", "dialog button")
+	b.confirm()
 	b.see("h1", "Nothing is waiting")
 	b.want("window.neverReloaded", "true")
 	s.WaitState(t, id, "FULFILLED")
 
 	b.do("click", "#menu >> text=Commitments")
-	b.do("click", "#tab-Fulfilled")
+	b.do("selectOption", "#choose-show", "fulfilled")
+	b.do("click", "#filters button")
 	b.do("click", "#row-"+id+" a")
 	b.see(".timeline", "operator approved gate")
 	b.see(".timeline blockquote", "checked with the bank")
@@ -50,7 +51,7 @@ func TestEveryAct(t *testing.T) {
 		for i := 0; i < len(fields); i += 2 {
 			b.do("fill", "dialog[open] [name="+fields[i]+"]", fields[i+1])
 		}
-		b.do("click", "dialog[open] button")
+		b.confirm()
 		b.see("#toast", done)
 	}
 	escalated := func(task string) string {
@@ -111,10 +112,11 @@ func TestUpdatesLeaveThePersonAlone(t *testing.T) {
 
 	b.do("key", "Enter")
 	b.see("dialog", "Move the deadline")
+	b.do("key", "Tab")
 	b.do("keys", "so")
 	arrive("second")
 	b.do("keys", "on\n")
-	b.see("dialog #refusal", "Write a time such as")
+	b.see("dialog #refusal", "cannot tell which time")
 	b.want("document.activeElement.value", "soon")
 	b.do("key", "Escape")
 	b.want("document.activeElement.id", "extend-"+id)
@@ -123,7 +125,7 @@ func TestUpdatesLeaveThePersonAlone(t *testing.T) {
 	b.do("fill", "dialog[open] textarea", "my reasons")
 	s.Run(t, "approve", gated)
 	b.gone("#card-" + gated)
-	b.do("click", "dialog button")
+	b.confirm()
 	b.see("dialog #refusal", "already decided")
 	b.want("document.querySelector('textarea').value", "my reasons")
 
@@ -131,7 +133,8 @@ func TestUpdatesLeaveThePersonAlone(t *testing.T) {
 	b.do("fill", "#find", id[:4])
 	arrive("third")
 	b.do("keys", id[4:8]+"\n")
-	b.see("h1", "renew the certificate")
+	b.gone("#rows li + li")
+	b.see("#rows", "renew the certificate")
 }
 
 func TestItOutlastsARestart(t *testing.T) {

@@ -22,6 +22,9 @@ func TestWords(t *testing.T) {
 	s.run(t, "the starting work was woken", func(t *testing.T) { s.onlyHears(t, s.group(0), "312 rows") })
 	equal(t, "requests of the reader, which is off", len(s.readings()), 0)
 
+	s.reloadWith(t, object{"excerpts": true})
+	s.run(t, "past work is recalled in its own chat", s.recallsTheDay)
+
 	s.reloadWith(t, object{"reader": true})
 	s.run(t, "the reader catches promises in other languages", s.readerCatches)
 	s.run(t, "a faulty reader changes nothing", s.readerFaults)

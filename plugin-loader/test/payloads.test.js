@@ -37,7 +37,7 @@ for (const mode of ["record", "capture"]) {
     for (const [name, [value, readable]] of Object.entries(AWKWARD)) {
       const { context } = gateway.turn(name);
       const messages = [{ role: "assistant", content: value }];
-      const event = { toolName: "kept__casehub_done", toolCallId: "c1", prompt: value, params: { value }, result: value, messages, data: value, payload: value };
+      const event = { toolName: "kept__casehub_done", toolCallId: "c1", prompt: value, params: { value, command: value, message: value }, result: value, messages, data: value, payload: value };
       for (const [hook, handler] of Object.entries(gateway.hooks)) {
         for (const answer of [await handler(event, context), await handler(value, value)]) assert.equal(answer?.block, undefined, `${name} in ${hook}`);
       }

@@ -42,19 +42,23 @@ type commands struct {
 	globals
 
 	Status   statusCmd   `cmd:"" group:"See" help:"Show the daemon's health, its gateways and its outbox."`
+	Report   reportCmd   `cmd:"" group:"See" help:"Say what was promised, kept and broken, and what is waiting."`
 	List     listCmd     `cmd:"" group:"See" help:"List commitments: the live ones, or those that the flags choose."`
 	Show     showCmd     `cmd:"" group:"See" help:"Tell a commitment's story."`
 	Routines routinesCmd `cmd:"" group:"See" help:"List the recurring scheduled jobs, with their last runs."`
 	Log      logCmd      `cmd:"" group:"See" help:"Print the ledger's entries."`
 	Open     openCmd     `cmd:"" group:"See" help:"Open the dashboard, with a one-time link."`
 
-	Ask     askCmd    `cmd:"" group:"Act" help:"Give work to an agent or a queue."`
-	Done    actCmd    `cmd:"" group:"Act" help:"Mark a commitment done."`
-	Cancel  actCmd    `cmd:"" group:"Act" help:"Withdraw a commitment."`
-	Extend  extendCmd `cmd:"" group:"Act" help:"Move a commitment's deadline."`
-	Assign  assignCmd `cmd:"" group:"Act" help:"Give a commitment to another agent or a queue."`
-	Approve actCmd    `cmd:"" group:"Act" help:"Approve the done that waits at a gate."`
-	Deny    actCmd    `cmd:"" group:"Act" help:"Deny it, and give the work back."`
+	Ask     askCmd     `cmd:"" group:"Act" help:"Give work to an agent or a queue."`
+	Done    actCmd     `cmd:"" group:"Act" help:"Mark a commitment done."`
+	Cancel  actCmd     `cmd:"" group:"Act" help:"Withdraw a commitment."`
+	Extend  extendCmd  `cmd:"" group:"Act" help:"Move a commitment's deadline."`
+	Assign  assignCmd  `cmd:"" group:"Act" help:"Give a commitment to another agent or a queue."`
+	Approve actCmd     `cmd:"" group:"Act" help:"Approve the done that waits at a gate."`
+	Deny    actCmd     `cmd:"" group:"Act" help:"Deny it, and give the work back."`
+	Dismiss dismissCmd `cmd:"" group:"Act" help:"Mark expired or doubtful work as dealt with."`
+	Pause   pauseCmd   `cmd:"" group:"Act" help:"Hold wake-ups and alerts until a time."`
+	Resume  resumeCmd  `cmd:"" group:"Act" help:"End the pause now."`
 
 	Receipt receiptCmd `cmd:"" group:"Prove" help:"Print a commitment's receipt, which anyone can verify."`
 	Verify  verifyCmd  `cmd:"" group:"Prove" help:"Check a receipt, an export or the whole ledger."`

@@ -13,8 +13,9 @@ import (
 )
 
 type connectCmd struct {
-	Alert  string `help:"Also add this receiver of alerts, which works without the gateway." placeholder:"URL"`
-	Reader bool   `help:"Also have each agent's own model read its replies, in any language. It costs about 1,000 tokens a reply."`
+	Alert    string `help:"Also add this receiver of alerts, which works without the gateway." placeholder:"URL"`
+	Reader   bool   `help:"Also have each agent's own model read its replies, in any language. It costs about 1,000 tokens a reply."`
+	Excerpts bool   `help:"Also keep the first 200 characters of each request and reply that led to work, to name it and find it by."`
 }
 
 func (connectCmd) Help() string {
@@ -75,11 +76,16 @@ func (c *connectCmd) Run(a *app) error {
 		a.note("about 1,000 tokens a reply, for 500 replies a day at most. It is ledgerd connect --reader.")
 		c.Reader = !a.Yes && a.confirm("Turn that on now?")
 	}
+	if !c.Excerpts {
+		a.note("Kept stores no conversation, so a turn's work is listed as \"user turn: exec\". It can name that by the first 200")
+		a.note("characters of the request instead, and keep as much of the reply. It is ledgerd connect --excerpts.")
+		c.Excerpts = !a.Yes && a.confirm("Turn that on now?")
+	}
 	wiring, err := c.prepareDaemon(a, settings)
 	if err != nil {
 		return err
 	}
-	wiring.Reader, wiring.Allow = c.Reader, policy.Curable()
+	wiring.Reader, wiring.Excerpts, wiring.Allow = c.Reader, c.Excerpts, policy.Curable()
 	a.note("Setting up OpenClaw. This takes up to a minute.")
 	if err := gateway.Configure(a.ctx, wiring); err != nil {
 		return err

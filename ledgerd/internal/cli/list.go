@@ -14,14 +14,16 @@ import (
 
 type listCmd struct {
 	All     bool   `help:"Closed ones too." short:"a"`
-	State   string `help:"Only in this state, or overdue, gated, escalated, waiting, job or blocked." placeholder:"STATE"`
+	State   string `help:"Only in this state, or overdue, gated, escalated, waiting, job, blocked, or review: expired or doubtful, and not dealt with." placeholder:"STATE"`
 	Verdict string `help:"Only with this verdict: backed, doubtful, unbacked or unknown." placeholder:"VERDICT"`
+	Origin  string `help:"Only of this origin: turn, self, command, spoken, job or claim." placeholder:"ORIGIN"`
+	Search  string `help:"Only with all of these words in the task, notes or outcome; closed ones too." placeholder:"WORDS"`
 	filter
 }
 
 func (listCmd) Help() string {
 	return "Newest first. A table shows 50 unless --all or --limit says otherwise. Times are those of opening.\n\n" +
-		examples("ledgerd list --state overdue", "ledgerd list --verdict doubtful --since yesterday", "ledgerd list --all --agent main --json")
+		examples("ledgerd list --state overdue", "ledgerd list --verdict doubtful --since yesterday", "ledgerd list --search invoice --agent main --json")
 }
 
 func (c *listCmd) Run(a *app) error {
@@ -42,7 +44,7 @@ func (c *listCmd) Run(a *app) error {
 	switch {
 	case len(rows) > 1:
 		a.table(rows, true)
-	case c.All || c.State+c.Verdict+c.Agent+c.Since+c.Until != "":
+	case c.All || c.State+c.Verdict+c.Origin+c.Search+c.Agent+c.Since+c.Until != "":
 		a.say("No commitment matches.")
 	default:
 		a.say("Nothing is owed. To see what is closed: ledgerd list --all")
@@ -81,6 +83,7 @@ func (c *listCmd) commitments(a *app, more *bool) iter.Seq2[report.Commitment, e
 		err = cmp.Or(err, clientErr)
 		for page, shown := (report.Page{}), 0; err == nil; {
 			q["all"], q["state"], q["verdict"] = []string{strconv.FormatBool(c.All)}, []string{c.State}, []string{c.Verdict}
+			q["origin"], q["search"] = []string{c.Origin}, []string{c.Search}
 			q.Set("before", strconv.FormatInt(page.Next, 10))
 			q.Set("limit", strconv.Itoa(pageLimit(c.Limit, shown)))
 			page, err = client.Get[report.Page](a.ctx, daemon, "/v1/commitments?"+q.Encode())
@@ -114,6 +117,8 @@ func standing(r report.Commitment) string {
 		return fmt.Sprintf("%s (%s)", r.Status, state)
 	case r.ResolvedLate:
 		return state + " (resolved late)"
+	case r.Dismissed:
+		return state + " (dealt with)"
 	case r.Delivered != nil && !*r.Delivered:
 		return state + " (not delivered)"
 	case r.Late && r.Verdict != "":

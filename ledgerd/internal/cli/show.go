@@ -12,6 +12,7 @@ import (
 	"kept/ledgerd/internal/ledger/entry"
 	"kept/ledgerd/internal/serve/report"
 	"kept/ledgerd/internal/text/display"
+	"kept/ledgerd/internal/watch/news"
 )
 
 // idArg is the argument of a command about one commitment.
@@ -50,9 +51,6 @@ func (c *showCmd) Run(a *app) error {
 }
 
 func facts(s report.Story, now time.Time) [][]string {
-	moment := func(t time.Time) string {
-		return fmt.Sprintf("%s (%s)", t.In(now.Location()).Format("Mon 2 Jan 2006 15:04 MST"), display.Relative(t, now))
-	}
 	rows := [][]string{
 		{"Commitment", s.ID},
 		{"Task", s.Task},
@@ -61,16 +59,18 @@ func facts(s report.Story, now time.Time) [][]string {
 		{"Asked by", fmt.Sprintf("%s (origin %s)", s.Requester, s.Origin)},
 		{"Conversation", s.Conversation},
 		{"Case", s.Case},
-		{"Deadline", moment(s.Deadline)},
+		{"Deadline", display.Moment(s.Deadline, now)},
 	}
 	if !s.FirstDeadline.Equal(s.Deadline) {
-		rows = append(rows, []string{"First deadline", moment(s.FirstDeadline)})
+		rows = append(rows, []string{"First deadline", display.Moment(s.FirstDeadline, now)})
 	}
 	rows = append(rows, [][]string{
 		{"Missed by", strings.Join(s.MissedBy, ", ")},
-		{"Last note", s.Checkpoint},
+		{news.NoteLabel(s.NoteBy), s.Checkpoint},
 		{"Question", s.Question},
 		{"Outcome", s.Outcome},
+		{"Repeats", s.Repeats},
+		{"Asked again as", s.RepeatedBy},
 	}...)
 	for _, job := range s.Jobs {
 		rows = append(rows, []string{"Job", job.Says})

@@ -99,8 +99,8 @@ func (w *world) dispatch(c command) error {
 	case "erase": // ID
 		_, err := work.Erase(w.t.Context(), w.Writer, subject)
 		return err
-	case "operator": // ACT [ID] [text= due= to= again=]
-		return w.operate(subject, c.words[2], work.Order{Text: c.args["text"], Due: c.args["due"], To: c.args["to"], Again: c.args["again"]})
+	case "operator": // ACT [ID] [text= due= to= again= once=]
+		return w.operate(subject, c.words[2], work.Order{Text: c.args["text"], Due: c.args["due"], To: c.args["to"], Again: c.args["again"], Once: c.args["once"]})
 	case "deliver": // AGENT CHANNEL [id=] output=
 		return w.deliver(subject, c.words[2], c.args["id"], c.args["output"])
 	case "chat": // PERSON "ARGS" [chat= thread= token=no]: the owner's gateway has the operator's token, unless token=no
@@ -112,7 +112,7 @@ func (w *world) dispatch(c command) error {
 			tx.Tx.Delete(store.Messages, store.Key(at.Channel, store.Number(at.MessageSeq)))
 			return nil
 		})
-	case "prompt", "message", "state", "address", "tally", "score", "routines", "story", "promises":
+	case "prompt", "message", "state", "address", "tally", "score", "routines", "story", "promises", "report", "search", "inbox":
 		w.Look(w.t, func(s writer.Snapshot) { w.inspect(s, c) })
 	default: // a tool without its casehub_, then AGENT, or a TURN that announces the call
 		return w.call("casehub_"+verb, subject, c.args)
@@ -175,8 +175,8 @@ func (w *world) deliver(agent, channel, id, output string) error {
 func (w *world) playGateway(c command) {
 	verb, subject := c.words[0], c.words[1]
 	switch {
-	case verb == "gateway" && subject == "start": // AGENTS [skew= reader=yes owner=no], the last for one with no owner's chat
-		w.reader = c.args["reader"] != ""
+	case verb == "gateway" && subject == "start": // AGENTS [skew= reader=yes excerpts=yes owner=no], the last for one with no owner's chat
+		w.reader, w.excerpts = c.args["reader"] != "", c.args["excerpts"] != ""
 		w.bootGateway(strings.Split(c.words[2], ","), w.duration(c.args["skew"]), c.args["owner"] != "no")
 	case w.gateway == nil:
 	case verb == "reader" && w.gateway.reading == nil:
@@ -301,6 +301,18 @@ func (w *world) inspect(s writer.Snapshot, c command) {
 			}
 			w.say("%s of %s: %s %v", r.Name, r.Agent, r.Status, results)
 		}
+	case "report": // the last day's
+		w.say("%s", strings.Join(report.Day(s, s.Now.AddDate(0, 0, -1)).Lines(), "\n"))
+	case "search": // WORDS [agent= origin= state=]
+		found, err := report.List(s, report.Filter{Search: subject, Agent: c.args["agent"], Origin: c.args["origin"], State: c.args["state"]})
+		ledgertest.Must(w.t, err)
+		w.say("%q finds %d", subject, len(found.Commitments))
+		for _, r := range found.Commitments {
+			w.say("  %s %s", r.ID, r.Task)
+		}
+	case "inbox":
+		status := report.Health(s, report.Daemon{}, w.outbox.Status(s), nil)
+		w.say("%d wait, and %d are to review", status.Attention, status.Review)
 	case "score": // each holder's record
 		for _, t := range s.Tallies(ledgertest.Start.In(s.Config.Location)) {
 			w.sayJSON(t)

@@ -51,7 +51,8 @@ func (w *world) bootGateway(agents []string, skew time.Duration, ownerChat bool)
 	w.boots++
 	l := &loader{world: w, guest: hooks.New(), agents: agents, boot: fmt.Sprint("boot", w.boots), ownerChat: ownerChat}
 	l.clockError, l.skew, l.tasks = skew, skew, map[string]*task{}
-	manifest, err := l.guest.Configure([]byte(fmt.Sprintf(`{"gateway": "gw", "conversationAccess": true, "reader": %v, "readsPerDay": 6}`, w.reader)))
+	const settings = `{"gateway": "gw", "conversationAccess": true, "reader": %v, "readsPerDay": 6, "excerpts": %v}`
+	manifest, err := l.guest.Configure(fmt.Appendf(nil, settings, w.reader, w.excerpts))
 	ledgertest.Must(w.t, errors.Join(err, json.Unmarshal(manifest, &l.manifest)))
 	w.gateway = l
 	l.send(wire.Batch{Events: []wire.Event{{Kind: wire.GatewayStarted}}})

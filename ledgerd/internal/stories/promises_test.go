@@ -11,6 +11,7 @@ import (
 
 	"kept/ledgerd/internal/core/commitment"
 	"kept/ledgerd/internal/core/party"
+	"kept/ledgerd/internal/core/view"
 	"kept/ledgerd/internal/core/writer"
 	"kept/ledgerd/internal/ledger"
 	"kept/ledgerd/internal/ledger/entry"
@@ -27,13 +28,14 @@ type checker struct {
 	wakeOf   map[string]string // by commitment, the wake-up that it has
 	approved map[string]bool
 	chatOf   map[string]string // by commitment, or by case
+	repeated map[string]bool   // the marks of tasks that the operator has asked for again, and so made their own
 	markOf   map[string]string // by a task's mark, the chat in which it was said
 }
 
 func newChecker(w *world, reached map[string]bool) *checker {
 	return &checker{
 		world: w, reached: reached, closed: map[string]commitment.Commitment{}, wakeOf: map[string]string{},
-		approved: map[string]bool{}, chatOf: map[string]string{}, markOf: map[string]string{},
+		approved: map[string]bool{}, chatOf: map[string]string{}, markOf: map[string]string{}, repeated: map[string]bool{},
 	}
 }
 
@@ -83,7 +85,7 @@ func (k *checker) gatedIsApproved(s writer.Snapshot, e *entry.Entry) error {
 	return nil
 }
 
-// expiryIsTold wants an alert after an expiry, or its line in the digest that is gathering or was just raised.
+// expiryIsTold wants an alert after an expiry, or its note in the digest that is gathering or was just raised.
 func expiryIsTold(s writer.Snapshot, expiry *entry.Entry) error {
 	if expiry.Kind != entry.Expired {
 		return nil
@@ -96,7 +98,8 @@ func expiryIsTold(s writer.Snapshot, expiry *entry.Entry) error {
 		notes = append(notes, e.Summary...)
 	}
 	for _, note := range notes {
-		if slices.Contains(note.Quoted, expiry.Commitment) || note.Count > len(note.Quoted) && note.Quoted != nil {
+		ofExpiries := slices.Contains([]string{view.TopicLapsed, view.TopicExpired, view.TopicUnsettled}, note.Topic)
+		if ofExpiries && note.Agent == s.Commitment(expiry.Commitment).Obligor {
 			return nil
 		}
 	}
@@ -119,6 +122,8 @@ func (k *checker) noteChat(s writer.Snapshot, e *entry.Entry) {
 		k.chatOf[e.Commitment] = cmp.Or(k.chatOf[e.Case], k.turnChats[e.Turn], "owner")
 		if said := mark.FindString(s.Words(e.Text)); k.markOf[said] == "" {
 			k.markOf[said] = k.chatOf[e.Commitment]
+		} else if e.Again != "" {
+			k.repeated[said] = true
 		}
 	default:
 	}
@@ -139,7 +144,7 @@ func (k *checker) staysInItsAudience() error {
 		for _, said := range mark.FindAllString(t.injected, -1) {
 			k.reached["words"] = true
 			// The operator's own turns may be shown more, but a turn with no chat is shown no person's.
-			allowed := k.markOf[said] == t.chat || t.chat == "owner" || operators && k.markOf[said] == "owner"
+			allowed := k.markOf[said] == t.chat || t.chat == "owner" || operators && (k.markOf[said] == "owner" || k.repeated[said])
 			if !allowed && !strings.HasPrefix(fmt.Sprint(t.context["runId"]), "kept-wake:") {
 				return fmt.Errorf("%s, in %q, was shown %s, which is for %s", name, t.chat, said, k.markOf[said])
 			}

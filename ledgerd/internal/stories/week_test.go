@@ -94,7 +94,8 @@ stride 4m
 	// What Kept itself brings about: the answers of wake-ups, notices, alerts and digests.
 	fromKept := regexp.MustCompile(`(?m)^CHAT [^,:]+: .*|^ALERT.*(\n\|.*)+`).FindAllString(w.take(), -1)
 	for _, message := range fromKept {
-		if !strings.Contains(message, "broke") || strings.Contains(strings.ReplaceAll(message, "/kept", ""), "kept") {
+		news := regexp.MustCompile(`\| (Set aside|Still owed|Kept):\n`).Split(message, 2)[0] // a digest goes on to the rest of the day
+		if !regexp.MustCompile(`broke\d+x`).MatchString(news) || regexp.MustCompile(`kept\d+x`).MatchString(news) {
 			t.Errorf("a person was told of something that was not broken:\n%s", message)
 		}
 	}

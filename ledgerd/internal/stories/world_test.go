@@ -33,15 +33,15 @@ type world struct {
 	outbox   *alert.Outbox
 	log      *bytes.Buffer
 
-	gateway   *loader // nil while none runs
-	boots     int
-	schedule  []*scheduled
-	reader    bool
-	quietJobs bool // what scheduled jobs deliver is not told
-	turns     map[string]*turn
-	wakes     map[string]wire.Wake
-	routes    map[string]object // by session, the context of the last message from a channel
-	damaged   bool
+	gateway          *loader // nil while none runs
+	boots            int
+	schedule         []*scheduled
+	reader, excerpts bool
+	quietJobs        bool // what scheduled jobs deliver is not told
+	turns            map[string]*turn
+	wakes            map[string]wire.Wake
+	routes           map[string]object // by session, the context of the last message from a channel
+	damaged          bool
 
 	turnChats map[string]string // by a turn's id
 	messages  []message

@@ -20,7 +20,7 @@ type Audience struct {
 	Chat wire.Audience `json:"chat"`
 	// Spoken says that the agent has said something to them since it last gave its word.
 	Spoken bool `json:"spoken,omitempty"`
-	// WroteAt is when a person last wrote there. It is kept up only where quiet hours are set.
+	// WroteAt is when a person last wrote there. It is kept up only in a pause, or where quiet hours are set.
 	WroteAt time.Time `json:"wroteAt,omitzero"`
 }
 

@@ -21,7 +21,9 @@ func (c Commitment) Apply(e *entry.Entry) Commitment {
 		c.changeClosed(e)
 	}
 	c.Last = e.Seq
+	c.applyNotes(&before, e)
 	c.applyWake(e)
+	c.applyPause(&before, e)
 	c.applyNews(&before, e)
 	c.applyScore(&before, e)
 	c.schedule(e.At)
@@ -34,7 +36,7 @@ func opened(e *entry.Entry) Commitment {
 		State: Open, Phase: Owed, Deadline: e.Deadline, FirstDeadline: e.Deadline, Reminder: e.Reminder,
 		Vague: e.Vague, Untimed: e.Vague, Exact: e.Exact, Evidence: e.Evidence,
 		Conversation: e.Conversation, Gateway: e.Gateway, First: e.Seq, OpenedAt: e.At, OpenedBy: e.Actor,
-		Urgent: e.Urgent, Case: e.Case, Stage: e.Stage,
+		Urgent: e.Urgent, Case: e.Case, Stage: e.Stage, Repeats: e.Again,
 	}
 	switch e.Origin {
 	case entry.FromTurn:
@@ -132,6 +134,8 @@ func (c *Commitment) changeClosed(e *entry.Entry) {
 		c.Gate = ""
 	case entry.Linked:
 		c.applyLink(e)
+	case entry.Dismissed:
+		c.Dismissed, c.RepeatedBy = true, cmp.Or(e.Again, c.RepeatedBy)
 	case entry.Judged:
 		c.Evidence = e.Evidence
 	default:

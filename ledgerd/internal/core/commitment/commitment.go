@@ -87,7 +87,14 @@ type Commitment struct {
 	// Checkpoint is the latest note, or the reason for a block or a denial, which Setback then names.
 	Checkpoint entry.Ref `json:"checkpoint,omitempty"`
 	Setback    string    `json:"setback,omitempty"`
-	Question   entry.Ref `json:"question,omitempty"` // while it is [Waiting]
+	// NoteBy is the person who wrote Checkpoint, and empty if an agent did.
+	NoteBy string `json:"noteBy,omitempty"`
+	// Notes is its latest texts other than the task, for searching.
+	Notes []entry.Ref `json:"notes,omitempty"`
+	// Request and Reply are excerpts of the conversation. They go to no receiver of alerts.
+	Request  entry.Ref `json:"request,omitempty"`
+	Reply    entry.Ref `json:"reply,omitempty"`
+	Question entry.Ref `json:"question,omitempty"` // while it is [Waiting]
 	// Gate holds its done. That of an expired commitment can be held too.
 	Gate      string    `json:"gate,omitempty"`
 	StoppedAt time.Time `json:"stoppedAt,omitzero"` // when the clock was stopped
@@ -96,6 +103,7 @@ type Commitment struct {
 	Until   time.Time `json:"until,omitzero"`
 	CheckAt time.Time `json:"checkAt,omitzero"` // when the watchdog must next look at it
 	Wake    Wake      `json:"wake,omitzero"`
+	Paused  bool      `json:"paused,omitempty"`  // it waits for the end of a pause
 	Alerted bool      `json:"alerted,omitempty"` // the operator knows that it is stuck
 	Unsaid  Unsaid    `json:"unsaid,omitzero"`
 	Notice  int64     `json:"notice,omitempty"` // the notice.raised that is yet to be sent
@@ -107,6 +115,10 @@ type Commitment struct {
 	Outcome      entry.Ref       `json:"outcome,omitempty"`
 	Evidence     *entry.Evidence `json:"evidence,omitempty"`
 	ResolvedLate bool            `json:"resolvedLate,omitempty"`
+	Dismissed    bool            `json:"dismissed,omitempty"`
+	// Repeats is the commitment that this asks for again, and RepeatedBy the one that asks for this.
+	Repeats    string `json:"repeats,omitempty"`
+	RepeatedBy string `json:"repeatedBy,omitempty"`
 }
 
 // Command locates the COMMAND that opened a commitment.

@@ -23,6 +23,8 @@ func (t TimeUp) decide(s *step) error {
 	// Extending by nothing would fall due again at once, for ever.
 	extensible := s.Grace > 0
 	switch {
+	case s.Pause != nil && c.Phase != Carried && (c.Phase != InTurn || !t.Turn.Running(s.Now)):
+		t.waitOutPause(s)
 	case c.Phase == InTurn:
 		t.checkTurn(s, unwatched)
 	case c.Phase == Waiting:

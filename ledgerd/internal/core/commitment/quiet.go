@@ -9,24 +9,35 @@ import (
 // awake is how long after their last message a person is taken to be up.
 const awake = time.Hour
 
-// holdsWake reports whether quiet hours keep a wake-up back. They do not keep back one that speaks to another agent, that
-// a person has just asked for, or that is a reminder for an exact time.
+// holdsWake keeps back the wake-up that is wanted, if it is a pause or quiet hours, and reports whether it did. Quiet
+// hours let one through that speaks to another agent.
 func (s *step) holdsWake() bool {
+	switch {
+	case s.Pause != nil && !s.cannotWait(s.Pause.Since):
+		e := s.ownEntry(entry.Paused, "")
+		e.NotBefore = s.Pause.Until
+		s.record(e, "")
+	case !s.QuietUntil.IsZero() && (!s.c.ForAnAgent() || s.c.Relaying()) && !s.cannotWait(time.Time{}):
+		s.holdWake(entry.CauseQuiet, s.QuietUntil)
+	default:
+		return false
+	}
+	return true
+}
+
+// cannotWait is true of a reminder for an exact time, and of what a person who has just written or acted waits for.
+// What the operator asked for counts only if that was after a time.
+func (s *step) cannotWait(askedAfter time.Time) bool {
 	c := &s.c
 	switch {
-	case s.QuietUntil.IsZero(), c.ForAnAgent() && !c.Relaying():
-		return false
 	case c.Wake.Wanted == entry.WakeDenied || c.Wake.Wanted == entry.WakeAnswered:
-		return false
+		return true
 	case c.Reminder && (c.Exact || len(c.Jobs) > 0) || c.Origin == entry.FromJob:
-		return false
+		return true
+	case s.Audience().Asked:
+		return s.Now.Sub(c.OpenedAt) < awake && !c.OpenedAt.Before(askedAfter)
 	}
-	audience := s.Audience()
-	wrote := audience.WroteAt
-	if audience.Asked {
-		wrote = c.OpenedAt
-	}
-	return s.Now.Sub(wrote) >= awake
+	return s.Now.Sub(s.Audience().WroteAt) < awake
 }
 
 // holdWake leaves the work, once the hold is over, the time that it has now: the ttl at most, and a grace at least.

@@ -90,7 +90,7 @@ func (c *Commitment) excuse(e *entry.Entry) {
 		if firstGrace && (e.Cause == entry.CauseDowntime || c.Wake.ID != "") {
 			s.ExcusedUntil = c.Until
 		}
-	case entry.WakeSent, entry.WakeStarted, entry.GraceExtended, entry.WakeHeld:
+	case entry.WakeSent, entry.WakeStarted, entry.GraceExtended, entry.WakeHeld, entry.Paused, entry.Unpaused:
 		if firstGrace {
 			s.ExcusedUntil = c.Until
 		}

@@ -20,6 +20,8 @@ type Actor struct {
 
 	// Known only of what a gateway vouches for.
 	Gateway, Conversation, Turn string
+	// Once names one act of a person's, so that it can be repeated and is done once.
+	Once string
 }
 
 // Entry begins an entry of the actor's about commitment id.
@@ -27,6 +29,7 @@ func (a Actor) Entry(kind entry.Kind, id string) *entry.Entry {
 	return &entry.Entry{
 		Kind: kind, Commitment: id,
 		Actor: a.Agent, Identity: a.Identity, Gateway: a.Gateway, Conversation: a.Conversation, Turn: a.Turn,
+		Seen: entry.Seen{Call: a.Once},
 	}
 }
 
@@ -40,6 +43,8 @@ type World struct {
 	Audience func() Audience
 	// QuietUntil is the end of quiet hours, or zero outside them.
 	QuietUntil time.Time
+	// Pause is nil outside one.
+	Pause *Pause
 	// MoreStages says that the commitment is a stage of a case, and not the last.
 	MoreStages bool
 }

@@ -138,7 +138,6 @@ func (w SendWake) decide(s *step) error {
 		s.dropWake(entry.CauseSilence, "")
 	}
 	if s.holdsWake() {
-		s.holdWake(entry.CauseQuiet, s.QuietUntil)
 		return nil
 	}
 	if w.Affordable && (s.c.Wake.Spent < MaxWakes || reason == entry.WakeRelay) {

@@ -17,8 +17,6 @@ const (
 	lastDigestKey = "last-digest"
 	// maxNotes bounds the digest. Past it, further agents share one line for each topic.
 	maxNotes = 20
-	// maxQuoted is how many commitments one note names.
-	maxQuoted = 10
 )
 
 // The digest's topics.
@@ -99,7 +97,7 @@ func (s State) noteClosing(c *commitment.Commitment) {
 		topic = TopicUnsettled
 	case c.Origin == entry.FromClaim:
 		return
-	case c.Evidence != nil && c.Evidence.Verdict == entry.Doubtful && !c.Evidence.Challenged:
+	case c.Doubted():
 		topic = TopicDoubtful
 	case c.Cause == entry.CauseLapsed:
 		topic = TopicLapsed
@@ -114,11 +112,7 @@ func (s State) noteClosing(c *commitment.Commitment) {
 	default:
 		return
 	}
-	n := entry.Note{Topic: topic, Agent: c.Obligor, Count: 1, Last: c.ID}
-	if topic != TopicDoubtful || c.Origin != entry.FromTurn { // a turn's task says only which tool it called
-		n.Quoted = []string{c.ID}
-	}
-	s.note(c.ClosedAt, n)
+	s.note(c.ClosedAt, entry.Note{Topic: topic, Agent: c.Obligor, Count: 1, Last: c.ID})
 }
 
 // noteTurn notes a turn that failed where no person was looking.
@@ -148,8 +142,6 @@ func (s State) note(at time.Time, n entry.Note) {
 		}
 		if i := find(); i >= 0 {
 			n.Count += d.Notes[i].Count
-			n.Quoted = append(d.Notes[i].Quoted, n.Quoted...)
-			n.Quoted = n.Quoted[:min(len(n.Quoted), maxQuoted)]
 			d.Notes[i] = n
 		} else {
 			d.Notes = append(d.Notes, n)

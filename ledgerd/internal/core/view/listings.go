@@ -15,7 +15,11 @@ const (
 	All       List = "all"
 	Live      List = "live"
 	Attention List = "attention" // gated, escalated or overdue
-	Timers    List = "timers"    // by when the watchdog must look
+	Review    List = "review"    // expired or doubtful, and not dealt with
+	Promises  List = "promises"  // all but the turns
+	Paused    List = "paused"
+	Ended     List = "ended"  // by when they closed; of the turns, only those that expired or were doubted
+	Timers    List = "timers" // by when the watchdog must look
 )
 
 // Stuck lists the commitments that have one status: gated, escalated, overdue or waiting.
@@ -81,6 +85,8 @@ func listings(c *commitment.Commitment) []listing {
 		}
 	}
 	add(c.Live(), Live, opened)
+	add(c.Origin != entry.FromTurn, Promises, opened)
+	add(c.Paused, Paused, opened)
 	if !c.CheckAt.IsZero() {
 		add(true, Timers, stamp(c.CheckAt)+opened)
 	}
@@ -100,6 +106,8 @@ func listings(c *commitment.Commitment) []listing {
 	}
 	if !c.Live() {
 		add(true, ClosedAs(c.State), opened)
+		add(c.NeedsReview(), Review, opened)
+		add(c.Origin != entry.FromTurn || c.State == commitment.Expired || c.Doubted(), Ended, stamp(c.ClosedAt)+opened)
 		add(c.State == commitment.Expired && !c.ResolvedLate && c.Origin != entry.FromClaim, LapsedBy(c.Obligor), opened)
 		if c.Evidence != nil {
 			add(true, Judged(c.Evidence.Verdict), opened)
@@ -134,7 +142,12 @@ func turnListings(t *commitment.Turn) []listing {
 
 // TimersBetween is the part of [Timers] from one instant through another.
 func TimersBetween(from, through time.Time) store.Range {
-	prefix := Timers.Range().From
+	return Timers.Between(from, through)
+}
+
+// Between is the part of a list in order of time from one instant through another.
+func (l List) Between(from, through time.Time) store.Range {
+	prefix := l.Range().From
 	return store.Range{From: prefix + stamp(from), To: prefix + stamp(through.Add(time.Millisecond))}
 }
 

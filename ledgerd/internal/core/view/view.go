@@ -99,6 +99,7 @@ func (s State) Apply(e *entry.Entry, about Subject) {
 	s.applyToCase(e)
 	s.applyToGateway(e)
 	s.applyToAlerts(e)
+	s.applyToPause(e)
 }
 
 func (s State) applyToCommitment(e *entry.Entry, c *commitment.Commitment) {

@@ -19,8 +19,8 @@ func commandMissing(s writer.Snapshot, c *commitment.Commitment) bool {
 	return c.Command != nil && !s.HasCommand(c.Command)
 }
 
-// parseDeadline reads the value of the argument called name.
-func parseDeadline(s writer.Snapshot, name, text string) (time.Time, error) {
+// ParseDeadline reads the value of the argument called name.
+func ParseDeadline(s writer.Snapshot, name, text string) (time.Time, error) {
 	due, err := deadline.Parse(text, s.Local())
 	switch {
 	case errors.Is(err, deadline.ErrPast):

@@ -41,7 +41,7 @@ func deadlineOr(s writer.Snapshot, due string, allow time.Duration) (time.Time, 
 	if due == "" {
 		return s.Now.Add(allow), nil
 	}
-	return parseDeadline(s, "deadline", due)
+	return ParseDeadline(s, "deadline", due)
 }
 
 // withinLimits stops an agent that opens commitments in a loop.
@@ -63,7 +63,7 @@ func TakeUp(tx *writer.Tx, by Caller, channelID, note, due string) (*commitment.
 	}
 	var deadline time.Time
 	if due != "" {
-		if deadline, err = parseDeadline(tx.Snapshot, "deadline", due); err != nil {
+		if deadline, err = ParseDeadline(tx.Snapshot, "deadline", due); err != nil {
 			return nil, err
 		}
 	}
@@ -119,11 +119,13 @@ func ownChannel(s writer.Snapshot, by Caller, id string) (string, error) {
 	return "", refusal.New(refusal.InvalidChannelID, "%s is not a channel of %s; its channels are %s", display.Quote(id, 80), by.Agent, strings.Join(channels, ", "))
 }
 
-// OpenTurn opens a turn's own commitment, which is named by its trigger and what it first did.
-func OpenTurn(tx *writer.Tx, t *commitment.Turn, first string) {
+// OpenTurn opens a turn's own commitment, which is named by its trigger and by its job or else its first tool.
+func OpenTurn(tx *writer.Tx, t *commitment.Turn, name string) *commitment.Commitment {
 	trigger := cmp.Or(t.Trigger, "unknown")
 	e := InTurn(t).Entry(entry.Opened, t.ID)
 	e.Origin, e.Obligor, e.Requester, e.Deadline = entry.FromTurn, t.Agent, party.Trigger(trigger), t.AliveUntil
-	e.Text = tx.Keep(trigger + " turn: " + first)
-	tx.AppendTo(view.Subject{Commitment: &commitment.Commitment{}}, e)
+	e.Text = tx.Keep(trigger + " turn: " + name)
+	c := new(commitment.Commitment)
+	record(tx, c, e)
+	return c
 }

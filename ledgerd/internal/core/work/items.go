@@ -23,6 +23,8 @@ type Item struct {
 	Due             string // the queue's allowance, or an agent's ttl, if empty
 	Assignee, Queue string
 	Urgent          bool
+
+	again string // the commitment that it repeats
 }
 
 // Request posts a COMMAND, which is a commitment from that moment.
@@ -60,7 +62,7 @@ func (item Item) entry(tx *writer.Tx, by Caller, allow time.Duration) (*entry.En
 	if err := withinLimits(tx.Snapshot, by); err != nil {
 		return nil, err
 	}
-	e.Text, e.Urgent = tx.Keep(item.Description), item.Urgent
+	e.Text, e.Urgent, e.Again = tx.Keep(item.Description), item.Urgent, item.again
 	return e, nil
 }
 

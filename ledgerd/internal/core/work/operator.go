@@ -1,7 +1,7 @@
 package work
 
 import (
-	"cmp"
+	"context"
 	"maps"
 	"slices"
 	"strings"
@@ -9,6 +9,7 @@ import (
 	"kept/ledgerd/internal/core/commitment"
 	"kept/ledgerd/internal/core/party"
 	"kept/ledgerd/internal/core/refusal"
+	"kept/ledgerd/internal/core/view"
 	"kept/ledgerd/internal/core/writer"
 	"kept/ledgerd/internal/ledger/entry"
 	"kept/ledgerd/internal/text/display"
@@ -21,15 +22,21 @@ type Order struct {
 	To   string `json:"to,omitempty"` // an agent or a queue
 	// Again is the closed commitment that an ask repeats. It gives the task and the holder, if they are left out.
 	Again string `json:"again,omitempty"`
+	// Once is any id of the caller's for this act. If the commitment has had an act of that id, it is not done again.
+	Once string `json:"once,omitempty"`
 }
 
 var operatorActs = map[string]func(*writer.Tx, Caller, *commitment.Commitment, Order) error{
-	"done": markDone, "cancel": cancel, "extend": extend, "assign": assign,
+	"done": markDone, "cancel": cancel, "extend": extend, "assign": assign, "dismiss": dismiss,
 }
 
-// Operate does one of a person's acts: done, cancel, extend or assign to a commitment, or approve or deny to
-// a gate. The CLI, the chat command and the dashboard all come here, having checked that by may.
+// Operate does one of a person's acts: done, cancel, extend, assign or dismiss to a commitment, or approve or deny
+// to a gate. The CLI, the chat command and the dashboard all come here, having checked that by may.
 func Operate(tx *writer.Tx, by Caller, act, id string, order Order) (*commitment.Commitment, error) {
+	if c := doneBefore(tx.Snapshot, id, order.Once); c != nil {
+		return c, nil
+	}
+	by.Once = display.Cut(display.Line(order.Once), maxOnce)
 	if act == "approve" || act == "deny" {
 		return Decide(tx, by, id, act == "approve", order.Text)
 	}
@@ -48,45 +55,31 @@ func Operate(tx *writer.Tx, by Caller, act, id string, order Order) (*commitment
 	return c, do(tx, by, c, order)
 }
 
-// Ask gives work to an agent or a queue. Asking again for the stage at which a case stalled resumes the case.
-func Ask(tx *writer.Tx, order Order) (*commitment.Commitment, error) {
-	var earlier *commitment.Commitment
-	if order.Again != "" {
-		var err error
-		if earlier, err = findClosed(tx.Snapshot, order.Again); err != nil {
-			return nil, err
-		}
-		if text := tx.Text(earlier.Task); text != nil {
-			order.Text = cmp.Or(strings.TrimSpace(order.Text), text.Words)
-		}
-		order.To = cmp.Or(party.Fold(order.To), earlier.LastWorker())
-	}
-	item := Item{Description: strings.TrimSpace(order.Text), Due: order.Due, Assignee: order.To}
-	if item.Description == "" || party.Fold(order.To) == "" {
-		return nil, refusal.New(refusal.InvalidArgument, "say whom to ask, and for what")
-	}
-	if err := CheckText("the task", item.Description); err != nil {
-		return nil, err
-	}
-	if name, _ := party.AsQueue(party.Fold(order.To)); tx.Config.Queue(name) != nil {
-		item.Assignee, item.Queue = "", name
-	}
-	if earlier != nil && earlier.Case != "" {
-		return resumeCase(tx, earlier, item)
-	}
-	return Request(tx, Operator, item)
-}
+// maxOnce bounds an act's id, and recentActs how many entries back it is looked for.
+const (
+	maxOnce    = 64
+	recentActs = 200
+)
 
-// findClosed takes the id of a case for that of its present stage.
-func findClosed(s writer.Snapshot, id string) (*commitment.Commitment, error) {
-	if k := s.FindCase(id); k != nil {
-		id = k.Item
+// doneBefore returns the commitment that id names, or whose gate it names, if it has had that act.
+func doneBefore(s writer.Snapshot, id, once string) *commitment.Commitment {
+	if gate := s.FindGate(id); gate != nil {
+		id = gate.Commitment
 	}
 	c, err := Find(s, id)
-	if err == nil && c.Live() {
-		return nil, refusal.New(refusal.InvalidArgument, "%s is still open; extend or assign it instead", c.ID)
+	if once == "" || err != nil {
+		return nil
 	}
-	return c, err
+	looked := 0
+	for e := range s.Chain(c.Last) {
+		if e.Call == once {
+			return c
+		}
+		if looked++; looked == recentActs {
+			break
+		}
+	}
+	return nil
 }
 
 // cause tells the operator's acts from those of a chat's other members.
@@ -112,7 +105,7 @@ func cancel(tx *writer.Tx, by Caller, c *commitment.Commitment, order Order) err
 }
 
 func extend(tx *writer.Tx, by Caller, c *commitment.Commitment, order Order) error {
-	until, err := parseDeadline(tx.Snapshot, "the new deadline", order.Due)
+	until, err := ParseDeadline(tx.Snapshot, "the new deadline", order.Due)
 	if err == nil {
 		_, err = Step(tx, by, c, commitment.Extend{Until: until, Cause: by.cause()})
 	}
@@ -129,4 +122,32 @@ func assign(tx *writer.Tx, by Caller, c *commitment.Commitment, order Order) (er
 	}
 	_, err = Step(tx, by, c, commitment.HandOff{Kind: entry.Assigned, To: holder, Reason: order.Text})
 	return err
+}
+
+func dismiss(tx *writer.Tx, by Caller, c *commitment.Commitment, order Order) error {
+	_, err := Step(tx, by, c, commitment.Dismiss{Note: order.Text})
+	return err
+}
+
+// DismissAll deals with all that needs review and has not changed since the ledger had that many entries, so that
+// nothing is put away unseen. It returns how many that was.
+func DismissAll(ctx context.Context, w *writer.Writer, seen int64) (count int, err error) {
+	for more := true; more && err == nil; {
+		var some int
+		err = w.Do(ctx, func(tx *writer.Tx) error {
+			some, more = 0, false
+			for c := range tx.In(view.Review) {
+				if more = tx.Full(); more {
+					break
+				}
+				if c.Last <= seen {
+					Observe(tx, Operator, c, commitment.Dismiss{})
+					some++
+				}
+			}
+			return nil
+		})
+		count += some
+	}
+	return count, err
 }

@@ -40,7 +40,7 @@ var untilReply = regexp.MustCompile(`(?i)^\W*(until )?(an? |the |their )?(user|p
 func Block(tx *writer.Tx, by Caller, id, reason, until string) (*commitment.Commitment, error) {
 	var event commitment.Event = commitment.Ask{Question: reason}
 	if !untilReply.MatchString(until) {
-		deadline, err := parseDeadline(tx.Snapshot, "blockedUntil", until)
+		deadline, err := ParseDeadline(tx.Snapshot, "blockedUntil", until)
 		if err != nil {
 			return nil, err
 		}

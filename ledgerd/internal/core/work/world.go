@@ -15,6 +15,7 @@ import (
 func world(s writer.Snapshot, c *commitment.Commitment) commitment.World {
 	w := commitment.World{
 		Now: s.Now, TTL: s.Config.TTL, TurnTTL: s.Config.TurnTTL, Grace: s.Config.Grace,
+		Pause:    s.Pause(),
 		Wakeable: func(holder string) bool { return AgentToWake(s, holder) != "" },
 		Audience: func() commitment.Audience { return AudienceOf(s, c) },
 	}

@@ -14,8 +14,8 @@ type Wiring struct {
 	Token string // the agent's
 	// LedgerRoot is the daemon's data directory, or empty if it is where the plugin looks by default.
 	LedgerRoot string
-	// Reader turns the reader on. Without it, the setting stays as it is.
-	Reader bool
+	// Reader and Excerpts turn those settings on. Otherwise each stays as it is.
+	Reader, Excerpts bool
 	// Allow is the lists that are to gain Kept's tools.
 	Allow []Obstacle
 }
@@ -33,6 +33,9 @@ func (c CLI) Configure(ctx context.Context, w Wiring) error {
 	config := object{"ledgerRoot": ledgerRoot}
 	if w.Reader {
 		config["reader"] = true
+	}
+	if w.Excerpts {
+		config["excerpts"] = true
 	}
 	changes := entries(
 		object{

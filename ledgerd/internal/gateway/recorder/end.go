@@ -33,6 +33,7 @@ func (in *batch) end(t *commitment.Turn, ev *wire.Event) {
 	evidence, wanting := end.judge(ev.Claims)
 	own := in.Commitment(t.ID)
 	if own != nil {
+		work.Observe(end.Tx, end.by, own, commitment.Excerpt{Of: entry.CauseReply, Words: ev.Excerpt})
 		work.Observe(in.Tx, by, own, commitment.OwnTurnEnded{
 			Outcome: t.Outcome, Restarted: ev.Cause == entry.CauseRestart, Admits: ev.Admits, Evidence: evidence,
 		})
@@ -109,7 +110,7 @@ func (end ended) owedHere() []*commitment.Commitment {
 func (end ended) noteSpoken(owed []*commitment.Commitment) {
 	mayHoldResult := end.turn.Work.Ran > 0 && end.promises() == nil && !end.event.Backed
 	for _, c := range owed {
-		if end.viewer.Chat.Person != "" && end.Config.Quiet != (config.Hours{}) {
+		if end.viewer.Chat.Person != "" && (end.Config.Quiet != config.Hours{} || end.Pause() != nil) {
 			audience.NoteWritten(end.State, c, end.Now)
 		}
 		switch {

@@ -142,6 +142,9 @@ func prepareJob(j *wire.Job, site string) (readable bool) {
 
 func boundReply(ev *wire.Event) {
 	ev.Answer = cutBytes(ev.Answer, wire.MaxText)
+	for _, text := range []*string{&ev.Request, &ev.Excerpt, &ev.Label} {
+		*text = display.Cut(*text, wire.MaxConversation)
+	}
 	if ev.Promise != nil {
 		ev.Promise.Sentence = cutBytes(ev.Promise.Sentence, wire.MaxText)
 	}

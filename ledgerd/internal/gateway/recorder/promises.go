@@ -119,5 +119,7 @@ func (end ended) openSpoken(p commitment.Promise) *commitment.Commitment {
 	e.Deadline, e.Vague, e.Reminder, e.Exact = p.Due, p.Vague, p.Reminder, p.Exact
 	e.Text = end.Keep(cmp.Or(p.Sentence, "a promise made in an incognito session"))
 	audience.Copy(end.State, end.turn.ID, e.Commitment)
-	return end.Append(e).Commitment
+	c := end.Append(e).Commitment
+	work.Observe(end.Tx, end.by, c, commitment.Excerpt{Of: entry.CauseRequest, Words: end.event.Request})
+	return c
 }

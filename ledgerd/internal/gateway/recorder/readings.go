@@ -49,6 +49,7 @@ func (in *batch) replyRead(read *wire.Event) {
 	}
 	ev := &waiting.Event
 	ev.Promise, ev.MorePromises, ev.Backed, ev.Settled = read.Promise, read.MorePromises, read.Backed, read.Settled
+	ev.Request = read.Request
 	ev.Claims, ev.DoneClaims, ev.Admits = read.Claims, read.DoneClaims, read.Admits
 	in.endUnread(waiting)
 }

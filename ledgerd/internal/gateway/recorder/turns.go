@@ -44,7 +44,7 @@ func (in *batch) turnEvent(ev *wire.Event, e *entry.Entry) {
 	}
 	switch {
 	case ev.Opens:
-		in.open(t, ev.Tool)
+		in.open(t, ev)
 	case ev.Kind == wire.ToolCompleted && strings.Contains(ev.Tool, "casehub_"):
 		announce.Retire(in.Tx, in.site, t.ID, ev.Call)
 	case ev.Kind == wire.TurnCompleted && was.Outcome == "":
@@ -77,11 +77,12 @@ func (in *batch) noteChat(t *commitment.Turn, chat wire.Audience) {
 }
 
 // open opens a turn's commitment, unless something already stands in for it.
-func (in *batch) open(t *commitment.Turn, toolName string) {
+func (in *batch) open(t *commitment.Turn, ev *wire.Event) {
 	if t.Outcome != "" || t.Wake != "" || t.Trigger == wire.TriggerHeartbeat || len(t.Committed) > 0 || in.Commitment(t.ID) != nil {
 		return
 	}
-	work.OpenTurn(in.Tx, t, toolName)
+	c := work.OpenTurn(in.Tx, t, cmp.Or(ev.Label, ev.Tool))
+	work.Observe(in.Tx, work.Watchdog, c, commitment.Excerpt{Of: entry.CauseRequest, Words: ev.Request})
 }
 
 // failEarlierTurns ends the turns that earlier boots left running. It reports whether it had room for all.

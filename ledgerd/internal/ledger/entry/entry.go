@@ -51,6 +51,9 @@ type Entry struct {
 	WakeFor WakeReason `json:"wants,omitempty"`
 	Day     string     `json:"day,omitempty"` // the local date whose budget a wake-up spends
 
+	// Again links work that was asked for again with the commitment that it repeats, both ways.
+	Again string `json:"again,omitempty"`
+
 	Case  string `json:"case,omitempty"`
 	Plan  *Plan  `json:"plan,omitempty"`
 	Stage int    `json:"stage,omitempty"` // from 1
@@ -123,8 +126,6 @@ type Note struct {
 	Agent string `json:"agent,omitempty"`
 	Count int    `json:"count"`
 	Last  string `json:"last,omitempty"` // the latest commitment of that kind
-	// Quoted is the first few commitments of that kind, whose tasks the digest gives.
-	Quoted []string `json:"quoted,omitempty"`
 }
 
 // Encode returns the entry's bytes: compact JSON, spelled as JavaScript's JSON.stringify spells it, so

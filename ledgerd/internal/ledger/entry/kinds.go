@@ -28,6 +28,10 @@ const (
 	Cancelled    Kind = "commitment.cancelled"
 	Expired      Kind = "commitment.expired"
 	Erased       Kind = "commitment.erased"
+	Excerpt      Kind = "commitment.excerpt"   // the beginning of the request, or of the reply
+	Dismissed    Kind = "commitment.dismissed" // a person has dealt with it
+	Paused       Kind = "commitment.paused"    // it waits for the end of a pause
+	Unpaused     Kind = "commitment.unpaused"
 	// Status is a word about a commitment, or on a channel, that changes nothing.
 	Status Kind = "status"
 
@@ -73,6 +77,8 @@ const (
 	GatewayReturned  Kind = "gateway.returned"
 	GatewayForgotten Kind = "gateway.forgotten"
 	Restored         Kind = "ledger.restored"
+	PauseSet         Kind = "pause.set" // Until is its end, which resuming brings forward
+	PauseEnded       Kind = "pause.ended"
 )
 
 // The recorder's entries bear their events' names.
@@ -108,6 +114,7 @@ const (
 	AlertReturned     AlertKind = "gateway-returned"
 	AlertRoutine      AlertKind = "routine"
 	AlertRecovered    AlertKind = "routine-recovered"
+	AlertUnpaused     AlertKind = "pause-ended"
 	AlertRewound      AlertKind = "rewound"
 	AlertDamaged      AlertKind = "damaged"
 	// AlertSalvaged stands for an alert that nobody had got when its entry was lost. Its cause is that alert's kind.

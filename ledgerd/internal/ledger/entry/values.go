@@ -29,6 +29,10 @@ const (
 	CauseRead      = "read"      // the reader found that an ordinary reply gave the result
 	CauseQuiet     = "quiet"     // it is quiet hours
 
+	CauseRequest    = "request"
+	CauseReply      = "reply"
+	CauseAskedAgain = "asked again"
+
 	CauseJob     = "job"     // its job told the audience
 	CauseRemoved = "removed" // a person had its job removed or stopped
 

@@ -27,6 +27,7 @@ func (s *server) list(r *http.Request) (report.Page, error) {
 	q := query{Values: r.URL.Query()}
 	f := report.Filter{
 		All: q.flag("all"), Agent: q.Get("agent"), State: q.Get("state"), Verdict: q.Get("verdict"),
+		Origin: q.Get("origin"), Search: q.Get("search"),
 		Since: q.instant("since"), Until: q.instant("until"), Before: q.number("before"), Limit: int(q.number("limit")),
 	}
 	if q.err != nil {

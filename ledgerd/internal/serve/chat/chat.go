@@ -5,7 +5,6 @@ package chat
 import (
 	"cmp"
 	"context"
-	"fmt"
 	"slices"
 	"strings"
 
@@ -21,12 +20,16 @@ import (
 	"kept/ledgerd/internal/text/display"
 )
 
-const usage = `/kept: what is open and late
-/kept done ID [outcome]
-/kept cancel ID [reason]
-/kept extend ID WHEN, such as 2h or tomorrow 9am
-/kept approve ID, /kept deny ID REASON: for the owner
-/kept show ID, /kept routines: for the owner, in a direct chat`
+const usage = `/kept: what is open, numbered
+/kept today: what was promised, kept and broken
+/kept show 2
+/kept done 2, /kept cancel 1 3: a reason
+/kept extend 2 tomorrow 9am
+For the owner:
+/kept approve 2, /kept deny 2 a reason, /kept dismiss 1-4
+/kept ask 2 (again), /kept ask AGENT a task
+/kept pause monday 9am, /kept resume, /kept routines
+An id will do for a number. Where only one thing fits, leave it out.`
 
 // sender is who typed the command.
 type sender struct {
@@ -62,27 +65,28 @@ func run(ctx context.Context, w *writer.Writer, p access.Principal, command wire
 	}
 	from.Chat.Owner = command.Owner
 	act, rest := firstWord(command.Args)
-	id, rest := firstWord(rest)
-	switch act = strings.ToLower(act); {
-	case act == "" || act == "list" || act == "status":
-		return writer.Read(ctx, w, func(s writer.Snapshot) (string, error) { return from.list(s), nil })
-	case act == "routines":
-		return writer.Read(ctx, w, from.routines)
-	case act == "show" && id != "":
-		return writer.Read(ctx, w, func(s writer.Snapshot) (string, error) { return from.show(s, id) })
-	case id == "" || !slices.Contains([]string{"done", "cancel", "extend", "approve", "deny"}, act):
-		return usage, nil
+	act = strings.ToLower(act)
+	if read := readers[act]; read != nil {
+		return writer.Read(ctx, w, func(s writer.Snapshot) (string, error) { return read(from, s, rest) })
 	}
 	return writer.Do(ctx, w, func(tx *writer.Tx) (string, error) {
-		if err := from.permit(tx.Snapshot, act, id, rest); err != nil {
-			return "", err
+		switch {
+		case act == "" || act == "list" || act == "status":
+			return from.list(tx), nil
+		case act == "pause" || act == "resume":
+			return from.pause(tx, act, rest)
+		case act == "ask":
+			return from.ask(tx, rest)
+		case fits[act] != nil:
+			return from.act(tx, act, rest)
 		}
-		c, err := work.Operate(tx, from.caller(), act, id, work.Order{Text: rest, Due: rest})
-		if err != nil {
-			return "", err
-		}
-		return from.line(tx.Snapshot, c), nil
+		return usage, nil
 	})
+}
+
+// readers is the commands that write nothing.
+var readers = map[string]func(sender, writer.Snapshot, string) (string, error){
+	"show": sender.show, "today": sender.today, "routines": sender.routines,
 }
 
 func firstWord(text string) (word, rest string) {
@@ -111,6 +115,9 @@ func (from sender) permit(s writer.Snapshot, act, id, text string) error {
 	if act == "approve" || act == "deny" {
 		return needsOperator
 	}
+	if act == "dismiss" && !from.Chat.Owner {
+		return errOwnersAct
+	}
 	c, err := work.Find(s, id)
 	switch {
 	case err != nil:
@@ -132,31 +139,4 @@ func (from sender) reaches(s writer.Snapshot, c *commitment.Commitment) bool {
 	_, queued := party.AsQueue(c.Obligor)
 	return from.operator || atSite(c.Obligor) || atSite(c.Requester) || slices.ContainsFunc(c.Former, atSite) ||
 		queued && from.site == "" && !party.IsAgent(c.Requester)
-}
-
-func (from sender) line(s writer.Snapshot, c *commitment.Commitment) string {
-	standing := strings.ToLower(string(c.State))
-	switch status := c.Status(); {
-	case status == "gated":
-		standing = "waits for approval"
-	case c.ResolvedLate:
-		standing = "resolved late"
-	case status == "escalated":
-		standing = "escalated to the owner"
-	case status == "waiting":
-		standing = "waits for an answer"
-	case status == "overdue":
-		standing = display.Span(s.Now.Sub(c.Deadline)) + " late"
-	case c.Live():
-		standing = strings.TrimPrefix(status+", due "+display.Relative(c.Deadline, s.Now), ", ")
-	}
-	line := fmt.Sprintf("%s %s, %s", display.ShortID(c.ID), c.LastWorker(), standing)
-	if !from.MaySee(s.State, c) {
-		return line
-	}
-	line += ": " + display.Quote(s.Words(c.Task), 100)
-	if question := s.Words(c.Question); question != "" && question != s.Words(c.Task) {
-		line += "; it asks: " + display.Quote(question, 200)
-	}
-	return line
 }

@@ -11,6 +11,7 @@ import (
 	"kept/ledgerd/internal/core/roster"
 	"kept/ledgerd/internal/core/view"
 	"kept/ledgerd/internal/core/writer"
+	"kept/ledgerd/internal/text/display"
 )
 
 // maxListed fits a phone's screen or two.
@@ -19,14 +20,37 @@ const maxListed = 15
 // maxLooked bounds the search of one list for what the sender may see.
 const maxLooked = 500
 
-// list puts what needs a person first, and then what is due soonest.
-func (from sender) list(s writer.Snapshot) string {
-	var open []*commitment.Commitment
+// list numbers its rows, and remembers the numbers for this sender.
+func (from sender) list(tx *writer.Tx) string {
+	open := from.open(tx.Snapshot)
+	lines := []string{"Kept: open work"}
+	if open == nil {
+		lines[0] = "Kept: nothing is open."
+	}
+	if p := tx.Pause(); p != nil && from.Chat.Owner {
+		lines = append(lines, "Paused until "+display.Moment(p.Until, tx.Local())+".")
+	}
+	shown := open[:min(len(open), maxListed)]
+	from.number(tx, shown)
+	for i, c := range shown {
+		lines = append(lines, fmt.Sprintf("%d. %s", i+1, from.line(tx.Snapshot, c)))
+	}
+	if len(open) > maxListed {
+		lines = append(lines, "…and more: ledgerd list")
+	}
+	if open != nil {
+		lines = append(lines, "Next: /kept show, done, cancel or extend, with a number. /kept help has the rest.")
+	}
+	return display.Unlinked(strings.Join(lines, "\n"))
+}
+
+// open returns what the sender is shown: what needs a person, then what is due soonest, then what needs review.
+func (from sender) open(s writer.Snapshot) (open []*commitment.Commitment) {
 	for _, list := range from.lists(s) {
 		looked, before := 0, len(open)
 		for c := range s.In(list) {
 			listed := slices.ContainsFunc(open, func(other *commitment.Commitment) bool { return other.ID == c.ID })
-			needsSomething := c.Gate != "" || c.Live() && c.Phase != commitment.InTurn
+			needsSomething := c.Gate != "" || c.Live() && c.Phase != commitment.InTurn || c.NeedsReview()
 			if !listed && needsSomething && from.reaches(s, c) && from.MaySee(s.State, c) {
 				open = append(open, c)
 			}
@@ -36,24 +60,17 @@ func (from sender) list(s writer.Snapshot) string {
 			}
 		}
 	}
-	if open == nil {
-		return "Kept: nothing is open."
-	}
 	slices.SortStableFunc(open, func(a, b *commitment.Commitment) int { return urgency(a).Compare(urgency(b)) })
-	lines := []string{"Kept: open work"}
-	for _, c := range open[:min(len(open), maxListed)] {
-		lines = append(lines, "• "+from.line(s, c))
-	}
-	if len(open) > maxListed {
-		lines = append(lines, "…and more: ledgerd list")
-	}
-	return fmt.Sprintf("%s\nNext: /kept done, cancel or extend, with an id.", strings.Join(lines, "\n"))
+	return open
 }
 
 // urgency is the zero time for work that waits on a person.
 func urgency(c *commitment.Commitment) time.Time {
 	if c.Ticking() || c.Phase == commitment.Carried {
 		return c.Deadline
+	}
+	if c.NeedsReview() {
+		return c.ClosedAt.AddDate(100, 0, 0)
 	}
 	return time.Time{}
 }
@@ -62,11 +79,43 @@ func (from sender) lists(s writer.Snapshot) []view.List {
 	if !from.SeesAll() {
 		return []view.List{view.OwedIn(from.Place), view.AwaitedIn(from.Place)}
 	}
-	lists := []view.List{view.Attention, view.Questions, view.Timers}
+	lists := []view.List{view.Attention, view.Questions, view.Timers, view.Review}
 	for _, agent := range append(roster.Named(s.State), from.Agent) { // in a fleet, other gateways' work crowds those
 		if party.Site(agent) == from.site {
 			lists = append(lists, view.OwedBy(agent))
 		}
 	}
 	return lists
+}
+
+func (from sender) line(s writer.Snapshot, c *commitment.Commitment) string {
+	standing := strings.ToLower(string(c.State))
+	switch status := c.Status(); {
+	case status == "gated":
+		standing = "waits for approval"
+	case c.Dismissed:
+		standing += ", dealt with"
+	case c.Doubted():
+		standing = "said done, but doubtful"
+	case c.ResolvedLate:
+		standing = "resolved late"
+	case status == "escalated":
+		standing = "escalated to the owner"
+	case status == "waiting":
+		standing = "waits for an answer"
+	case status == "overdue":
+		standing = display.Span(s.Now.Sub(c.Deadline)) + " late"
+	case c.Live():
+		standing = strings.TrimPrefix(status+", due "+display.Relative(c.Deadline, s.Now), ", ")
+	}
+	line := fmt.Sprintf("%s, %s", c.LastWorker(), standing)
+	id := " (" + display.ShortID(c.ID) + ")"
+	if !from.MaySee(s.State, c) {
+		return line + id
+	}
+	line += ": " + display.Quote(s.Words(c.Name()), 100)
+	if question := s.Words(c.Question); question != "" && question != s.Words(c.Task) {
+		line += "; it asks: " + display.Quote(question, 200)
+	}
+	return line + id
 }

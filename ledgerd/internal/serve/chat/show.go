@@ -4,11 +4,15 @@ import (
 	"fmt"
 	"strings"
 
+	"kept/ledgerd/internal/core/commitment"
+	"kept/ledgerd/internal/core/deadline"
 	"kept/ledgerd/internal/core/party"
 	"kept/ledgerd/internal/core/refusal"
 	"kept/ledgerd/internal/core/writer"
+	"kept/ledgerd/internal/ledger/entry"
 	"kept/ledgerd/internal/serve/report"
 	"kept/ledgerd/internal/text/display"
+	"kept/ledgerd/internal/watch/day"
 )
 
 // maxSteps is how many of a story's last steps a chat is shown.
@@ -16,12 +20,16 @@ const maxSteps = 8
 
 var errOwnersOnly = refusal.New(refusal.Forbidden, "only the owner is shown that, in a direct chat")
 
-// show tells the end of a commitment's story, which may speak of other chats.
-func (from sender) show(s writer.Snapshot, id string) (string, error) {
-	if !from.SeesAll() {
-		return "", errOwnersOnly
+// show tells how a commitment stands. Only the owner gets the end of its story, which may speak of other chats.
+func (from sender) show(s writer.Snapshot, text string) (string, error) {
+	rows, _, err := from.targets(s, "show", text, neverATime)
+	if err != nil {
+		return "", err
 	}
-	story, err := report.Tell(s, id)
+	if len(rows) > 1 {
+		return "", refusal.New(refusal.InvalidArgument, "show takes one at a time")
+	}
+	story, err := report.Tell(s, rows[0].ID)
 	if err != nil {
 		return "", err
 	}
@@ -30,6 +38,15 @@ func (from sender) show(s writer.Snapshot, id string) (string, error) {
 		return "", refusal.New(refusal.Unauthorized, "%s does not belong to this chat", display.ShortID(c.ID))
 	}
 	lines := []string{"Kept: " + from.line(s, c)}
+	if story.Gate != nil && story.Gate.Outcome != "" {
+		lines = append(lines, "It reports: "+display.Quote(story.Gate.Outcome, 1000))
+	}
+	if story.Evidence != nil {
+		lines = append(lines, fmt.Sprintf("Verdict: %s, because %s.", story.Verdict, display.Line(story.Why)))
+	}
+	if !from.SeesAll() {
+		story.Steps = nil
+	}
 	for _, step := range story.Steps[max(len(story.Steps)-maxSteps, 0):] {
 		line := step.At.In(s.Config.Location).Format("Mon 15:04 ") + display.Line(step.Says)
 		if step.Content != "" {
@@ -40,8 +57,17 @@ func (from sender) show(s writer.Snapshot, id string) (string, error) {
 	return display.Unlinked(strings.Join(lines, "\n")), nil
 }
 
+// today reports on the sender's own work since midnight.
+func (from sender) today(s writer.Snapshot, _ string) (string, error) {
+	midnight, err := deadline.Past("today", s.Local(), false)
+	r := day.Of(s, midnight, s.Now, func(c *commitment.Commitment) (entry.Ref, bool) {
+		return c.Name(), from.reaches(s, c) && from.MaySee(s.State, c)
+	})
+	return display.Unlinked("Kept: today\n" + strings.Join(r.Lines(), "\n")), err
+}
+
 // routines lists those of the sender's gateway, the ones in trouble first.
-func (from sender) routines(s writer.Snapshot) (string, error) {
+func (from sender) routines(s writer.Snapshot, _ string) (string, error) {
 	if !from.SeesAll() {
 		return "", errOwnersOnly
 	}

@@ -49,6 +49,9 @@ func Says(e *entry.Entry) string {
 	default:
 		phrase = e.Kind.Phrase()
 	}
+	if e.Again != "" {
+		phrase += map[entry.Kind]string{entry.Opened: ", to repeat ", entry.Dismissed: ": "}[e.Kind] + display.ShortID(e.Again)
+	}
 	if e.Cause == "" {
 		phrase = strings.Replace(phrase, " ({cause})", "", 1)
 	}

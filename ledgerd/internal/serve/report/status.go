@@ -1,6 +1,7 @@
 package report
 
 import (
+	"cmp"
 	"fmt"
 	"slices"
 	"strings"
@@ -24,6 +25,9 @@ type Status struct {
 	Entries   int64     `json:"entries"`
 	Live      int       `json:"live"`
 	Attention int       `json:"attention"` // gated, escalated or overdue
+	Review    int       `json:"review"`    // expired or doubtful, and not dealt with
+	// PausedUntil is zero outside a pause.
+	PausedUntil time.Time `json:"pausedUntil,omitzero"`
 	// Routines counts the recurring scheduled jobs, and Incidents those that are in trouble.
 	Routines  int `json:"routines"`
 	Incidents int `json:"incidents"`
@@ -81,8 +85,11 @@ func Health(s writer.Snapshot, d Daemon, outbox alert.Status, storeErr error) St
 	st := Status{
 		Daemon: d, Healthy: storeErr == nil, Now: s.Now, Outbox: outbox, Producers: []Producer{}, Problems: []Problem{},
 		Entries: s.Tree().Size, Live: s.Len(view.Live), Attention: s.Len(view.Attention), KeptAfterWake: s.KeptAfterWake(),
-		Routines: s.Len(view.Routines), Incidents: s.Len(view.Incidents),
+		Review: s.Len(view.Review), Routines: s.Len(view.Routines), Incidents: s.Len(view.Incidents),
 		Closed: map[commitment.State]int{}, Verdicts: map[entry.Verdict]int{},
+	}
+	if p := s.Pause(); p != nil && p.Until.After(s.Now) {
+		st.PausedUntil = p.Until
 	}
 	for _, name := range closedStates {
 		state := commitment.State(strings.ToUpper(name))
@@ -105,7 +112,7 @@ func Health(s writer.Snapshot, d Daemon, outbox alert.Status, storeErr error) St
 		}
 	}
 	for _, caller := range roster.Callers(s.State) {
-		if caller.LastClaimed.After(lastHook) {
+		if caller.LastClaimed.After(lastHook) && s.Now.Sub(caller.LastClaimed) < time.Hour { // it may have been any MCP client
 			st.problem("hooks", fmt.Sprintf("hooks are not arriving: %s called Kept's tools %s with none around the call, so its verdicts are unknown",
 				caller.Agent, display.Relative(caller.LastClaimed, s.Now)), "if that was an OpenClaw agent, run ledgerd connect and restart the gateway")
 			break
@@ -113,6 +120,11 @@ func Health(s writer.Snapshot, d Daemon, outbox alert.Status, storeErr error) St
 	}
 	st.checkOutbox()
 	return st
+}
+
+// Inbox counts all that needs a person.
+func (st Status) Inbox() int {
+	return st.Attention + st.Review
 }
 
 // Connected reports whether some gateway is pinging.
@@ -125,19 +137,19 @@ func (st *Status) problem(topic, what, cure string) {
 }
 
 func (st *Status) addProducer(p roster.Producer, g view.Gateway) {
-	state := "connected"
+	state, name := "connected", "gateway "+cmp.Or(p.Site, display.ShortID(p.Gateway))
 	switch pinged := p.Version != ""; {
 	case p.Goodbye:
 		state = "stopped"
 	case !p.Connected(st.Now):
 		state = "silent"
-		st.problem("gateway", "a gateway was last heard from "+display.Relative(p.LastContact, st.Now),
+		st.problem("gateway", name+" was last heard from "+display.Relative(p.LastContact, st.Now),
 			"check that it is running, with openclaw gateway status; if it is gone for good: ledgerd forget "+display.ShortID(p.Gateway))
 	case pinged && !p.ConversationAccess:
-		st.problem("permission", "plugins.entries.kept.hooks.allowConversationAccess is not set, so prompts carry no commitments",
+		st.problem("permission", name+" does not set plugins.entries.kept.hooks.allowConversationAccess, so prompts carry no commitments",
 			"run ledgerd connect, or set it to true")
 	case pinged && p.Version != st.Version:
-		st.problem("version", fmt.Sprintf("the plugin is version %s and the daemon %s", p.Version, st.Version), "upgrade the older one, then restart it")
+		st.problem("version", fmt.Sprintf("the plugin of %s is version %s and the daemon %s", name, p.Version, st.Version), "upgrade the older one, then restart it")
 	}
 	st.Producers = append(st.Producers, Producer{
 		Name: "openclaw", Gateway: p.Gateway, Site: p.Site, State: state, Version: p.Version, OpenClaw: p.OpenClaw, Agents: p.Agents,

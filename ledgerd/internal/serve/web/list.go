@@ -4,76 +4,124 @@ import (
 	"cmp"
 	"net/url"
 	"slices"
+	"strconv"
+	"strings"
+	"time"
 
-	"kept/ledgerd/internal/core/commitment"
+	"kept/ledgerd/internal/core/deadline"
 	"kept/ledgerd/internal/core/party"
 	"kept/ledgerd/internal/core/refusal"
-	"kept/ledgerd/internal/core/view"
 	"kept/ledgerd/internal/core/writer"
-	"kept/ledgerd/internal/ledger/entry"
 	"kept/ledgerd/internal/serve/report"
-	"kept/ledgerd/internal/text/display"
 )
 
-// namedList is a filter that one of the ledger's lists answers by itself. Filters are not combined, because
-// that would take a scan.
-type namedList struct {
-	Name   string
-	list   view.List
-	filter report.Filter
+// maxGrown is how long a page that is being watched may grow before its last rows move to the next.
+const maxGrown = 250
+
+// choice is one of the form's menus.
+type choice struct {
+	Name, Label, Chosen string
+	Options             []option
 }
 
-var namedLists = []namedList{
-	{"live", view.Live, report.Filter{}},
-	{"all", view.All, report.Filter{All: true}},
-	{"gated", view.Stuck("gated"), report.Filter{State: "gated"}},
-	{"escalated", view.Stuck("escalated"), report.Filter{State: "escalated"}},
-	{"waiting", view.Stuck("waiting"), report.Filter{State: "waiting"}},
-	{"overdue", view.Stuck("overdue"), report.Filter{State: "overdue"}},
-	{"fulfilled", view.ClosedAs(commitment.Fulfilled), report.Filter{State: "fulfilled"}},
-	{"doubtful", view.Judged(entry.Doubtful), report.Filter{Verdict: "doubtful"}},
-	{"unbacked", view.Judged(entry.Unbacked), report.Filter{Verdict: "unbacked"}},
-	{"expired", view.ClosedAs(commitment.Expired), report.Filter{State: "expired"}},
-	{"failed", view.ClosedAs(commitment.Failed), report.Filter{State: "failed"}},
-	{"declined", view.ClosedAs(commitment.Declined), report.Filter{State: "declined"}},
-	{"cancelled", view.ClosedAs(commitment.Cancelled), report.Filter{State: "cancelled"}},
+type option struct{ Value, Label string }
+
+func options(first option, values ...string) []option {
+	all := []option{first}
+	for _, value := range values {
+		all = append(all, option{Value: value, Label: badgeOf(value).Text})
+	}
+	return all
 }
 
-// tab is a named list in the list page's menu.
-type tab struct {
-	Label, Href string
-	Count       int
-	Current     bool
-}
+var (
+	stateOptions = append([]option{{Value: "live", Label: "Live"}, {Value: report.Review, Label: "To review"}}, options(option{Value: "all", Label: "Any state"},
+		"gated", "escalated", "waiting", "overdue", "fulfilled", "expired", "failed", "declined", "cancelled")...)
+	verdictOptions = options(option{Label: "Any verdict"}, "backed", "doubtful", "unbacked", "unknown")
+	originOptions  = []option{
+		{Label: "All but turns"}, {Value: "any", Label: "All, with turns"}, {Value: "turn", Label: "Turns"}, {Value: "spoken", Label: "Promises in replies"},
+		{Value: "self", Label: "Agents' own"}, {Value: "command", Label: "Requests"}, {Value: "job", Label: "Scheduled jobs"}, {Value: "claim", Label: "Claims"},
+	}
+)
 
 type listing struct {
-	Tabs  []tab
-	Rows  []row
-	Pager pager
+	Search, Since, Until string
+	Choices              []choice
+	Rows                 []row
+	Pager                pager
+	Refusal              string
+	// Wider is the same search in every state and with turns, if this is less.
+	Wider string
+	// Last is the place of the last row, where live updates go on ending the page.
+	Last int64
 }
 
 func listPage(s writer.Snapshot, query url.Values) (page, error) {
-	var l listing
-	var filter report.Filter
-	show, agent := cmp.Or(query.Get("show"), "live"), party.Fold(query.Get("agent"))
-	if !slices.ContainsFunc(namedLists, func(named namedList) bool { return named.Name == show }) {
-		return page{}, refusal.New(refusal.NoSuchRoute, "there is no list called %s", display.Quote(show, 40))
+	l := listing{Search: strings.TrimSpace(query.Get("q")), Since: query.Get("since"), Until: query.Get("until")}
+	downTo, _ := strconv.ParseInt(query.Get("last"), 10, 64) // anything else is no bound
+	query.Del("last")
+	agent, verdict, origin := party.Fold(query.Get("agent")), query.Get("verdict"), query.Get("origin")
+	show := query.Get("show")
+	switch {
+	case show == "doubtful" || show == "unbacked": // as release 0.1.0 linked them
+		show, verdict = "all", show
+	case show == "" && len(query) > 0 && !query.Has("before"):
+		show = "all"
 	}
-	if agent != "" {
-		show, filter = "", report.Filter{All: true, Agent: agent}
-		l.Tabs = []tab{{"Held by " + who(agent), "commitments?agent=" + url.QueryEscape(agent), s.Len(view.HeldBy(agent)), true}}
+	show = cmp.Or(show, "live")
+	query.Set("show", show)
+	query.Set("verdict", verdict)
+
+	f := report.Filter{Search: l.Search, Agent: agent, Verdict: verdict, Before: before(query), All: show != "live", Live: show == "live"}
+	if show != "live" && show != "all" {
+		f.State = show
 	}
-	for _, named := range namedLists {
-		if named.Name == show {
-			filter = named.filter
+	if f.NoTurns = origin == "" && show != report.Review; origin != "any" {
+		f.Origin = origin
+	}
+	if downTo > 0 {
+		f.DownTo, f.Limit = downTo, maxGrown
+	}
+	found, err := l.find(s, f)
+	if err != nil {
+		l.Refusal = refusal.From(err).Detail
+	}
+	l.Rows, l.Pager, l.Last = rowsOf(s, found.Commitments), pagerOf("commitments", query, found.Next), found.Next
+
+	agents := []option{{Label: "Any agent"}}
+	for _, name := range slices.Compact(slices.Sorted(slices.Values(append(agentNames(s), agent)))) {
+		if name != "" {
+			agents = append(agents, option{Value: name, Label: who(name)})
 		}
-		t := tab{badgeOf(named.Name).Text, "commitments?show=" + named.Name, s.Len(named.list), named.Name == show}
-		if t.Count > 0 || t.Current || named.filter.State+named.filter.Verdict == "" {
-			l.Tabs = append(l.Tabs, t)
+	}
+	l.Choices = []choice{
+		{Name: "show", Label: "State", Chosen: show, Options: stateOptions},
+		{Name: "agent", Label: "Agent", Chosen: agent, Options: agents},
+		{Name: "verdict", Label: "Verdict", Chosen: verdict, Options: verdictOptions},
+		{Name: "origin", Label: "Origin", Chosen: origin, Options: originOptions},
+	}
+	if show != "all" || f.NoTurns {
+		query.Del("before")
+		query.Set("show", "all")
+		query.Set("origin", cmp.Or(origin, "any"))
+		l.Wider = "commitments?" + query.Encode()
+	}
+	return page{Title: "Commitments", Section: "commitments", Body: l}, nil
+}
+
+// find takes a search that is an id for that one commitment.
+func (l listing) find(s writer.Snapshot, f report.Filter) (report.Page, error) {
+	if story, err := report.Tell(s, l.Search); err == nil {
+		return report.Page{Commitments: []report.Commitment{story.Commitment}}, nil
+	}
+	for text, bound := range map[*string]*time.Time{&l.Since: &f.Since, &l.Until: &f.Until} {
+		var err error
+		if *text == "" {
+			continue
+		}
+		if *bound, err = deadline.Past(*text, s.Local(), bound == &f.Until); err != nil {
+			return report.Page{}, refusal.New(refusal.InvalidArgument, "%v", err)
 		}
 	}
-	filter.Before = before(query)
-	found, err := report.List(s, filter)
-	l.Rows, l.Pager = rowsOf(s, found.Commitments), pagerOf("commitments", query, found.Next)
-	return page{Title: "Commitments", Section: "commitments", Body: l}, err
+	return report.List(s, f)
 }

@@ -1,6 +1,7 @@
 package web
 
 import (
+	"iter"
 	"net/url"
 	"time"
 
@@ -14,18 +15,14 @@ import (
 
 // Bounds of the overview.
 const (
-	cardsPerGroup = 4
+	cardsPerGroup = 6
 	liveRows      = 10
 	chartDays     = 14
-	// A closed commitment needs no decision, so it leaves the overview by itself.
-	recently = 24 * time.Hour
-	// Lists are in order of opening, so the recently closed are looked for among this many of the newest.
-	lookBack = 200
 )
 
 // group is the commitments that need a person for one reason.
 type group struct {
-	Show  string // its filter on the list page
+	Show  string // its state on the list page
 	Cards []card
 	More  bool
 }
@@ -47,11 +44,11 @@ type overview struct {
 func overviewPage(s writer.Snapshot, _ url.Values) (page, error) {
 	live, err := report.List(s, report.Filter{Limit: liveRows})
 	o := overview{Live: rowsOf(s, live.Commitments), LiveCount: s.Len(view.Live), Record: recordOf(s, "", chartDays, talliesOf(s, chartDays))}
+	// The oldest come first, so that what arrives does not push aside what is being read.
 	for _, status := range []string{"gated", "escalated", "overdue"} {
-		o.Waiting = appendGroup(o.Waiting, waiting(s, status))
+		o.Waiting = appendGroup(o.Waiting, groupOf(s, status, s.In(view.Stuck(status))))
 	}
-	o.Review = appendGroup(o.Review, closedRecently(s, "expired", view.ClosedAs(commitment.Expired)))
-	o.Review = appendGroup(o.Review, closedRecently(s, "doubtful", view.Judged(entry.Doubtful)))
+	o.Review = appendGroup(nil, groupOf(s, report.Review, s.Newest(view.Review, 0)))
 	return page{Title: "Overview", Section: "overview", Body: o}, err
 }
 
@@ -62,38 +59,15 @@ func appendGroup(groups []group, g group) []group {
 	return append(groups, g)
 }
 
-// add reports whether the group had room.
-func (g *group) add(s writer.Snapshot, c *commitment.Commitment) bool {
-	if g.More = len(g.Cards) == cardsPerGroup; !g.More {
+func groupOf(s writer.Snapshot, show string, all iter.Seq[*commitment.Commitment]) group {
+	g := group{Show: show}
+	for c := range all {
+		if g.More = len(g.Cards) == cardsPerGroup; g.More {
+			break
+		}
 		g.Cards = append(g.Cards, cardOf(s, c))
 	}
-	return !g.More
-}
-
-// waiting has the oldest first, so that what arrives does not push aside what is being read.
-func waiting(s writer.Snapshot, status string) group {
-	g := group{Show: status}
-	for c := range s.In(view.Stuck(status)) {
-		if !g.add(s, c) {
-			break
-		}
-	}
 	return g
-}
-
-func closedRecently(s writer.Snapshot, show string, list view.List) group {
-	g, looked := group{Show: show}, 0
-	for c := range s.Commitments(list.Range().Backward()) {
-		if looked++; looked > lookBack || (s.Now.Sub(c.ClosedAt) < recently && !c.ResolvedLate && !isChallenged(c) && !g.add(s, c)) {
-			break
-		}
-	}
-	return g
-}
-
-// isChallenged is true of a turn whose claim has a row of its own, and of a claim that its agent has settled.
-func isChallenged(c *commitment.Commitment) bool {
-	return c.Evidence != nil && c.Evidence.Challenged && c.State != commitment.Expired
 }
 
 func cardOf(s writer.Snapshot, c *commitment.Commitment) card {
@@ -108,7 +82,7 @@ func cardOf(s writer.Snapshot, c *commitment.Commitment) card {
 	case k.Verdict == entry.Doubtful:
 		k.Why, k.Quote = "Closed as done, but the last work tool, "+k.Evidence.Tool+", failed", k.Outcome
 	case k.Checkpoint != "":
-		k.Why, k.Quote = "Latest note", k.Checkpoint
+		k.Why, k.Quote = news.NoteLabel(k.NoteBy), k.Checkpoint
 	}
 	return k
 }

@@ -117,6 +117,13 @@ func agentsPage(s writer.Snapshot, query url.Values) (page, error) {
 	for _, name := range names[from:to] {
 		a.Records = append(a.Records, recordOf(s, name, a.Days, tallies[name]))
 	}
+	top := 0
+	for _, name := range names { // of all pages, so that any two charts can be compared
+		top = max(top, recordOf(s, name, a.Days, tallies[name]).Top)
+	}
+	for i := range a.Records {
+		a.Records[i].Top = top
+	}
 	if from > 0 {
 		a.Previous = fmt.Sprintf("agents?days=%d&from=%d", a.Days, max(from-agentsPerPage, 0))
 	}

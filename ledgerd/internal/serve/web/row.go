@@ -50,6 +50,10 @@ func (r row) Badge() badge {
 		return badge{Text: "Job at work", Tone: "live"}
 	case r.Status != "":
 		return badgeOf(r.Status)
+	case r.RepeatedBy != "":
+		return badge{Text: "Asked again"}
+	case r.Dismissed:
+		return badge{Text: badgeOf(strings.ToLower(string(r.State))).Text + ", dismissed"}
 	case r.ResolvedLate:
 		return badge{"Done after expiry", "warn"}
 	case r.State == commitment.Fulfilled && r.Late:
@@ -86,8 +90,11 @@ func (r row) Acts() []act {
 		names = append(names, "done")
 	}
 	// A turn's task names only a trigger and a tool, and a claim's is a report. Neither is anything that could be asked for.
-	if r.Origin != entry.FromTurn && r.Origin != entry.FromClaim && r.Verdict != entry.Backed {
+	if r.Origin != entry.FromTurn && r.Origin != entry.FromClaim && r.Verdict != entry.Backed && r.RepeatedBy == "" {
 		names = append(names, "ask")
+	}
+	if r.NeedsReview {
+		names = append(names, "dismiss")
 	}
 	return actsNamed(names...)
 }

@@ -22,17 +22,22 @@ const (
 
 const (
 	cookieName = "kept"
-	passPrefix = "signin/"
+	// browserCookie ties the sign-ins of one browser together. It opens nothing.
+	browserCookie = "kept-browser"
+	passPrefix    = "signin/"
 )
 
 var (
-	errSignedOut = refusal.New(refusal.Unauthenticated, "this browser is not signed in")
+	errSignedOut    = refusal.New(refusal.Unauthenticated, "this browser is not signed in")
+	errNotSignedOut = refusal.New(refusal.Forbidden,
+		"nobody was signed out, because this tab is not signed in. Run ledgerd open, and sign out everywhere from there")
 	errSpentLink = refusal.New(refusal.Unauthenticated, "this link has been used, or has expired")
 )
 
 // pass is a link or a sign-in. Its key holds the hash of its secret, so a copy of the store opens nothing.
 type pass struct {
 	Expires time.Time `json:"expires"`
+	Browser string    `json:"browser,omitempty"`
 }
 
 var passes = working.Credentials[pass]()
@@ -50,10 +55,10 @@ func valid(s writer.Snapshot, key string) bool {
 	return p.Expires.After(s.Now)
 }
 
-// revoke deletes the passes that expire by then, as far as the transaction has room.
-func revoke(tx *writer.Tx, by time.Time) {
+// revoke deletes passes, as far as the transaction has room.
+func revoke(tx *writer.Tx, doomed func(pass) bool) {
 	for key, p := range passes.Under(tx.State, passPrefix) {
-		if !p.Expires.After(by) && !tx.Full() {
+		if doomed(p) && !tx.Full() {
 			passes.Delete(tx.State, key)
 		}
 	}
@@ -63,8 +68,8 @@ func revoke(tx *writer.Tx, by time.Time) {
 func (d *Dashboard) Link(ctx context.Context) (path string, err error) {
 	code := rand.Text()
 	return writer.Do(ctx, d.Writer, func(tx *writer.Tx) (string, error) {
-		revoke(tx, tx.Now)
-		passes.Put(tx.State, linkKey(code), pass{tx.Now.Add(LinkLife)})
+		revoke(tx, func(p pass) bool { return !p.Expires.After(tx.Now) })
+		passes.Put(tx.State, linkKey(code), pass{Expires: tx.Now.Add(LinkLife)})
 		return "/ui/signin/" + code, nil
 	})
 }
@@ -80,18 +85,23 @@ func (d *Dashboard) offerSignIn(w http.ResponseWriter, _ *http.Request) error {
 // that an agent starts on this machine would be handed a cookie whose path it could name. It cannot guess the prefix.
 func (d *Dashboard) signIn(w http.ResponseWriter, r *http.Request) error {
 	link, prefix, secret := linkKey(r.PathValue("code")), strings.ToLower(rand.Text()[:16]), rand.Text()
+	browser := rand.Text()
+	if cookie, err := r.Cookie(browserCookie); err == nil {
+		browser = cookie.Value
+	}
 	err := d.Writer.Do(r.Context(), func(tx *writer.Tx) error {
 		if !valid(tx.Snapshot, link) {
 			return errSpentLink
 		}
 		passes.Delete(tx.State, link)
-		passes.Put(tx.State, signInKey(prefix, secret), pass{tx.Now.Add(signInLife)})
+		passes.Put(tx.State, signInKey(prefix, secret), pass{Expires: tx.Now.Add(signInLife), Browser: passKey("browser", browser)})
 		return nil
 	})
 	if err != nil {
 		return err
 	}
-	setCookie(w, r, prefix, secret, int(signInLife.Seconds()))
+	setCookie(w, r, cookieName, secret, home(prefix), signInLife)
+	setCookie(w, r, browserCookie, browser, "/ui/signin/", signInLife)
 	http.Redirect(w, r, home(prefix), http.StatusSeeOther)
 	return nil
 }
@@ -100,9 +110,9 @@ func home(prefix string) string {
 	return "/ui/" + prefix + "/"
 }
 
-func setCookie(w http.ResponseWriter, r *http.Request, prefix, secret string, maxAge int) {
+func setCookie(w http.ResponseWriter, r *http.Request, name, value, path string, life time.Duration) {
 	http.SetCookie(w, &http.Cookie{ //nolint:gosec // Secure wherever there is TLS
-		Name: cookieName, Value: secret, Path: home(prefix), MaxAge: maxAge,
+		Name: name, Value: value, Path: path, MaxAge: int(life.Seconds()),
 		HttpOnly: true, SameSite: http.SameSiteStrictMode,
 		Secure: r.TLS != nil || strings.HasPrefix(r.Header.Get("Origin"), "https:"), // the second, behind a proxy
 	})
@@ -127,16 +137,15 @@ func (d *Dashboard) signOut(w http.ResponseWriter, r *http.Request) error {
 	}
 	everywhere := r.PostFormValue("everywhere") != ""
 	err = d.Writer.Do(r.Context(), func(tx *writer.Tx) error {
+		own, _ := passes.Get(tx.State, key)
 		passes.Delete(tx.State, key)
-		if everywhere {
-			revoke(tx, tx.Now.Add(2*signInLife))
-		}
+		revoke(tx, func(p pass) bool { return everywhere || own.Browser != "" && p.Browser == own.Browser })
 		return nil
 	})
 	if err != nil {
 		return err
 	}
-	setCookie(w, r, r.PathValue("prefix"), "", -1)
+	setCookie(w, r, cookieName, "", home(r.PathValue("prefix")), -time.Second)
 	http.Redirect(w, r, "/", http.StatusSeeOther)
 	return nil
 }

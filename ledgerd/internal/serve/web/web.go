@@ -7,6 +7,7 @@ package web
 import (
 	"context"
 	"embed"
+	"errors"
 	"net/http"
 
 	"kept/guest/wire"
@@ -56,9 +57,10 @@ func New(o Options) *Dashboard {
 		"GET /ui/{prefix}/agents":      d.live("agents", agentsPage),
 		"GET /ui/{prefix}/health":      d.live("health", healthPage),
 		"GET /ui/{prefix}/receipt":     d.receipt,
+		"POST /ui/{prefix}/signout":    d.signOut,
+		"GET /ui/{prefix}/when":        d.understand,
 		"GET /ui/{prefix}/act":         d.offerAct,
 		"POST /ui/{prefix}/act":        d.act,
-		"POST /ui/{prefix}/signout":    d.signOut,
 		"/":                            refuse(refusal.New(refusal.NoSuchRoute, "there is no such page")),
 	} {
 		inside.Handle(pattern, serve)
@@ -71,6 +73,9 @@ func New(o Options) *Dashboard {
 	mux.Handle("POST /ui/signin/{code}", handler(d.signIn))
 	mux.Handle("/ui/{prefix}/", handler(func(w http.ResponseWriter, r *http.Request) error {
 		_, err := d.signedIn(r)
+		if errors.Is(err, errSignedOut) && r.PostFormValue("everywhere") != "" {
+			return errNotSignedOut
+		}
 		if err == nil {
 			inside.ServeHTTP(w, r)
 		}

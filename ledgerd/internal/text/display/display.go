@@ -99,3 +99,8 @@ func Count[N int | int64](n N, noun string) string {
 	}
 	return fmt.Sprintf("%d %s", n, noun)
 }
+
+// Moment is an instant in now's time zone, and how far off it is.
+func Moment(t, now time.Time) string {
+	return fmt.Sprintf("%s (%s)", t.In(now.Location()).Format("Mon 2 Jan 2006 15:04 MST"), Relative(t, now))
+}

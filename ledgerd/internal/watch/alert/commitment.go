@@ -36,7 +36,7 @@ func (n *notice) about(s writer.Snapshot, e *entry.Entry, c *commitment.Commitme
 		if last := len(c.Jobs) - 1; last >= 0 {
 			n.facts = append(n.facts, news.Job(s, c.Jobs[last]))
 		}
-		said("Last note", c.Checkpoint)
+		said(news.NoteLabel(c.NoteBy), c.Checkpoint)
 	case entry.AlertResolvedLate:
 		for cause.Cause != entry.CauseLate { // a notice may stand between the two
 			cause = s.Entry(cause.Prev)

@@ -31,6 +31,7 @@ type message struct {
 	to   position // and where that stands once it has arrived
 	mark string   // of to
 	more bool     // alerts are left for the next message
+	moot bool     // it holds nothing, since its alerts have all been dealt with
 	// lastNotice is the number of the last notice in it, or 0 if it holds alerts.
 	lastNotice int
 }
@@ -96,6 +97,10 @@ func (m *mailbox) take(ctx context.Context) (*message, error) {
 	msg, err := writer.Read(ctx, m.writer, func(s writer.Snapshot) (*message, error) { return m.next(s), nil })
 	if err != nil || msg == nil {
 		return nil, err
+	}
+	if msg.moot {
+		msg.from.position, msg.from.mark = msg.to, msg.mark
+		return nil, m.save(ctx, &msg.from)
 	}
 	return m.lease(ctx, msg), nil
 }

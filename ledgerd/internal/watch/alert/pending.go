@@ -5,6 +5,7 @@ import (
 	"slices"
 	"time"
 
+	"kept/ledgerd/internal/core/party"
 	"kept/ledgerd/internal/core/view"
 	"kept/ledgerd/internal/core/writer"
 	"kept/ledgerd/internal/ledger/entry"
@@ -35,9 +36,27 @@ func (a numbered) kind() entry.AlertKind {
 // pressing reports whether the alert goes before the others, and is never only counted.
 func (a numbered) pressing() bool {
 	return slices.Contains(
-		[]entry.AlertKind{entry.AlertGate, entry.AlertEscalated, entry.AlertRewound, entry.AlertDamaged, entry.AlertDigest},
+		[]entry.AlertKind{entry.AlertGate, entry.AlertEscalated, entry.AlertRewound, entry.AlertDamaged, entry.AlertDigest, entry.AlertUnpaused},
 		a.kind(),
 	)
+}
+
+// dealtWith reports whether the operator has since decided, closed or passed on what the alert is about. They need not
+// be told of their own act.
+func (a numbered) dealtWith(s writer.Snapshot) (dealt bool) {
+	s.Tx.Sound(func() {
+		c := s.Commitment(a.Commitment)
+		if c == nil {
+			return
+		}
+		for e := range s.Chain(c.Last) {
+			if e.Seq <= a.Seq {
+				break
+			}
+			dealt = dealt || e.Actor == party.Operator && e.Kind != entry.Erased && e.Kind != entry.Extended
+		}
+	})
+	return dealt
 }
 
 // pendingAfter returns the first alerts that a receiver at p has not had, and the number up to which it looked.
@@ -45,7 +64,7 @@ func pendingAfter(s writer.Snapshot, p position) (alerts []numbered, through int
 	through = min(s.AlertCount(), p.Delivered+maxRead)
 	for n := p.Delivered + 1; n <= through; n++ {
 		a := alertAt(s, n)
-		if n > p.Pressing || !a.pressing() {
+		if (n > p.Pressing || !a.pressing()) && !a.dealtWith(s) {
 			alerts = append(alerts, a)
 		}
 	}
@@ -66,7 +85,11 @@ func (m *mailbox) next(s writer.Snapshot) *message {
 		return nil
 	}
 	alerts, through := pendingAfter(s, c.position)
-	if len(alerts) == 0 || gathering(s, alerts) || repeating(s, c, alerts) {
+	if len(alerts) == 0 {
+		to := position{Delivered: through, Pressing: through}.furthest(c.position)
+		return &message{from: marked{cursor: c}, to: to, mark: to.mark(s.State), moot: true}
+	}
+	if paused(s, alerts) || gathering(s, alerts) || repeating(s, c, alerts) {
 		return nil
 	}
 	d := draft{
@@ -92,6 +115,12 @@ func (m *mailbox) next(s writer.Snapshot) *message {
 	msg.to = msg.to.furthest(c.position)
 	msg.mark, msg.more = msg.to.mark(s.State), msg.to.Delivered < count
 	return msg
+}
+
+// paused reports whether a pause holds the alerts. Trouble with the ledger is not held, and takes the others with it.
+func paused(s writer.Snapshot, alerts []numbered) bool {
+	trouble := func(a numbered) bool { return a.Alert == entry.AlertRewound || a.Alert == entry.AlertDamaged }
+	return s.Pause() != nil && !slices.ContainsFunc(alerts, trouble)
 }
 
 // gathering reports whether more alerts are about to join these.

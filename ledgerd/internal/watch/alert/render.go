@@ -26,6 +26,7 @@ type notice struct {
 // chatCommands turns the commands that a chat has too into their form there.
 var chatCommands = strings.NewReplacer(
 	"ledgerd open", "/kept", "ledgerd show", "/kept show", "ledgerd cancel", "/kept cancel", "ledgerd routines", "/kept routines",
+	"ledgerd ask --again", "/kept ask",
 )
 
 func (n notice) nextStep(inChat bool) string {
@@ -84,6 +85,8 @@ func describe(s writer.Snapshot, e *entry.Entry, room int) notice {
 		}
 	case entry.AlertRoutine, entry.AlertRecovered:
 		return routine(s, e, gateway)
+	case entry.AlertUnpaused:
+		return unpaused(e)
 	case entry.AlertReturned:
 		return notice{headline: gateway + " is back"}
 	case entry.AlertUndelivered:
@@ -107,8 +110,16 @@ func describe(s writer.Snapshot, e *entry.Entry, room int) notice {
 			next:     "The ledger has lost this. Next: ask the agent.",
 		}
 	default:
-		return digest(s, e.Summary)
+		return digest(s, e)
 	}
+}
+
+func unpaused(e *entry.Entry) notice {
+	n := notice{headline: "the pause is over, after " + display.Span(time.Duration(e.DurationMs)*time.Millisecond), next: "Next: ledgerd open"}
+	if e.Count > 0 {
+		n.headline += fmt.Sprintf("; %s waited for it, and the agents are being woken", display.Count(e.Count, "commitment"))
+	}
+	return n
 }
 
 func damaged(row string) notice {

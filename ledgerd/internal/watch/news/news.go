@@ -6,6 +6,7 @@ import (
 	"fmt"
 
 	"kept/ledgerd/internal/core/commitment"
+	"kept/ledgerd/internal/core/party"
 	"kept/ledgerd/internal/core/writer"
 	"kept/ledgerd/internal/ledger/entry"
 	"kept/ledgerd/internal/text/display"
@@ -63,4 +64,15 @@ func Words(s writer.Snapshot, c *commitment.Commitment) string {
 		}
 	}
 	return s.Words(c.Outcome)
+}
+
+// NoteLabel says to the operator whose a commitment's latest note is.
+func NoteLabel(by string) string {
+	switch by {
+	case "":
+		return "Last note"
+	case party.Operator:
+		return "Your note"
+	}
+	return "A person's note"
 }

@@ -55,6 +55,9 @@ func reportSilent(tx *writer.Tx, p roster.Producer) {
 // digestDue reports whether the digest's hour has struck since its first note, or while a decision was waiting.
 func digestDue(s writer.Snapshot) bool {
 	d, hour := s.Digest(), s.Config.DigestAt.Last(s.Local())
+	if s.Pause() != nil {
+		return false
+	}
 	if len(d.Notes) > 0 && hour.After(d.Since) {
 		return true
 	}
@@ -72,6 +75,13 @@ func digestDue(s writer.Snapshot) bool {
 
 func raiseDigest(tx *writer.Tx) {
 	e := work.Watchdog.Entry(entry.AlertRaised, "")
-	e.Alert, e.Summary = entry.AlertDigest, tx.Digest().Notes
+	gathered, since := tx.Digest(), tx.Now.AddDate(0, 0, -1)
+	if len(gathered.Notes) > 0 && gathered.Since.Before(since) {
+		since = gathered.Since
+	}
+	if last := tx.LastDigest(); last.After(since) {
+		since = last
+	}
+	e.Alert, e.Summary, e.DurationMs = entry.AlertDigest, gathered.Notes, tx.Now.Sub(since).Milliseconds()
 	tx.Append(e)
 }

@@ -65,6 +65,9 @@ func (m wakeMessage) describe(c *commitment.Commitment) string {
 		room = wire.MaxText
 	}
 	line := fmt.Sprintf("- %s, due %s: %s", c.ID, display.Relative(c.Deadline, m.Now), m.quote(c.Task, room))
+	if c.Request != "" {
+		line += "; they had written: " + m.quote(c.Request, wire.MaxConversation)
+	}
 	if c.Checkpoint != "" {
 		line += "; last note: " + m.quote(c.Checkpoint, room)
 	}

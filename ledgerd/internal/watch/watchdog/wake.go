@@ -55,7 +55,7 @@ func Wakes(ctx context.Context, w *writer.Writer, p roster.Producer) ([]wire.Wak
 
 // wakeGroups groups what is due by conversation and audience. New work gets a wake-up to itself, since the reply is its answer.
 func wakeGroups(s writer.Snapshot, p roster.Producer) []wakeGroup {
-	if s.Len(view.ToWake) == 0 {
+	if s.Len(view.ToWake) == 0 || work.PauseIsUp(s) {
 		return nil
 	}
 	holders := slices.Clone(p.Agents)

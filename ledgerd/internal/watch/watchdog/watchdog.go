@@ -10,6 +10,7 @@ import (
 
 	"kept/ledgerd/internal/core/roster"
 	"kept/ledgerd/internal/core/view"
+	"kept/ledgerd/internal/core/work"
 	"kept/ledgerd/internal/core/writer"
 )
 
@@ -106,6 +107,10 @@ func (w *Watchdog) look(ctx context.Context, now time.Time) (time.Duration, erro
 		return next.Sub(w.Writer.Now()), err
 	}
 	return 0, w.Writer.Do(ctx, func(tx *writer.Tx) error {
+		if work.PauseIsUp(tx.Snapshot) {
+			work.EndPause(tx)
+			return nil
+		}
 		for c := range tx.Commitments(view.TimersBetween(w.clearTo, now)) {
 			if tx.Full() {
 				break
@@ -139,7 +144,7 @@ func (w *Watchdog) next(s writer.Snapshot, now time.Time) time.Time {
 	if w.catchingUp(s, now) {
 		return now.Add(100 * time.Millisecond)
 	}
-	if digestDue(s) || silent(s, now, w.resumed) != nil {
+	if work.PauseIsUp(s) || digestDue(s) || silent(s, now, w.resumed) != nil {
 		return now
 	}
 	if w.patrolDue(now) {

@@ -1,12 +1,26 @@
 // Shows an act's form in a dialog. That lies outside what live updates touch, so nothing typed in it is lost.
 import { parse, part, toast } from "./page.js";
 
-const NO_ANSWER = "The daemon did not answer. Check that it is running, then try again.";
+const NO_ANSWER = "The daemon did not answer. Check that it is running, then try again: nothing is done twice.";
+const WAITING = "Waiting for the daemon…";
+/** After how long a request says that it is waiting, and gives up. */
+const SLOW_MS = 1000;
+const PATIENCE_MS = 12_000;
+/** A second tap within this long was meant for the link that opened the dialog, not for what is now under the finger. */
+const DOUBLE_TAP_MS = 600;
 
 const dialog = /** @type {HTMLDialogElement} */ (part("dialog"));
+let openedAt = 0;
 
 /** @param {() => void} acted is called after each act that succeeded */
 export function startActs(acted) {
+  dialog.addEventListener("click", (event) => {
+    const byPointer = event.detail > 0;
+    if (byPointer && performance.now() - openedAt < DOUBLE_TAP_MS) {
+      event.preventDefault();
+      event.stopPropagation();
+    }
+  }, { capture: true });
   document.addEventListener("click", (event) => {
     const link = /** @type {Element} */ (event.target).closest("a[data-act], dialog a[data-close]");
     if (!(link instanceof HTMLAnchorElement) || event.ctrlKey || event.metaKey || event.shiftKey) return;
@@ -14,46 +28,72 @@ export function startActs(acted) {
     if (dialog.open) dialog.close();
     else open(link.href).catch(() => toast(NO_ANSWER));
   });
+  dialog.addEventListener("input", (event) => {
+    const field = /** @type {HTMLInputElement} */ (event.target);
+    if (field.name === "due") sayTime(field).catch(() => {}); // Sending the form says the same.
+  });
   dialog.addEventListener("submit", async (event) => {
     event.preventDefault();
     const form = /** @type {HTMLFormElement} */ (event.target);
     if (form.ariaBusy) return;
     form.ariaBusy = "true";
-    const refusal = await send(form).catch(() => NO_ANSWER);
+    const say = (/** @type {string} */ text) => (dialog.open && form.isConnected ? void (part("refusal").textContent = text) : toast(text));
+    const { done, refusal } = await send(form, say).catch(() => ({ done: "", refusal: NO_ANSWER }));
     form.ariaBusy = null;
-    if (refusal) {
-      if (dialog.open && form.isConnected) part("refusal").textContent = refusal;
-      else toast(refusal);
-      return;
-    }
+    if (refusal) return say(refusal);
     if (form.isConnected) dialog.close();
-    toast(form.dataset.done ?? "");
+    toast(done);
     acted();
   });
 }
 
+/**
+ * Asks the daemon, and says so if that takes long.
+ * @param {string} url
+ * @param {(text: string) => void} say
+ * @param {RequestInit} [options]
+ */
+async function ask(url, say, options) {
+  const slow = setTimeout(say, SLOW_MS, WAITING);
+  try {
+    return await parse(await fetch(url, { ...options, signal: AbortSignal.timeout(PATIENCE_MS) }));
+  } finally {
+    clearTimeout(slow);
+  }
+}
+
 /** @param {string} href */
 async function open(href) {
-  const page = await parse(await fetch(href));
+  const page = await ask(href, toast);
   const form = page.getElementById("act");
   if (!form) return toast(refusalIn(page));
+  if (dialog.open) return; // the answer to a second tap
   dialog.replaceChildren(form);
   dialog.showModal();
-  dialog.scrollTop = 0; // the focus goes to the first field, but a long task is to be read from its beginning
+  openedAt = performance.now();
 }
 
 /**
- * Returns why the act was refused, or "".
  * @param {HTMLFormElement} form
+ * @param {(text: string) => void} say
  */
-async function send(form) {
-  const fields = /** @type {string[][]} */ ([...new FormData(form)]);
-  const response = await fetch(form.action, { method: "POST", body: new URLSearchParams(fields), redirect: "manual" });
-  if (response.type === "opaqueredirect") return "";
-  const page = await parse(response);
+async function send(form, say) {
+  const body = new URLSearchParams(/** @type {string[][]} */ ([...new FormData(form)]));
+  const page = await ask(form.action, say, { method: "POST", body, headers: { "Kept-Dialog": "yes" } });
+  const done = page.getElementById("done")?.textContent ?? "";
   const subject = page.getElementById("act-subject");
   if (subject) form.querySelector("#act-subject")?.replaceWith(subject);
-  return refusalIn(page);
+  return { done, refusal: done ? "" : refusalIn(page) };
+}
+
+/**
+ * Shows which time the daemon reads in what has been typed.
+ * @param {HTMLInputElement} field
+ */
+async function sayTime(field) {
+  const due = field.value;
+  const page = await parse(await fetch(`when?${new URLSearchParams({ due })}`));
+  if (field.value === due && field.isConnected) part("understood").textContent = page.getElementById("done")?.textContent ?? "";
 }
 
 /** @param {Document} page */

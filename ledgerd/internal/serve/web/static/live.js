@@ -9,7 +9,7 @@ const TIMEOUT_MS = 25_000;
 
 const STATES = {
   live: ["Live", "good"],
-  paused: ["Paused", ""],
+  paused: ["Not updating", ""],
   away: ["Reconnecting…", "bad"],
   out: ["Signed out: run ledgerd open", "bad"],
 };
@@ -62,7 +62,11 @@ async function follow(seen, stop) {
  * @returns {Promise<keyof typeof STATES>}
  */
 async function update(seen, stop) {
-  const response = await fetch(location.href, {
+  // A list keeps its last row, or the next page would repeat those that new ones have pushed down.
+  const url = new URL(location.href);
+  const last = document.getElementById("filters")?.dataset.last;
+  if (last) url.searchParams.set("last", last);
+  const response = await fetch(url, {
     headers: seen ? { "Kept-Seen": seen } : {},
     signal: AbortSignal.any([stop, AbortSignal.timeout(TIMEOUT_MS)]),
   });

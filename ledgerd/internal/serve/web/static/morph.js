@@ -6,7 +6,8 @@
  * @param {Node} fresh
  */
 export function morph(node, fresh) {
-  if (node.isEqualNode(fresh)) return;
+  // What a script of the page has written is its own.
+  if (node.isEqualNode(fresh) || (node instanceof Element && node.hasAttribute("data-own"))) return;
   if (node instanceof Element && fresh instanceof Element) {
     copyAttributes(node, fresh);
     morphChildren(node, fresh);

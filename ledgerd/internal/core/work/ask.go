@@ -1,0 +1,88 @@
+package work
+
+import (
+	"cmp"
+	"strings"
+
+	"kept/ledgerd/internal/core/commitment"
+	"kept/ledgerd/internal/core/party"
+	"kept/ledgerd/internal/core/refusal"
+	"kept/ledgerd/internal/core/writer"
+	"kept/ledgerd/internal/ledger/entry"
+	"kept/ledgerd/internal/text/display"
+)
+
+// Ask gives the operator's work to an agent or a queue.
+func Ask(tx *writer.Tx, order Order) (*commitment.Commitment, error) {
+	if order.Again != "" {
+		return askAgain(tx, order)
+	}
+	item, err := order.item(tx.Snapshot)
+	if err != nil {
+		return nil, err
+	}
+	return Request(tx, Operator, item)
+}
+
+func (order Order) item(s writer.Snapshot) (Item, error) {
+	item := Item{Description: strings.TrimSpace(order.Text), Due: order.Due, Assignee: order.To}
+	if item.Description == "" || party.Fold(order.To) == "" {
+		return item, refusal.New(refusal.InvalidArgument, "say whom to ask, and for what")
+	}
+	if name, _ := party.AsQueue(party.Fold(order.To)); s.Config.Queue(name) != nil {
+		item.Assignee, item.Queue = "", name
+	}
+	return item, CheckText("the task", item.Description)
+}
+
+// askAgain repeats closed work once, however often it is called, and links the two. Asking again for the stage at which
+// a case stalled resumes the case.
+func askAgain(tx *writer.Tx, order Order) (*commitment.Commitment, error) {
+	earlier, err := findClosed(tx.Snapshot, order.Again)
+	if err != nil {
+		return nil, err
+	}
+	// The task of a turn names only a tool, and that of a claim is a report.
+	if text := tx.Text(earlier.Task); text != nil && earlier.Origin != entry.FromTurn && earlier.Origin != entry.FromClaim {
+		order.Text = cmp.Or(strings.TrimSpace(order.Text), text.Words)
+	}
+	order.To = cmp.Or(party.Fold(order.To), earlier.LastWorker())
+	item, err := order.item(tx.Snapshot)
+	if err != nil {
+		return nil, err
+	}
+	if next := tx.Commitment(earlier.RepeatedBy); next != nil {
+		if tx.Words(next.Task) == item.Description && next.Live() {
+			return next, nil
+		}
+		return nil, refusal.New(refusal.AlreadyClosed, "it was already asked for again, as %s; go on from that one", display.ShortID(next.ID))
+	}
+	item.again = earlier.ID
+	var c *commitment.Commitment
+	if earlier.Case != "" {
+		c, err = resumeCase(tx, earlier, item)
+	} else {
+		c, err = Request(tx, Operator, item)
+	}
+	if err == nil {
+		_, err = Step(tx, Operator, earlier, commitment.Dismiss{Again: c.ID})
+	}
+	return c, err
+}
+
+// findClosed takes the id of a case for that of its present stage.
+func findClosed(s writer.Snapshot, id string) (*commitment.Commitment, error) {
+	if k := s.FindCase(id); k != nil {
+		id = k.Item
+	}
+	c, err := Find(s, id)
+	switch {
+	case err != nil:
+		return nil, err
+	case c.Live():
+		return nil, refusal.New(refusal.InvalidArgument, "%s is still open; extend or assign it instead", c.ID)
+	case c.Gate != "":
+		return nil, refusal.New(refusal.InvalidArgument, "%s waits at a gate; approve or deny it", c.ID)
+	}
+	return c, nil
+}

@@ -1,0 +1,64 @@
+package work
+
+import (
+	"time"
+
+	"kept/ledgerd/internal/core/commitment"
+	"kept/ledgerd/internal/core/view"
+	"kept/ledgerd/internal/core/writer"
+	"kept/ledgerd/internal/ledger/entry"
+)
+
+// Paused says until when Kept is paused, if it is.
+type Paused struct {
+	Paused bool      `json:"paused"`
+	Until  time.Time `json:"until,omitzero"`
+}
+
+// Pause holds wake-ups and alerts until a time, in place of any earlier one.
+func Pause(tx *writer.Tx, by Caller, when string) (Paused, error) {
+	until, err := ParseDeadline(tx.Snapshot, "the end of the pause", when)
+	if err != nil {
+		return Paused{}, err
+	}
+	setPause(tx, by, until)
+	return Paused{Paused: true, Until: until}, nil
+}
+
+// Resume brings the end of the pause forward to now, and reports whether there was one.
+func Resume(tx *writer.Tx, by Caller) bool {
+	p := tx.Pause()
+	if p != nil && p.Until.After(tx.Now) {
+		setPause(tx, by, tx.Now)
+	}
+	return p != nil
+}
+
+func setPause(tx *writer.Tx, by Caller, until time.Time) {
+	e := by.Entry(entry.PauseSet, "")
+	e.Until = until
+	tx.Append(e)
+}
+
+// PauseIsUp reports whether a pause waits for [EndPause].
+func PauseIsUp(s writer.Snapshot) bool {
+	p := s.Pause()
+	return p != nil && !p.Until.After(s.Now)
+}
+
+// EndPause lets go of as much as the transaction holds. With the last, it sums up whatever was held.
+func EndPause(tx *writer.Tx) {
+	for c := range tx.In(view.Paused) {
+		if tx.Full() {
+			return
+		}
+		Observe(tx, Watchdog, c, commitment.PauseOver{})
+	}
+	commitments, alerts := tx.HeldByPause()
+	summary := Watchdog.Entry(entry.AlertRaised, "")
+	summary.Alert, summary.Count, summary.DurationMs = entry.AlertUnpaused, commitments, tx.Now.Sub(tx.Pause().Since).Milliseconds()
+	tx.Append(Watchdog.Entry(entry.PauseEnded, ""))
+	if commitments+alerts > 0 {
+		tx.Append(summary)
+	}
+}

@@ -1,0 +1,107 @@
+package chat
+
+import (
+	"cmp"
+	"crypto/sha256"
+	"fmt"
+	"regexp"
+	"slices"
+	"strconv"
+	"strings"
+
+	"kept/ledgerd/internal/core/commitment"
+	"kept/ledgerd/internal/core/refusal"
+	"kept/ledgerd/internal/core/work"
+	"kept/ledgerd/internal/core/working"
+	"kept/ledgerd/internal/core/writer"
+)
+
+// numbers holds, for each sender, the rows of the last list that they were shown.
+var numbers = working.Numbers[[]row]()
+
+// row has the gate that was shown, so that its number cannot decide a report that has been corrected since.
+type row struct {
+	ID   string `json:"id"`
+	Gate string `json:"gate,omitempty"`
+}
+
+// numbersKey holds no address.
+func (from sender) numbersKey() string {
+	chat, thread := from.Chat.Parts()
+	sender := working.Key(from.Agent, from.Conversation, from.Chat.Channel, chat, thread, from.Chat.Person)
+	return fmt.Sprintf("numbers/%x", sha256.Sum256([]byte(sender)))
+}
+
+func (from sender) number(tx *writer.Tx, shown []*commitment.Commitment) {
+	rows := []row{}
+	for _, c := range shown {
+		rows = append(rows, row{ID: c.ID, Gate: c.Gate})
+	}
+	numbers.Put(tx.State, from.numbersKey(), rows)
+}
+
+var (
+	// aTarget is a row's number, a range of them, or what is meant for an id, with whatever parts it from the next.
+	aTarget  = regexp.MustCompile(`(?i)^#?(?:(\d{1,2})(?:[-–](\d{1,2}))?\.?|([0-9a-f]{8}[0-9a-f-]*|[a-f]*\d[0-9a-f]{3,}))(\s*:|\s*,|\s+and\s|\s|$)\s*`)
+	errWhich = refusal.New(refusal.Ambiguous, "say which: /kept lists them, with numbers")
+)
+
+// targets reads the rows that an act names, and returns the words after them. If the act ends in a time, isTime says
+// which words are one.
+func (from sender) targets(s writer.Snapshot, act, text string, isTime func(string) bool) (rows []row, rest string, err error) {
+	listed, _ := numbers.Get(s.State, from.numbersKey())
+	byID, byNumber, parted := 0, 0, false
+	for rest = text; !parted; {
+		m := aTarget.FindStringSubmatch(rest)
+		// After an id, a number begins the reason. So does what only looks like a second id.
+		if m == nil || isTime(rest) && !isTime(rest[len(m[0]):]) || byID > 0 && m[3] == "" || rows != nil && m[3] != "" && !names(s, m[3]) {
+			break
+		}
+		rest, parted = rest[len(m[0]):], strings.Contains(m[4], ":")
+		if m[3] != "" {
+			rows, byID = append(rows, row{ID: m[3]}), byID+1
+			continue
+		}
+		first, _ := strconv.Atoi(m[1]) // two digits at most
+		last, _ := strconv.Atoi(cmp.Or(m[2], m[1]))
+		if first < 1 || last < first || last > len(listed) {
+			return nil, "", refusal.New(refusal.NotFound, "your last list has no row %s; /kept lists them anew", strings.TrimSpace(m[0]))
+		}
+		rows, byNumber = append(rows, listed[first-1:last]...), byNumber+1
+	}
+	switch {
+	case byNumber > 1 && rest != "" && !parted && !isTime(rest):
+		return nil, "", refusal.New(refusal.Ambiguous, "put a colon between the numbers and your words, as in /kept %s 1 3: a reason", act)
+	case rows == nil:
+		return from.onlyFit(s, act, rest)
+	}
+	return rows, rest, nil
+}
+
+func names(s writer.Snapshot, id string) bool {
+	_, err := work.Find(s, id)
+	return err == nil || s.FindGate(id) != nil
+}
+
+// fits says, for each act, which commitments it can be meant for.
+var fits = map[string]func(*commitment.Commitment) bool{
+	"done": isWorkable, "cancel": (*commitment.Commitment).Live, "extend": isWorkable, "approve": isGated, "deny": isGated,
+	"dismiss": (*commitment.Commitment).NeedsReview, "ask": (*commitment.Commitment).NeedsReview,
+	"show": func(*commitment.Commitment) bool { return true },
+}
+
+func isGated(c *commitment.Commitment) bool    { return c.Gate != "" }
+func isWorkable(c *commitment.Commitment) bool { return c.Live() && c.Gate == "" }
+
+func (from sender) onlyFit(s writer.Snapshot, act, rest string) ([]row, string, error) {
+	fitting := slices.DeleteFunc(from.open(s), func(c *commitment.Commitment) bool { return !fits[act](c) })
+	switch len(fitting) {
+	case 0:
+		return nil, "", refusal.New(refusal.NotFound, "there is nothing here to %s", strings.Replace(act, "done", "mark done", 1))
+	case 1:
+		return []row{{ID: fitting[0].ID}}, rest, nil
+	}
+	return nil, "", errWhich
+}
+
+func neverATime(string) bool { return false }

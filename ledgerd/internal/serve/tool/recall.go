@@ -1,0 +1,67 @@
+package tool
+
+import (
+	"cmp"
+	"time"
+
+	"kept/guest/wire"
+	"kept/ledgerd/internal/core/commitment"
+	"kept/ledgerd/internal/core/deadline"
+	"kept/ledgerd/internal/core/refusal"
+	"kept/ledgerd/internal/core/view"
+	"kept/ledgerd/internal/core/work"
+	"kept/ledgerd/internal/core/writer"
+	"kept/ledgerd/internal/serve/report"
+	"kept/ledgerd/internal/text/display"
+)
+
+// maxRecalled bounds the tokens that an answer costs.
+const maxRecalled = 10
+
+type recalled struct {
+	Results []memory `json:"results"`
+}
+
+type memory struct {
+	CommitmentID string           `json:"commitmentId"`
+	Task         string           `json:"task"`
+	State        commitment.State `json:"state"`
+	Outcome      string           `json:"outcome"`
+	ClosedAt     time.Time        `json:"closedAt,omitzero"`
+}
+
+var recall = &Tool{
+	Name: "casehub_recall", Title: "Recall past work",
+	About: "Use to find what you promised or did in earlier sessions. It gives the newest ten that hold every word.",
+	Params: []Param{
+		agentID, prose("query", "one or two distinctive words"),
+		{Name: "since", About: `how far back, such as "7d" or "2027-03-11"`},
+	},
+	Result: recalled{},
+	read: func(s writer.Snapshot, by work.Caller, a Args) (any, error) {
+		var since time.Time
+		if text := a["since"]; text != "" {
+			var err error
+			if since, err = deadline.Past(text, s.Local(), false); err != nil {
+				return nil, refusal.New(refusal.InvalidArgument, "since: %v", err)
+			}
+		}
+		found := recalled{Results: []memory{}}
+		search, err := report.SearchFor(s, a["query"])
+		if err != nil || search.Hopeless {
+			return found, err
+		}
+		for c := range s.Newest(view.All, 0) {
+			if c.OpenedAt.Before(since) || len(found.Results) == maxRecalled {
+				break
+			}
+			if c.ID != by.Turn && search.Finds(c) && by.MaySee(s, c) {
+				found.Results = append(found.Results, memory{
+					CommitmentID: c.ID, State: c.State, ClosedAt: c.ClosedAt, Task: display.Cut(s.Words(c.Name()), wire.MaxExcerpt),
+					Outcome: display.Cut(s.Words(cmp.Or(c.Outcome, c.Reply, c.Checkpoint)), wire.MaxExcerpt),
+				})
+			}
+		}
+		return found, nil
+	},
+}
