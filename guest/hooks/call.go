@@ -67,7 +67,7 @@ func (g *Guest) beforeTool(in *Envelope, out *Answer) {
 	if t != nil {
 		g.failPatch(t, in.Call, out)
 		g.begin(t, in, out)
-		out.Result = cmp.Or(t.guardMessage(in), t.guardChallenge(in, g.call(t, in)))
+		out.Result = cmp.Or(t.guardMessage(in), t.guardChallenge(in, g.call(t, in)), g.guardSpawn(t, in))
 	}
 	if out.Result == nil {
 		g.gate(in, out)

@@ -104,6 +104,8 @@ type Envelope struct {
 	Ref     string  `json:"ref"`
 	EndedAt float64 `json:"endedAt"`
 
+	wire.Usage
+
 	// A run's end.
 	Phase       string `json:"phase"`
 	Settled     bool   `json:"settled"`
@@ -191,6 +193,7 @@ type Look struct {
 type Result struct {
 	AppendSystemContext string    `json:"appendSystemContext,omitempty"`
 	PrependContext      string    `json:"prependContext,omitempty"`
+	Handled             bool      `json:"handled,omitempty"`
 	Block               bool      `json:"block,omitempty"`
 	BlockReason         string    `json:"blockReason,omitempty"`
 	RequireApproval     *Approval `json:"requireApproval,omitempty"`
@@ -222,11 +225,11 @@ type Send struct {
 	Run     string `json:"runId"`
 }
 
-// essential reports whether losing e would leave a commitment or a gate in the wrong state.
+// essential reports whether losing e would leave a commitment, a gate or a budget in the wrong state.
 func essential(e *wire.Event) bool {
 	switch e.Kind {
 	case wire.TurnCompleted, wire.ActionGated, wire.ActionDecided, wire.NoticeSent, wire.JobChanged, wire.JobReported,
-		wire.ReplyRead:
+		wire.ReplyRead, wire.ModelUsed:
 		return true
 	case wire.TurnStarted:
 		return e.Wake != ""

@@ -73,7 +73,8 @@ type Guest struct {
 	setters    []*setter
 	handedOver []*job     // scheduled jobs whose text waits for a heartbeat
 	listing    []wire.Job // the scheduler's list, so far
-	spawning   *turn      // the turn whose sessions_spawn is in flight
+	holds      holds
+	spawning   *turn // the turn whose sessions_spawn is in flight
 }
 
 // New returns a guest that records nothing until it is configured.
@@ -137,6 +138,12 @@ func (g *Guest) Handle(input []byte) ([]byte, error) {
 		g.attemptEnded(&in, &out)
 	case "lifecycle":
 		g.lifecycle(&in, &out)
+	case "llm_output":
+		g.modelUsed(&in, &out)
+	case "holds":
+		g.holds = holds{agents: in.Arguments.Texts, at: in.At}
+	case "before_agent_reply":
+		g.beforeReply(&in, &out)
 	case "subagent_spawned":
 		g.subagentSpawned(&in)
 	case "subagent_ended":

@@ -71,6 +71,7 @@ func (g *Guest) askReader(t *turn, in *Envelope, out *Answer) {
 	}
 	g.reads = map[string]int{day: g.reads[day] + 1}
 	out.remember().Reads = g.reads
+	t.reportUsage(wire.Usage{For: "read"}, out) // OpenClaw gives a plugin no figures for it
 	r.question = new(reading.Ask(t.message, r.heard, t.calls, t.owed))
 	r.question.Woken = t.wake != ""
 	out.Read = &Read{

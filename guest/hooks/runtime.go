@@ -25,6 +25,8 @@ type runtime struct {
 	keepsInjections bool
 	// withholdsFinals says that a chat may, by default, hear only the message tool.
 	withholdsFinals bool
+	// partialUsage says that it reports the usage of only some of a turn's calls of the model.
+	partialUsage bool
 }
 
 var (
@@ -41,7 +43,7 @@ var (
 			Prefix: "mcp__kept__",
 			How:    `If one is not listed, load it first: ToolSearch {"query":"select:mcp__kept__casehub_done"}.`,
 		},
-		shellTimeoutMs: 1, marksFailures: true, keepsInjections: true,
+		shellTimeoutMs: 1, marksFailures: true, keepsInjections: true, partialUsage: true,
 	}
 )
 

@@ -25,6 +25,7 @@ type schedule struct {
 	// inMain says that it hands its text to a heartbeat of the main session, and saidNothing that this was silent.
 	inMain, saidNothing bool
 	removed, incognito  bool
+	held                bool  // a budget refused its latest run
 	setBy               *turn // until the daemon has been told
 	changedAt           int64 // by the last hook
 }
@@ -115,7 +116,7 @@ func (g *Guest) scheduleChanged(in *Envelope, out *Answer) {
 		j.takeUp(g.setter(in))
 		j.removed = in.Action == "removed"
 	case "started":
-		j.saidNothing = false
+		j.saidNothing, j.held = false, false
 		if j.inMain {
 			g.handedOver = keepLast(g.handedOver, j, wire.MaxJobs)
 		}
@@ -231,6 +232,8 @@ func (j *job) readRun(in *Envelope) {
 	}
 	j.RanAt, j.Outcome, j.Delivery, j.Warning = int64(in.RanAt), runOutcomes[in.Status], runDeliveries[in.Delivery], ""
 	switch {
+	case j.Outcome != "" && j.held:
+		j.Outcome, j.Delivery = "held", ""
 	case j.Outcome == "ok" && (in.Suppressed || j.saidNothing):
 		j.Delivery = "silent"
 	case j.Outcome == "ok" && in.Delivery == "unknown" && j.Speaks:

@@ -21,7 +21,7 @@ func ownTool(name string) string {
 	}
 	switch name[at+len("casehub_"):] {
 	case "commit", "done", "reject", "checkpoint", "block", "escalate", "delegate",
-		"create_workitem", "queue", "open_case", "status", "recall":
+		"create_workitem", "queue", "open_case", "status", "recall", "vote", "broadcast":
 		return name[at:]
 	}
 	return ""

@@ -22,6 +22,7 @@ type turn struct {
 	generation            int
 	trigger, model        string
 	parent, wake          string
+	inherited             string // its parent's purpose
 	channel, chat         string
 	owner                 bool
 	inMain, incognito     bool
@@ -135,7 +136,7 @@ func (g *Guest) describe(in *Envelope) *turn {
 		}
 	} else if parent := g.parents.get(in.Session); parent != nil {
 		t.trigger, t.parent, t.audience = wire.TriggerSubagent, parent.id, parent.audience
-		t.audience.Person = ""
+		t.audience.Person, t.inherited = "", parent.purpose()
 	} else if _, rest := splitKey(in.Session); strings.HasPrefix(rest, "internal-session-effects:") {
 		t.trigger = wire.TriggerInternal
 	} else if t.trigger == wire.TriggerCron {

@@ -65,7 +65,7 @@ type Item struct {
 	Checkpoint string    `json:"checkpoint,omitempty"`
 	Holder     string    `json:"holder,omitempty"`
 	Question   string    `json:"question,omitempty"`
-	// Status is empty, or one of: overdue, blocked, gated, denied, unacknowledged, waiting, escalated, job.
+	// Status is empty, or one of: overdue, blocked, checking, gated, denied, unacknowledged, waiting, escalated, job.
 	Status string `json:"status,omitempty"`
 }
 

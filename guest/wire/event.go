@@ -53,6 +53,8 @@ const (
 
 	// ReplyDelivered gives in Outcome whether the turn's reply reached its channel.
 	ReplyDelivered Kind = "reply.delivered"
+	// ModelUsed gives in Usage what one attempt at a turn used, or that the reader was asked.
+	ModelUsed Kind = "model.used"
 	// ReplyRead gives the reader's reading of a reply, in place of the one in its TurnCompleted.
 	ReplyRead Kind = "reply.read"
 	// NoticeSent gives in Outcome whether a [Notice] reached its audience.
@@ -131,6 +133,8 @@ type Event struct {
 	// Notice, on NoticeSent, is the id of the [Notice].
 	Notice string `json:"notice,omitempty"`
 
+	Usage *Usage `json:"usage,omitempty"`
+
 	Jobs     []Job `json:"jobs,omitempty"`
 	ListedAt int64 `json:"listedAt,omitempty"`
 	// Reports is the jobs that the turn runs for, or whose end it was given. It is on TurnCompleted too.
@@ -157,6 +161,20 @@ type Event struct {
 	Endings []Ending `json:"endings,omitempty"`
 	// Undelivered says that the plugin tried in vain to send a wake-up's answer.
 	Undelivered bool `json:"undelivered,omitempty"`
+}
+
+// Usage is tokens and their cost, as the gateway gave them. A cost of 0 is a price that it does not know.
+type Usage struct {
+	Input      float64 `json:"input,omitempty"`
+	Output     float64 `json:"output,omitempty"`
+	CacheRead  float64 `json:"cacheRead,omitempty"`
+	CacheWrite float64 `json:"cacheWrite,omitempty"`
+	Total      float64 `json:"total,omitempty"`
+	USD        float64 `json:"usd,omitempty"`
+	// Partial says that the runtime reports only some of what it used.
+	Partial bool `json:"partial,omitempty"`
+	// For is the id of the routine that caused it, or else heartbeat, wake, read or nothing.
+	For string `json:"for,omitempty"`
 }
 
 // Ending is one tag of a wake-up's reply, or what its words say if it has none.

@@ -43,7 +43,7 @@ type Job struct {
 
 	// Of its last run.
 	RanAt    int64  `json:"ranAt,omitempty"`
-	Outcome  string `json:"outcome,omitempty"` // ok, failed, skipped, stopped or lost
+	Outcome  string `json:"outcome,omitempty"` // ok, failed, skipped, held, stopped or lost
 	ExitCode int    `json:"exitCode,omitempty"`
 	Delivery string `json:"delivery,omitempty"` // delivered, silent or failed
 	Warning  string `json:"warning,omitempty"`  // OpenClaw's own, of a failure: sending, chat or owner

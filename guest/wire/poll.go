@@ -23,6 +23,8 @@ type Ping struct {
 	Holding []string `json:"holding,omitempty"`
 	// Watching is the ids of the tasks of the last [Watch].
 	Watching []string `json:"watching,omitempty"`
+	// Held is that of the last [Orders].
+	Held []string `json:"held,omitempty"`
 }
 
 // Orders is what the daemon wants of the gateway. The plugin pings again as soon as it has handed them on.
@@ -31,6 +33,8 @@ type Orders struct {
 	Notices []Notice   `json:"notices,omitempty"`
 	Alert   *ChatAlert `json:"alert,omitempty"`
 	Watch   Watch      `json:"watch,omitzero"`
+	// Held is the agents whose budget refuses their routines and heartbeats.
+	Held []string `json:"held,omitempty"`
 }
 
 // Wake asks for one turn in a conversation. Each id is given out once.

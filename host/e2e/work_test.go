@@ -11,7 +11,7 @@ func TestEverydayWork(t *testing.T) {
 	s.gw.Configure(t, object{"agents": object{"entries": object{"main": object{"default": true}, "helper": object{}}}})
 	s.start(t)
 
-	s.run(t, "all eight skills are eligible", s.skillsEligible)
+	s.run(t, "all skills are eligible", s.skillsEligible)
 	s.run(t, "a checkpoint survives a failed turn and a reset", s.checkpointSurvives)
 	s.run(t, "a private promise stays out of a group", s.privateStaysPrivate)
 	s.run(t, "heartbeats add nothing", s.idleHeartbeats)

@@ -30,7 +30,7 @@ type Request struct {
 var runtimeAt = map[string]Runtime{"/v1/chat/completions": Embedded, "/v1/responses": Codex, "/v1/messages": ClaudeCLI}
 
 var (
-	wakePattern    = regexp.MustCompile(`(?s)\[Kept\] (Wake-up|New work|News of|The operator|The person).*`)
+	wakePattern    = regexp.MustCompile(`(?s)\[Kept\] (Wake-up|New work|News of|The (operator|person)|Your (done|broadcast)|A (reviewer|question)|Review).*`)
 	sessionPattern = regexp.MustCompile(`Runtime: [^\n]*?\bsession=(\S+)`)
 	// OpenClaw sends notes of its own as user messages. They begin no turn, and may quote a cue.
 	notePattern = regexp.MustCompile(`(?s)<<<BEGIN_OPENCLAW_INTERNAL_CONTEXT>>>.*?<<<END_OPENCLAW_INTERNAL_CONTEXT>>>`)

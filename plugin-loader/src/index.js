@@ -12,6 +12,7 @@ const HOOKS = [
   "before_prompt_build",
   "before_tool_call",
   "after_tool_call",
+  "llm_output",
   "agent_end",
   "session_end",
   "subagent_spawned",
@@ -42,14 +43,13 @@ export default {
     runtime.offer(settings);
 
     for (const hook of HOOKS) api.on(hook, (event, context) => runtime.hook(hook, { event, context }));
+    api.on("before_agent_reply", (event, context) => runtime.refusal({ event, context }), { eligibleTriggers: ["cron", "heartbeat"] });
     api.agent.events.registerAgentEventSubscription({
       id: "kept",
       streams: ["lifecycle", "tool"],
-      handle(/** @type {any} */ event) {
-        const payload = { event, context: undefined };
-        if (event?.stream !== "tool") return runtime.hook("lifecycle", payload);
-        // Only Codex, whose events have an itemId, says more here than in a tool's own hook.
-        return event.data?.phase === "result" && event.data.itemId ? runtime.hook("tool_result", payload) : undefined;
+      handle(/** @type {unknown} */ event) {
+        const hook = hookOfStream(event);
+        return hook && runtime.hook(hook, { event, context: undefined });
       },
     });
     api.registerService({
@@ -66,3 +66,14 @@ export default {
     });
   },
 };
+
+/** @param {any} event */
+function hookOfStream(event) {
+  try {
+    if (event.stream !== "tool") return "lifecycle";
+    // Only Codex, whose events have an itemId, says more here than in a tool's own hook.
+    return event.data.phase === "result" && event.data.itemId ? "tool_result" : undefined;
+  } catch {
+    return undefined; // What cannot be read is no event.
+  }
+}

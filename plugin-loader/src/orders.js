@@ -27,6 +27,8 @@ const DRAIN_MS = 1500;
 export class Poll {
   /** This boot's hooks that came without their correlation id. */
   skipped = 0;
+  /** @type {string[]} the agents whose budget is spent, for as long as the daemon answers */
+  held = [];
 
   /** @type {Gateway | undefined} the latest to have run the service; what is under way outlives a reload */
   #gateway;
@@ -100,7 +102,10 @@ export class Poll {
       delivered: this.#delivered,
       holding: [...this.#holding],
       watching: this.#lists.watching,
+      held: this.held,
     });
+    this.held = orders?.held ?? [];
+    if (this.held.length > 0) this.#hook("holds", { event: { agents: this.held }, context: undefined });
     this.#lists.follow(orders?.watch ?? {});
     if (!orders) return false;
     for (const wake of orders.wakes ?? []) {

@@ -122,6 +122,14 @@ export class Runtime {
   }
 
   /**
+   * Says whether a budget refuses a routine's turn. No turn waits for that, and any fault lets it run.
+   * @param {Payload} payload
+   */
+  refusal(payload) {
+    return this.#poll.held.length > 0 && this.#guest.ready ? this.hook("before_agent_reply", payload) : undefined;
+  }
+
+  /**
    * Answers /kept.
    * @param {CommandContext} context
    * @returns {Promise<string>}

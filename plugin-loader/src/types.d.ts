@@ -177,6 +177,7 @@ export interface Orders {
   notices?: Notice[];
   alert?: { id: string; text: string };
   watch?: Watch;
+  held?: string[];
 }
 
 export type Question = "ready" | "context" | "announce" | "poll" | "wake" | "chat" | "stop";
@@ -233,7 +234,7 @@ export interface Api {
     tasks?: { async?: { runs: { bindSession(params: object): { list(): Promise<ListedTask[]> } } } };
   };
   agent: { events: { registerAgentEventSubscription(subscription: object): void } };
-  on(hook: string, handler: (event: unknown, context: unknown) => unknown): void;
+  on(hook: string, handler: (event: unknown, context: unknown) => unknown, options?: object): void;
   registerService(service: object): void;
   registerCommand(command: object): void;
 }

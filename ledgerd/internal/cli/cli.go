@@ -46,6 +46,7 @@ type commands struct {
 	List     listCmd     `cmd:"" group:"See" help:"List commitments: the live ones, or those that the flags choose."`
 	Show     showCmd     `cmd:"" group:"See" help:"Tell a commitment's story."`
 	Routines routinesCmd `cmd:"" group:"See" help:"List the recurring scheduled jobs, with their last runs."`
+	Spend    spendCmd    `cmd:"" group:"See" help:"Show what agents have used, and how their budgets stand."`
 	Log      logCmd      `cmd:"" group:"See" help:"Print the ledger's entries."`
 	Open     openCmd     `cmd:"" group:"See" help:"Open the dashboard, with a one-time link."`
 

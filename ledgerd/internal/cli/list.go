@@ -14,9 +14,9 @@ import (
 
 type listCmd struct {
 	All     bool   `help:"Closed ones too." short:"a"`
-	State   string `help:"Only in this state, or overdue, gated, escalated, waiting, job, blocked, or review: expired or doubtful, and not dealt with." placeholder:"STATE"`
+	State   string `help:"Only in this state, or overdue, checking, gated, escalated, waiting, job, blocked, or review: expired or doubtful, and not dealt with." placeholder:"STATE"`
 	Verdict string `help:"Only with this verdict: backed, doubtful, unbacked or unknown." placeholder:"VERDICT"`
-	Origin  string `help:"Only of this origin: turn, self, command, spoken, job or claim." placeholder:"ORIGIN"`
+	Origin  string `help:"Only of this origin: turn, self, command, spoken, job, claim, broadcast or ballot." placeholder:"ORIGIN"`
 	Search  string `help:"Only with all of these words in the task, notes or outcome; closed ones too." placeholder:"WORDS"`
 	filter
 }
@@ -130,7 +130,7 @@ func standing(r report.Commitment) string {
 }
 
 func when(r report.Commitment, now time.Time) string {
-	if r.Status == "waiting" || r.Status == "escalated" {
+	if r.Status == "waiting" || r.Status == "escalated" || r.Gate != nil {
 		return "clock stopped"
 	}
 	if r.ClosedAt.IsZero() {

@@ -11,10 +11,11 @@ import (
 
 type routinesCmd struct{}
 
-const runsKey = "Runs, oldest first: + delivered, o ran, . silent, - skipped, X failed, U not delivered, ? missed."
+const runsKey = "Runs, oldest first: + delivered, o ran, . silent, - skipped, $ held, X failed, U not delivered, ? missed."
 
 var runMarks = map[job.Result]string{
-	job.Delivered: "+", job.OK: "o", job.Silent: ".", job.Skipped: "-", job.Failed: "X", job.Undelivered: "U", job.Missed: "?",
+	job.Delivered: "+", job.OK: "o", job.Silent: ".", job.Skipped: "-", job.Held: "$",
+	job.Failed: "X", job.Undelivered: "U", job.Missed: "?",
 }
 
 func (routinesCmd) Help() string {

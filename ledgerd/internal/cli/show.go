@@ -69,6 +69,8 @@ func facts(s report.Story, now time.Time) [][]string {
 		{news.NoteLabel(s.NoteBy), s.Checkpoint},
 		{"Question", s.Question},
 		{"Outcome", s.Outcome},
+		{"Answers", s.For},
+		{"Used", s.Cost()},
 		{"Repeats", s.Repeats},
 		{"Asked again as", s.RepeatedBy},
 	}...)
@@ -76,7 +78,8 @@ func facts(s report.Story, now time.Time) [][]string {
 		rows = append(rows, []string{"Job", job.Says})
 	}
 	if g := s.Gate; g != nil {
-		rows = append(rows, []string{"Gate", fmt.Sprintf("%s: %s. Next: ledgerd approve %[3]s, or ledgerd deny %[3]s REASON", g.ID, g.Reason, display.ShortID(g.ID))})
+		next := fmt.Sprintf("Next: ledgerd approve %[1]s, or ledgerd deny %[1]s REASON", display.ShortID(g.ID))
+		rows = append(rows, []string{"Gate", fmt.Sprintf("%s: %s. %s", g.ID, g.Reason, next)}, []string{"So far", g.Says})
 	}
 	if s.Evidence != nil {
 		rows = append(rows, []string{"Verdict", verdict(s.Commitment) + ": " + s.Why})

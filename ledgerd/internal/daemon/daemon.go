@@ -20,6 +20,7 @@ import (
 	"kept/ledgerd/internal/serve/api"
 	"kept/ledgerd/internal/serve/report"
 	"kept/ledgerd/internal/watch/alert"
+	"kept/ledgerd/internal/watch/check"
 	"kept/ledgerd/internal/watch/heartbeat"
 	"kept/ledgerd/internal/watch/watchdog"
 )
@@ -98,6 +99,7 @@ func serve(ctx context.Context, o Options, l *opened, started func()) error {
 	parts.Go(func() { outbox.Run(ctx) })
 	parts.Go(func() { watch.Run(ctx) })
 	parts.Go(func() { beat.Run(ctx) })
+	parts.Go(func() { check.Run(ctx, w) })
 	parts.Go(func() { followTokens(ctx, o, guard) })
 
 	address := datadir.Address{URL: url, PID: os.Getpid(), Version: o.Version, Managed: o.Managed, Certificate: o.Config.TLSCert}

@@ -12,6 +12,7 @@ import (
 	"kept/guest/wire"
 	"kept/host"
 	"kept/ledgerd/internal/core/audience"
+	"kept/ledgerd/internal/core/commitment"
 	"kept/ledgerd/internal/core/job"
 	"kept/ledgerd/internal/core/party"
 	"kept/ledgerd/internal/core/view"
@@ -26,6 +27,7 @@ import (
 	"kept/ledgerd/internal/serve/tool"
 	"kept/ledgerd/internal/stories/ledgertest"
 	"kept/ledgerd/internal/text/display"
+	"kept/ledgerd/internal/watch/news"
 	"kept/ledgerd/internal/watch/watchdog"
 )
 
@@ -92,10 +94,25 @@ func (w *world) dispatch(c command) error {
 		w.watchdog.Stride = w.duration(subject)
 	case "gateway", "channel", "gap", "turn", "job", "task", "reader":
 		w.playGateway(c)
-	case "tool", "send", "end", "delivered", "start", "poll":
+	case "tool", "send", "end", "delivered", "start", "poll", "used":
 		w.playTurn(c)
 	case "answer": // WAKE-UP|all [REPLY]: a turn that only replies, for that wake-up or for each that waits
 		w.gateway.answer(subject, w.withIDs(c.words[2]))
+	case "checked": // ID EXIT-CODE|timeout|unchecked [OUTPUT]: the result of its gate's check
+		return w.Do(w.t.Context(), func(tx *writer.Tx) error {
+			held, result := tx.Commitment(subject), commitment.Checked{Program: "make", Output: c.words[3]}
+			var err error
+			if result.ExitCode, err = strconv.Atoi(c.words[2]); err != nil {
+				result.Cause = c.words[2]
+			}
+			result.Gate = cmp.Or(c.args["gate"], held.Gate)
+			work.Observe(tx, work.Watchdog, held, result)
+			return nil
+		})
+	case "heartbeat": // AGENT
+		if context := w.gateway.heartbeat(subject, ""); !w.gateway.refuses(context) {
+			w.say("the heartbeat runs")
+		}
 	case "erase": // ID
 		_, err := work.Erase(w.t.Context(), w.Writer, subject)
 		return err
@@ -112,7 +129,8 @@ func (w *world) dispatch(c command) error {
 			tx.Tx.Delete(store.Messages, store.Key(at.Channel, store.Number(at.MessageSeq)))
 			return nil
 		})
-	case "prompt", "message", "state", "address", "tally", "score", "routines", "story", "promises", "report", "search", "inbox":
+	case "prompt", "message", "state", "address", "tally", "score", "routines", "story", "promises", "report", "search", "inbox",
+		"spend":
 		w.Look(w.t, func(s writer.Snapshot) { w.inspect(s, c) })
 	default: // a tool without its casehub_, then AGENT, or a TURN that announces the call
 		return w.call("casehub_"+verb, subject, c.args)
@@ -214,6 +232,10 @@ func (w *world) playTurn(c command) {
 	switch c.words[0] {
 	case "tool": // TURN ok|failed|running|unknown|hangs [run=COMMAND timeout=]
 		t.exec(outcome, c.args["run"], w.duration(c.args["timeout"]))
+	case "used": // TURN TOKENS [usd= model=]
+		tokens, _ := strconv.ParseFloat(outcome, 64)
+		usd, _ := strconv.ParseFloat(c.args["usd"], 64)
+		t.use(cmp.Or(c.args["model"], "small"), tokens, usd)
 	case "start":
 		t.startTask(outcome, c.words[3])
 	case "poll": // TURN NAME [exit=]: the process tool looks at a command
@@ -309,6 +331,13 @@ func (w *world) inspect(s writer.Snapshot, c command) {
 		w.say("%q finds %d", subject, len(found.Commitments))
 		for _, r := range found.Commitments {
 			w.say("  %s %s", r.ID, r.Task)
+		}
+	case "spend": // BY [since=]
+		since, _ := time.Parse(time.DateOnly, c.args["since"])
+		rows, err := report.Spending(s, since, subject)
+		ledgertest.Must(w.t, err)
+		for _, row := range rows {
+			w.say("%s: %s", row.Name, news.Usage(row.Usage))
 		}
 	case "inbox":
 		status := report.Health(s, report.Daemon{}, w.outbox.Status(s), nil)

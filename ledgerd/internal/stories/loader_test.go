@@ -44,6 +44,7 @@ type loader struct {
 
 	ownerChat, channelDown bool
 	deaf, frozen           bool // its scheduler's hooks are lost; it does nothing at all
+	holds                  bool // some budget does
 	holding                []string
 }
 
@@ -155,6 +156,16 @@ func (l *loader) ping() roster.Producer {
 // poll takes the daemon's orders, and reports whether there were any.
 func (l *loader) poll() bool {
 	gateway := l.ping()
+	var held []any
+	l.Look(l.t, func(s writer.Snapshot) {
+		for _, agent := range recorder.Held(s, gateway) {
+			held = append(held, agent)
+		}
+	})
+	if held != nil || l.holds {
+		l.holds = held != nil
+		l.hook(host.Hook{Name: "holds", Event: object{"agents": held}})
+	}
 	wakes, err := watchdog.Wakes(l.t.Context(), l.Writer, gateway)
 	ledgertest.Must(l.t, err)
 	l.narrate()

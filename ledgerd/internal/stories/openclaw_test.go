@@ -121,6 +121,21 @@ func (t *turn) sendMessage(target, text string) {
 	}
 }
 
+func (t *turn) use(model string, tokens, usd float64) {
+	usage := object{"input": tokens - 10, "output": 10.0, "total": tokens, "cost": object{"total": usd}}
+	t.gateway.hook(host.Hook{Name: "llm_output", Event: object{"provider": "lab", "model": model, "usage": usage}, Context: t.context})
+}
+
+// refuses asks, as OpenClaw does before a routine's turn or a heartbeat, whether a budget holds it.
+func (l *loader) refuses(context object) bool {
+	refused := l.hook(host.Hook{Name: "before_agent_reply", Event: object{}, Context: context}).Result != nil
+	if refused {
+		l.narrate()
+		l.say("a %s turn of %s is refused", context["trigger"], context["agentId"])
+	}
+	return refused
+}
+
 func (t *turn) end(outcome, reply string) {
 	t.ended = true
 	message := object{"role": "assistant", "content": reply}

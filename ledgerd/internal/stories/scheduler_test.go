@@ -155,7 +155,11 @@ func (l *loader) runDue() {
 		}
 		if !j.endAt.IsZero() && !j.endAt.After(l.Now()) {
 			result, _, _ := strings.Cut(j.will[0], ":")
-			l.runTurn(j, result, strings.TrimPrefix(j.will[0], result))
+			if l.holds && l.refuses(object{"agentId": j.agent, "jobId": j.id(), "trigger": "cron"}) {
+				result = "silent"
+			} else {
+				l.runTurn(j, result, strings.TrimPrefix(j.will[0], result))
+			}
 			j.will = j.will[min(1, len(j.will)-1):]
 			l.finishRun(j, result)
 		}

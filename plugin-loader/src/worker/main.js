@@ -8,7 +8,7 @@ import { Recorder } from "./recorder.js";
 /** @import { MessagePort } from "node:worker_threads" */
 /** @import { Item, Question, ToWorker, Warn, WorkerData } from "../types.js" */
 
-const ERASABLE = ["promise", "morePromises", "claims", "doneClaims", "answer", "endings", "audience", "jobs"];
+const ERASABLE = ["promise", "morePromises", "claims", "doneClaims", "answer", "endings", "audience", "jobs", "label", "request", "excerpt"];
 
 const port = /** @type {MessagePort} */ (parentPort);
 const data = /** @type {WorkerData} */ (workerData);

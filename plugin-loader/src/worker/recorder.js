@@ -81,8 +81,7 @@ export class Recorder {
   /** @param {{args: string, owner?: boolean}} command */
   async chat(command) {
     await this.#sender.flush();
-    const operator = command.owner === true && /^\s*(approve|deny)(\s|$)/i.test(command.args);
-    return (await this.#daemon.post("/v1/plugin/chat", JSON.stringify(command), { operator })).body;
+    return (await this.#daemon.post("/v1/plugin/chat", JSON.stringify(command), { operator: command.owner === true })).body;
   }
 
   async stop() {

@@ -11,6 +11,7 @@ import (
 	"kept/ledgerd/internal/core/commitment"
 	"kept/ledgerd/internal/core/party"
 	"kept/ledgerd/internal/core/view"
+	"kept/ledgerd/internal/ledger/entry"
 	"kept/ledgerd/internal/ledger/store"
 )
 
@@ -100,7 +101,11 @@ func OfWake(s view.State, c *commitment.Commitment) wire.Audience {
 	if c.ForAnAgent() && !c.Relaying() {
 		return wire.Audience{}
 	}
-	chat := Of(s, c).Address()
+	a := Of(s, c)
+	if c.Origin == entry.FromBroadcast && !a.Known() { // no person waits, and the answers are the asker's own business
+		return wire.Audience{}
+	}
+	chat := a.Address()
 	chat.Person = "" // nobody wrote
 	return chat
 }

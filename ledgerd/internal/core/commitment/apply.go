@@ -22,6 +22,8 @@ func (c Commitment) Apply(e *entry.Entry) Commitment {
 	}
 	c.Last = e.Seq
 	c.applyNotes(&before, e)
+	c.applyTrial(e)
+	c.applyVote(e)
 	c.applyWake(e)
 	c.applyPause(&before, e)
 	c.applyNews(&before, e)
@@ -46,6 +48,12 @@ func opened(e *entry.Entry) Commitment {
 		c.moveTo(e.Obligor)
 		c.Channel = e.Post.Channels[0]
 		c.Command = &Command{Channel: c.Channel, MessageSeq: e.Post.MessageSeq}
+	case entry.FromBroadcast:
+		c.addAsker(Seat{Place: Place{Agent: e.Requester, Conversation: e.Conversation}, Gateway: e.Gateway})
+		c.moveTo(e.Obligor)
+		c.Phase = Polling
+	case entry.FromBallot:
+		c.Poll = Poll{For: e.For, Gate: e.Gate, Options: e.Count}
 	default:
 	}
 	return c
@@ -140,7 +148,7 @@ func (c *Commitment) changeClosed(e *entry.Entry) {
 		c.Evidence = e.Evidence
 	default:
 	}
-	if !e.Until.IsZero() {
+	if !e.Until.IsZero() && e.Kind != entry.VoteAsked {
 		c.Until = e.Until
 	}
 }

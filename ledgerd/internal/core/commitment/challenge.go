@@ -20,7 +20,7 @@ func (Unchallenged) decide(s *step) error {
 	return nil
 }
 
-// leaveUnsettled closes a claim for the digest to quote. A claim pages nobody.
+// leaveUnsettled closes a claim, for the digest to quote, or a ballot. Neither pages anybody.
 func (s *step) leaveUnsettled() {
 	s.close(s.ownEntry(entry.Expired, entry.CauseLapsed), "")
 }
@@ -44,19 +44,6 @@ func (w WakeEnded) settleClaim(s *step) error {
 		w.Done.Cause = entry.CauseAnswer
 	}
 	return w.Done.decide(s)
-}
-
-// checkClaim waits for a challenge that is on its way or at work, and no longer.
-func (t TimeUp) checkClaim(s *step, unwatched bool) {
-	w := s.c.Wake
-	underWay := (t.WakeQueued || t.Turn.Running(s.Now)) && s.Now.Sub(w.Since) < s.TurnTTL
-	if s.Grace == 0 || !underWay && !unwatched {
-		s.leaveUnsettled()
-		return
-	}
-	e := s.entry(entry.Extended, entry.CauseTurn)
-	e.Deadline = s.Now.Add(s.Grace)
-	s.record(e, "")
 }
 
 // Unmade reports whether c is the claim of a tool call that was only written out. The person still waits for that work.

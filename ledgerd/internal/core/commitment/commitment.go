@@ -41,6 +41,7 @@ const (
 	Carried Phase = "carried" // a job is at work for it, and nobody is woken
 	Waiting Phase = "waiting" // a person must answer, and the clock is stopped
 	Held    Phase = "held"    // a gate holds its done, and the clock is stopped
+	Polling Phase = "polling" // it is a broadcast, and its ballots have the clocks
 	Closed  Phase = "closed"
 )
 
@@ -87,7 +88,7 @@ type Commitment struct {
 	// Checkpoint is the latest note, or the reason for a block or a denial, which Setback then names.
 	Checkpoint entry.Ref `json:"checkpoint,omitempty"`
 	Setback    string    `json:"setback,omitempty"`
-	// NoteBy is the person who wrote Checkpoint, and empty if an agent did.
+	// NoteBy is who wrote Checkpoint, and empty if a holder did.
 	NoteBy string `json:"noteBy,omitempty"`
 	// Notes is its latest texts other than the task, for searching.
 	Notes []entry.Ref `json:"notes,omitempty"`
@@ -97,7 +98,13 @@ type Commitment struct {
 	Question entry.Ref `json:"question,omitempty"` // while it is [Waiting]
 	// Gate holds its done. That of an expired commitment can be held too.
 	Gate      string    `json:"gate,omitempty"`
+	Trial     Trial     `json:"trial,omitzero"`
 	StoppedAt time.Time `json:"stoppedAt,omitzero"` // when the clock was stopped
+
+	// Ballots is those of its latest review, or of a broadcast, whose Options these are. A ballot itself has a Poll.
+	Ballots []Ballot    `json:"ballots,omitempty"`
+	Options []entry.Ref `json:"options,omitempty"`
+	Poll    Poll        `json:"poll,omitzero"`
 
 	// Until is when the present wait runs out: for overdue work, for a job, for the person's answer, or for a relay.
 	Until   time.Time `json:"until,omitzero"`
@@ -156,6 +163,16 @@ func (c *Commitment) Ticking() bool {
 	return c.Phase == Owed || c.Phase == Woken
 }
 
+// IsPromise reports whether it is a promise or asked-for work, and not a turn or a device of Kept's.
+func (c *Commitment) IsPromise() bool {
+	return c.Origin != entry.FromTurn && c.Origin != entry.FromClaim && !c.Origin.IsVote()
+}
+
+// hasGrace is false of a claim and a ballot, which end at their deadline with no wake-up for it.
+func (c *Commitment) hasGrace() bool {
+	return c.Origin != entry.FromClaim && c.Origin != entry.FromBallot
+}
+
 // Overdue reports whether it is in its grace period.
 func (c *Commitment) Overdue() bool {
 	return c.Ticking() && !c.Until.IsZero()
@@ -164,6 +181,8 @@ func (c *Commitment) Overdue() bool {
 // Status is the one word, beyond its state, that matters most about a commitment that needs something.
 func (c *Commitment) Status() string {
 	switch {
+	case c.Gate != "" && c.Trial.Step != AtPerson:
+		return "checking"
 	case c.Gate != "":
 		return "gated"
 	case !c.Live():
@@ -204,7 +223,7 @@ func (c *Commitment) Home() Seat {
 
 // ForAnAgent reports whether the obligor answers to another agent, and not to the audience itself.
 func (c *Commitment) ForAnAgent() bool {
-	return c.Home().Agent != c.Obligor
+	return c.Home().Agent != c.Obligor || c.Origin == entry.FromBallot
 }
 
 // At reports whether the work is owed or awaited in a place.
@@ -217,8 +236,11 @@ func (c *Commitment) Involves(agent string) bool {
 	return c.Obligor == agent || c.Requester == agent || slices.Contains(c.Former, agent)
 }
 
-// LastWorker is the last holder that was not the operator.
+// LastWorker is the last holder that was not the operator, or the asker of a broadcast.
 func (c *Commitment) LastWorker() string {
+	if c.Origin == entry.FromBroadcast {
+		return c.Requester
+	}
 	if c.Obligor == party.Operator && len(c.Former) > 0 {
 		return c.Former[len(c.Former)-1]
 	}

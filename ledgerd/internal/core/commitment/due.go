@@ -29,8 +29,8 @@ func (t TimeUp) decide(s *step) error {
 		t.checkTurn(s, unwatched)
 	case c.Phase == Waiting:
 		s.close(s.entry(entry.Cancelled, entry.CauseUnanswered), "")
-	case c.Origin == entry.FromClaim && c.Ticking():
-		t.checkClaim(s, unwatched)
+	case !c.hasGrace() && c.Ticking():
+		t.endUnlessUnderWay(s, unwatched)
 	case c.Phase == Carried && unwatched:
 		s.allowCatchUp(entry.CauseDowntime)
 	case c.Phase == Carried: // which follow looks into
@@ -66,6 +66,22 @@ func (t TimeUp) checkTurn(s *step, unwatched bool) {
 		s.expire(entry.CauseSilence)
 		return
 	}
+	s.record(e, "")
+}
+
+// endUnlessUnderWay waits for a challenge or a review that is on its way or at work, and no longer. A broadcast keeps
+// to its time.
+func (t TimeUp) endUnlessUnderWay(s *step, unwatched bool) {
+	underWay := (t.WakeQueued || t.Turn.Running(s.Now)) && s.Now.Sub(s.c.Wake.Since) < s.TurnTTL
+	if s.c.Origin == entry.FromBallot && s.c.Poll.Gate == "" {
+		underWay = false
+	}
+	if s.Grace == 0 || !underWay && !unwatched {
+		s.leaveUnsettled()
+		return
+	}
+	e := s.entry(entry.Extended, entry.CauseTurn)
+	e.Deadline = s.Now.Add(s.Grace)
 	s.record(e, "")
 }
 

@@ -71,6 +71,8 @@ func (w WakeEnded) decide(s *step) error {
 		}
 	case holds && w.Outcome == entry.OutcomeOK && wake.Reason == entry.WakeChallenge:
 		return w.settleClaim(s)
+	case holds && w.Outcome == entry.OutcomeOK && wake.Reason == entry.WakeVote:
+		return w.settleBallot(s)
 	case holds && w.Outcome == entry.OutcomeOK && (w.Tagged || !w.Acted):
 		return w.settle(s, w.ending(s, wake.Reason))
 	}

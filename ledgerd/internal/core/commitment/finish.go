@@ -12,6 +12,7 @@ type Done struct {
 	Evidence *entry.Evidence
 	// Hold is why a gate matches the task or the outcome, if one does. GateID is the id for a new gate.
 	Hold, GateID string
+	Steps        *entry.Steps
 	// Repeats says that it adds nothing to the report that a gate already holds.
 	Repeats bool
 	// Private says that the outcome is conversation, to be stored only if the operator must decide on it.
@@ -19,6 +20,9 @@ type Done struct {
 }
 
 func (d Done) decide(s *step) error {
+	if s.c.Origin.IsVote() {
+		return d.answer(s)
+	}
 	if s.c.State != Expired {
 		if err := s.c.needLive(); err != nil {
 			return err
@@ -50,13 +54,6 @@ func (d Done) passesNoGate(c *Commitment) bool {
 		c.Reminder && (d.Cause == entry.CauseAnswer || d.Cause == entry.CauseJob || c.Wake.Turn != "")
 }
 
-func (d Done) hold(s *step) {
-	e := s.entry(entry.GateOpened, d.Hold)
-	e.Gate, e.Evidence = d.GateID, d.Evidence
-	s.record(e, d.Outcome)
-	s.alert(entry.AlertGate)
-}
-
 // accept records a done that has passed the gates. After expiry it reopens nothing.
 func (s *step) accept(e *entry.Entry, outcome string) {
 	if s.c.Live() {
@@ -84,7 +81,7 @@ func (s *step) close(e *entry.Entry, words string) {
 }
 
 // Stalls reports whether the entry that closes a stage keeps its case from going on. A doubtful done does,
-// unless the operator stands behind it.
+// unless the operator or a gate stands behind it.
 func Stalls(closing *entry.Entry) bool {
 	if closing.Kind != entry.Fulfilled {
 		return closing.Kind != entry.Cancelled
@@ -93,38 +90,8 @@ func Stalls(closing *entry.Entry) bool {
 }
 
 func doubted(evidence *entry.Evidence, cause string) bool {
-	return evidence.Verdict == entry.Doubtful && cause != entry.CauseApproval && cause != entry.CauseOperator
-}
-
-// Approve lets through the done that a gate holds.
-type Approve struct {
-	Note string
-	// Report is the entry that opened the gate, with the outcome and the evidence of the done.
-	Report *entry.Entry
-}
-
-func (a Approve) decide(s *step) error {
-	approval := s.entry(entry.GateApproved, "")
-	approval.Gate = s.c.Gate
-	s.record(approval, a.Note)
-
-	done := *a.Report
-	done.Kind, done.Cause = entry.Fulfilled, entry.CauseApproval
-	s.accept(&done, "")
-	return nil
-}
-
-// Deny gives the work back, with the time that it had left and at least the ttl. Expired work stays expired.
-type Deny struct{ Reason string }
-
-func (d Deny) decide(s *step) error {
-	e := s.entry(entry.GateDenied, "")
-	e.Gate = s.c.Gate
-	if s.c.Live() {
-		e.Deadline, e.WakeFor = s.leavingTTL(), s.wakeFor(s.c.Obligor, entry.WakeDenied)
-	}
-	s.record(e, d.Reason)
-	return nil
+	vouchedFor := cause == entry.CauseApproval || cause == entry.CauseOperator || cause == entry.CausePassed
+	return evidence.Verdict == entry.Doubtful && !vouchedFor
 }
 
 // GiveUp is the obligor's word that the work will not be done.
@@ -136,7 +103,11 @@ type GiveUp struct {
 }
 
 func (g GiveUp) decide(s *step) error {
-	if err := s.c.needWorkable(); err != nil {
+	err := s.c.needWorkable()
+	if s.c.Origin == entry.FromBallot {
+		err = s.needOwnBallot()
+	}
+	if err != nil {
 		return err
 	}
 	cause := entry.CauseSaid

@@ -84,7 +84,8 @@ type TurnOver struct {
 }
 
 func (t TurnOver) decide(s *step) error {
-	if s.c.Unsaid.Turn == s.by.Turn && !t.Heard {
+	// No reply can have told them that a gate has passed the work, since the agent is not told that.
+	if s.c.Unsaid.Turn == s.by.Turn && (!t.Heard || s.c.Cause == entry.CausePassed) {
 		s.tellUnsaid(t)
 	}
 	return nil
@@ -105,7 +106,7 @@ func (s *step) tellUnsaid(t TurnOver) {
 	case entry.NewsDone:
 		neverTold := !audience.Spoken || c.Reminder
 		approvedByAnother := c.Cause == entry.CauseApproval && !audience.Owner
-		owed = owed && (audience.Asked || t.Elsewhere || neverTold && (t.Woken || approvedByAnother))
+		owed = owed && (audience.Asked || t.Elsewhere || c.Cause == entry.CausePassed || neverTold && (t.Woken || approvedByAnother))
 	case entry.NewsCancelled: // they withdrew it themselves
 		owed = audience.Asked
 	default:
@@ -119,6 +120,7 @@ func (s *step) tellUnsaid(t TurnOver) {
 // outside any chat reads the ledger.
 func (s *step) tell(news entry.News) {
 	switch audience := s.Audience(); {
+	case s.c.Origin == entry.FromBroadcast && !audience.Waits:
 	case audience.Reachable:
 		s.record(s.ownEntry(entry.NoticeRaised, string(news)), "")
 	case !audience.Asked:
@@ -129,14 +131,14 @@ func (s *step) tell(news entry.News) {
 }
 
 // postAndRelay records how the work ended. If it was done for an agent behind which a person waits, that
-// agent is woken to tell them.
+// agent is woken to tell them. The asker of a broadcast is woken in any case.
 func (s *step) postAndRelay(e *entry.Entry, words string, kind entry.MessageType) {
 	var audience Audience
 	if s.c.ForAnAgent() {
 		audience = s.Audience()
 	}
 	ownAct := s.by.Agent == party.Member || s.by.Agent == party.Operator && audience.Owner && e.Cause != entry.CauseApproval
-	needed := audience.Waits && audience.Addressable && !ownAct
+	needed := (audience.Waits && audience.Addressable || s.c.Origin == entry.FromBroadcast) && !ownAct
 	if needed && s.Wakeable(s.c.Home().Agent) {
 		e.WakeFor, e.Until = entry.WakeRelay, s.Now.Add(s.Grace)
 	}

@@ -11,6 +11,12 @@ import (
 // maxNotes is how many of a commitment's texts a search looks at, beside its task and its excerpts.
 const maxNotes = 32
 
+// The authors of a note who are neither its agent nor a person.
+const (
+	ByCheck    = "check"
+	ByReviewer = "reviewer"
+)
+
 // Excerpt is the beginning of the request behind a commitment, or of the reply that ended it.
 type Excerpt struct{ Of, Words string }
 
@@ -47,7 +53,7 @@ func (c *Commitment) applyNotes(before *Commitment, e *entry.Entry) {
 	if c.Checkpoint != before.Checkpoint {
 		c.NoteBy = ""
 		if !party.IsAgent(e.Actor) {
-			c.NoteBy = e.Actor
+			c.NoteBy = cmp.Or(map[string]string{entry.CauseCheck: ByCheck, entry.CauseRejected: ByReviewer}[e.Cause], e.Actor)
 		}
 	}
 }

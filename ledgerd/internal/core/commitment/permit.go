@@ -32,9 +32,12 @@ func (c *Commitment) needLive() error {
 
 // needWorkable refuses a commitment that has ended, or whose done waits at a gate.
 func (c *Commitment) needWorkable() error {
+	if c.Origin.IsVote() && c.Live() {
+		return errVote(c)
+	}
 	if c.Phase == Held {
 		return refusal.New(refusal.InvalidArgument,
-			"%s was reported done and waits for the operator to decide gate %s; until then only a corrected done is taken",
+			"%s was reported done and waits at gate %s; until that is decided only a corrected done is taken",
 			c.ID, c.Gate)
 	}
 	return c.needLive()

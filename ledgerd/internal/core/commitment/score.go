@@ -27,7 +27,7 @@ type Score struct {
 // a turn's work unless it outlasted the turn, and what a person finished or withdrew counts for no agent.
 func (c *Commitment) Counts() bool {
 	byPerson := c.Cause == entry.CauseOperator || c.Cause == entry.CauseMember || c.Obligor == party.Operator
-	return !c.Score.DueBy.IsZero() && !byPerson && c.Origin != entry.FromClaim
+	return !c.Score.DueBy.IsZero() && !byPerson && c.Origin != entry.FromClaim && !c.Origin.IsVote()
 }
 
 // KeptAfterWake reports whether the work was done only once its agent had been woken for it.
@@ -64,7 +64,7 @@ func (c *Commitment) applyScore(before *Commitment, e *entry.Entry) {
 	default:
 		c.excuse(e)
 	}
-	if before.Live() && !c.Live() && !c.Counts() && (c.State != Expired || c.Origin == entry.FromClaim) {
+	if before.Live() && !c.Live() && !c.Counts() && (c.State != Expired || !c.hasGrace()) {
 		s.Late = false
 	}
 }

@@ -47,6 +47,10 @@ type World struct {
 	Pause *Pause
 	// MoreStages says that the commitment is a stage of a case, and not the last.
 	MoreStages bool
+	// HeldDone returns the entry that opened its gate, with the outcome and the evidence of the done.
+	HeldDone func() *entry.Entry
+	// Running reports whether a turn is at work, and Vouched whether a gateway has named an agent as its own.
+	Running, Vouched func(string) bool
 }
 
 // Decision is an entry to be appended, and the words that are to become its text.
@@ -64,7 +68,7 @@ func Decide(c Commitment, by Actor, event Event, w World) ([]Decision, error) {
 	s.follow()
 	s.dropUnneededWake()
 	// Outside a turn, no reply is going to tell the audience.
-	if by.Turn == "" && s.c.Unsaid != c.Unsaid {
+	if by.Turn == "" && s.c.Unsaid != c.Unsaid && !s.Running(s.c.Unsaid.Turn) {
 		s.tellUnsaid(TurnOver{})
 	}
 	return s.decided, nil

@@ -34,6 +34,11 @@ type Turn struct {
 	Pending []PendingCall `json:"pending,omitempty"`
 	Gap     bool          `json:"gap,omitempty"`
 
+	Spent entry.Usage `json:"spent,omitzero"`
+	// Streaks is the tools whose latest calls failed, and Looping the first that has failed [MaxStreak] times.
+	Streaks []Streak `json:"streaks,omitempty"`
+	Looping string   `json:"looping,omitempty"`
+
 	// The commitments that it acted on. Committed is what it promised or claimed; Continued, what it otherwise
 	// kept alive or asked of others; Answered, what had waited for the message that began it.
 	Committed []string `json:"committed,omitempty"`
@@ -57,6 +62,31 @@ type PendingCall struct {
 	Call  string    `json:"call"`
 	Seq   int64     `json:"seq"`
 	Until time.Time `json:"until"`
+}
+
+// MaxStreak is how often in a row one tool may fail in a turn before a person is told.
+const MaxStreak = 30
+
+// Streak is how often in a row a tool has failed.
+type Streak struct {
+	Tool   string `json:"tool"`
+	Failed int    `json:"failed"`
+}
+
+func (t *Turn) countStreak(e *entry.Entry) {
+	streak := Streak{Tool: e.Tool}
+	if i := slices.IndexFunc(t.Streaks, func(s Streak) bool { return s.Tool == e.Tool }); i >= 0 {
+		streak, t.Streaks = t.Streaks[i], slices.Concat(t.Streaks[:i], t.Streaks[i+1:])
+	}
+	if e.Outcome != entry.OutcomeFailed {
+		return
+	}
+	const remembered = 8
+	streak.Failed++
+	t.Streaks = append(slices.Clip(t.Streaks[max(0, len(t.Streaks)-remembered+1):]), streak)
+	if streak.Failed == MaxStreak {
+		t.Looping = cmp.Or(t.Looping, e.Tool)
+	}
 }
 
 // Running reports whether the turn has not ended and has shown a recent enough sign of life.
@@ -86,6 +116,12 @@ func (t *Turn) Apply(e *entry.Entry) {
 	case e.Kind == entry.ReplyDelivered && t.Delivery != entry.OutcomeFailed: // a reply may go in parts
 		t.Delivery = e.Outcome
 	}
+	if e.Kind == entry.ToolCompleted {
+		t.countStreak(e)
+	}
+	if e.Spent != nil {
+		t.Spent = t.Spent.Plus(e.Spent.Usage)
+	}
 	if e.Kind == entry.ToolCompleted && (e.Work || e.Effect != "") { // release 0.1.0 recorded no effects
 		t.Calls = t.Calls.With(claim.Call{
 			Effect: cmp.Or(effect.Effect(e.Effect), effect.Other), Outcome: claim.Outcome(e.Outcome), Tool: e.Tool, Seq: e.Seq, Aside: !e.Work,
@@ -106,7 +142,7 @@ func (t *Turn) Note(e *entry.Entry) bool {
 	switch {
 	case e.Kind == entry.Adopted, e.Kind == entry.Acknowledged, e.Kind == entry.Opened && e.Origin == entry.FromSelf:
 		list = &t.Committed
-	case e.Kind == entry.Opened && e.Origin == entry.FromCommand,
+	case e.Kind == entry.Opened && (e.Origin == entry.FromCommand || e.Origin == entry.FromBroadcast),
 		slices.Contains([]entry.Kind{entry.Checkpointed, entry.Blocked, entry.Escalated, entry.Delegated, entry.GateOpened, entry.Waiting}, e.Kind):
 		list = &t.Continued
 	case e.Kind == entry.Opened && e.Origin == entry.FromSpeech:

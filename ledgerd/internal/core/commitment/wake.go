@@ -153,6 +153,7 @@ func (w SendWake) decide(s *step) error {
 		s.leaveUnsettled()
 	case reason == entry.WakeRelay:
 		s.tell(s.c.Ending())
+	case reason == entry.WakeVote: // its silence will be counted
 	case reason != entry.WakeDue && !s.c.Alerted: // what is due will expire, and alert, by itself
 		s.alert(entry.AlertUnwoken)
 	}

@@ -51,6 +51,7 @@ const (
 	OK          Result = "ok"
 	Silent      Result = "silent"
 	Skipped     Result = "skipped"
+	Held        Result = "held" // by its agent's budget
 	Failed      Result = "failed"
 	Undelivered Result = "undelivered"
 	Missed      Result = "missed"
@@ -107,6 +108,8 @@ func (j *Job) result() Result {
 	switch {
 	case j.Broke():
 		return Failed
+	case j.Outcome == entry.JobHeld:
+		return Held
 	case j.Outcome == entry.JobSkipped:
 		return Skipped
 	case j.Delivery == entry.Delivered || j.Spoke:

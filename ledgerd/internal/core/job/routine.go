@@ -27,6 +27,7 @@ func (j *Job) Trouble(p Policy) Result {
 		return Disabled
 	case j.State == entry.JobDisabled || j.State == entry.JobRunning: // by a person; this run may mend it
 		return ""
+	case last == Held: // of which the budget's own alert has told
 	case last == Missed:
 		if j.State == entry.JobDue && j.Next.Equal(j.Runs[len(j.Runs)-1].At) {
 			return Missed
@@ -52,7 +53,9 @@ func (j *Job) Over(p Policy) bool {
 		return true
 	case cause == Missed:
 		return j.Trouble(p) != Missed
-	case j.Trouble(p) != "" || last == "" || j.Runs[len(j.Runs)-1].At.Before(j.Incident.Since) || j.isBad(last) || last == Missed:
+	case last == "" || last == Missed || last == Held || j.isBad(last):
+		return false
+	case j.Trouble(p) != "" || j.Runs[len(j.Runs)-1].At.Before(j.Incident.Since):
 		return false
 	case last == Delivered:
 		return true

@@ -95,7 +95,7 @@ func (s State) noteClosing(c *commitment.Commitment) {
 	switch {
 	case c.Origin == entry.FromClaim && c.State == commitment.Expired:
 		topic = TopicUnsettled
-	case c.Origin == entry.FromClaim:
+	case c.Origin == entry.FromClaim || c.Origin.IsVote():
 		return
 	case c.Doubted():
 		topic = TopicDoubtful

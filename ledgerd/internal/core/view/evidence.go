@@ -22,7 +22,7 @@ func (s State) applyToEvidence(e *entry.Entry) {
 	switch e.Kind {
 	case entry.Opened, entry.Adopted, entry.Acknowledged:
 		switch {
-		case e.Origin == entry.FromCommand: // asking for work is no part of doing it
+		case e.Origin == entry.FromCommand || e.Origin == entry.FromBroadcast: // asking for work is no part of doing it
 		case e.Origin == entry.FromClaim: // the challenge is judged on what it does itself
 			s.Tx.Put(store.Evidence, key, commitment.EvidenceTurn{Aside: true})
 		case e.Origin == entry.FromTurn:

@@ -17,12 +17,13 @@ const (
 	Attention List = "attention" // gated, escalated or overdue
 	Review    List = "review"    // expired or doubtful, and not dealt with
 	Promises  List = "promises"  // all but the turns
+	ToCheck   List = "to-check"  // whose gate's check is yet to give its result
 	Paused    List = "paused"
 	Ended     List = "ended"  // by when they closed; of the turns, only those that expired or were doubted
 	Timers    List = "timers" // by when the watchdog must look
 )
 
-// Stuck lists the commitments that have one status: gated, escalated, overdue or waiting.
+// Stuck lists the commitments that have one status: checking, gated, escalated, overdue or waiting.
 func Stuck(status string) List { return list("stuck", status) }
 
 // HeldBy lists all commitments whose last obligor is party.
@@ -42,6 +43,9 @@ func OwedIn(p commitment.Place) List { return list("owed-in", p.Agent, p.Convers
 
 // AwaitedIn lists, by deadline, what a conversation asked of others or handed to them.
 func AwaitedIn(p commitment.Place) List { return list("awaited", p.Agent, p.Conversation) }
+
+// BallotsOf lists the answers that agent owes.
+func BallotsOf(agent string) List { return list("ballots", agent) }
 
 // InTurnOf lists the commitments of agent's running turns.
 func InTurnOf(agent string) List { return list("in-turn", agent) }
@@ -97,19 +101,25 @@ func listings(c *commitment.Commitment) []listing {
 	status := c.Status()
 	stuck := status == "gated" || status == "escalated" || status == "overdue"
 	add(stuck, Attention, opened)
-	add(stuck || status == "waiting", Stuck(status), opened)
+	add(stuck || status == "waiting" || status == "checking", Stuck(status), opened)
+	add(c.Trial.Step == commitment.AtCheck, ToCheck, opened)
 	add(c.Notice != 0, ToTell, opened)
 	add(c.Wake.Unstarted(), UnstartedIn(c.Wake.Gateway), opened)
 	if c.Wake.Wanted != "" {
 		seat := c.WakeSeat()
 		add(true, ToWake, store.Key(seat.Agent, seat.Gateway, seat.Conversation, opened))
 	}
+	if c.Origin == entry.FromBallot { // which is only its wake-up's business
+		add(c.Live(), BallotsOf(c.Obligor), opened)
+		add(!c.Live(), ClosedAs(c.State), opened)
+		return in
+	}
 	if !c.Live() {
 		add(true, ClosedAs(c.State), opened)
 		add(c.NeedsReview(), Review, opened)
 		add(c.Origin != entry.FromTurn || c.State == commitment.Expired || c.Doubted(), Ended, stamp(c.ClosedAt)+opened)
 		add(c.State == commitment.Expired && !c.ResolvedLate && c.Origin != entry.FromClaim, LapsedBy(c.Obligor), opened)
-		if c.Evidence != nil {
+		if c.Evidence != nil && c.Origin != entry.FromBroadcast {
 			add(true, Judged(c.Evidence.Verdict), opened)
 		}
 		return in

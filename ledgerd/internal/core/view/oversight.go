@@ -7,7 +7,7 @@ import (
 	"kept/ledgerd/internal/ledger/store"
 )
 
-// Gate is a done that waits, or waited, for a person.
+// Gate is a done that waits, or waited, for a decision.
 type Gate struct {
 	ID         string    `json:"id"`
 	Commitment string    `json:"commitment"`

@@ -100,6 +100,7 @@ func (s State) Apply(e *entry.Entry, about Subject) {
 	s.applyToGateway(e)
 	s.applyToAlerts(e)
 	s.applyToPause(e)
+	s.applyToSpending(e)
 }
 
 func (s State) applyToCommitment(e *entry.Entry, c *commitment.Commitment) {

@@ -8,7 +8,6 @@ import (
 	"kept/ledgerd/internal/core/party"
 	"kept/ledgerd/internal/core/refusal"
 	"kept/ledgerd/internal/core/writer"
-	"kept/ledgerd/internal/ledger/entry"
 	"kept/ledgerd/internal/text/display"
 )
 
@@ -43,7 +42,7 @@ func askAgain(tx *writer.Tx, order Order) (*commitment.Commitment, error) {
 		return nil, err
 	}
 	// The task of a turn names only a tool, and that of a claim is a report.
-	if text := tx.Text(earlier.Task); text != nil && earlier.Origin != entry.FromTurn && earlier.Origin != entry.FromClaim {
+	if text := tx.Text(earlier.Task); text != nil && earlier.IsPromise() {
 		order.Text = cmp.Or(strings.TrimSpace(order.Text), text.Words)
 	}
 	order.To = cmp.Or(party.Fold(order.To), earlier.LastWorker())

@@ -7,7 +7,6 @@ import (
 	"github.com/google/uuid"
 
 	"kept/guest/claim"
-	"kept/guest/risk"
 	"kept/ledgerd/internal/core/commitment"
 	"kept/ledgerd/internal/core/party"
 	"kept/ledgerd/internal/core/writer"
@@ -29,8 +28,14 @@ type Finished struct {
 	Gated         bool   `json:"gated,omitempty"`
 	GateID        string `json:"gateId,omitempty"`
 	PendingReason string `json:"pendingReason,omitempty"`
+	Next          string `json:"next,omitempty"`
 
 	ResolvedLate bool `json:"resolvedLate,omitempty"`
+}
+
+var nextSteps = map[commitment.Step]string{
+	commitment.AtCheck:  "A check runs now. If it fails, you are woken with its output. Say that the work is being checked.",
+	commitment.AtReview: "Reviewers look at it now. If one rejects it, you are woken with the reason. Say that it is in review.",
 }
 
 // Done is an agent's word that the work is finished.
@@ -51,6 +56,7 @@ func Finish(tx *writer.Tx, by Caller, c *commitment.Commitment, outcome, cause s
 		return Finished{}, err
 	case c.Gate != "":
 		f.Gated, f.GateID, f.PendingReason = true, c.Gate, tx.Gate(c.Gate).Reason
+		f.Next = nextSteps[c.Trial.Step]
 	case c.State == commitment.Expired:
 		f.ResolvedLate = true
 	default:
@@ -64,8 +70,8 @@ func Finish(tx *writer.Tx, by Caller, c *commitment.Commitment, outcome, cause s
 func Report(s writer.Snapshot, by Caller, c *commitment.Commitment, outcome, cause string) commitment.Done {
 	done := commitment.Done{Outcome: outcome, Cause: cause, GateID: uuid.NewString()}
 	done.Evidence, _ = Judge(s, by, c, claim.InOutcome(outcome))
-	if decision := Classify(s, c, outcome); decision.Gated {
-		done.Hold = decision.Reason
+	if rule := GateFor(s, c, outcome); rule != nil {
+		done.Hold, done.Steps = rule.Reason, rule.Steps(append(slices.Clone(c.Former), c.Obligor, by.Agent))
 	}
 	if gate := s.Gate(c.Gate); gate != nil {
 		done.Hold = cmp.Or(done.Hold, gate.Reason)
@@ -74,15 +80,19 @@ func Report(s writer.Snapshot, by Caller, c *commitment.Commitment, outcome, cau
 	return done
 }
 
-// Classify says whether a gate would hold a done.
-func Classify(s writer.Snapshot, c *commitment.Commitment, outcome string) risk.Decision {
+// GateFor returns the rule that would hold a done, or nil. Work that a check or a reviewer has seen cannot escape
+// them by other words.
+func GateFor(s writer.Snapshot, c *commitment.Commitment, outcome string) *config.Gate {
 	agent := c.Obligor
 	if _, queued := party.AsQueue(agent); queued {
 		agent = cmp.Or(AgentToWake(s, agent), agent)
 	}
 	task := s.Words(c.Task)
-	texts := []string{task, outcome, task + " " + outcome}
-	return s.Config.Gates.Classify(risk.Action{Agent: agent, Tool: config.DoneTool, Texts: texts})
+	rule := s.Config.GateFor(agent, task, outcome, task+" "+outcome)
+	if steps := c.Trial.Steps; steps != nil {
+		return cmp.Or(s.Config.Gate(steps.Rule), rule)
+	}
+	return rule
 }
 
 // Judge gives the verdict on a done. It counts all of the closing turn, whatever part of it counted before. It also

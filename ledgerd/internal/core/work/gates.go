@@ -29,7 +29,7 @@ func Decide(tx *writer.Tx, by Caller, id string, approve bool, reason string) (*
 	}
 	c := tx.Commitment(gate.Commitment)
 	if approve {
-		return act(tx, by, c, commitment.Approve{Note: reason, Report: tx.Entry(gate.Claim)})
+		return act(tx, by, c, commitment.Approve{Note: reason})
 	}
 	return act(tx, by, c, commitment.Deny{Reason: reason})
 }

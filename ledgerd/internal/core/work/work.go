@@ -87,6 +87,7 @@ func Step(tx *writer.Tx, by Caller, c *commitment.Commitment, event commitment.E
 		if wasLive && !c.Live() && c.Case != "" {
 			advance(tx, c, d.Entry)
 		}
+		followVotes(tx, c, d.Entry, wasLive)
 	}
 	return entries, err
 }

@@ -18,6 +18,9 @@ func world(s writer.Snapshot, c *commitment.Commitment) commitment.World {
 		Pause:    s.Pause(),
 		Wakeable: func(holder string) bool { return AgentToWake(s, holder) != "" },
 		Audience: func() commitment.Audience { return AudienceOf(s, c) },
+		HeldDone: func() *entry.Entry { return s.Entry(s.Gate(c.Gate).Claim) },
+		Running:  func(turn string) bool { return s.Turn(turn).Running(s.Now) },
+		Vouched:  func(agent string) bool { return slices.Contains(roster.Named(s.State), agent) },
 	}
 	if quiet, now := s.Config.Quiet, s.Local(); quiet.Contains(now) {
 		w.QuietUntil = quiet.To.Next(now)

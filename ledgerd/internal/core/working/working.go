@@ -30,6 +30,9 @@ func Salvaged[T any]() Table[T] { return Table[T]{name: store.Meta} }
 // Numbers is the rows of the last list that each person was shown in a chat.
 func Numbers[T any]() Table[T] { return Table[T]{name: store.Meta} }
 
+// Leases is the checks that some daemon is running.
+func Leases[T any]() Table[T] { return Table[T]{name: store.Meta} }
+
 // Readings is the ends of turns that wait for the reader. They hold sentences, and so lie among the texts.
 func Readings[T any]() Table[T] { return Table[T]{name: store.Texts} }
 

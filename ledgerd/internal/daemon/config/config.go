@@ -6,7 +6,6 @@ import (
 	"slices"
 	"time"
 
-	"kept/guest/risk"
 	"kept/ledgerd/internal/core/party"
 	"kept/ledgerd/internal/ledger/entry"
 )
@@ -33,9 +32,10 @@ type Config struct {
 
 	Queues []Queue
 	Plans  []entry.Plan
-	Gates  risk.ActionRiskClassifier
 
+	gates    []Gate
 	routines []routineRule
+	budgets  []budgetRule
 }
 
 // Queue is work that any of its members may claim.
@@ -56,7 +56,6 @@ func Default() Config {
 		WakesPerDay: 50, MaxLive: 10_000,
 		Location: time.Local, DigestAt: 9 * 60,
 		Queues: []Queue{{Name: party.General, Allow: DefaultAllow}},
-		Gates:  risk.Rules{},
 	}
 }
 

@@ -13,7 +13,6 @@ import (
 
 	"github.com/pelletier/go-toml/v2"
 
-	"kept/guest/risk"
 	"kept/ledgerd/internal/text/textfile"
 )
 
@@ -22,7 +21,8 @@ type file struct {
 	Settings
 	Queue   []queueTable   `toml:"queue"`
 	Plan    []planTable    `toml:"plan"`
-	Gate    []risk.Rule    `toml:"gate"`
+	Gate    []gateTable    `toml:"gate"`
+	Budget  []budgetTable  `toml:"budget"`
 	Routine []routineTable `toml:"routine"`
 }
 
@@ -48,7 +48,8 @@ func Load(path string, flags Settings) (*Config, error) {
 	f.applyTo(&c, filepath.Dir(path), inFile)
 	f.readQueues(&c, inFile)
 	f.readPlans(&c, inFile)
-	f.readGates(&c, inFile)
+	f.readGates(&c, filepath.Dir(path), inFile)
+	f.readBudgets(&c, inFile)
 	f.readRoutines(&c, inFile)
 	flags.applyTo(&c, ".", func(key string, err error) {
 		if err != nil {

@@ -7,7 +7,6 @@ import (
 	"slices"
 	"strings"
 
-	"kept/guest/risk"
 	"kept/guest/wire"
 	"kept/ledgerd/internal/core/party"
 	"kept/ledgerd/internal/ledger/entry"
@@ -101,27 +100,6 @@ func (t stageTable) read(c *Config, index int, report reporter) entry.Stage {
 	stage.AllowMs = allow.Milliseconds()
 	return stage
 }
-
-func (f *file) readGates(c *Config, report reporter) {
-	for i, rule := range f.Gate {
-		at := fmt.Sprintf("gate.%d.", i)
-		if _, err := risk.Compile([]risk.Rule{{Pattern: rule.Pattern}}); err != nil {
-			report(at+"pattern", fmt.Errorf(`%w; put a \ before characters that are meant literally`, errors.Unwrap(err)))
-		}
-		if rule.Action != "" && rule.Action != "ask" {
-			report(at+"action", errors.New("a gate before a done always asks; remove this line"))
-		}
-		if !risk.Glob(cmp.Or(rule.Tool, "*")).MatchString(DoneTool) {
-			report(at+"tool", fmt.Errorf("these gates see only %s; to gate another tool, use the plugin's gates setting", DoneTool))
-		}
-	}
-	if rules, err := risk.Compile(f.Gate); err == nil { // each cause of an error was reported above
-		c.Gates = rules
-	}
-}
-
-// DoneTool is the tool that the daemon's gates see in every done, by whatever way it came.
-const DoneTool = "casehub_done"
 
 func checkName(name string, taken []string) error {
 	switch {

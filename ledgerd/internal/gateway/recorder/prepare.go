@@ -85,7 +85,8 @@ func prepareEvent(ev *wire.Event, site string) (readable bool, err error) {
 		if !isTurn(ev.Turn) {
 			ev.Turn = ""
 		}
-	case wire.TurnStarted, wire.ToolRequested, wire.ToolCompleted, wire.TurnCompleted, wire.ReplyDelivered, wire.JobReported, wire.ReplyRead:
+	case wire.TurnStarted, wire.ToolRequested, wire.ToolCompleted, wire.TurnCompleted, wire.ReplyDelivered, wire.JobReported,
+		wire.ReplyRead, wire.ModelUsed:
 		if !isTurn(ev.Turn) {
 			return false, nil
 		}
@@ -99,6 +100,9 @@ func prepareEvent(ev *wire.Event, site string) (readable bool, err error) {
 			}
 			return false, nil
 		}
+	}
+	if ev.Kind == wire.ModelUsed && ev.Usage == nil {
+		return false, nil
 	}
 	if ev.Kind == wire.TurnCompleted {
 		ev.Outcome = cmp.Or(ev.Outcome, wire.OK)

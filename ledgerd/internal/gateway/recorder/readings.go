@@ -98,7 +98,7 @@ func (end ended) takeSettled(owed []*commitment.Commitment) {
 }
 
 // judge gives the verdict on the turn's reply, and the claim that is to be challenged, if one is. A claim about work
-// that the turn was woken for, or has closed, may rest on that work's earlier turns.
+// that the turn was woken for, or has closed, may rest on that work's earlier turns. What a check or a reviewer judges is not challenged too.
 func (end ended) judge(claims []claim.Claim) (*entry.Evidence, *claim.Claim) {
 	evidence, wanting := commitment.Judge([]commitment.EvidenceTurn{{Turn: end.turn}}, claims, true)
 	if wanting == nil || wanting.Sentence == "" || end.turn.Outcome != entry.OutcomeOK {
@@ -106,7 +106,8 @@ func (end ended) judge(claims []claim.Claim) (*entry.Evidence, *claim.Claim) {
 	}
 	for _, id := range slices.Concat(end.woken, end.turn.Closed, end.turn.Continued) {
 		c := end.Commitment(id)
-		if _, stillWanting := work.Judge(end.Snapshot, end.by, c, claims); stillWanting == nil || c.Origin == entry.FromClaim {
+		judgedAlready := c.Origin == entry.FromClaim || c.Origin == entry.FromBallot || c.Trial.Steps != nil
+		if _, stillWanting := work.Judge(end.Snapshot, end.by, c, claims); stillWanting == nil || judgedAlready {
 			return &evidence, nil
 		}
 	}

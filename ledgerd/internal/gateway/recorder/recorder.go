@@ -183,8 +183,8 @@ func Ping(tx *writer.Tx, site string, ping wire.Ping) (roster.Producer, error) {
 			agents = append(agents, agent)
 		}
 	}
-	watching := ping.Watching
-	ping.Gateway, ping.Agents, ping.Delivered, ping.Watching = gateway, agents, "", nil
+	watching, held := ping.Watching, ping.Held
+	ping.Gateway, ping.Agents, ping.Delivered, ping.Watching, ping.Held = gateway, agents, "", nil, nil
 	ping.Version, ping.OpenClaw = name(ping.Version), name(ping.OpenClaw)
 	ping.Holding = slices.DeleteFunc(ping.Holding, func(id string) bool { return len(id) > maxHeldID })
 	ping.Holding = ping.Holding[:min(len(ping.Holding), maxHeld)]
@@ -203,6 +203,16 @@ func Ping(tx *writer.Tx, site string, ping wire.Ping) (roster.Producer, error) {
 			tx.Append(&entry.Entry{Kind: entry.AlertRaised, Actor: party.Watchdog, Gateway: gateway, Alert: entry.AlertReturned})
 		}
 	}
-	ping.Watching = watching
+	ping.Watching, ping.Held = watching, held
 	return roster.Producer{Ping: ping, Site: site}, nil
+}
+
+// Held returns those of a gateway's agents that a budget holds, by their ids there.
+func Held(s writer.Snapshot, p roster.Producer) (held []string) {
+	for _, agent := range work.Held(s) {
+		if slices.Contains(p.Agents, agent) {
+			held = append(held, party.Local(agent))
+		}
+	}
+	return held
 }

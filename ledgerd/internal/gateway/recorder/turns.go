@@ -34,7 +34,13 @@ func (in *batch) turnEvent(ev *wire.Event, e *entry.Entry) {
 		j := in.Job(id)
 		return j != nil && (j.Recurs || j.Commitments != nil)
 	})
+	if ev.Kind == wire.ModelUsed {
+		e.Spent = spent(ev.Usage, in.when(ev))
+	}
 	in.AppendTo(about, e)
+	if t.Looping != was.Looping {
+		in.looping(t)
+	}
 
 	if ev.Audience != nil && was.Outcome == "" {
 		in.noteChat(t, *ev.Audience)
@@ -45,6 +51,8 @@ func (in *batch) turnEvent(ev *wire.Event, e *entry.Entry) {
 	switch {
 	case ev.Opens:
 		in.open(t, ev)
+	case ev.Kind == wire.ModelUsed:
+		work.ReviewBudgets(in.Tx, t.Agent, e.Model, e.Spent.Usage)
 	case ev.Kind == wire.ToolCompleted && strings.Contains(ev.Tool, "casehub_"):
 		announce.Retire(in.Tx, in.site, t.ID, ev.Call)
 	case ev.Kind == wire.TurnCompleted && was.Outcome == "":
@@ -96,6 +104,13 @@ func (in *batch) failEarlierTurns() bool {
 		}
 	}
 	return true
+}
+
+// looping tells a person of a turn that keeps calling a tool that fails.
+func (in *batch) looping(t *commitment.Turn) {
+	e := work.Watchdog.Entry(entry.AlertRaised, "")
+	e.Alert, e.Obligor, e.Conversation, e.Tool = entry.AlertLooping, t.Agent, t.Conversation, t.Looping
+	in.Append(e)
 }
 
 // undelivered tells a person that a reply did not arrive, naming the work that it was about if there is any.

@@ -58,6 +58,16 @@ type Entry struct {
 	Plan  *Plan  `json:"plan,omitempty"`
 	Stage int    `json:"stage,omitempty"` // from 1
 	Gate  string `json:"gate,omitempty"`
+	Steps *Steps `json:"steps,omitempty"`
+
+	// Ballot is the commitment by which an agent owes its vote, and For the one that a ballot is about.
+	Ballot string `json:"ballot,omitempty"`
+	For    string `json:"for,omitempty"`
+	Choice int    `json:"choice,omitempty"` // among a broadcast's options, from 1
+
+	// Spent is what a model used or, in an alert, what has gone of Budget.
+	Spent  *Spent  `json:"spent,omitempty"`
+	Budget *Budget `json:"budget,omitempty"`
 
 	// Job is the job that the entry is about, and JobTurns the latest turns that ran for it or reported on it.
 	Job      *Job     `json:"job,omitempty"`
@@ -113,11 +123,21 @@ type Evidence struct {
 	Tool string `json:"tool,omitempty"`
 	// Unseen is why the verdict is unknown.
 	Unseen string `json:"unseen,omitempty"`
+	// Checked says that the done passed its gate's check, and Approvals how many reviewers approved it.
+	Checked   bool `json:"checked,omitempty"`
+	Approvals int  `json:"approvals,omitempty"`
 }
 
 // Counts always goes with a verdict: "7 ran, 2 failed".
 func (ev *Evidence) Counts() string {
-	return fmt.Sprintf("%d ran, %d failed", ev.Ran, ev.Failed)
+	counts := fmt.Sprintf("%d ran, %d failed", ev.Ran, ev.Failed)
+	if ev.Checked {
+		counts += "; passed its check"
+	}
+	if ev.Approvals > 0 {
+		counts += fmt.Sprintf("; %d approved in review", ev.Approvals)
+	}
+	return counts
 }
 
 // Note is one line of the daily digest.

@@ -65,6 +65,7 @@ const (
 	JobOK      JobOutcome = "ok"
 	JobFailed  JobOutcome = "failed"
 	JobSkipped JobOutcome = "skipped"
+	JobHeld    JobOutcome = "held"    // its agent's budget was spent
 	JobStopped JobOutcome = "stopped" // somebody killed it
 	JobLost    JobOutcome = "lost"    // the gateway restarted under it
 	JobUnseen  JobOutcome = "unknown" // it has left the gateway's list, and its end was not reported

@@ -47,6 +47,13 @@ const (
 	GateReplaced Kind = "gate.replaced" // by a second report
 	GateApproved Kind = "gate.approved"
 	GateDenied   Kind = "gate.denied"
+	GateChecked  Kind = "gate.checked"
+	GateReferred Kind = "gate.referred" // to a person
+
+	VoteOption Kind = "vote.option" // one of a broadcast's
+	VoteAsked  Kind = "vote.asked"
+	VoteCast   Kind = "vote.cast"
+	VoteMissed Kind = "vote.missed"
 
 	// A notice is a line of Kept's own to a commitment's audience. Its cause is the [News].
 	NoticeRaised Kind = "notice.raised"
@@ -79,6 +86,7 @@ const (
 	Restored         Kind = "ledger.restored"
 	PauseSet         Kind = "pause.set" // Until is its end, which resuming brings forward
 	PauseEnded       Kind = "pause.ended"
+	BudgetAllowed    Kind = "budget.allowed" // the operator lifted a hold
 )
 
 // The recorder's entries bear their events' names.
@@ -88,6 +96,7 @@ const (
 	ToolRequested  Kind = "tool.requested"
 	ToolCompleted  Kind = "tool.completed"
 	TurnCompleted  Kind = "turn.completed"
+	ModelUsed      Kind = "model.used"
 	SessionEnded   Kind = "session.ended"
 	ReplyDelivered Kind = "reply.delivered"
 	ActionGated    Kind = "action.gated"
@@ -115,6 +124,8 @@ const (
 	AlertRoutine      AlertKind = "routine"
 	AlertRecovered    AlertKind = "routine-recovered"
 	AlertUnpaused     AlertKind = "pause-ended"
+	AlertBudget       AlertKind = "budget"
+	AlertLooping      AlertKind = "looping"
 	AlertRewound      AlertKind = "rewound"
 	AlertDamaged      AlertKind = "damaged"
 	// AlertSalvaged stands for an alert that nobody had got when its entry was lost. Its cause is that alert's kind.

@@ -62,7 +62,15 @@ const (
 	FromSpeech  Origin = "spoken"
 	FromClaim   Origin = "claim" // a reply said that something was done, and the calls do not bear that out
 	FromJob     Origin = "job"   // a one-time scheduled job that is to deliver into a chat
+
+	FromBroadcast Origin = "broadcast" // a question to several agents, which Kept holds until they have answered
+	FromBallot    Origin = "ballot"    // one agent's review, or its answer to a broadcast
 )
+
+// IsVote reports whether it is a broadcast or a ballot. Those are no promises: they are not scored, and page nobody.
+func (o Origin) IsVote() bool {
+	return o == FromBroadcast || o == FromBallot
+}
 
 // Verdict is what the recorder saw of the work behind a done.
 type Verdict string
@@ -89,6 +97,8 @@ const (
 	WakeJob WakeReason = "job"
 	// WakeChallenge asks an agent to check its claim.
 	WakeChallenge WakeReason = "challenge"
+	// WakeVote brings an agent its ballot.
+	WakeVote WakeReason = "vote"
 	// WakeRelay has the agent that asked for some work tell the person how it ended.
 	WakeRelay WakeReason = "relay"
 )

@@ -26,6 +26,7 @@ const (
 	Alerts      Table = "alerts"
 	Gateways    Table = "gateways"
 	Tallies     Table = "tallies"
+	Spending    Table = "spending" // by agent and time: what models used
 	Lists       Table = "lists"    // ordered indexes, each row holding an id
 	Counters    Table = "counters" // the length of each list, and other running totals
 )
@@ -42,7 +43,7 @@ const (
 
 // ViewTables lists the tables that can be rebuilt from the log.
 func ViewTables() []Table {
-	return []Table{Commitments, Turns, Evidence, Jobs, Gates, Cases, Messages, Wakes, Alerts, Gateways, Tallies, Lists, Counters}
+	return []Table{Commitments, Turns, Evidence, Jobs, Gates, Cases, Messages, Wakes, Alerts, Gateways, Tallies, Spending, Lists, Counters}
 }
 
 // IsView reports whether t can be rebuilt from the log.

@@ -66,6 +66,13 @@ func (m *metrics) Collect(out chan<- prometheus.Metric) {
 	for verdict, n := range status.Verdicts {
 		emit(counter, "verdicts_total", "Fulfilled commitments.", int64(n), prometheus.Labels{"verdict": string(verdict)})
 	}
+	for agent, spent := range status.Spent {
+		of := prometheus.Labels{"agent": agent}
+		emit(counter, "tokens_total", "Tokens that an agent has used.", spent.Tokens, of)
+		emit(counter, "unpriced_tokens_total", "Those whose price the gateway does not know.", spent.Unpriced, of)
+		emit(counter, "cost_microdollars_total", "The cost of the others.", spent.MicroUSD, of)
+	}
+	emit(gauge, "agents_held", "Agents whose budget holds their routines.", int64(len(status.Held)), nil)
 	for _, r := range status.Outbox.Receivers {
 		emit(gauge, "alerts_pending", "Alerts that a receiver has not taken.", r.Pending, prometheus.Labels{"receiver": r.Name})
 	}

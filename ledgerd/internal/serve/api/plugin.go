@@ -95,7 +95,8 @@ func (s *server) awaitOrders(r *http.Request, gateway roster.Producer) (wire.Ord
 			}
 		}
 		unwatched := slices.ContainsFunc(orders.Watch.Tasks, func(t wire.Task) bool { return !slices.Contains(gateway.Watching, t.ID) })
-		ordered := orders.Wakes != nil || orders.Notices != nil || orders.Alert != nil
+		ordered := orders.Wakes != nil || orders.Notices != nil || orders.Alert != nil ||
+			gateway.Protocol >= 2 && !slices.Equal(orders.Held, gateway.Held)
 		if err != nil || ordered || unwatched || called || time.Until(end) <= 0 {
 			return orders, err
 		}
@@ -109,7 +110,7 @@ func (s *server) awaitOrders(r *http.Request, gateway roster.Producer) (wire.Ord
 // called says that the gateway is to ping again at once.
 func (s *server) orders(ctx context.Context, gateway roster.Producer) (orders wire.Orders, called bool, err error) {
 	orders.Watch, err = writer.Read(ctx, s.Writer, func(snap writer.Snapshot) (wire.Watch, error) {
-		called = roster.Gateway(snap.State, gateway.Gateway).Called
+		called, orders.Held = roster.Gateway(snap.State, gateway.Gateway).Called, recorder.Held(snap, gateway)
 		return recorder.Watch(snap, gateway.Gateway), nil
 	})
 	if err != nil {

@@ -29,6 +29,7 @@ For the owner:
 /kept approve 2, /kept deny 2 a reason, /kept dismiss 1-4
 /kept ask 2 (again), /kept ask AGENT a task
 /kept pause monday 9am, /kept resume, /kept routines
+/kept spend, /kept allow AGENT
 An id will do for a number. Where only one thing fits, leave it out.`
 
 // sender is who typed the command.
@@ -75,6 +76,8 @@ func run(ctx context.Context, w *writer.Writer, p access.Principal, command wire
 			return from.list(tx), nil
 		case act == "pause" || act == "resume":
 			return from.pause(tx, act, rest)
+		case act == "allow":
+			return from.allow(tx, rest)
 		case act == "ask":
 			return from.ask(tx, rest)
 		case fits[act] != nil:
@@ -86,7 +89,7 @@ func run(ctx context.Context, w *writer.Writer, p access.Principal, command wire
 
 // readers is the commands that write nothing.
 var readers = map[string]func(sender, writer.Snapshot, string) (string, error){
-	"show": sender.show, "today": sender.today, "routines": sender.routines,
+	"show": sender.show, "today": sender.today, "routines": sender.routines, "spend": sender.spend,
 }
 
 func firstWord(text string) (word, rest string) {
@@ -124,7 +127,7 @@ func (from sender) permit(s writer.Snapshot, act, id, text string) error {
 		return err
 	case !from.reaches(s, c):
 		return refusal.New(refusal.Unauthorized, "%s does not belong to this chat", display.ShortID(c.ID))
-	case c.Gate != "", act == "done" && work.Classify(s, c, text).Gated:
+	case c.Gate != "", act == "done" && work.GateFor(s, c, text) != nil:
 		return needsOperator
 	}
 	return nil

@@ -11,6 +11,7 @@ import (
 	"kept/ledgerd/internal/core/roster"
 	"kept/ledgerd/internal/core/view"
 	"kept/ledgerd/internal/core/writer"
+	"kept/ledgerd/internal/ledger/entry"
 	"kept/ledgerd/internal/text/display"
 )
 
@@ -51,7 +52,7 @@ func (from sender) open(s writer.Snapshot) (open []*commitment.Commitment) {
 		for c := range s.In(list) {
 			listed := slices.ContainsFunc(open, func(other *commitment.Commitment) bool { return other.ID == c.ID })
 			needsSomething := c.Gate != "" || c.Live() && c.Phase != commitment.InTurn || c.NeedsReview()
-			if !listed && needsSomething && from.reaches(s, c) && from.MaySee(s.State, c) {
+			if !listed && needsSomething && c.Origin != entry.FromBallot && from.reaches(s, c) && from.MaySee(s.State, c) {
 				open = append(open, c)
 			}
 			looked++
@@ -79,7 +80,7 @@ func (from sender) lists(s writer.Snapshot) []view.List {
 	if !from.SeesAll() {
 		return []view.List{view.OwedIn(from.Place), view.AwaitedIn(from.Place)}
 	}
-	lists := []view.List{view.Attention, view.Questions, view.Timers, view.Review}
+	lists := []view.List{view.Attention, view.Stuck("checking"), view.Questions, view.Timers, view.Review}
 	for _, agent := range append(roster.Named(s.State), from.Agent) { // in a fleet, other gateways' work crowds those
 		if party.Site(agent) == from.site {
 			lists = append(lists, view.OwedBy(agent))
@@ -91,6 +92,10 @@ func (from sender) lists(s writer.Snapshot) []view.List {
 func (from sender) line(s writer.Snapshot, c *commitment.Commitment) string {
 	standing := strings.ToLower(string(c.State))
 	switch status := c.Status(); {
+	case status == "checking":
+		standing = "says done, and is being checked"
+	case c.Phase == commitment.Polling:
+		standing = "waits for other agents' answers"
 	case status == "gated":
 		standing = "waits for approval"
 	case c.Dismissed:

@@ -41,8 +41,11 @@ func (from sender) show(s writer.Snapshot, text string) (string, error) {
 	if story.Gate != nil && story.Gate.Outcome != "" {
 		lines = append(lines, "It reports: "+display.Quote(story.Gate.Outcome, 1000))
 	}
+	if story.Gate != nil && story.Gate.Says != "" {
+		lines = append(lines, story.Gate.Says)
+	}
 	if story.Evidence != nil {
-		lines = append(lines, fmt.Sprintf("Verdict: %s, because %s.", story.Verdict, display.Line(story.Why)))
+		lines = append(lines, fmt.Sprintf("Verdict: %s (%s), because %s.", story.Verdict, story.Evidence.Counts(), display.Line(story.Why)))
 	}
 	if !from.SeesAll() {
 		story.Steps = nil
@@ -63,6 +66,9 @@ func (from sender) today(s writer.Snapshot, _ string) (string, error) {
 	r := day.Of(s, midnight, s.Now, func(c *commitment.Commitment) (entry.Ref, bool) {
 		return c.Name(), from.reaches(s, c) && from.MaySee(s.State, c)
 	})
+	if from.operator && from.SeesAll() {
+		r.AddSpending(s)
+	}
 	return display.Unlinked("Kept: today\n" + strings.Join(r.Lines(), "\n")), err
 }
 

@@ -31,9 +31,20 @@ func describe(t *tool.Tool) (mcp.Tool, error) {
 		if p.Choices != nil {
 			property = append(property, mcp.Enum(p.Choices...))
 		}
+		if p.List {
+			options = append(options, mcp.WithArray(p.Name, append(property, mcp.WithStringItems(), orText)...))
+			continue
+		}
 		options = append(options, mcp.WithString(p.Name, property...))
 	}
 	return mcp.NewTool(t.Name, options...), err
+}
+
+// orText lets a client that checks arguments pass a list that is written as one text.
+func orText(schema map[string]any) {
+	schema["anyOf"] = []any{map[string]any{"type": "array", "items": schema["items"]}, map[string]any{"type": "string"}}
+	delete(schema, "type")
+	delete(schema, "items")
 }
 
 // allowMoreFields keeps a client that has cached the schema working when a later release adds a field.

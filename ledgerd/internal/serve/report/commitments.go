@@ -24,14 +24,14 @@ type Commitment struct {
 	Verdict       entry.Verdict    `json:"verdict,omitempty"`
 	Evidence      *entry.Evidence  `json:"evidence,omitempty"`
 
-	// Status is gated, overdue, escalated, waiting, job, blocked, denied or unacknowledged, if it is any of those.
+	// Status is checking, gated, overdue, escalated, waiting, job, blocked, denied or unacknowledged, if it is any of those.
 	Status       string    `json:"status,omitempty"`
 	Conversation string    `json:"conversation,omitempty"`
 	Channel      string    `json:"channel,omitempty"`
 	Case         string    `json:"case,omitempty"`
 	Former       []string  `json:"former,omitempty"`
 	Checkpoint   string    `json:"checkpoint,omitempty"`
-	NoteBy       string    `json:"noteBy,omitempty"` // the person who wrote Checkpoint, if no agent did
+	NoteBy       string    `json:"noteBy,omitempty"` // who wrote Checkpoint, if no holder did
 	Request      string    `json:"request,omitempty"`
 	Reply        string    `json:"reply,omitempty"`
 	Question     string    `json:"question,omitempty"` // for the person on whom it waits
@@ -51,6 +51,7 @@ type Commitment struct {
 	NeedsReview bool   `json:"needsReview,omitempty"`
 	Dismissed   bool   `json:"dismissed,omitempty"`
 	Repeats     string `json:"repeats,omitempty"`
+	For         string `json:"for,omitempty"` // the commitment or the broadcast that a ballot is about
 	RepeatedBy  string `json:"repeatedBy,omitempty"`
 	// First is the entry that opened it, which is its place in a list.
 	First int64 `json:"-"`
@@ -71,6 +72,9 @@ type Gate struct {
 	Reason   string          `json:"reason"`
 	Outcome  string          `json:"outcome,omitempty"`
 	Evidence *entry.Evidence `json:"evidence"`
+	// Step is check, review or person, and Says what the first two have made of the done.
+	Step commitment.Step `json:"step"`
+	Says string          `json:"says,omitempty"`
 }
 
 // Of reports on c.
@@ -85,8 +89,11 @@ func Of(s writer.Snapshot, c *commitment.Commitment) Commitment {
 		NoteBy: c.NoteBy, Request: s.Words(c.Request), Reply: s.Words(c.Reply), First: c.First,
 		NeedsReview: c.NeedsReview(), Dismissed: c.Dismissed, Repeats: c.Repeats, RepeatedBy: c.RepeatedBy,
 	}
-	if c.Evidence != nil {
-		r.Verdict = c.Evidence.Verdict
+	if c.Origin.IsVote() {
+		r.For, r.Evidence = c.Poll.For, nil
+	}
+	if r.Evidence != nil {
+		r.Verdict = r.Evidence.Verdict
 	}
 	for _, link := range c.Jobs {
 		r.Jobs = append(r.Jobs, Job{Job: link.Job, Name: s.Words(link.Name), Says: news.Job(s, link)})
@@ -94,6 +101,7 @@ func Of(s writer.Snapshot, c *commitment.Commitment) Commitment {
 	if g := s.Gate(c.Gate); g != nil {
 		claim := s.Entry(g.Claim)
 		r.Gate = &Gate{ID: g.ID, Reason: g.Reason, Outcome: s.Words(claim.Text), Evidence: claim.Evidence}
+		r.Gate.Step, r.Gate.Says = c.Trial.Step, news.Trial(s, c)
 	}
 	if t := s.Turn(c.ClosingTurn); t != nil && t.Delivery != "" {
 		r.Delivered = new(t.Delivery == entry.OutcomeOK)

@@ -3,6 +3,7 @@ package report
 import (
 	"encoding/csv"
 	"io"
+	"iter"
 	"strconv"
 	"strings"
 	"time"
@@ -19,23 +20,34 @@ var csvHeader = []string{
 
 // CSV writes every commitment, oldest first, for a spreadsheet.
 func CSV(w io.Writer, s writer.Snapshot) error {
+	return Sheet(w, csvHeader, func(yield func([]string) bool) {
+		for c := range s.In(view.All) {
+			r, counts := Of(s, c), ""
+			if r.Evidence != nil {
+				counts = r.Evidence.Counts()
+			}
+			row := []string{
+				r.ID, r.Obligor, r.Requester, r.Task, string(r.Origin), string(r.State), string(r.Verdict), counts,
+				instant(r.OpenedAt), instant(r.FirstDeadline), instant(r.Deadline), instant(r.ClosedAt),
+				strconv.FormatBool(r.Late), r.Outcome, r.Conversation,
+			}
+			if !yield(row) {
+				return
+			}
+		}
+	})
+}
+
+// Sheet writes rows as CSV in which no cell is a formula.
+func Sheet(w io.Writer, header []string, rows iter.Seq[[]string]) error {
 	if _, err := io.WriteString(w, "\uFEFF"); err != nil { // without it, Excel does not read UTF-8
 		return err
 	}
 	sheet := csv.NewWriter(w)
-	if err := sheet.Write(csvHeader); err != nil {
+	if err := sheet.Write(header); err != nil {
 		return err
 	}
-	for c := range s.In(view.All) {
-		r, counts := Of(s, c), ""
-		if r.Evidence != nil {
-			counts = r.Evidence.Counts()
-		}
-		row := []string{
-			r.ID, r.Obligor, r.Requester, r.Task, string(r.Origin), string(r.State), string(r.Verdict), counts,
-			instant(r.OpenedAt), instant(r.FirstDeadline), instant(r.Deadline), instant(r.ClosedAt),
-			strconv.FormatBool(r.Late), r.Outcome, r.Conversation,
-		}
+	for row := range rows {
 		for i := range row {
 			row[i] = cell(row[i])
 		}

@@ -11,5 +11,7 @@ import (
 
 // Day reports to the operator on the time since an instant.
 func Day(s writer.Snapshot, since time.Time) day.Report {
-	return day.Of(s, since, s.Now, func(c *commitment.Commitment) (entry.Ref, bool) { return c.Name(), true })
+	r := day.Of(s, since, s.Now, func(c *commitment.Commitment) (entry.Ref, bool) { return c.Name(), true })
+	r.AddSpending(s)
+	return r
 }

@@ -46,9 +46,9 @@ const (
 
 var (
 	liveStates   = []string{"open", "acknowledged", "blocked", "denied", "unacknowledged", "job"}
-	urgentStates = []string{"overdue", "gated", "escalated", "waiting"}
+	urgentStates = []string{"overdue", "checking", "gated", "escalated", "waiting"}
 	closedStates = []string{"fulfilled", "declined", "failed", "cancelled", "expired"}
-	origins      = []string{"turn", "self", "command", "spoken", "job", "claim"}
+	origins      = []string{"turn", "self", "command", "spoken", "job", "claim", "broadcast", "ballot"}
 	verdicts     = []string{"backed", "doubtful", "unbacked", "unknown"}
 )
 

@@ -6,18 +6,21 @@ import (
 	"strings"
 	"time"
 
+	"kept/ledgerd/internal/core/party"
 	"kept/ledgerd/internal/ledger/entry"
 	"kept/ledgerd/internal/text/display"
 	"kept/ledgerd/internal/watch/news"
 )
 
 var openings = map[entry.Origin]string{
-	entry.FromTurn:    "{actor} began work in a turn",
-	entry.FromSelf:    "{actor} committed, due {due}",
-	entry.FromCommand: "{actor} asked {obligor}, due {due}",
-	entry.FromClaim:   "{actor} made a claim that is {verdict}",
-	entry.FromJob:     "{actor} set a job that is to deliver {due}",
-	entry.FromSpeech:  "{actor} promised in a reply, due {due}",
+	entry.FromTurn:      "{actor} began work in a turn",
+	entry.FromSelf:      "{actor} committed, due {due}",
+	entry.FromCommand:   "{actor} asked {obligor}, due {due}",
+	entry.FromClaim:     "{actor} made a claim that is {verdict}",
+	entry.FromJob:       "{actor} set a job that is to deliver {due}",
+	entry.FromSpeech:    "{actor} promised in a reply, due {due}",
+	entry.FromBroadcast: "{actor} put a question to other agents, due {due}",
+	entry.FromBallot:    "{obligor} owes an answer, due {due}",
 }
 
 var fulfilments = map[string]string{
@@ -30,6 +33,19 @@ var fulfilments = map[string]string{
 	entry.CauseRead:     "the reader found that a reply gave the result",
 	entry.CauseJob:      "its job's result reached the person",
 	entry.CauseApproval: "{actor}'s done was approved",
+	entry.CausePassed:   "{actor}'s done passed its gate",
+}
+
+// gateDecisions is what a gate decides by itself, by cause.
+var gateDecisions = map[string]string{
+	entry.CausePassed:   "gate {gate} lets it through",
+	entry.CauseCheck:    "gate {gate} gives the work back, as its check failed",
+	entry.CauseRejected: "gate {gate} gives the work back, as a reviewer rejected it",
+}
+
+// answers is how a ballot or a broadcast ends, by cause.
+var answers = map[string]string{
+	entry.CauseVote: "{actor} answered", entry.Approve: "{actor} approved it", entry.Reject: "{actor} rejected it",
 }
 
 // Says puts an entry into words, without its text.
@@ -39,7 +55,17 @@ func Says(e *entry.Entry) string {
 	case entry.Opened:
 		phrase = openings[e.Origin]
 	case entry.Fulfilled:
-		phrase = fmt.Sprintf("%s: %s, %s", cmp.Or(fulfilments[e.Cause], "{actor} said done"), e.Evidence.Verdict, e.Evidence.Counts())
+		how := cmp.Or(fulfilments[e.Cause], "{actor} said done")
+		phrase = cmp.Or(answers[e.Cause], fmt.Sprintf("%s: %s, %s", how, e.Evidence.Verdict, e.Evidence.Counts()))
+		if e.Actor == party.Watchdog && e.Cause == entry.CauseVote {
+			phrase = "the answers were counted"
+		}
+	case entry.VoteCast:
+		phrase = answers[e.Cause]
+	case entry.GateApproved, entry.GateDenied:
+		phrase = cmp.Or(gateDecisions[e.Cause], e.Kind.Phrase())
+	case entry.GateChecked:
+		return checked(e)
 	case entry.TurnStarted:
 		return turnStarted(e)
 	case entry.ToolCompleted:
@@ -51,6 +77,9 @@ func Says(e *entry.Entry) string {
 	}
 	if e.Again != "" {
 		phrase += map[entry.Kind]string{entry.Opened: ", to repeat ", entry.Dismissed: ": "}[e.Kind] + display.ShortID(e.Again)
+	}
+	if e.Choice > 0 {
+		phrase += fmt.Sprint(", with option ", e.Choice)
 	}
 	if e.Cause == "" {
 		phrase = strings.Replace(phrase, " ({cause})", "", 1)
@@ -66,6 +95,9 @@ func Says(e *entry.Entry) string {
 			fields["job"] += "; the person has heard"
 		}
 	}
+	if e.Spent != nil {
+		fields["spent"] = news.Usage(e.Spent.Usage)
+	}
 	if e.Evidence != nil {
 		fields["verdict"] = string(e.Evidence.Verdict)
 	}
@@ -77,6 +109,18 @@ func Says(e *entry.Entry) string {
 		phrase = after
 	}
 	return b.String()
+}
+
+func checked(e *entry.Entry) string {
+	switch {
+	case e.Cause == entry.CauseUnchecked:
+		return "the check could not run"
+	case e.Cause == entry.CauseTimeout:
+		return fmt.Sprintf("the check, %s, ran out of time", e.Tool)
+	case e.Outcome == entry.OutcomeOK:
+		return fmt.Sprintf("the check, %s, passed", e.Tool)
+	}
+	return fmt.Sprintf("the check, %s, failed with exit code %d", e.Tool, *e.ExitCode)
 }
 
 func turnStarted(e *entry.Entry) string {

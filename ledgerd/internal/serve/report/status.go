@@ -10,6 +10,7 @@ import (
 	"kept/ledgerd/internal/core/commitment"
 	"kept/ledgerd/internal/core/roster"
 	"kept/ledgerd/internal/core/view"
+	"kept/ledgerd/internal/core/work"
 	"kept/ledgerd/internal/core/writer"
 	"kept/ledgerd/internal/ledger/entry"
 	"kept/ledgerd/internal/text/display"
@@ -36,6 +37,10 @@ type Status struct {
 	Verdicts map[entry.Verdict]int    `json:"verdicts"`
 	// KeptAfterWake counts the promises that were kept only once Kept had woken their agent.
 	KeptAfterWake int `json:"keptAfterWake"`
+
+	// Spent is all that each agent has used, and Held names those whose budget holds their routines.
+	Spent map[string]entry.Usage `json:"spent"`
+	Held  []string               `json:"held,omitempty"`
 
 	Producers []Producer   `json:"producers"`
 	Outbox    alert.Status `json:"outbox"`
@@ -75,7 +80,7 @@ type Producer struct {
 
 // Problem is something that a person should mend.
 type Problem struct {
-	Topic string `json:"topic"` // store, gateway, permission, version, hooks or alerts
+	Topic string `json:"topic"` // store, gateway, permission, version, hooks, budget or alerts
 	What  string `json:"what"`
 	Cure  string `json:"cure"`
 }
@@ -87,6 +92,14 @@ func Health(s writer.Snapshot, d Daemon, outbox alert.Status, storeErr error) St
 		Entries: s.Tree().Size, Live: s.Len(view.Live), Attention: s.Len(view.Attention), KeptAfterWake: s.KeptAfterWake(),
 		Review: s.Len(view.Review), Routines: s.Len(view.Routines), Incidents: s.Len(view.Incidents),
 		Closed: map[commitment.State]int{}, Verdicts: map[entry.Verdict]int{},
+	}
+	st.Spent, st.Held = map[string]entry.Usage{}, work.Held(s)
+	for _, agent := range s.Spenders() {
+		st.Spent[agent] = s.SpentInAll(agent)
+	}
+	for _, agent := range st.Held {
+		st.problem("budget", agent+" has spent its budget, so its routines and heartbeats are held",
+			"wait for the period's end, or run ledgerd spend allow "+agent)
 	}
 	if p := s.Pause(); p != nil && p.Until.After(s.Now) {
 		st.PausedUntil = p.Until

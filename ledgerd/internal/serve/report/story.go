@@ -6,6 +6,7 @@ import (
 
 	"kept/ledgerd/internal/core/work"
 	"kept/ledgerd/internal/core/writer"
+	"kept/ledgerd/internal/ledger/entry"
 	"kept/ledgerd/internal/watch/news"
 )
 
@@ -18,8 +19,18 @@ type Story struct {
 	// Why explains the verdict.
 	Why   string `json:"why,omitempty"`
 	Steps []Line `json:"steps"`
+	// Spent is what those turns used, in all.
+	Spent entry.Usage `json:"spent,omitzero"`
 	// Cut says that the story has more steps than are shown.
 	Cut bool `json:"cut,omitempty"`
+}
+
+// Cost says what its turns used. It is empty if none reported that.
+func (s Story) Cost() string {
+	if s.Spent == (entry.Usage{}) {
+		return ""
+	}
+	return news.Usage(s.Spent)
 }
 
 // Tell returns the story of a commitment, which may be named by its gate or its case too.
@@ -34,13 +45,13 @@ func Tell(s writer.Snapshot, id string) (Story, error) {
 		return Story{}, err
 	}
 	story := Story{Commitment: Of(s, c)}
-	if c.Evidence != nil {
+	if story.Evidence != nil {
 		story.Why = news.Why(c.Evidence)
 	}
 	chains := []int64{c.Last}
 	var unfinished []int64 // tool calls that their turn's end cut short
 	for _, w := range s.EvidenceTurns(c.ID) {
-		chains = append(chains, w.Turn.Last)
+		chains, story.Spent = append(chains, w.Turn.Last), story.Spent.Plus(w.Turn.Spent)
 		for _, id := range w.Turn.Jobs { // a linked job is in the commitment's own entries, and a routine has no end
 			if j := s.Job(id); c.Link(id) == nil && !j.Recurs && c.ID == w.Turn.ID {
 				chains = append(chains, j.Last)

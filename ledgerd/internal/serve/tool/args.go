@@ -11,11 +11,12 @@ import (
 	"kept/ledgerd/internal/core/refusal"
 )
 
-// Param is one argument of a tool. Every argument is text.
+// Param is one argument of a tool. Every argument is text, or a list of texts.
 type Param struct {
 	Name, About string
 	Required    bool
 	Prose       bool     // free text, which may be longer than an id
+	List        bool     // which may also come as one text with commas
 	Choices     []string // if it has only a few values
 }
 
@@ -61,6 +62,8 @@ func (p Param) read(value json.RawMessage) (string, error) {
 	var text string
 	var number json.Number
 	switch {
+	case p.List:
+		return p.readList(value)
 	case value == nil, json.Unmarshal(value, &text) == nil:
 	case json.Unmarshal(value, &number) == nil:
 		text = number.String()
@@ -81,6 +84,36 @@ func (p Param) read(value json.RawMessage) (string, error) {
 		return "", refusal.New(refusal.InvalidArgument, "%s must be %s", p.Name, strings.Join(p.Choices, " or "))
 	}
 	return text, nil
+}
+
+// readList gives the items on a line each.
+func (p Param) readList(value json.RawMessage) (string, error) {
+	var text string
+	var items []json.RawMessage
+	if json.Unmarshal(value, &text) == nil && json.Unmarshal([]byte(text), &items) != nil {
+		for item := range strings.SplitSeq(text, ",") {
+			quoted, _ := json.Marshal(item) // a string always can be
+			items = append(items, quoted)
+		}
+	} else if text == "" && value != nil && json.Unmarshal(value, &items) != nil {
+		return "", refusal.New(refusal.InvalidArgument, "%s must be a list: %s", p.Name, p.About)
+	}
+	var lines []string
+	for _, item := range items {
+		line, err := Param{Name: "each of " + p.Name, About: p.About}.read(item)
+		if err != nil {
+			return "", err
+		}
+		if line != "" {
+			lines = append(lines, strings.Join(strings.Fields(line), " "))
+		}
+	}
+	return strings.Join(lines, "\n"), nil
+}
+
+// List returns the items of a list.
+func (a Args) List(name string) []string {
+	return strings.FieldsFunc(a[name], func(r rune) bool { return r == '\n' })
 }
 
 // Need refuses arguments that lack a required one.

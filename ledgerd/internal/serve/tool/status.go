@@ -12,6 +12,7 @@ import (
 	"kept/ledgerd/internal/core/work"
 	"kept/ledgerd/internal/core/writer"
 	"kept/ledgerd/internal/ledger/entry"
+	"kept/ledgerd/internal/serve/report"
 	"kept/ledgerd/internal/text/display"
 )
 
@@ -35,7 +36,7 @@ type OwedItem struct {
 // ListOwed returns what the caller owes: the first limit commitments, most urgent first, and their count.
 func ListOwed(s writer.Snapshot, by work.Caller, limit int) Owed {
 	owed, room := Owed{Open: []OwedItem{}}, wire.MaxRequest
-	for _, list := range []view.List{view.OwedBy(by.Agent), view.InTurnOf(by.Agent)} {
+	for _, list := range []view.List{view.BallotsOf(by.Agent), view.OwedBy(by.Agent), view.InTurnOf(by.Agent)} {
 		owed.Count += s.Len(list)
 		for c := range s.In(list) {
 			if len(owed.Open) == limit {
@@ -45,7 +46,10 @@ func ListOwed(s writer.Snapshot, by work.Caller, limit int) Owed {
 			if room -= len(task); room < 0 { // an agent in a loop can owe more text than the daemon has memory
 				task = display.Cut(task, wire.MaxExcerpt)
 			}
-			owed.Open = append(owed.Open, OwedItem{c.ID, task, c.State, c.Deadline, c.Phase != commitment.Waiting && c.Phase != commitment.Held, c.Origin, c.Status()})
+			owed.Open = append(owed.Open, OwedItem{
+				CommitmentID: c.ID, Task: task, State: c.State, Deadline: c.Deadline, Origin: c.Origin, Status: c.Status(),
+				WatchdogArmed: c.Phase != commitment.Waiting && c.Phase != commitment.Held,
+			})
 		}
 	}
 	return owed
@@ -58,7 +62,7 @@ func visible(s writer.Snapshot, by work.Caller, c *commitment.Commitment, ref en
 	return ""
 }
 
-// standing is the result of casehub_status: the first fields with an id, the last two without.
+// standing is the result of casehub_status: the first fields with an id, the last three without.
 type standing struct {
 	ID             string        `json:"id,omitempty"`
 	Kind           string        `json:"kind,omitempty"`
@@ -74,10 +78,13 @@ type standing struct {
 	Verdict        entry.Verdict `json:"verdict,omitempty"`
 	Counts         string        `json:"counts,omitempty"`
 	Stage          string        `json:"stage,omitempty"`
-	CommitmentID   string        `json:"commitmentId,omitempty"` // behind a case's stage or a gate
+	CommitmentID   string        `json:"commitmentId,omitempty"` // behind a case's stage, a gate or a ballot
+	Options        []string      `json:"options,omitempty"`
+	work.Result
 
-	Open  []OwedItem `json:"open,omitzero"`
-	Count *int       `json:"count,omitempty"`
+	Open    []OwedItem      `json:"open,omitzero"`
+	Count   *int            `json:"count,omitempty"`
+	Budgets []report.Budget `json:"budgets,omitempty"`
 }
 
 // maxListed keeps an answer within what a model can use.
@@ -85,14 +92,14 @@ const maxListed = 100
 
 var status = &Tool{
 	Name: "casehub_status", Title: "Look up work",
-	About:  "Use to list what you owe or, with an id, to see where a commitment, work item, case or gate stands.",
-	Params: []Param{agentID, {Name: "commitmentId", About: "the id of a commitment, work item, case or gate"}},
+	About:  "Use to list what you owe or, with an id, to see where a commitment, case, gate or broadcast stands.",
+	Params: []Param{agentID, {Name: "commitmentId", About: "the id of a commitment, work item, case, gate or broadcast"}},
 	Result: standing{},
 	read: func(s writer.Snapshot, by work.Caller, a Args) (any, error) {
 		id := a["commitmentId"]
 		if id == "" {
 			owed := ListOwed(s, by, maxListed)
-			return standing{Open: owed.Open, Count: &owed.Count}, nil
+			return standing{Open: owed.Open, Count: &owed.Count, Budgets: report.Budgets(s, by.Agent)}, nil
 		}
 		st, c, err := lookUp(s, id)
 		if err != nil {
@@ -104,7 +111,17 @@ var status = &Tool{
 		st.Obligor, st.Deadline, st.PendingActions = c.Obligor, c.Deadline, pendingActions(c)
 		st.Task, st.Checkpoint, st.Outcome = visible(s, by, c, c.Task), visible(s, by, c, c.Checkpoint), visible(s, by, c, c.Outcome)
 		st.Status, st.Question = c.Status(), visible(s, by, c, c.Question)
-		if c.Evidence != nil {
+		switch {
+		case !by.MaySee(s, c):
+		case c.Origin == entry.FromBallot:
+			st.Options = work.Options(s, c)
+			if gate := s.Gate(c.Poll.Gate); gate != nil && c.Live() { // the report that is to be reviewed
+				st.Outcome = s.Words(s.Entry(gate.Claim).Text)
+			}
+		case c.Ballots != nil:
+			st.Result = work.Count(s, c)
+		}
+		if c.Evidence != nil && !c.Origin.IsVote() {
 			st.Verdict, st.Counts = c.Evidence.Verdict, c.Evidence.Counts()
 		}
 		return st, nil
@@ -128,8 +145,11 @@ func lookUp(s writer.Snapshot, id string) (standing, *commitment.Commitment, err
 		return standing{}, nil, err
 	}
 	st := standing{ID: c.ID, Kind: "commitment", State: string(c.State)}
-	if c.Origin == entry.FromCommand {
+	switch {
+	case c.Origin == entry.FromCommand:
 		st.Kind = "workitem"
+	case c.Origin.IsVote():
+		st.Kind, st.CommitmentID = string(c.Origin), c.Poll.For
 	}
 	return st, c, nil
 }
@@ -145,10 +165,16 @@ func reaches(s writer.Snapshot, by work.Caller, c *commitment.Commitment) bool {
 func pendingActions(c *commitment.Commitment) []string {
 	_, queued := party.AsQueue(c.Obligor)
 	switch {
+	case c.Trial.Step == commitment.AtCheck:
+		return []string{"the check runs"}
+	case c.TakesVotes():
+		return []string{"the agents that were asked answer"}
 	case c.Gate != "":
 		return []string{"the operator approves or denies gate " + c.Gate}
 	case !c.Live():
 		return []string{}
+	case c.Origin == entry.FromBallot:
+		return []string{"casehub_vote", "casehub_reject"}
 	case c.Obligor == party.Operator:
 		return []string{"the operator finishes, assigns or cancels it"}
 	case c.Phase == commitment.Waiting:

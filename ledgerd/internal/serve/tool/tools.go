@@ -1,7 +1,9 @@
 package tool
 
 // All is the tools, in the order in which a model should meet them.
-var All = []*Tool{commit, done, checkpoint, reject, block, escalate, delegate, status, createWorkItem, queue, openCase, recall}
+var All = []*Tool{
+	commit, done, checkpoint, reject, block, escalate, delegate, status, createWorkItem, queue, openCase, recall, broadcast, vote,
+}
 
 const whenExamples = `such as "30m", "tomorrow 9am" or "2027-03-11T17:00:00Z"`
 

@@ -36,11 +36,12 @@ func options(first option, values ...string) []option {
 
 var (
 	stateOptions = append([]option{{Value: "live", Label: "Live"}, {Value: report.Review, Label: "To review"}}, options(option{Value: "all", Label: "Any state"},
-		"gated", "escalated", "waiting", "overdue", "fulfilled", "expired", "failed", "declined", "cancelled")...)
+		"checking", "gated", "escalated", "waiting", "overdue", "fulfilled", "expired", "failed", "declined", "cancelled")...)
 	verdictOptions = options(option{Label: "Any verdict"}, "backed", "doubtful", "unbacked", "unknown")
 	originOptions  = []option{
 		{Label: "All but turns"}, {Value: "any", Label: "All, with turns"}, {Value: "turn", Label: "Turns"}, {Value: "spoken", Label: "Promises in replies"},
 		{Value: "self", Label: "Agents' own"}, {Value: "command", Label: "Requests"}, {Value: "job", Label: "Scheduled jobs"}, {Value: "claim", Label: "Claims"},
+		{Value: "broadcast", Label: "Broadcasts"}, {Value: "ballot", Label: "Ballots"},
 	}
 )
 

@@ -75,6 +75,9 @@ func cardOf(s writer.Snapshot, c *commitment.Commitment) card {
 	switch {
 	case k.Gate != nil:
 		k.Why, k.Quote = "Reported as done, and held because: "+k.Gate.Reason, k.Gate.Outcome
+		if k.Gate.Says != "" {
+			k.Why += ". " + k.Gate.Says
+		}
 	case k.Status == "escalated":
 		k.Why, k.Quote = "Handed to you by "+who(c.LastWorker()), k.Question
 	case k.Evidence != nil && (k.Evidence.Tool == commitment.JobTool || k.Evidence.Claim != ""):

@@ -25,6 +25,7 @@ type record struct {
 	Total view.Tally
 	Days  []day
 	Top   int // of the chart's scale
+	Spent *spending
 }
 
 // day is a tally as a stack of bars. The chart is one unit wide a day and Top high, with its origin below.
@@ -100,7 +101,7 @@ func agentsPage(s writer.Snapshot, query url.Values) (page, error) {
 		a.Days = days
 	}
 	tallies := map[string][]view.Tally{}
-	for _, name := range agentNames(s) {
+	for _, name := range append(agentNames(s), s.Spenders()...) {
 		tallies[name] = nil
 	}
 	for _, t := range talliesOf(s, a.Days) {
@@ -114,8 +115,13 @@ func agentsPage(s writer.Snapshot, query url.Values) (page, error) {
 	from, _ := strconv.Atoi(query.Get("from"))
 	from = min(max(from, 0), len(names))
 	to := min(from+agentsPerPage, len(names))
+	mostTokens := 0
 	for _, name := range names[from:to] {
-		a.Records = append(a.Records, recordOf(s, name, a.Days, tallies[name]))
+		r := recordOf(s, name, a.Days, tallies[name])
+		if r.Spent = spendingOf(s, name, a.Days); r.Spent != nil {
+			mostTokens = max(mostTokens, r.Spent.Top)
+		}
+		a.Records = append(a.Records, r)
 	}
 	top := 0
 	for _, name := range names { // of all pages, so that any two charts can be compared
@@ -123,6 +129,9 @@ func agentsPage(s writer.Snapshot, query url.Values) (page, error) {
 	}
 	for i := range a.Records {
 		a.Records[i].Top = top
+		if spent := a.Records[i].Spent; spent != nil {
+			spent.Top = mostTokens
+		}
 	}
 	if from > 0 {
 		a.Previous = fmt.Sprintf("agents?days=%d&from=%d", a.Days, max(from-agentsPerPage, 0))

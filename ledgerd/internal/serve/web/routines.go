@@ -30,6 +30,7 @@ var runMarks = []struct {
 	{Result: job.Delivered, runMark: runMark{Sign: "✓", Words: "delivered", Tone: "good"}},
 	{Result: job.OK, runMark: runMark{Sign: "○", Words: "ran", Tone: "good"}},
 	{Result: job.Silent, runMark: runMark{Sign: "·", Words: "silent"}},
+	{Result: job.Held, runMark: runMark{Sign: "$", Words: "held by a budget"}},
 	{Result: job.Skipped, runMark: runMark{Sign: "–", Words: "skipped", Tone: "warn"}},
 	{Result: job.Missed, runMark: runMark{Sign: "?", Words: "missed", Tone: "warn"}},
 	{Result: job.Undelivered, runMark: runMark{Sign: "!", Words: "not delivered", Tone: "bad"}},

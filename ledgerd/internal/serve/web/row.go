@@ -28,7 +28,7 @@ func rowsOf(s writer.Snapshot, commitments []report.Commitment) []row {
 type badge struct{ Text, Tone string }
 
 var tones = map[string]string{
-	"open": "live", "acknowledged": "live", "gated": "ask", "escalated": "ask",
+	"open": "live", "acknowledged": "live", "checking": "live", "gated": "ask", "escalated": "ask",
 	"waiting": "ask", "blocked": "warn", "denied": "warn", "overdue": "bad",
 	"fulfilled": "good", "failed": "bad", "expired": "bad",
 	"backed": "good", "doubtful": "warn",
@@ -80,6 +80,10 @@ func (r row) Acts() []act {
 	switch {
 	case r.Gate != nil:
 		return actsNamed("approve", "deny")
+	case r.Origin.IsVote() && r.Live():
+		return actsNamed("cancel")
+	case r.Origin.IsVote():
+		return nil
 	case r.Status == "overdue":
 		return actsNamed("extend", "done", "assign", "cancel")
 	case r.Live():
@@ -110,7 +114,7 @@ func (r row) Holder() string {
 var origins = map[entry.Origin]string{
 	entry.FromTurn: "Work in a turn", entry.FromSelf: "The agent's own commitment",
 	entry.FromCommand: "A request", entry.FromSpeech: "A promise in a reply", entry.FromJob: "A scheduled job",
-	entry.FromClaim: "A claim in a reply",
+	entry.FromClaim: "A claim in a reply", entry.FromBroadcast: "A question to other agents", entry.FromBallot: "A review or an answer",
 }
 
 // Began says what opened it.

@@ -14,9 +14,9 @@ import (
 
 type story struct {
 	row
-	Why   string
-	Steps []step
-	Cut   bool
+	Why, Cost string
+	Steps     []step
+	Cut       bool
 }
 
 // step is an entry on a timeline.
@@ -30,7 +30,7 @@ type step struct {
 
 var stepTones = map[entry.Kind]string{
 	entry.Opened: "live", entry.Adopted: "live", entry.Fulfilled: "good", entry.GateApproved: "good",
-	entry.GateOpened: "ask", entry.Escalated: "ask", entry.Blocked: "warn", entry.GateDenied: "warn",
+	entry.GateOpened: "ask", entry.GateReferred: "ask", entry.Escalated: "ask", entry.Blocked: "warn", entry.GateDenied: "warn",
 	entry.Overdue: "bad", entry.Expired: "bad", entry.Failed: "bad",
 }
 
@@ -39,7 +39,7 @@ func storyPage(s writer.Snapshot, query url.Values) (page, error) {
 	if err != nil {
 		return page{}, err
 	}
-	st := story{row: row{told.Commitment, clockOf(s)}, Why: told.Why, Cut: told.Cut}
+	st := story{row: row{told.Commitment, clockOf(s)}, Why: told.Why, Cost: told.Cost(), Cut: told.Cut}
 	var lastDay string
 	for _, line := range told.Steps {
 		at := line.At.In(s.Config.Location)
@@ -57,11 +57,11 @@ func storyPage(s writer.Snapshot, query url.Values) (page, error) {
 
 func toneOf(e *entry.Entry) string {
 	switch {
-	case e.Outcome == entry.OutcomeFailed:
+	case e.Outcome == entry.OutcomeFailed || e.Cause == entry.Reject:
 		return "bad"
 	case e.Kind == entry.Fulfilled && e.Evidence.Verdict == entry.Doubtful:
 		return "warn"
-	case e.Kind == entry.ToolCompleted && e.Outcome == entry.OutcomeOK:
+	case (e.Kind == entry.ToolCompleted || e.Kind == entry.GateChecked) && e.Outcome == entry.OutcomeOK, e.Cause == entry.Approve:
 		return "good"
 	}
 	return stepTones[e.Kind]

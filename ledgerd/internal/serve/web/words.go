@@ -1,7 +1,7 @@
 package web
 
 import (
-	"fmt"
+	"reflect"
 	"strconv"
 	"strings"
 	"time"
@@ -44,13 +44,9 @@ func sentence(s string) string {
 	return display.Line(string(unicode.ToUpper(first)) + strings.TrimSuffix(s[size:], ".") + ".")
 }
 
-// number groups the digits of a count, which is an int or an int64.
+// number is [display.Number] for a template, which may have an int or an int64.
 func number(n any) string {
-	digits := fmt.Sprint(n)
-	for i := len(digits) - 3; i > 0; i -= 3 {
-		digits = digits[:i] + "," + digits[i:]
-	}
-	return digits
+	return display.Number(reflect.ValueOf(n).Int())
 }
 
 func count(n int, noun string) string {

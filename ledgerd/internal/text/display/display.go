@@ -88,6 +88,15 @@ func Relative(t, now time.Time) string {
 	return Span(now.Sub(t)) + " ago"
 }
 
+// Number groups the digits of a count.
+func Number(n int64) string {
+	digits := strconv.FormatInt(n, 10)
+	for i := len(digits) - 3; i > 0; i -= 3 {
+		digits = digits[:i] + "," + digits[i:]
+	}
+	return digits
+}
+
 // Count writes n with its noun: "1 gap", "2 gaps", "3 entries".
 func Count[N int | int64](n N, noun string) string {
 	switch stem, y := strings.CutSuffix(noun, "ry"); {

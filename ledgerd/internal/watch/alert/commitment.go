@@ -55,22 +55,18 @@ func (n *notice) about(s writer.Snapshot, e *entry.Entry, c *commitment.Commitme
 		n.next = fmt.Sprintf("Next: ledgerd done %[1]s, ledgerd assign %[1]s AGENT or ledgerd cancel %[1]s", n.id)
 		n.nextInChat = fmt.Sprintf("Next: /kept done %[1]s or /kept cancel %[1]s", n.id)
 	case entry.AlertGate:
-		n.id = display.ShortID(cause.Gate)
-		n.headline = fmt.Sprintf("%s says done and needs your approval", cause.Actor)
-		if s.Entry(cause.Prev).Kind == entry.GateReplaced {
-			n.headline = fmt.Sprintf("%s has corrected its done, which needs your approval", cause.Actor)
+		done := s.Entry(s.Gate(cause.Gate).Claim)
+		n.id = display.ShortID(done.Gate)
+		n.headline = fmt.Sprintf("%s says done and needs your approval", done.Actor)
+		if s.Entry(done.Prev).Kind == entry.GateReplaced {
+			n.headline = fmt.Sprintf("%s has corrected its done, which needs your approval", done.Actor)
 		}
-		said("Outcome", cause.Text)
-		n.facts = append(
-			n.facts,
-			fmt.Sprintf(
-				"Gate %s: %s. Evidence: %s (%s).",
-				cause.Gate,
-				display.Line(cause.Cause),
-				cause.Evidence.Verdict,
-				cause.Evidence.Counts(),
-			),
-		)
+		said("Outcome", done.Text)
+		n.facts = append(n.facts, fmt.Sprintf("Gate %s: %s. Evidence: %s (%s).",
+			done.Gate, display.Line(done.Cause), done.Evidence.Verdict, done.Evidence.Counts()))
+		if c.Gate == done.Gate {
+			n.facts = append(n.facts, news.Trial(s, c))
+		}
 		n.next = fmt.Sprintf("Next: ledgerd approve %[1]s or ledgerd deny %[1]s REASON (in chat, /kept approve %[1]s)", n.id)
 		n.nextInChat = fmt.Sprintf("Next: /kept approve %[1]s or /kept deny %[1]s REASON", n.id)
 	case entry.AlertUnwoken:

@@ -35,10 +35,12 @@ func (a numbered) kind() entry.AlertKind {
 
 // pressing reports whether the alert goes before the others, and is never only counted.
 func (a numbered) pressing() bool {
-	return slices.Contains(
-		[]entry.AlertKind{entry.AlertGate, entry.AlertEscalated, entry.AlertRewound, entry.AlertDamaged, entry.AlertDigest, entry.AlertUnpaused},
-		a.kind(),
-	)
+	return slices.Contains(pressing, a.kind())
+}
+
+var pressing = []entry.AlertKind{
+	entry.AlertGate, entry.AlertEscalated, entry.AlertRewound, entry.AlertDamaged, entry.AlertDigest, entry.AlertUnpaused,
+	entry.AlertBudget,
 }
 
 // dealtWith reports whether the operator has since decided, closed or passed on what the alert is about. They need not

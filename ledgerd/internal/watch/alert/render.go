@@ -26,7 +26,7 @@ type notice struct {
 // chatCommands turns the commands that a chat has too into their form there.
 var chatCommands = strings.NewReplacer(
 	"ledgerd open", "/kept", "ledgerd show", "/kept show", "ledgerd cancel", "/kept cancel", "ledgerd routines", "/kept routines",
-	"ledgerd ask --again", "/kept ask",
+	"ledgerd ask --again", "/kept ask", "ledgerd spend allow", "/kept allow", "ledgerd spend", "/kept spend",
 )
 
 func (n notice) nextStep(inChat bool) string {
@@ -87,6 +87,14 @@ func describe(s writer.Snapshot, e *entry.Entry, room int) notice {
 		return routine(s, e, gateway)
 	case entry.AlertUnpaused:
 		return unpaused(e)
+	case entry.AlertBudget:
+		return budget(s, e)
+	case entry.AlertLooping:
+		return notice{
+			headline: fmt.Sprintf("%s is stuck: its tool %s has failed %d times in a row", e.Obligor, display.Quote(e.Tool, 60), commitment.MaxStreak),
+			facts:    []string{"Each try costs tokens. Conversation: " + e.Conversation},
+			next:     "Next: if it goes on, send /stop there.",
+		}
 	case entry.AlertReturned:
 		return notice{headline: gateway + " is back"}
 	case entry.AlertUndelivered:

@@ -33,6 +33,16 @@ type Report struct {
 	// Of the kept.
 	Late      int `json:"late"`
 	AfterWake int `json:"afterWake"`
+
+	// Spent is what all agents used. Only the operator is told.
+	Spent entry.Usage `json:"spent,omitzero"`
+}
+
+// AddSpending fills in Spent.
+func (r *Report) AddSpending(s writer.Snapshot) {
+	for _, agent := range s.Spenders() {
+		r.Spent = r.Spent.Plus(s.SpentSince(agent, r.Since))
+	}
 }
 
 // Section is a count, and the first few of those counted.
@@ -57,10 +67,10 @@ func Of(s writer.Snapshot, since, until time.Time, reader Reader) Report {
 	r := Report{Since: since.In(s.Config.Location), Until: until.In(s.Config.Location)}
 	take := func(c *commitment.Commitment) {
 		name, shown := reader(c)
-		if !shown {
+		if !shown || c.Origin.IsVote() {
 			return
 		}
-		if isPromise(c) && !c.OpenedAt.Before(since) && !c.OpenedAt.After(until) {
+		if c.IsPromise() && !c.OpenedAt.Before(since) && !c.OpenedAt.After(until) {
 			r.Promised++
 		}
 		for section, how := range r.place(s, c) {
@@ -84,21 +94,19 @@ func Of(s writer.Snapshot, since, until time.Time, reader Reader) Report {
 	return r
 }
 
-func isPromise(c *commitment.Commitment) bool {
-	return c.Origin != entry.FromTurn && c.Origin != entry.FromClaim
-}
-
 // place returns the sections that c belongs in, with how it stands.
 func (r *Report) place(s writer.Snapshot, c *commitment.Commitment) map[*Section]string {
 	in := map[*Section]string{}
 	switch {
+	case c.Status() == "checking":
+		in[&r.Owed] = "says done, and is being checked"
 	case c.Gate != "":
 		in[&r.Waiting] = "says done, and needs approval"
 	case c.Status() == "escalated":
 		in[&r.Waiting] = "escalated"
 	case c.Phase == commitment.Waiting:
 		in[&r.Waiting] = "has asked a question"
-	case c.Live() && isPromise(c):
+	case c.Live() && c.IsPromise():
 		in[&r.Owed] = "due " + display.Relative(c.Deadline, s.Now)
 	}
 	if c.Live() || c.ClosedAt.Before(r.Since) || c.ClosedAt.After(r.Until) {

@@ -8,12 +8,16 @@ import (
 	"kept/ledgerd/internal/core/commitment"
 	"kept/ledgerd/internal/ledger/entry"
 	"kept/ledgerd/internal/text/display"
+	"kept/ledgerd/internal/watch/news"
 )
 
 // Lines says the report in sentences: the counts, then any other lines, then the tasks, with what matters most first.
 func (r Report) Lines(others ...string) []string {
 	since := "Since " + r.Since.Format("Mon 2 Jan 15:04")
 	lines := []string{fmt.Sprintf("%s, agents made %s. %s", since, display.Count(r.Promised, "promise"), r.outcome())}
+	if r.Spent != (entry.Usage{}) {
+		lines = append(lines, "They used "+news.Usage(r.Spent)+".")
+	}
 	return slices.Concat(lines, others,
 		r.Waiting.lines("Waiting for a person"), r.Broken.lines("Broken"), r.Unsettled.lines("Not settled"),
 		r.SetAside.lines("Set aside"), r.Owed.lines("Still owed"), r.Kept.lines("Kept"))

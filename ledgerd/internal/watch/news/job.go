@@ -25,6 +25,7 @@ func Job(s writer.Snapshot, l commitment.Link) string {
 
 var jobOutcomes = map[entry.JobOutcome]string{
 	entry.JobOK: "succeeded", entry.JobFailed: "failed", entry.JobSkipped: "was skipped", entry.JobStopped: "was stopped",
+	entry.JobHeld:   "was held, as its agent's budget is spent",
 	entry.JobLost:   "was cut off by a restart, and may have done part of its work",
 	entry.JobUnseen: "is no longer listed, so it probably ran",
 }

@@ -5,6 +5,7 @@ import (
 	"cmp"
 	"fmt"
 
+	"kept/ledgerd/internal/core/audience"
 	"kept/ledgerd/internal/core/commitment"
 	"kept/ledgerd/internal/core/party"
 	"kept/ledgerd/internal/core/writer"
@@ -40,6 +41,12 @@ func Line(s writer.Snapshot, c *commitment.Commitment, news entry.News) string {
 	if news == entry.NewsPutOff {
 		line += " until " + c.Deadline.In(s.Config.Location).Format("Mon 2 Jan 2006 15:04 MST")
 	}
+	if c.Cause == entry.CausePassed {
+		line += map[bool]string{true: ", and it has passed its review", false: ", and it has passed its check"}[c.Evidence.Approvals > 0]
+		if audience.Of(s.State, c).Spoken {
+			return line
+		}
+	}
 	if words := Words(s, c); words != "" {
 		return line + ": " + display.Quote(words, wordsRoom)
 	}
@@ -48,6 +55,9 @@ func Line(s writer.Snapshot, c *commitment.Commitment, news entry.News) string {
 
 // Headline says who did what with a task, which is given in words.
 func Headline(c *commitment.Commitment, news entry.News, task string) string {
+	if c.Origin == entry.FromBroadcast {
+		return fmt.Sprintf("%s asked other agents %s, and that is over", c.Requester, task)
+	}
 	return fmt.Sprintf(phrases[news], c.Obligor, task)
 }
 
@@ -71,6 +81,10 @@ func NoteLabel(by string) string {
 	switch by {
 	case "":
 		return "Last note"
+	case commitment.ByCheck:
+		return "Its check said"
+	case commitment.ByReviewer:
+		return "A reviewer said"
 	case party.Operator:
 		return "Your note"
 	}

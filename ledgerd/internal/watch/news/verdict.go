@@ -2,11 +2,15 @@ package news
 
 import (
 	"fmt"
+	"strings"
 
 	"kept/guest/claim"
 	"kept/guest/effect"
 	"kept/ledgerd/internal/core/commitment"
+	"kept/ledgerd/internal/core/work"
+	"kept/ledgerd/internal/core/writer"
 	"kept/ledgerd/internal/ledger/entry"
+	"kept/ledgerd/internal/text/display"
 )
 
 // deeds words a claim by its effect, and the call that would fit it.
@@ -45,4 +49,35 @@ func Why(ev *entry.Evidence) string {
 		return fmt.Sprintf("done was said, but the last work tool, %s, failed (entry %d)", ev.Tool, ev.Last)
 	}
 	return "the recorder was watching, and no work tool ran"
+}
+
+var referrals = map[string]string{
+	entry.CauseCheck:      "It was given back twice, and now its check has failed",
+	entry.CauseRejected:   "It was given back twice, and now a reviewer has rejected it",
+	entry.CauseUnchecked:  "Its check could not run",
+	entry.CauseUnreviewed: "Too few reviewers answered",
+}
+
+// Trial says what a check and reviewers have made so far of the done that c's gate holds. It is empty if that has neither.
+func Trial(s writer.Snapshot, c *commitment.Commitment) string {
+	switch {
+	case c.Gate == "" || c.Trial.Steps == nil:
+		return ""
+	case c.Trial.Step == commitment.AtCheck:
+		return "Its check is running."
+	case c.Trial.Step == commitment.AtReview:
+		return "It waits for the review of " + strings.Join(work.Count(s, c).Silent, ", ") + "."
+	}
+	for e := range s.Chain(c.Last) {
+		switch {
+		case e.Kind != entry.GateReferred:
+		case e.Cause == "":
+			return "It has passed all else that its gate asks."
+		case e.Cause == entry.CauseUnreviewed || s.Entry(e.Prev).Text == "":
+			return referrals[e.Cause] + "."
+		default:
+			return referrals[e.Cause] + ": " + display.Quote(s.Words(s.Entry(e.Prev).Text), taskRoom)
+		}
+	}
+	return ""
 }

@@ -14,6 +14,9 @@ import (
 
 // actOn takes the next step for a commitment whose time has come.
 func actOn(tx *writer.Tx, c *commitment.Commitment, resumed time.Time) {
+	if c.CheckAt.IsZero() { // a ballot that the end of another has just withdrawn
+		return
+	}
 	event := commitment.TimeUp{Resumed: resumed, Turn: tx.Turn(c.Wake.Turn)}
 	switch {
 	case c.Phase == commitment.InTurn:

@@ -1,6 +1,7 @@
 package watchdog
 
 import (
+	"cmp"
 	"fmt"
 	"slices"
 	"strings"
@@ -34,10 +35,13 @@ func (m wakeMessage) String() string {
 		return strings.Join(append(m.relay(c), wakeFooter), "\n")
 	case entry.WakeChallenge:
 		return strings.Join(append(m.challenge(c), wakeFooter), "\n")
+	case entry.WakeVote:
+		return strings.Join(append(m.ballot(c), wakeFooter), "\n")
 	case entry.WakeNew:
 		lines = m.newWork(c)
 	case entry.WakeDenied:
-		lines = []string{"[Kept] The operator did not approve your done, so this is yours again:", m.describe(c)}
+		why := cmp.Or(denials[c.NoteBy], "The operator did not approve your done")
+		lines = []string{"[Kept] " + why + ", so this is yours again:", m.describe(c)}
 	case entry.WakeJob:
 		lines = []string{"[Kept] Wake-up: the job behind a commitment of yours has not kept it.", m.describe(c)}
 	case entry.WakeAnswered:
@@ -57,6 +61,11 @@ func (m wakeMessage) String() string {
 	lines = append(lines, m.order(c)+" "+m.destination(c))
 	lines = append(lines, m.endings(c)...)
 	return strings.Join(append(lines, wakeFooter), "\n")
+}
+
+var denials = map[string]string{
+	commitment.ByCheck:    "Your done failed its check, whose output is the last note",
+	commitment.ByReviewer: "A reviewer rejected your done, for the reason in the last note",
 }
 
 func (m wakeMessage) describe(c *commitment.Commitment) string {
@@ -83,6 +92,8 @@ func (m wakeMessage) order(c *commitment.Commitment) string {
 	switch {
 	case m.reason == entry.WakeJob && c.Jobs[len(c.Jobs)-1].State != entry.JobOver:
 		return "Kept will wake you again at its time, to do it yourself. If that will do, reply NO_REPLY."
+	case m.reason == entry.WakeDenied && denials[c.NoteBy] != "":
+		return "Put that right now. Your next done is judged in the same way."
 	case slices.ContainsFunc(m.about, func(c *commitment.Commitment) bool { return c.Jobs != nil }):
 		return "Kept has seen nothing of that reach the person. Repeat nothing that a job has done, and give them what they were promised."
 	}
@@ -190,6 +201,9 @@ func (m wakeMessage) challenge(c *commitment.Commitment) []string {
 }
 
 func (m wakeMessage) relay(c *commitment.Commitment) []string {
+	if c.Origin == entry.FromBroadcast {
+		return m.answers(c)
+	}
 	lines := []string{
 		fmt.Sprintf("[Kept] News of work that you asked for, %s: %s.", c.ID, news.Headline(c, c.Ending(), "it")),
 		"Task: " + m.quote(c.Task, wire.MaxExcerpt),

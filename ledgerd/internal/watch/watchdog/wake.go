@@ -120,7 +120,7 @@ func send(tx *writer.Tx, p roster.Producer, g wakeGroup) (wire.Wake, bool) {
 		return wire.Wake{}, false
 	}
 	wake := wire.Wake{ID: event.ID, Agent: party.Local(g.Agent), Conversation: g.Conversation}
-	wake.NewWork, wake.Challenge = g.reason == entry.WakeNew, challenge
+	wake.NewWork, wake.Challenge = g.reason == entry.WakeNew || g.reason == entry.WakeVote, challenge
 	wake.AfterJob = g.reason == entry.WakeRelay || slices.ContainsFunc(g.about, func(c *commitment.Commitment) bool { return c.Jobs != nil })
 	wake.MayBeQuiet = !slices.ContainsFunc(g.about, func(c *commitment.Commitment) bool { return !c.MayEndUnsaid() })
 	wake.MayBeGiven = !slices.ContainsFunc(g.about, func(c *commitment.Commitment) bool {

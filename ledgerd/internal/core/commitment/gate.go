@@ -1,0 +1,189 @@
+package commitment
+
+import (
+	"slices"
+
+	"kept/ledgerd/internal/ledger/entry"
+)
+
+// maxSetbacks is how often a gate gives work back by itself. The next failure brings in a person.
+const maxSetbacks = 2
+
+// Step is who is to judge the done that a gate holds.
+type Step string
+
+// The steps, in their order.
+const (
+	AtCheck  Step = "check"
+	AtReview Step = "review"
+	AtPerson Step = "person"
+)
+
+// Trial is how far a done has come through its gate. Steps and Setbacks outlast the gate, so that the next done meets
+// the same rule whatever its words.
+type Trial struct {
+	Steps    *entry.Steps `json:"steps,omitempty"`
+	Step     Step         `json:"step,omitempty"`
+	Checked  bool         `json:"checked,omitempty"`
+	Setbacks int          `json:"setbacks,omitempty"`
+}
+
+func (c *Commitment) applyTrial(e *entry.Entry) {
+	switch t := &c.Trial; e.Kind {
+	case entry.GateOpened:
+		t.Steps, t.Step, t.Checked = e.Steps, AtPerson, false
+		if e.Steps != nil {
+			t.Step = map[bool]Step{true: AtCheck, false: AtReview}[e.Steps.Check]
+		}
+	case entry.GateChecked:
+		t.Step, t.Checked = AtReview, e.Outcome == entry.OutcomeOK
+	case entry.GateReferred:
+		t.Step = AtPerson
+	case entry.GateDenied:
+		t.Setbacks++
+		if e.Cause == "" { // a person has looked, so the count starts afresh
+			t.Setbacks = 0
+		}
+		t.Step = ""
+	case entry.GateApproved:
+		t.Step = ""
+	default:
+	}
+}
+
+func (d Done) hold(s *step) {
+	e := s.entry(entry.GateOpened, d.Hold)
+	e.Gate, e.Evidence, e.Steps = d.GateID, d.Evidence, d.Steps
+	s.record(e, d.Outcome)
+	switch s.c.Trial.Step {
+	case AtPerson:
+		s.alert(entry.AlertGate)
+	case AtReview:
+		s.review()
+	default: // the check is leased work, which any daemon may take
+	}
+}
+
+// gateEntry begins an entry of Kept's own about the present gate.
+func (s *step) gateEntry(kind entry.Kind, cause string) *entry.Entry {
+	e := s.ownEntry(kind, cause)
+	e.Gate = s.c.Gate
+	return e
+}
+
+// Checked is the result of a gate's check.
+type Checked struct {
+	Gate, Program string
+	// Cause is empty if it ran to its end, and else [entry.CauseTimeout] or [entry.CauseUnchecked].
+	Cause    string
+	ExitCode int
+	Output   string
+}
+
+func (r Checked) decide(s *step) error {
+	if s.c.Gate != r.Gate || s.c.Trial.Step != AtCheck { // a second report or a person came first
+		return nil
+	}
+	e := s.gateEntry(entry.GateChecked, r.Cause)
+	e.Tool, e.Outcome = r.Program, entry.OutcomeFailed
+	if r.Cause == "" {
+		e.ExitCode = &r.ExitCode
+	}
+	switch {
+	case r.Cause == "" && r.ExitCode == 0:
+		e.Outcome = entry.OutcomeOK
+		s.record(e, "")
+		s.review()
+	case r.Cause == entry.CauseUnchecked:
+		s.record(e, r.Output)
+		s.refer(r.Cause)
+	default:
+		s.record(e, r.Output)
+		s.setBack(entry.CauseCheck, r.Output)
+	}
+	return nil
+}
+
+// review asks the reviewers, if the gate has any.
+func (s *step) review() {
+	if steps := s.c.Trial.Steps; steps.Quorum <= len(steps.Reviewers) {
+		for _, reviewer := range steps.Reviewers {
+			s.askVote(reviewer, s.Now.Add(s.TTL))
+		}
+	}
+	s.countReviews()
+}
+
+// countReviews goes on once the quorum has approved, or no longer can.
+func (s *step) countReviews() {
+	steps, approvals := s.c.Trial.Steps, s.c.approvals()
+	awaited := slices.DeleteFunc(slices.Clone(s.c.Ballots), func(b Ballot) bool { return !b.Awaited() })
+	switch {
+	case approvals+len(awaited) < steps.Quorum:
+		s.refer(entry.CauseUnreviewed)
+	case approvals < steps.Quorum:
+	case steps.Person:
+		s.refer("")
+	default:
+		s.letThrough(s.gateEntry(entry.GateApproved, entry.CausePassed), "", entry.CausePassed)
+	}
+}
+
+func (c *Commitment) approvals() (count int) {
+	for _, b := range c.Ballots {
+		if b.Cause == entry.Approve {
+			count++
+		}
+	}
+	return count
+}
+
+func (s *step) refer(cause string) {
+	s.record(s.gateEntry(entry.GateReferred, cause), "")
+	s.alert(entry.AlertGate)
+}
+
+func (s *step) setBack(cause, reason string) {
+	if s.c.Trial.Setbacks >= maxSetbacks {
+		s.refer(cause)
+		return
+	}
+	s.giveWorkBack(s.gateEntry(entry.GateDenied, cause), reason)
+}
+
+// Approve is a person's word that lets through the done that a gate holds, at whatever step that is.
+type Approve struct{ Note string }
+
+func (a Approve) decide(s *step) error {
+	approval := s.entry(entry.GateApproved, "")
+	approval.Gate = s.c.Gate
+	s.letThrough(approval, a.Note, entry.CauseApproval)
+	return nil
+}
+
+func (s *step) letThrough(approval *entry.Entry, note, cause string) {
+	done := *s.HeldDone()
+	evidence := *done.Evidence
+	evidence.Checked, evidence.Approvals = s.c.Trial.Checked, s.c.approvals()
+	done.Kind, done.Cause, done.Steps, done.Evidence = entry.Fulfilled, cause, nil, &evidence
+	s.record(approval, note)
+	s.accept(&done, "")
+}
+
+// Deny is a person's word that gives the work back.
+type Deny struct{ Reason string }
+
+func (d Deny) decide(s *step) error {
+	e := s.entry(entry.GateDenied, "")
+	e.Gate = s.c.Gate
+	s.giveWorkBack(e, d.Reason)
+	return nil
+}
+
+// giveWorkBack leaves it the time that it had, and at least the ttl. Expired work stays expired.
+func (s *step) giveWorkBack(denial *entry.Entry, reason string) {
+	if s.c.Live() {
+		denial.Deadline, denial.WakeFor = s.leavingTTL(), s.wakeFor(s.c.Obligor, entry.WakeDenied)
+	}
+	s.record(denial, reason)
+}

@@ -1,0 +1,29 @@
+package entry
+
+// Steps is what a gate asks of a done, in order: its check, its reviewers, and a person. A gate with no Steps
+// asks only a person.
+type Steps struct {
+	// Rule stands for the [[gate]] table. The check's command may hold a secret, and is in no entry.
+	Rule      string   `json:"rule"`
+	Check     bool     `json:"check,omitempty"`
+	Reviewers []string `json:"reviewers,omitempty"` // without those who did the work
+	Quorum    int      `json:"quorum,omitempty"`
+	Person    bool     `json:"person,omitempty"`
+}
+
+// A reviewer's choices, each of which is the cause of its vote.
+const (
+	Approve = "approve"
+	Reject  = "reject"
+)
+
+// Causes of a gate's own decisions.
+const (
+	CausePassed     = "passed"     // the done passed all that its gate asks, with no person
+	CauseCheck      = "check"      // the check failed
+	CauseRejected   = "rejected"   // a reviewer rejected it
+	CauseUnchecked  = "unchecked"  // the check could not run
+	CauseUnreviewed = "unreviewed" // too few reviewers answered
+	CauseTimeout    = "timeout"
+	CauseVote       = "vote"
+)

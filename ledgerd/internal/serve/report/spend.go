@@ -1,0 +1,123 @@
+package report
+
+import (
+	"cmp"
+	"fmt"
+	"maps"
+	"slices"
+	"time"
+
+	"kept/ledgerd/internal/core/audience"
+	"kept/ledgerd/internal/core/party"
+	"kept/ledgerd/internal/core/refusal"
+	"kept/ledgerd/internal/core/view"
+	"kept/ledgerd/internal/core/work"
+	"kept/ledgerd/internal/core/writer"
+	"kept/ledgerd/internal/ledger/entry"
+	"kept/ledgerd/internal/text/display"
+	"kept/ledgerd/internal/watch/news"
+)
+
+// Spend is one row of `ledgerd spend`.
+type Spend struct {
+	Name string `json:"name"`
+	entry.Usage
+	// USD is the cost of the tokens that have a price. It is null if none has.
+	USD *float64 `json:"usd"`
+}
+
+// ownRows names what Kept itself causes, which is in no other row.
+var ownRows = map[string]string{entry.ForWake: "Kept's wake-ups", entry.ForRead: "Kept's reads"}
+
+var groupings = map[string]func(writer.Snapshot, view.Spending) string{
+	"agent": func(_ writer.Snapshot, row view.Spending) string { return row.Agent },
+	"model": func(_ writer.Snapshot, row view.Spending) string { return cmp.Or(row.Model, "unknown") },
+	"day": func(s writer.Snapshot, row view.Spending) string {
+		return row.At.In(s.Config.Location).Format(time.DateOnly)
+	},
+	"routine": routineName,
+}
+
+func routineName(s writer.Snapshot, row view.Spending) string {
+	switch j := s.Job(row.For); {
+	case row.For == "":
+		return "no routine"
+	case row.For == entry.ForHeartbeat:
+		return "heartbeats of " + row.Agent
+	case j == nil:
+		return "OpenClaw's own jobs"
+	default:
+		return fmt.Sprintf("%s (%s)", cmp.Or(audience.OfJob(s.State, j.ID).Name, "routine "+display.ShortID(j.Ref)), row.Agent)
+	}
+}
+
+// Spending sums what was used since a time: the largest row first, or day by day, and then Kept's own.
+func Spending(s writer.Snapshot, since time.Time, by string) ([]Spend, error) {
+	by = cmp.Or(party.Fold(by), "agent")
+	name := groupings[by]
+	if name == nil {
+		return nil, refusal.New(refusal.InvalidArgument, "by is %s; use agent, model, routine or day", display.Quote(by, 40))
+	}
+	sums, own := map[string]entry.Usage{}, map[string]entry.Usage{}
+	for _, agent := range s.Spenders() {
+		for row := range s.SpendingOf(agent, since) {
+			into, key := own, ownRows[row.For]
+			if key == "" {
+				into, key = sums, name(s, row)
+			}
+			into[key] = into[key].Plus(row.Usage)
+		}
+	}
+	rows := spendRows(sums)
+	if by != "day" {
+		slices.SortStableFunc(rows, func(a, b Spend) int { return cmp.Compare(b.Tokens, a.Tokens) })
+	}
+	return append(rows, spendRows(own)...), nil
+}
+
+func spendRows(sums map[string]entry.Usage) []Spend {
+	rows := []Spend{}
+	for _, name := range slices.Sorted(maps.Keys(sums)) {
+		row := Spend{Name: name, Usage: sums[name]}
+		if row.Unpriced < row.Tokens {
+			row.USD = new(float64(row.MicroUSD) / 1e6)
+		}
+		rows = append(rows, row)
+	}
+	return rows
+}
+
+// Budget is how one of an agent's budgets stands. Its amounts are in tokens, or in dollars.
+type Budget struct {
+	Agent string    `json:"agent"`
+	Per   string    `json:"per"`
+	Unit  string    `json:"unit"` // tokens or usd
+	Limit float64   `json:"limit"`
+	Left  float64   `json:"left"`
+	Until time.Time `json:"until"`
+	// Held says that the agent's routines and heartbeats are refused.
+	Held bool   `json:"held,omitempty"`
+	Says string `json:"says"`
+}
+
+// Budgets returns those of the agents.
+func Budgets(s writer.Snapshot, agents ...string) []Budget {
+	budgets, held := []Budget{}, work.Held(s)
+	for _, agent := range agents {
+		for _, a := range work.Allowances(s, agent) {
+			b := Budget{Agent: agent, Per: a.Per, Unit: "tokens", Limit: float64(a.Limit), Left: float64(a.Left()), Until: a.Until}
+			b.Says = fmt.Sprintf("%s has %s left of %s for the %s", agent, news.Amount(a.Unit, a.Left()), news.Amount(a.Unit, a.Limit), a.Per)
+			if a.Unit == entry.InMicroUSD {
+				b.Unit, b.Limit, b.Left = "usd", b.Limit/1e6, b.Left/1e6
+				if a.Spent.Unpriced > 0 {
+					b.Says += fmt.Sprintf(", less the unknown price of %s tokens", display.Number(a.Spent.Unpriced))
+				}
+			}
+			if b.Held = a.Hold && a.Left() == 0 && slices.Contains(held, agent); b.Held {
+				b.Says += "; its routines and heartbeats are held"
+			}
+			budgets = append(budgets, b)
+		}
+	}
+	return budgets
+}

@@ -1,0 +1,146 @@
+// Package check runs the checks of gates, outside the writer.
+//
+// A check is leased work: of all the daemons that share a store one runs it, and if that one dies another runs it
+// again. So a check runs at least once, and exactly one result is recorded.
+package check
+
+import (
+	"context"
+	"crypto/rand"
+	"encoding/json"
+	"maps"
+	"sync"
+	"sync/atomic"
+	"time"
+
+	"kept/ledgerd/internal/core/commitment"
+	"kept/ledgerd/internal/core/view"
+	"kept/ledgerd/internal/core/work"
+	"kept/ledgerd/internal/core/working"
+	"kept/ledgerd/internal/core/writer"
+	"kept/ledgerd/internal/serve/report"
+)
+
+const (
+	// atOnce is how many checks one daemon runs together.
+	atOnce = 4
+	// A lease lasts for leaseTime, and is renewed each renewTime while its check runs.
+	leaseTime = 10 * time.Second
+	renewTime = 2 * time.Second
+	leasesKey = "checks"
+)
+
+// lease says who runs a gate's check.
+type lease struct {
+	Holder string    `json:"holder"`
+	Until  time.Time `json:"until"`
+}
+
+var leases = working.Leases[map[string]lease]()
+
+// task is a check that this daemon has leased.
+type task struct {
+	commitment, gate, rule, holder string
+	input                          []byte
+}
+
+// Run runs checks until ctx ends.
+func Run(ctx context.Context, w *writer.Writer) {
+	var running sync.WaitGroup
+	defer running.Wait()
+	var count atomic.Int32
+	for {
+		changed := w.Changed()
+		for count.Load() < atOnce {
+			t := take(ctx, w)
+			if t == nil {
+				break
+			}
+			count.Add(1)
+			running.Go(func() {
+				defer count.Add(-1)
+				t.complete(ctx, w)
+			})
+		}
+		// A stream of writes costs a few looks a second.
+		if !writer.Await(ctx, nil, 100*time.Millisecond) || !writer.Await(ctx, changed, time.Second) {
+			return
+		}
+	}
+}
+
+// take leases a check that nobody is running, or returns nil. The watchdog reports a store that fails.
+func take(ctx context.Context, w *writer.Writer) *task {
+	if c, _ := writer.Read(ctx, w, func(s writer.Snapshot) (*commitment.Commitment, error) { return unleased(s), nil }); c == nil {
+		return nil
+	}
+	t, err := writer.Do(ctx, w, func(tx *writer.Tx) (t *task, err error) {
+		c := unleased(tx.Snapshot)
+		if c == nil {
+			return nil, nil
+		}
+		t = &task{commitment: c.ID, gate: c.Gate, rule: c.Trial.Steps.Rule, holder: rand.Text()}
+		t.input, err = json.Marshal(report.Of(tx.Snapshot, c))
+		t.lease(tx)
+		return t, err
+	})
+	if err != nil {
+		return nil
+	}
+	return t
+}
+
+func unleased(s writer.Snapshot) *commitment.Commitment {
+	for c := range s.In(view.ToCheck) {
+		if _, taken := current(s)[c.Gate]; !taken {
+			return c
+		}
+	}
+	return nil
+}
+
+// current returns the leases that have not run out, by gate.
+func current(s writer.Snapshot) map[string]lease {
+	all := map[string]lease{}
+	stored, _ := leases.Get(s.State, leasesKey)
+	maps.Copy(all, stored)
+	maps.DeleteFunc(all, func(_ string, l lease) bool { return !l.Until.After(s.Now) || l.Until.Sub(s.Now) > 2*leaseTime })
+	return all
+}
+
+func (t *task) lease(tx *writer.Tx) {
+	all := current(tx.Snapshot)
+	all[t.gate] = lease{Holder: t.holder, Until: tx.Now.Add(leaseTime)}
+	leases.Put(tx.State, leasesKey, all)
+}
+
+// renew reports whether the result is still wanted of this daemon.
+func (t *task) renew(tx *writer.Tx) (bool, error) {
+	other, taken := current(tx.Snapshot)[t.gate]
+	if tx.Commitment(t.commitment).Gate != t.gate || taken && other.Holder != t.holder {
+		return false, nil
+	}
+	t.lease(tx)
+	return true, nil
+}
+
+// complete runs the check and records its result. If either is cut short, the lease runs out and it is run again.
+func (t *task) complete(ctx context.Context, w *writer.Writer) {
+	ctx, stop := context.WithCancel(ctx)
+	var renewing sync.WaitGroup
+	defer renewing.Wait()
+	defer stop()
+	renewing.Go(func() {
+		for writer.Await(ctx, nil, renewTime) {
+			if wanted, err := writer.Do(ctx, w, t.renew); err == nil && !wanted {
+				stop()
+			}
+		}
+	})
+	result := run(ctx, w.Config.Gate(t.rule), t.input)
+	result.Gate = t.gate
+	_ = w.Do(ctx, func(tx *writer.Tx) error { // which does nothing once ctx has ended
+		work.Observe(tx, work.Watchdog, tx.Commitment(t.commitment), result)
+		return nil
+	})
+}

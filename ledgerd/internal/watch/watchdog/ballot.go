@@ -1,0 +1,47 @@
+package watchdog
+
+import (
+	"fmt"
+
+	"kept/guest/wire"
+	"kept/ledgerd/internal/core/commitment"
+	"kept/ledgerd/internal/core/work"
+	"kept/ledgerd/internal/text/display"
+	"kept/ledgerd/internal/watch/news"
+)
+
+// ballot asks an agent for its review, or for its answer to a broadcast.
+func (m wakeMessage) ballot(c *commitment.Commitment) []string {
+	terms := fmt.Sprintf("ballot %s, due %s.", c.ID, display.Relative(c.Deadline, m.Now))
+	lines := []string{fmt.Sprintf("[Kept] A question from %s: %s", c.Requester, terms), "It asks: " + m.quote(c.Task, wire.MaxText)}
+	if gate := m.Gate(c.Poll.Gate); gate != nil {
+		done := m.Entry(gate.Claim)
+		lines = []string{
+			fmt.Sprintf("[Kept] Review the work that %s says is done: %s", c.Requester, terms),
+			"Task: " + m.quote(c.Task, wire.MaxText),
+			"Its report: " + m.quote(done.Text, wire.MaxText),
+			fmt.Sprintf("Evidence: %s (%s), because %s.", done.Evidence.Verdict, done.Evidence.Counts(), news.Why(done.Evidence)),
+			"Look at the work itself where you can, and change nothing.",
+		}
+	}
+	if !c.Poll.NeedsChoice() {
+		return append(lines, fmt.Sprintf("Your reply goes to %s as your answer.", c.Requester))
+	}
+	if c.Wake.Count > 1 {
+		lines = append(lines, "You have not voted yet.")
+	}
+	return append(lines, fmt.Sprintf("Call casehub_vote with a reason, and as choice one of %s. A reply alone is no vote.",
+		work.QuoteAll(work.Options(m.Snapshot, c))))
+}
+
+// answers brings the asker of a broadcast its result.
+func (m wakeMessage) answers(c *commitment.Commitment) []string {
+	lines := []string{
+		fmt.Sprintf("[Kept] Your broadcast %s is over.", c.ID), "You asked: " + m.quote(c.Task, wire.MaxExcerpt),
+	}
+	lines = append(lines, work.Count(m.Snapshot, c).Lines()...)
+	if m.chat.Channel == "" {
+		return append(lines, "Go on with what you asked it for. Your reply goes to nobody.")
+	}
+	return append(lines, "A person is waiting to hear of it. Your reply goes to their chat, whoever wrote last here: tell them now.")
+}
