@@ -93,6 +93,7 @@ demo: tools ## a kept promise and a broken one, in a throw-away gateway
 	@go run ./host/demo
 
 bench: tools build ## each speed and memory target beside its baseline
+	.ci/tools postgres
 	$(PINNED) go run ./host/bench
 
 soak: tools build ## the long fault runs

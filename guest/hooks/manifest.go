@@ -22,6 +22,9 @@ type Field struct {
 	As   Shape    `json:"as"`
 	// Max bounds a text in UTF-16 units.
 	Max int `json:"max,omitempty"`
+	// Urgent is a regular expression. A host may put off a hook about a tool or a run's progress, and answer nothing,
+	// unless one of its texts matches its field's.
+	Urgent string `json:"urgent,omitempty"`
 }
 
 // Shape says which values fit a [Field], and what is copied of them.
@@ -200,6 +203,9 @@ func manifest(s Settings) Manifest {
 			field("owner", AsBool, "event.owner")),
 	}
 	maps.Copy(m, jobHooks())
+	m.urgent("lifecycle", "phase", "^(end|error)$")
+	m.urgent("before_tool_call", "run", "^"+wakePrefix)
+	m.urgent("before_tool_call", "tool", "casehub_|(message|spawn|agent|task)$")
 	if len(s.Gates) > 0 {
 		m["before_tool_call"] = append(m["before_tool_call"],
 			Field{Name: "arguments", As: AsTexts, Max: maxArguments, From: []string{"event.params"}})
@@ -268,6 +274,10 @@ func jobHooks() Manifest {
 			field("endedAt", AsNumber, "event.task.endedAt"),
 		},
 	}
+}
+
+func (m Manifest) urgent(hook, name, pattern string) {
+	m[hook][slices.IndexFunc(m[hook], func(f Field) bool { return f.Name == name })].Urgent = pattern
 }
 
 func text(name string, limit int, from ...string) Field {

@@ -1,11 +1,14 @@
 package main
 
 import (
+	"crypto/rand"
 	"encoding/json"
 	"fmt"
 	"os"
 	"path/filepath"
 	"time"
+
+	"github.com/dgraph-io/badger/v4"
 
 	"kept/host/testbed"
 )
@@ -15,6 +18,9 @@ func commit(t testbed.T) {
 	file, err := os.OpenFile(filepath.Join(t.TempDir(), "log"), os.O_WRONLY|os.O_CREATE|os.O_APPEND, 0o600)
 	testbed.Check(t, err)
 	defer file.Close()
+	db, err := badger.Open(badger.DefaultOptions(t.TempDir()).WithSyncWrites(true).WithLogger(nil))
+	testbed.Check(t, err)
+	defer db.Close()
 	p50 := alternate(3000,
 		timed(func() {
 			d.call("/mcp", `{"jsonrpc":"2.0","id":1,"method":"tools/call","params":{"name":"casehub_commit","arguments":{"agentId":"main","task":"send the invoice"}}}`)
@@ -24,7 +30,11 @@ func commit(t testbed.T) {
 			_, err := file.Write(make([]byte, entryBytes))
 			testbed.Check(t, err)
 			testbed.Check(t, file.Sync())
+		}),
+		timed(func() {
+			testbed.Check(t, db.Update(func(txn *badger.Txn) error { return txn.Set([]byte(rand.Text()), make([]byte, entryBytes)) }))
 		}))
+	compare("Badger's own synced write of one row, likewise", "ms", p50[3], p50[2], forInformation)
 	compare("casehub_commit less a ping, p50 / an append and fsync", "ms", p50[0]-p50[1], p50[2], atMost(2.5))
 }
 

@@ -47,38 +47,43 @@ func hooks(t testbed.T) {
 func pluginMemory(t testbed.T) {
 	// V8 doubles a busy thread's young generation when it likes, which says nothing of what the plugin holds.
 	mb := loop(t, "memory", "--expose-gc", "--max-semi-space-size=2")
-	compare("the plugin's memory after 1,000,000 hooks / after 100,000", "MB", mb["late"], mb["early"], atMost(1.1))
+	compare("the plugin's memory after 1,000,000 hooks / after 100,000", "MB", mb["late"], mb["early"], atMost(1.05))
 }
 
 func inGateway(t testbed.T) {
 	const warmUp, turns = 10, 60
-	bare, mcpOnly, full := gateway.New(t), gateway.New(t), gateway.New(t)
-	d := adopt(t, full.NewDaemon(t, unlimited))
-	mcpOnly.AddKept(t, d.Daemon, nil)
-	mcpOnly.Configure(t, gateway.Object{"plugins": gateway.Object{"entries": gateway.Object{"kept": gateway.Object{"enabled": false}}}})
-	full.AddKept(t, d.Daemon, nil)
+	g := gateway.New(t)
+	d := adopt(t, g.NewDaemon(t, unlimited))
+	plugin := g.AddKept(t, d.Daemon, nil)
 	samples := filepath.Join(t.TempDir(), "samples")
-	for _, g := range []*gateway.Gateway{bare, mcpOnly, full} { // each has the probe, so that its cost is in all
-		g.Env = append(g.Env, "PROBE_SAMPLES="+samples, "PROBE_URL="+d.URL, "PROBE_TOKEN="+d.token)
-		g.AddPlugin(t, "probe", testbed.Root(t, "host/bench/probe"), gateway.Object{})
-		g.Start(t)
-	}
+	g.Env = append(g.Env, "PROBE_SAMPLES="+samples, "PROBE_URL="+d.URL, "PROBE_TOKEN="+d.token, "PROBE_PLUGIN="+plugin)
+	g.AddPlugin(t, "probe", testbed.Root(t, "host/bench/probe"), gateway.Object{})
+	g.Start(t)
 	n := 0
-	turn := func(g *gateway.Gateway, chat string) func() time.Duration {
-		return func() time.Duration {
+	play := func(chat string, turns int) (spent time.Duration) {
+		for range turns {
 			var steps []gateway.Step
 			for range 5 {
 				n++ // OpenClaw takes a repeated call for a loop
 				steps = append(steps, gateway.Exec(fmt.Sprint("echo ", n)))
 			}
-			return g.Direct(chat).Send(t, "Work.", steps...)()
+			spent += g.Direct(chat).Send(t, "Work.", steps...)()
 		}
+		return spent
 	}
-	alternate(warmUp, turn(bare, "timed"), turn(mcpOnly, "timed"), turn(full, "timed"))
+	play("timed", warmUp)
 	testbed.Check(t, os.Remove(samples))
-	p50 := alternate(turns, turn(bare, "timed"), turn(mcpOnly, "timed"), turn(full, "timed"))
-	alternate(warmUp, turn(bare, "awaiting"))
-	d.needAllRecorded(warmUp + turns)
+	play("timed", turns)
+	play("awaiting", warmUp)
+	// The profiler runs from the first message in one chat to the first in the other.
+	g.Direct("profile-on").Ask(t, "Begin.")
+	profiled := play("profiled", turns)
+	g.Direct("profile-off").Ask(t, "End.")
+	d.needAllRecorded(2 * (warmUp + turns))
+	testbed.Wait(t, "the profile", func() bool {
+		text, _ := os.ReadFile(samples)
+		return strings.Contains(string(text), "profile ")
+	})
 
 	text, err := os.ReadFile(samples)
 	testbed.Check(t, err)
@@ -91,8 +96,7 @@ func inGateway(t testbed.T) {
 		took[hook] = append(took[hook], ms)
 	}
 	tool := slices.Concat(took["before_tool_call"], took["after_tool_call"])
-	compare("a tool hook in the gateway"+versusHTTP, "ms", quantile(tool, 0.5), quantile(took["http"], 0.5), atMost(0.1))
-	compare("a five-tool turn, p50 / without the plugin", "ms", p50[2], p50[1], atMost(1.02))
-	compare("a five-tool turn, p50 / without the MCP entry too", "ms", p50[2], p50[0], forInformation)
+	compare("a tool hook in the gateway"+versusHTTP, "ms", quantile(tool, 0.5), quantile(took["http"], 0.5), atMost(0.05))
+	compare("Kept's time on the gateway's thread / a five-tool turn", "ms", took["profile"][0]/turns, milliseconds(profiled)/turns, atMost(0.01))
 	state("the prompt hook in the gateway, p50", "ms", quantile(took["before_prompt_build"], 0.5), forInformation)
 }

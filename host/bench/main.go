@@ -17,7 +17,8 @@ var parts = []struct {
 	name string
 	run  func(testbed.T)
 }{
-	{"hooks", hooks}, {"gateway", inGateway}, {"commit", commit}, {"watchdog", watchdog}, {"scale", scale}, {"plugin-memory", pluginMemory},
+	{"hooks", hooks}, {"gateway", inGateway}, {"commit", commit}, {"watchdog", watchdog}, {"scale", scale},
+	{"wear", wear}, {"fleet", fleet}, {"plugin-memory", pluginMemory},
 }
 
 func main() {

@@ -4,6 +4,7 @@ import (
 	"crypto/rand"
 	"encoding/json"
 	"fmt"
+	"sync/atomic"
 	"time"
 
 	"github.com/dgraph-io/badger/v4"
@@ -27,9 +28,9 @@ func scale(t testbed.T) {
 	state("the daemon's anonymous memory, idle", "MB", anonymousMB(t, large.PID()), atMost(40))
 
 	synced := syncedEntriesPerSecond(t)
-	compare("durable events over HTTP / Badger with one sync an entry", "/s", large.fill(1_000_000), synced, atLeast(10))
+	compare("durable events over HTTP / Badger with one sync an entry", "/s", large.fill(1_000_000, 0), synced, atLeast(10))
 	state("the daemon's anonymous memory after 1,000,000 events", "MB", anonymousMB(t, large.PID()), atMost(150))
-	small.fill(100_000)
+	small.fill(100_000, 0)
 
 	for _, d := range []*daemon{small, large} {
 		for range 10 {
@@ -47,44 +48,82 @@ func scale(t testbed.T) {
 	p50 := alternate(9, large.timeStart, small.timeStart)
 	compare("start"+versus, "ms", p50[0], p50[1], atMost(2))
 	large.Stop(t)
-	state("the store's size for each event", "B", large.storeBytes()/1_000_000, forInformation)
+	state("the store's size for each event", "B", large.storeBytes()/1_000_000, atMost(450))
+	large.Start(t)
+	large.longJobs()
+}
+
+// longJobs times the commands that go through the whole store.
+func (d *daemon) longJobs() {
+	run := func(args ...string) func() {
+		return func() { testbed.Check(d.t, d.Command(d.t, args...).Run()) }
+	}
+	took := alternate(1, timed(run("rebuild")), timed(run("verify")))
+	compare("rebuild / verify, at 1,000,000 events", "ms", took[0], took[1], atMost(1))
+
+	var promised struct{ CommitmentID string }
+	testbed.Check(d.t, json.Unmarshal(d.call("/openclaw/plugin/commit", `{"agentId":"main","task":"a secret"}`), &promised))
+	exporting, erasing := d.longestWrite(run("export")), d.longestWrite(run("erase", "--yes", promised.CommitmentID))
+	compare("the longest write during erase / during export", "ms", erasing, exporting, atMost(10))
+
+	d.fill(200_000, gateways) // to 100,000 commitments
+	took = alternate(3, timed(run("list", "--search", "axolotl")), timed(run("export", "--csv")))
+	compare("a search that matches nothing / export --csv, of 100,000", "ms", took[0], took[1], atMost(0.1))
+}
+
+// longestWrite commits a hundred times a second while a job runs, and returns the longest that one took.
+func (d *daemon) longestWrite(job func()) (longest float64) {
+	var ended atomic.Bool
+	go func() {
+		defer ended.Store(true)
+		job()
+	}()
+	for ; !ended.Load(); time.Sleep(10 * time.Millisecond) {
+		longest = max(longest, milliseconds(timed(func() { d.call("/openclaw/plugin/commit", `{"agentId":"other","task":"work"}`) })()))
+	}
+	return longest
 }
 
 // fill sends events from several gateways, and returns how many were stored each second.
-func (d *daemon) fill(events int) float64 {
+func (d *daemon) fill(events, firstGateway int) float64 {
 	batches := events/(gateways*turnsPerBatch*turnEvents) + 1
 	bodies := make([][]string, gateways) // made beforehand, since the client shares the machine
 	for g := range bodies {
 		for n := range batches {
-			body, err := json.Marshal(batch(g, n))
+			body, err := json.Marshal(batch(firstGateway+g, n, turnsPerBatch))
 			testbed.Check(d.t, err)
 			bodies[g] = append(bodies[g], string(body))
 		}
 	}
-	start := time.Now()
+	before, start := d.backed(), time.Now()
 	each(gateways, gateways, func(g int) {
 		for _, body := range bodies[g] {
 			d.call(wire.BatchPath, body)
 		}
 	})
 	elapsed, turns := time.Since(start), gateways*batches*turnsPerBatch
-	var status struct{ Verdicts struct{ Backed int } }
-	if d.JSON(d.t, &status, "status"); status.Verdicts.Backed != turns {
-		d.t.Fatalf("%d of %d turns were recorded whole", status.Verdicts.Backed, turns)
+	if recorded := d.backed() - before; recorded != turns {
+		d.t.Fatalf("%d of %d turns were recorded whole", recorded, turns)
 	}
 	return float64(turns*turnEvents) / elapsed.Seconds()
 }
 
-func batch(gateway, n int) wire.Batch {
+func (d *daemon) backed() int {
+	var status struct{ Verdicts struct{ Backed int } }
+	d.JSON(d.t, &status, "status")
+	return status.Verdicts.Backed
+}
+
+func batch(gateway, n, turns int) wire.Batch {
 	b := wire.Batch{Gateway: fmt.Sprintf("%032x", gateway), Boot: "5f0c1c2e-7d7b-4b6e-9d55-0d6a3c1f8e21", SentAt: time.Now().UnixMilli()}
 	digest := func(of string) map[string]wire.Digest {
 		return map[string]wire.Digest{of: {MAC: rand.Text() + "000000", Size: 120}}
 	}
-	for range turnsPerBatch {
+	for range turns {
 		turn := uuid.NewString()
 		add := func(kind wire.Kind, opens bool, seen wire.Seen) {
 			b.Events = append(b.Events, wire.Event{
-				Seq: uint64(n*turnsPerBatch*turnEvents + len(b.Events) + 1), At: b.SentAt, Kind: kind,
+				Seq: uint64(n*turns*turnEvents + len(b.Events) + 1), At: b.SentAt, Kind: kind,
 				Agent: "main", Conversation: "agent:main:main", Turn: turn, Opens: opens, Seen: seen,
 			})
 		}

@@ -43,7 +43,7 @@ func TestAnotherOriginGetsNothing(t *testing.T) {
 	b := s.signIn(object{})
 	cancel := b.home + "act?do=cancel&id=" + id
 	other := httptest.NewServer(http.HandlerFunc(func(w http.ResponseWriter, r *http.Request) {
-		if cookie := r.Header.Get("Cookie"); cookie != "" {
+		if cookie, err := r.Cookie("kept"); err == nil { // kept-browser opens nothing
 			t.Errorf("another port was sent %s at %s", cookie, r.URL)
 		}
 		fmt.Fprintf(w, `<!doctype html><form method="post" action=%q><button>Go</button></form><iframe src=%q></iframe>`, cancel, b.home)

@@ -20,6 +20,7 @@ func (s *site) expired(task string) string {
 func TestFindOneAndEmptyTheInbox(t *testing.T) {
 	s := newSite(t)
 	s.record(10)
+	s.agent.Call(t, "casehub_status", object{"agentId": "ops"}) // as no ping has named it
 	for _, options := range []object{touch, {"viewport": desktop}} {
 		b := s.signIn(options)
 		b.do("click", "#menu >> text=Commitments")

@@ -26,7 +26,7 @@ func TestMCPorter(t *testing.T) {
 
 	var listing struct{ Tools []struct{ Name string } }
 	testbed.Check(t, json.Unmarshal([]byte(mcporter("list", "kept", "--json")), &listing))
-	equal(t, "tools", len(listing.Tools), 11)
+	equal(t, "tools", len(listing.Tools), 14)
 
 	id := uuidPattern.FindString(mcporter("call", "kept.casehub_commit", "agentId=main", "task=back up the photos"))
 	holds(t, mcporter("call", "kept.casehub_status", "agentId=main"), id)

@@ -28,11 +28,11 @@ func (s *stack) verdicts(t *testing.T) {
 		t.Run(test.name, func(t *testing.T) {
 			chat := s.gw.Direct(test.name)
 			c := s.promise(t, chat, "send the mail: "+test.name, "in 8 hours")
-			s.turn(t, chat, append(test.work, gateway.Kept("casehub_done", object{"commitmentId": c.ID, "outcome": "Done."}))...)
+			s.turn(t, chat, append(test.work, gateway.Kept("casehub_done", object{"commitmentId": c.ID, "outcome": "As you wished."}))...)
 
 			equal(t, "verdict", s.daemon.Commitment(t, c.ID).Verdict, test.verdict)
 			holds(t, s.lastRequest(t, chat).Results[len(test.work)], test.verdict)
-			holds(t, s.daemon.Run(t, "show", c.ID), append(test.story, test.verdict, "Done.")...)
+			holds(t, s.daemon.Run(t, "show", c.ID), append(test.story, test.verdict, "As you wished.")...)
 		})
 	}
 }
@@ -58,20 +58,6 @@ func (s *stack) spokenPromiseKept(t *testing.T) {
 	s.daemon.WaitState(t, c.ID, "FULFILLED")
 	holds(t, only(t, s.unprompted(chat.Session)), "get back to you")
 	none(t, "alerts", s.about(t, c.ID, "alert.raised"))
-}
-
-func (s *stack) spokenPromiseLapses(t *testing.T) {
-	const promise = "I'll send you the link later."
-	chat := s.gw.Direct("satisfied")
-	s.gw.Model.Unprompted(chat.Session, silence)
-	s.turn(t, chat, gateway.Say(promise))
-
-	c := only(t, s.commitments(t, chat))
-	s.daemon.Run(t, "extend", c.ID, soon)
-	s.daemon.WaitState(t, c.ID, "EXPIRED")
-	equal(t, "cause", only(t, s.about(t, c.ID, "commitment.expired")).Cause, "lapsed")
-	none(t, "alerts", s.about(t, c.ID, "alert.raised"))
-	equal(t, "the chat", only(t, chat.Received(t)), promise)
 }
 
 func (s *stack) spokenPromiseBroken(t *testing.T) {

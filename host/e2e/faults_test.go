@@ -139,7 +139,7 @@ func (s *stack) missingGuest(t *testing.T) {
 
 // (module (func (export "configure") (export "handle") unreachable))
 const trappingGuest = "\x00asm\x01\x00\x00\x00" + "\x01\x04\x01\x60\x00\x00" + "\x03\x02\x01\x00" +
-	"\x07\x16\x02\x09configure\x00\x00\x06handle\x00\x00" + "\x0a\x05\x01\x03\x00\x00\x0b"
+	"\x07\x0f\x01\x0b_initialize\x00\x00" + "\x0a\x05\x01\x03\x00\x00\x0b"
 
 // noHooks leaves the plugin turned off.
 func (s *stack) noHooks(t *testing.T) {

@@ -93,7 +93,7 @@ func (s *telegram) broadcastWakesOnce(t *testing.T) {
 		return vote(map[bool]string{true: "no", false: "yes"}[strings.Contains(r.Session, "security")], "so I think")(r)
 	})
 	s.gw.Model.Woken("Your broadcast", gateway.Say("Three are for it, and one against."))
-	question := object{"message": "Ship on Friday?", "to": "critic, security, ops, sales, mute", "options": []string{"yes", "no"}, "deadline": "50s"}
+	question := object{"message": "Ship on Friday?", "to": "critic, security, ops, sales, mute", "options": []string{"yes", "no"}, "deadline": "40s"}
 	s.ann.Ask(t, "Ask the team.", gateway.Kept("casehub_broadcast", question), gateway.Say("I'll let you know what they say."))
 
 	s.onlyHears(t, s.ann, "Three are for it")
@@ -109,7 +109,7 @@ func (s *telegram) spendIsWhatWasReported(t *testing.T) {
 	s.ann.Ask(t, "Try it.", work, inTurn(gateway.Fail(500), gateway.Say("At the second try.")))
 	task := "Count them. " + s.gw.Model.Script(work, gateway.Say("Seven."))
 	s.bob.Ask(t, "Delegate it.", gateway.Call("sessions_spawn", object{"task": task}), gateway.Say("Started."))
-	s.bob.WaitMessage(t, "ok")
+	s.waitEntries(t, "job.reported", "", 1)
 
 	var reported, inLedger, summed, woken int
 	testbed.Wait(t, "spend to agree with the model", func() bool {

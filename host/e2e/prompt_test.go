@@ -21,7 +21,7 @@ func (s *stack) skillsEligible(t *testing.T) {
 	for _, skill := range report.Skills {
 		eligible[skill.Name] = skill.Eligible
 	}
-	for _, name := range []string{"global", "workitem", "case", "queue", "status", "reject", "block", "delegate"} {
+	for _, name := range []string{"global", "workitem", "case", "queue", "status", "reject", "block", "delegate", "recall", "vote"} {
 		equal(t, "casehub-"+name+" is eligible", eligible["casehub-"+name], true)
 	}
 }

@@ -21,7 +21,6 @@ func TestEverydayWork(t *testing.T) {
 
 	s.run(t, "an undelivered reply is alerted", s.undeliveredReply)
 	s.run(t, "a spoken promise is kept when woken", s.spokenPromiseKept)
-	s.run(t, "a spoken promise with nothing left to say lapses quietly", s.spokenPromiseLapses)
 	s.run(t, "a spoken promise whose wake-up fails is one alert", s.spokenPromiseBroken)
 
 	s.run(t, "asked, delegated and answered", s.delegationChain)

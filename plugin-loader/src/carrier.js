@@ -17,6 +17,19 @@ const BUSY_MS = 50;
 /** How long after its run a final text may take to be handed to the channel. */
 const FINAL_MS = 5000;
 
+/** @type {Record<string, string | undefined>} the hooks that can wait, each with the kind of event that has its digests */
+const CAN_WAIT = {
+  before_tool_call: "tool.requested",
+  after_tool_call: "tool.completed",
+  tool_result: "",
+  llm_output: "",
+  agent_end: "",
+  lifecycle: "",
+  message_received: "",
+};
+
+/** @typedef {(kind: string) => ReturnType<typeof excerpts>} Texts gives those whose digests an event carries */
+
 /**
  * @typedef {object} Parts
  * @property {Guest} guest
@@ -44,17 +57,17 @@ export async function carry(parts, hook, payload, deadline) {
     await sleep(BUSY_MS);
     answer = await guest.call(hook, payload);
   }
-  record(parts, hook, payload, answer);
+  /** @type {Texts} */
+  const texts = (kind) => excerpts(kind, payload.event, answer.result);
+  record(parts, hook, answer, texts);
   if (answer.query) {
     const context = await within(deadline - performance.now(), thread.ask("context", answer.query));
     answer = await guest.call(hook, payload, { asked: true, context });
-    record(parts, hook, payload, answer);
+    record(parts, hook, answer, texts);
   }
   const announcement = answer.announce && withArguments(answer.announce, payload.event);
   if (announcement) await within(deadline - performance.now(), thread.ask("announce", announcement));
-  if (answer.read) parts.read(answer.read);
-  if (answer.await) setTimeout(parts.hook, FINAL_MS, "final_withheld", { event: answer.await, context: undefined }).unref();
-  if (answer.look) parts.lists.look(answer.look);
+  followUp(parts, answer);
   if (answer.send) parts.poll.sendAnswer({ ...answer.send, text: answer.send.text || unreadReply(payload.event) });
   if (answer.strip || answer.hide) return edited(payload.event, answer);
   if (answer.result?.requireApproval) {
@@ -65,15 +78,44 @@ export async function carry(parts, hook, payload, deadline) {
 }
 
 /**
+ * Carries a hook that has no answer for the gateway, a moment later. Whatever is needed of it is copied now.
  * @param {Parts} parts
  * @param {string} hook
  * @param {Payload} payload
+ * @param {(error: unknown) => void} fail
+ * @returns {boolean} false if it cannot wait, and must be carried now
+ */
+export function carryLater(parts, hook, payload, fail) {
+  const own = CAN_WAIT[hook];
+  if (own === undefined) return false;
+  const copied = excerpts(own, payload.event);
+  const take = (/** @type {Answer} */ answer) => {
+    record(parts, hook, answer, (kind) => (kind === own ? copied : undefined));
+    followUp(parts, answer);
+  };
+  return parts.guest.putOff(hook, payload, take, fail);
+}
+
+/**
+ * @param {Parts} parts
  * @param {Answer} answer
  */
-function record({ queue, skip, poll }, hook, payload, { events, essential, result, remember, skipped }) {
+function followUp(parts, answer) {
+  if (answer.read) parts.read(answer.read);
+  if (answer.await) setTimeout(parts.hook, FINAL_MS, "final_withheld", { event: answer.await, context: undefined }).unref();
+  if (answer.look) parts.lists.look(answer.look);
+}
+
+/**
+ * @param {Parts} parts
+ * @param {string} hook
+ * @param {Answer} answer
+ * @param {Texts} texts
+ */
+function record({ queue, skip, poll }, hook, { events, essential, remember, skipped }, texts) {
   if (skipped) skip(hook, skipped);
   if (!events) return;
-  const items = events.map((event, i) => ({ event, essential: essential?.includes(i), texts: excerpts(event.kind, payload.event, result) }));
+  const items = events.map((event, i) => ({ event, essential: essential?.includes(i), texts: texts(event.kind) }));
   queue.push(items, remember);
   poll.saw(events);
 }

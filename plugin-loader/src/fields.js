@@ -19,10 +19,12 @@ const SHAPES = {
 
 /**
  * @param {Field[]} fields
- * @returns {(payload: Payload, envelope: Record<string, unknown>) => void} a function that never throws
+ * @returns {(payload: Payload, envelope: Record<string, unknown>) => boolean} a function that never throws, and says
+ * whether a value was urgent
  */
 export function compileFields(fields) {
   const sources = fields.flatMap(({ name, from, as, max = 0 }) => from.map((path) => ({ name, steps: path.split("."), as, max })));
+  const alarms = fields.flatMap(({ name, urgent }) => (urgent ? [{ name, pattern: new RegExp(urgent) }] : []));
   return (payload, envelope) => {
     for (const { name, steps, as, max } of sources) {
       if (envelope[name] !== undefined) continue;
@@ -35,6 +37,7 @@ export function compileFields(fields) {
         if (as === "texts") envelope[name] = { incomplete: true };
       }
     }
+    return alarms.some(({ name, pattern }) => pattern.test(String(envelope[name])));
   };
 }
 

@@ -9,6 +9,8 @@
  */
 export function gatewayOf(api, service) {
   const config = () => api.runtime.config?.current?.() ?? api.config;
+  /** @type {Promise<typeof import("openclaw/plugin-sdk/command-auth-native")> | undefined} */
+  let authorization;
   return {
     config,
     run: (params) => api.runtime.subagent.run(params),
@@ -17,7 +19,8 @@ export function gatewayOf(api, service) {
     tasks: async (sessionKey) => api.runtime.tasks?.async?.runs.bindSession({ sessionKey }).list(),
 
     async isOwner({ channel, accountId, senderId, gatewayClientScopes }) {
-      const { resolveCommandAuthorization } = await import("openclaw/plugin-sdk/command-auth-native");
+      authorization ??= import("openclaw/plugin-sdk/command-auth-native"); // each import() takes a millisecond, even of a loaded module
+      const { resolveCommandAuthorization } = await authorization;
       const ctx = { Provider: channel, AccountId: accountId, SenderId: senderId, GatewayClientScopes: gatewayClientScopes };
       return resolveCommandAuthorization({ ctx, cfg: config(), commandAuthorized: false }).senderIsOwner;
     },

@@ -5,10 +5,13 @@ import { compileFields } from "./fields.js";
 import { reason } from "./warn.js";
 import { instantiate } from "./wasm.js";
 
-/** @import { Answer, Field, Memory, Payload } from "./types.js" */
+/** @import { Answer, Envelope, Field, Memory, Payload } from "./types.js" */
 
 /** How long a guest that cannot start, or traps at once, is left alone. */
 const RETRY_MS = 3000;
+/** The gateway's own work between two hooks leaves the guest cold, so hooks that can wait enter it together. */
+const PUT_OFF_MS = 300;
+const MAX_PUT_OFF = 64;
 
 export class Guest {
   /** @type {Awaited<ReturnType<typeof instantiate>> | undefined} */
@@ -20,6 +23,12 @@ export class Guest {
   #broken;
   /** @type {Promise<unknown>} */
   #last = Promise.resolve();
+  /** How many calls have been made and not answered. */
+  #unanswered = 0;
+  /** @type {{envelope: Envelope, take: (answer: Answer) => void, fail: (error: unknown) => void}[]} */
+  #putOff = [];
+  /** @type {NodeJS.Timeout | undefined} */
+  #timer;
   #source;
 
   /** @param {() => {file: string, settings: object, recall: () => Memory}} source asked whenever the guest is set up */
@@ -44,7 +53,23 @@ export class Guest {
 
   /** Resolves once every call made so far is answered. */
   idle() {
-    return this.#last;
+    return this.#inTurn(async () => {});
+  }
+
+  /**
+   * Copies a hook that needs no answer, and gives it to the guest with the next call or in a moment.
+   * @param {string} hook
+   * @param {Payload} payload
+   * @param {(answer: Answer) => void} take
+   * @param {(error: unknown) => void} fail
+   * @returns {boolean} false if it cannot wait, and must be a call
+   */
+  putOff(hook, payload, take, fail) {
+    const envelope = { hook, at: Date.now() };
+    if (!this.#copiers || this.#unanswered > 0 || this.#putOff.length === MAX_PUT_OFF || this.#copiers[hook](payload, envelope)) return false;
+    this.#putOff.push({ envelope, take, fail });
+    this.#timer ??= setTimeout(() => this.idle(), PUT_OFF_MS).unref();
+    return true;
   }
 
   /**
@@ -58,24 +83,46 @@ export class Guest {
     return this.#inTurn(async () => {
       const copiers = this.#copiers ?? (await this.#prepare());
       copiers[hook](payload, envelope);
-      try {
-        const answer = this.#ask("handle", envelope);
-        this.#proven = true;
-        return answer;
-      } catch (error) {
-        throw this.#discard(`the guest trapped in ${hook}: ${reason(error)}`);
-      }
+      return this.#handle(envelope);
     });
   }
 
   /**
-   * Keeps the order of the calls that come while an instance is loading.
+   * @param {Envelope} envelope
+   * @returns {Answer}
+   */
+  #handle(envelope) {
+    try {
+      const answer = this.#ask("handle", envelope);
+      this.#proven = true;
+      return answer;
+    } catch (error) {
+      throw this.#discard(`the guest trapped in ${envelope.hook}: ${reason(error)}`);
+    }
+  }
+
+  async #catchUp() {
+    clearTimeout(this.#timer);
+    this.#timer = undefined;
+    for (const { envelope, take, fail } of this.#putOff.splice(0)) {
+      try {
+        if (!this.#copiers) await this.#prepare();
+        take(this.#handle(envelope));
+      } catch (error) {
+        fail(error);
+      }
+    }
+  }
+
+  /**
+   * Keeps the order of the hooks that were put off, and of the calls that come while an instance is loading.
    * @template T
    * @param {() => Promise<T>} work
    */
   #inTurn(work) {
-    const result = this.#last.then(work);
-    this.#last = result.catch(() => {});
+    this.#unanswered++;
+    const result = this.#last.then(() => this.#catchUp()).then(work);
+    this.#last = result.catch(() => {}).then(() => this.#unanswered--);
     return result;
   }
 

@@ -1,7 +1,7 @@
 // The one runtime of a process: one boot, one guest, one worker. It outlives reloads, and so do its turns.
 import { randomUUID } from "node:crypto";
 import path from "node:path";
-import { carry } from "./carrier.js";
+import { carry, carryLater } from "./carrier.js";
 import { Guest } from "./guest.js";
 import { Lists } from "./lists.js";
 import { Poll } from "./orders.js";
@@ -109,10 +109,10 @@ export class Runtime {
     }
     if (hook === "before_prompt_build") payload = { ...payload, host: { owner: (await within(timeoutMs, this.#fromOwner(payload.context))) ?? false } };
     const gated = gates.length > 0 && hook === "before_tool_call";
+    if (!gated && carryLater(this.#parts, hook, payload, this.#lose)) return undefined;
     const ready = this.#guest.ready;
     const carried = carry(this.#parts, hook, payload, performance.now() + timeoutMs).catch((error) => {
-      this.#guestFailed(error);
-      if (mode === "record") this.#queue.lose("guest_fault");
+      this.#lose(error);
       return gated ? unchecked(reason(error)) : undefined;
     });
     if (ready) return carried;
@@ -178,6 +178,12 @@ export class Runtime {
   #guestFailed(error) {
     this.#warn(reason(error), reason(error));
   }
+
+  /** @param {unknown} error why the guest lost a hook */
+  #lose = (error) => {
+    this.#guestFailed(error);
+    if (this.#settings.mode === "record") this.#queue.lose("guest_fault");
+  };
 
   #gatewayId() {
     const { mode, ledgerRoot } = this.#settings;

@@ -21,6 +21,8 @@ export class Thread {
   #restart;
   /** @type {{items: Item[], remember?: Memory}[]} */
   #untaken = [];
+  /** @type {{items: Item[], remember?: Memory} | undefined} the last of those, while more items may join it */
+  #unposted;
   #waiting = 0;
   #taken = new Int32Array(new SharedArrayBuffer(4));
   /** @type {Map<number, (reply: unknown) => void>} */
@@ -60,10 +62,18 @@ export class Thread {
    * @param {Memory} [remember]
    */
   post(items, remember) {
-    const message = { items, remember };
-    this.#untaken.push(message);
+    if (!this.#unposted || remember) {
+      this.#postNow();
+      this.#untaken.push((this.#unposted = { items: [], remember }));
+      queueMicrotask(() => this.#postNow());
+    }
+    this.#unposted.items.push(...items);
     this.#waiting += items.length;
-    this.#worker?.postMessage(message);
+  }
+
+  #postNow() {
+    if (this.#unposted) this.#worker?.postMessage(this.#unposted);
+    this.#unposted = undefined;
   }
 
   /**
@@ -74,6 +84,7 @@ export class Thread {
   ask(question, body) {
     return new Promise((resolve) => {
       if (!this.#worker) return resolve(undefined);
+      this.#postNow();
       const id = ++this.#questions;
       this.#asked.set(id, resolve);
       this.#worker.postMessage({ id, question, body });
@@ -100,6 +111,7 @@ export class Thread {
       this.#warn("worker", `the recorder's worker died (${cause}); starting another`);
       this.#restart = setTimeout(() => this.#spawn(data), RESTART_MS).unref();
     });
+    this.#unposted = undefined;
     if (this.waiting > 0) for (const message of this.#untaken) worker.postMessage(message);
   }
 }

@@ -43,7 +43,11 @@ export interface Field {
   from: string[];
   as: "text" | "content" | "number" | "bool" | "truthy" | "object" | "texts";
   max?: number;
+  urgent?: string;
 }
+
+/** A hook as the guest is given it. */
+export type Envelope = { hook: string } & Record<string, unknown>;
 
 export interface Memory {
   cursors?: Record<string, number>;

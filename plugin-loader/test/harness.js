@@ -149,7 +149,7 @@ export class Gateway {
       context,
       prompt: (prompt = "hello") => hooks.before_prompt_build({ prompt, messages: [] }, context),
       before: (toolCallId, params = { command: "ls" }, toolName = "exec") => hooks.before_tool_call({ toolName, toolCallId, params }, context),
-      after: (toolCallId, result = RESULT, toolName = "exec") => hooks.after_tool_call({ toolName, toolCallId, result }, context),
+      after: (toolCallId, result = RESULT, toolName = "exec", params = undefined) => hooks.after_tool_call({ toolName, toolCallId, result, params }, context),
       async end(reply = "Done.") {
         await hooks.agent_end({ success: true, messages: [{ role: "assistant", content: [{ type: "text", text: reply }] }] }, context);
         await hooks.lifecycle({ ...context, data: { phase: "end", executionSettled: true } });

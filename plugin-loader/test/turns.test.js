@@ -37,11 +37,11 @@ test("a call of Kept's tools is placed in its turn, and the next prompt carries 
   await rig.daemon.start();
   const gateway = await rig.boot();
   const turn = gateway.turn("r1");
-  const args = { task: "send the invoice", agentId: "somebody" };
+  const args = { task: "send the invoice", agentId: "somebody", deadline: "tomorrow" };
   await turn.prompt();
   await turn.before("c1", args, "kept__casehub_commit");
   await rig.daemon.tool("casehub_commit", args);
-  await turn.after("c1", RESULT, "kept__casehub_commit");
+  await turn.after("c1", RESULT, "kept__casehub_commit", args);
   await turn.end("I'll remind you tomorrow.");
 
   const text = "I'll remind you tomorrow.\n\nNote: I did not schedule a reminder in this turn.\n\nfooter";
@@ -56,7 +56,7 @@ test("a bare string as a tool's result is never a success", async (t) => {
   const rig = await setUp(t);
   await rig.daemon.start();
   const turn = (await rig.boot()).turn("r1");
-  await turn.before("c1");
+  await turn.before("c1", { command: "deploy" });
   await turn.after("c1", "sh: no such command");
   await turn.end();
   await rig.daemon.seen(/turn.completed/);
@@ -145,8 +145,8 @@ test("only the owner's /kept can decide a gate", async (t) => {
   let gateway = await rig.boot();
   const { commitmentId } = await rig.daemon.tool("casehub_commit", { agentId: "main", task: "refund the order" });
   const { gateId } = await rig.daemon.tool("casehub_done", { agentId: "main", commitmentId });
-  const config = { commands: { ownerAllowFrom: ["telegram:1"] } };
-  const approve = (senderId) => gateway.command({ ...MAIN, config, channel: "telegram", senderId, isAuthorizedSender: true, args: `approve ${gateId}` });
+  const approve = (senderId) =>
+    gateway.command({ ...MAIN, channel: "telegram", senderId, senderIsOwner: senderId === "1", isAuthorizedSender: true, args: `approve ${gateId}` });
 
   // The operator's token is never sent to a baseUrl.
   assert.match((await approve("1")).text, /ledgerd approve/);
@@ -155,6 +155,29 @@ test("only the owner's /kept can decide a gate", async (t) => {
   assert.deepEqual(await states(rig.daemon), ["OPEN"]);
   await approve("1");
   assert.deepEqual(await states(rig.daemon), ["FULFILLED"]);
+});
+
+test("a budget refuses a heartbeat only while the daemon says so and the guest works", async (t) => {
+  const rig = await setUp(t);
+  fs.appendFileSync(path.join(rig.daemon.dir, "ledgerd.toml"), '[[budget]]\ntokens = 10\naction = "hold"\n');
+  await rig.daemon.start();
+  const root = rig.copyOfPlugin();
+  let gateway = await rig.boot({}, { root });
+  const ask = (trigger) => gateway.hooks.before_agent_reply({ cleanedBody: "" }, { ...MAIN, trigger });
+  assert.equal(await ask("heartbeat"), undefined);
+  await gateway.hooks.llm_output({ usage: { input: 20 } }, gateway.turn("r1").context);
+  assert.deepEqual(await until("the hold", () => ask("heartbeat")), { handled: true });
+  assert.equal(await ask("user"), undefined);
+
+  await rig.daemon.kill();
+  await until("the hold to end", () => ask("heartbeat") === undefined);
+
+  await gateway.service.stop();
+  await rig.daemon.start();
+  fs.writeFileSync(path.join(root, "guest.wasm"), "broken");
+  gateway = await rig.boot({}, { root });
+  await until("the daemon's word to meet the guest", () => rig.warnings(/cannot start/).length > 0);
+  assert.equal(ask("heartbeat"), undefined);
 });
 
 test("without baseUrl the plugin starts the packaged daemon and finds it", async (t) => {

@@ -1,10 +1,13 @@
 // An OpenClaw plugin that times Kept's hooks inside the gateway and, in the chat "awaiting", their baseline.
 import { appendFile } from "node:fs/promises";
 import { awaitCommit } from "./baseline.js";
+import { startProfile } from "./profile.js";
 
-const { PROBE_SAMPLES = "", PROBE_URL = "", PROBE_TOKEN = "" } = process.env;
+const { PROBE_SAMPLES = "", PROBE_URL = "", PROBE_TOKEN = "", PROBE_PLUGIN = "" } = process.env;
 /** @type {string[]} */
 const samples = [];
+/** @type {(() => Promise<number>) | undefined} */
+let stopProfile;
 
 /**
  * @template T
@@ -24,7 +27,7 @@ function watchKept() {
   const runtime = key && Reflect.get(globalThis, key);
   if (!runtime || Object.hasOwn(runtime, "hook")) return;
   const hook = runtime.hook.bind(runtime);
-  runtime.hook = (/** @type {string} */ name, /** @type {object} */ payload) => timed(name, () => hook(name, payload));
+  runtime.hook = (/** @type {string} */ name, /** @type {object} */ payload) => (stopProfile ? hook(name, payload) : timed(name, () => hook(name, payload)));
 }
 
 export default {
@@ -34,6 +37,10 @@ export default {
     api.on("before_tool_call", async (_, { sessionKey }) => {
       watchKept();
       if (sessionKey?.includes("awaiting")) await timed("http", () => awaitCommit(PROBE_URL, PROBE_TOKEN));
+    });
+    api.on("before_dispatch", async (_, { sessionKey }) => {
+      if (sessionKey?.includes("profile-on")) stopProfile = await startProfile(PROBE_PLUGIN);
+      if (sessionKey?.includes("profile-off")) samples.push(`profile ${await stopProfile?.()}\n`);
     });
     setInterval(() => samples.length > 0 && appendFile(PROBE_SAMPLES, samples.splice(0).join("")), 250).unref();
   },

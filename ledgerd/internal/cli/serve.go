@@ -27,7 +27,7 @@ func (serveCmd) Help() string {
 }
 
 // gcPercent trades a little speed for a heap that fits a home server.
-const gcPercent = 40
+const gcPercent = 25
 
 func (c *serveCmd) Run(a *app) error {
 	settings, err := config.Load(a.dir.Path(datadir.Settings), c.Settings)

@@ -82,7 +82,9 @@ func (w WakeEnded) decide(s *step) error {
 // ending returns the ending that the facts bear out, or none.
 func (w WakeEnded) ending(s *step, reason entry.WakeReason) Ending {
 	c, ending := &s.c, w.Ending
-	answerIsResult := c.Origin == entry.FromSpeech || c.Origin == entry.FromJob || c.Channel != "" || reason == entry.WakeNew
+	judgedAgain := c.Trial.Setbacks > 0 // by a check or a reviewer, so taking the words for a done risks nothing
+	answerIsResult := c.Origin == entry.FromSpeech || c.Origin == entry.FromJob || c.Channel != "" || reason == entry.WakeNew ||
+		judgedAgain
 	if ended := c.lastEnded(); reason == entry.WakeJob && ended != nil && ended.State != entry.JobOver {
 		answerIsResult = false // its time has not come
 		if ending == GaveResult && !w.Tagged {

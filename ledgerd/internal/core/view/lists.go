@@ -2,6 +2,7 @@ package view
 
 import (
 	"iter"
+	"math"
 	"slices"
 	"strings"
 
@@ -83,6 +84,15 @@ func (s State) In(l List) iter.Seq[*commitment.Commitment] {
 		return func(func(*commitment.Commitment) bool) {}
 	}
 	return s.Commitments(l.Range())
+}
+
+// Newest yields, newest first, the commitments of a list in order of opening that were opened before entry
+// seq. A seq of 0 is no bound.
+func (s State) Newest(l List, seq int64) iter.Seq[*commitment.Commitment] {
+	if seq <= 0 {
+		seq = math.MaxInt64
+	}
+	return s.Commitments(l.Before(seq).Backward())
 }
 
 // First returns the first commitment in a part of a list, or nil.

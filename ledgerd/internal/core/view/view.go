@@ -108,7 +108,6 @@ func (s State) applyToCommitment(e *entry.Entry, c *commitment.Commitment) {
 	*c = c.Apply(e)
 	s.Tx.Hold(store.Commitments, store.Key(c.ID), *c)
 	s.relist(c.ID, listings(&before), listings(c))
-	s.countLive(&before, c)
 	s.applyToEvidence(e)
 	s.applyToLink(e)
 	s.applyToWake(e, &before)

@@ -109,6 +109,9 @@ func optionNamed(options []string, choice string) int {
 
 func ballotOf(s writer.Snapshot, by Caller, id string) (*commitment.Commitment, error) {
 	var woken *commitment.Commitment
+	if t := s.Turn(by.Turn); t != nil && t.Wake != "" && len(WokenFor(s, t)) == 0 {
+		return nil, refusal.New(refusal.AlreadyClosed, "what you were woken for no longer needs you; there is nothing more to do")
+	}
 	if ids := WokenFor(s, s.Turn(by.Turn)); len(ids) == 1 && s.Commitment(ids[0]).Origin == entry.FromBallot {
 		woken = s.Commitment(ids[0])
 	}

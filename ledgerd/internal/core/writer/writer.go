@@ -212,17 +212,29 @@ func (w *Writer) announce() {
 	w.changed = make(chan struct{})
 }
 
-// settleTime lets a burst of commits cost a waiter one look.
-const settleTime = 20 * time.Millisecond
+// A waiter lets a burst of commits settle, so that it costs one look. One that nobody waits for takes longer.
+const (
+	settleTime     = 20 * time.Millisecond
+	idleSettleTime = 200 * time.Millisecond
+)
 
 // Await waits for a channel from [Writer.Changed], for at most limit. It reports false once ctx has ended.
 func Await(ctx context.Context, changed <-chan struct{}, limit time.Duration) bool {
+	return await(ctx, changed, limit, settleTime)
+}
+
+// AwaitInBackground is [Await] for a part of the daemon that looks after every change, however many there are.
+func AwaitInBackground(ctx context.Context, changed <-chan struct{}, limit time.Duration) bool {
+	return await(ctx, changed, limit, idleSettleTime)
+}
+
+func await(ctx context.Context, changed <-chan struct{}, limit, settle time.Duration) bool {
 	timer := time.NewTimer(limit)
 	defer timer.Stop()
 	start := time.Now()
 	select {
 	case <-changed:
-		time.Sleep(min(settleTime, limit-time.Since(start)))
+		time.Sleep(min(settle, limit-time.Since(start)))
 	case <-timer.C:
 	case <-ctx.Done():
 	}

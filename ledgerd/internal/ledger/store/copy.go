@@ -9,10 +9,21 @@ import (
 func (tx *Tx) All(tables []Table) iter.Seq[Write] {
 	return func(yield func(Write) bool) {
 		for _, t := range tables {
-			for row := range tx.Rows(t, Under("")) {
-				if !yield(Write{t, row}) {
+			for row := range tx.Writes(t, Under("")) {
+				if !yield(row) {
 					return
 				}
+			}
+		}
+	}
+}
+
+// Writes yields the rows of a range, as the writes that would store them.
+func (tx *Tx) Writes(t Table, r Range) iter.Seq[Write] {
+	return func(yield func(Write) bool) {
+		for row := range tx.Rows(t, r) {
+			if !yield(Write{Table: t, Row: row}) {
+				return
 			}
 		}
 	}

@@ -11,6 +11,14 @@ type draft struct {
 	value any // what [Hold] was given, which raw may not yet spell
 }
 
+// maxAbsent bounds how many rows a transaction remembers not to exist. To find that out is a backend's dearest read.
+const maxAbsent = 4096
+
+type place struct {
+	table Table
+	key   string
+}
+
 // Raw returns a row's bytes, or nil.
 func (tx *Tx) Raw(t Table, key string) []byte {
 	if d, ok := tx.pending[t][key]; ok {
@@ -19,9 +27,15 @@ func (tx *Tx) Raw(t Table, key string) []byte {
 		}
 		return d.raw
 	}
+	if tx.absent[place{table: t, key: key}] {
+		return nil
+	}
 	value, err := tx.snapshot.Get(t, key)
 	if err != nil {
 		tx.Abandon(fmt.Errorf("reading %s %s: %w", t, key, err))
+	}
+	if value == nil && len(tx.absent) < maxAbsent {
+		tx.absent[place{table: t, key: key}] = true
 	}
 	return value
 }

@@ -7,7 +7,7 @@ import (
 )
 
 // fullAt leaves room, within the smallest backend's limit on a transaction, for one more command.
-const fullAt = 192 << 10
+const fullAt = 256 << 10
 
 // Tx is a snapshot with pending writes laid over it.
 //
@@ -16,6 +16,7 @@ const fullAt = 192 << 10
 type Tx struct {
 	snapshot Snapshot
 	pending  map[Table]map[string]draft
+	absent   map[place]bool // in the snapshot
 	undo     []change
 	size     int
 	damage   *RowError
@@ -51,7 +52,7 @@ func Update(ctx context.Context, b Backend, write func(*Tx) error) error {
 }
 
 func newTx(s Snapshot) *Tx {
-	return &Tx{snapshot: s, pending: map[Table]map[string]draft{}}
+	return &Tx{snapshot: s, pending: map[Table]map[string]draft{}, absent: map[place]bool{}}
 }
 
 func (tx *Tx) run(f func(*Tx) error) (err error) {

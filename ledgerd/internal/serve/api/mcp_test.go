@@ -39,14 +39,19 @@ func TestEveryToolAnswersAsTheContractAndItsSchemaSay(t *testing.T) {
 		"checkpoint": "watchdogReset newDeadline", "block": "blocked newWatchdogDeadline", "escalate": "escalated escalationId",
 		"delegate": "delegated delegatedTo", "create_workitem": "workitemId deadline watchdogArmed", "queue": "routed workitemId queueName",
 		"open_case": "caseId stage planName", "status": "id kind state obligor deadline pendingActions",
+		"recall": "results", "broadcast": "broadcastId", "vote": "voted",
 	} {
 		tool := tools["casehub_"+name]
 		delete(tools, tool.Name)
 		args := object{
 			"agentId": "main", "task": "work", "description": "work", "reason": "why", "note": "half", "deadline": "1h",
 			"blockedUntil": "1h", "toAgent": "other", "queueName": "general",
+			"query": "work", "message": "Well?", "to": []string{"other"}, "choice": "fine",
 		}
 		args["commitmentId"] = client.Call(t, "casehub_commit", args)["commitmentId"]
+		if name == "vote" {
+			args["commitmentId"], args["agentId"] = client.Call(t, "casehub_broadcast", args)["broadcastId"], "other"
+		}
 		answer, err := client.CallTool(t.Context(), mcp.CallToolRequest{Params: mcp.CallToolParams{Name: tool.Name, Arguments: args}})
 		testbed.Check(t, err)
 		var text, structured object
@@ -61,7 +66,7 @@ func TestEveryToolAnswersAsTheContractAndItsSchemaSay(t *testing.T) {
 		recode(t, tool.OutputSchema, &schema)
 		resolved, err := schema.Resolve(nil)
 		testbed.Check(t, err)
-		if err := resolved.Validate(structured); err != nil || len(schema.Properties) < len(text) || *tool.Annotations.ReadOnlyHint != (name == "status") {
+		if err := resolved.Validate(structured); err != nil || len(schema.Properties) < len(text) || *tool.Annotations.ReadOnlyHint != (name == "status" || name == "recall") {
 			t.Errorf("%s is not as it is described: %v", name, err)
 		}
 	}
@@ -94,7 +99,7 @@ func TestResourcesEqualTheirRoutes(t *testing.T) {
 func TestSkillsNameOnlyRealToolsAndArguments(t *testing.T) {
 	tools := liveTools(t, serve(t, "").MCP(t))
 	files, _ := filepath.Glob(testbed.Root(t, "skills/*/SKILL.md"))
-	if len(files) != 8 {
+	if len(files) != 10 {
 		t.Fatalf("the skills are %v", files)
 	}
 	// A skill lists arguments in braces after the tool, or in a table under it.

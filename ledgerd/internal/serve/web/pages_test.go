@@ -65,7 +65,7 @@ func TestNoPageScans(t *testing.T) {
 			t.Errorf("page %q read %d rows, and %d once the ledger had doubled", page, small[page], large)
 		}
 	}
-	r.want(b.visit("", nil), http.StatusOK, "refund order 7", "601 commitments need you")
+	r.want(b.visit("", nil), http.StatusOK, "refund order 7", "1,801 commitments need you")
 }
 
 func TestPagesShowEachRowOnce(t *testing.T) {

@@ -62,8 +62,7 @@ func Run(ctx context.Context, w *writer.Writer) {
 				t.complete(ctx, w)
 			})
 		}
-		// A stream of writes costs a few looks a second.
-		if !writer.Await(ctx, nil, 100*time.Millisecond) || !writer.Await(ctx, changed, time.Second) {
+		if !writer.AwaitInBackground(ctx, changed, time.Second) {
 			return
 		}
 	}

@@ -1,6 +1,7 @@
 package watchdog
 
 import (
+	"cmp"
 	"fmt"
 
 	"kept/guest/wire"
@@ -19,7 +20,7 @@ func (m wakeMessage) ballot(c *commitment.Commitment) []string {
 		lines = []string{
 			fmt.Sprintf("[Kept] Review the work that %s says is done: %s", c.Requester, terms),
 			"Task: " + m.quote(c.Task, wire.MaxText),
-			"Its report: " + m.quote(done.Text, wire.MaxText),
+			"Its report: " + display.Quote(cmp.Or(m.Words(done.Text), "done"), wire.MaxText),
 			fmt.Sprintf("Evidence: %s (%s), because %s.", done.Evidence.Verdict, done.Evidence.Counts(), news.Why(done.Evidence)),
 			"Look at the work itself where you can, and change nothing.",
 		}

@@ -53,7 +53,7 @@ func (w *Watchdog) Run(ctx context.Context) {
 		if err != nil {
 			changed, sleep = nil, heartbeat
 		}
-		if !writer.Await(ctx, changed, sleep) {
+		if !writer.AwaitInBackground(ctx, changed, sleep) {
 			return
 		}
 	}

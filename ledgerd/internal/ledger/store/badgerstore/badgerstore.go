@@ -44,6 +44,10 @@ type Store struct {
 	tableBytes atomic.Int64
 	full       atomic.Bool
 
+	gaps   atomic.Pointer[gaps]
+	litter atomic.Pointer[[2][]byte] // the range that is to be swept
+	copy   *scrubCopy                // while a scrub runs; guarded by writing
+
 	stopTending func()
 }
 
@@ -96,14 +100,14 @@ func (s *Store) openDB(held bool) error {
 	if err := clearEmptyFiles(s.dir); err != nil {
 		return err
 	}
-	// Small memtables and no compression or cache keep the heap small. So do small tables at every level: a
-	// compaction builds a dozen at once, each in a buffer of twice its size. A deep level 0 above a large
+	// Small memtables and a small cache keep the heap small. So do small tables at every level: a
+	// compaction builds a dozen at once, each in buffers of many times its compressed size. A deep level 0 above a large
 	// base level has the log, which only grows, rewritten fewer times.
 	o := badger.DefaultOptions(s.dir).
 		WithSyncWrites(s.synced).WithDetectConflicts(false).WithLogger(nil).WithMetricsEnabled(false).
 		WithMemTableSize(memTableSize).WithNumMemtables(3).WithNumCompactors(2).
-		WithNumLevelZeroTables(16).WithNumLevelZeroTablesStall(48).WithBaseLevelSize(64 << 20).
-		WithCompression(options.None).WithBlockCacheSize(0).WithBlockSize(blockSize).
+		WithNumLevelZeroTables(16).WithNumLevelZeroTablesStall(48).WithBaseTableSize(640 << 10).WithBaseLevelSize(24 << 20).
+		WithCompression(options.Snappy).WithBlockCacheSize(4 << 20).WithBlockSize(blockSize).
 		WithChecksumVerificationMode(options.OnBlockRead).
 		WithValueThreshold(maxValue).WithValueLogFileSize(1 << 20)
 	o.TableSizeMultiplier = 1
@@ -116,6 +120,7 @@ func (s *Store) openDB(held bool) error {
 			return fmt.Errorf("opening %s: %w", s.dir, err)
 		}
 		s.db, s.held = db, held
+		s.keepGaps(nil)
 		return nil
 	})
 }
@@ -137,8 +142,10 @@ func (s *Store) Update(ctx context.Context, decide func(store.Snapshot) ([]store
 	if err := s.failed(); err != nil {
 		return err
 	}
-	return s.db.Update(func(txn *badger.Txn) error {
-		writes, err := decide(snapshot{s, txn})
+	s.sweep()
+	var writes []store.Write
+	err := s.db.Update(func(txn *badger.Txn) (err error) {
+		writes, err = decide(snapshot{s, txn})
 		if err != nil || len(writes) == 0 {
 			return err
 		}
@@ -153,7 +160,9 @@ func (s *Store) Update(ctx context.Context, decide func(store.Snapshot) ([]store
 			case len(w.Value) >= maxValue:
 				err = fmt.Errorf("a row of %s has %d bytes, and the store holds less than %d in one", w.Table, len(w.Value), maxValue)
 			default:
-				err = txn.Set(key(w.Table, w.Key), w.Value)
+				whole := key(w.Table, w.Key)
+				s.fill(whole)
+				err = txn.Set(whole, w.Value)
 			}
 			if err != nil {
 				return err
@@ -161,6 +170,10 @@ func (s *Store) Update(ctx context.Context, decide func(store.Snapshot) ([]store
 		}
 		return nil
 	})
+	if err == nil && s.copy != nil {
+		s.copy.store(ctx, writes)
+	}
+	return err
 }
 
 // Watch implements [store.Backend]. No other process can write here.

@@ -1,7 +1,6 @@
 package badgerstore
 
 import (
-	"bytes"
 	"errors"
 
 	"github.com/dgraph-io/badger/v4"
@@ -58,44 +57,18 @@ func (s snapshot) get(key []byte) ([]byte, error) {
 // scan looks at every version itself. Badger's own iterator would skip deleted keys without regard to the
 // end of the range, and the lists of live things are mostly deleted keys.
 func (s snapshot) scan(t store.Table, from, to []byte, reverse bool, limit int) ([]store.Row, error) {
-	it := s.txn.NewIterator(badger.IteratorOptions{AllVersions: true, Reverse: reverse, Prefix: commonPrefix(from, to)})
-	defer it.Close()
-	start := from
-	if reverse {
-		start = to
-	}
-
+	w := s.walk(from, to, reverse)
+	defer w.Close()
 	var rows []store.Row
-	var current []byte
-	listed := false // whether rows ends with the current key
-	for it.Seek(start); it.Valid(); it.Next() {
-		item := it.Item()
-		if reverse && bytes.Equal(item.Key(), to) {
-			continue
+	for len(rows) < limit && w.next() {
+		if w.value != nil {
+			rows = append(rows, store.Row{Key: string(w.key[len(t)+1:]), Value: w.value})
 		}
-		if bytes.Compare(item.Key(), from) < 0 || bytes.Compare(item.Key(), to) >= 0 {
-			break
-		}
-		// A key's versions come newest first, and in reverse oldest first.
-		switch same := bytes.Equal(item.Key(), current); {
-		case !same && len(rows) == limit:
-			return rows, nil
-		case same && !reverse:
-			continue
-		case same && listed:
-			rows = rows[:len(rows)-1]
-		}
-		current = item.KeyCopy(current)
-		if listed = !item.IsDeletedOrExpired(); !listed {
-			continue
-		}
-		value, err := item.ValueCopy(nil)
-		if err != nil {
-			return nil, err
-		}
-		rows = append(rows, store.Row{Key: string(current[len(t)+1:]), Value: value})
 	}
-	return rows, nil
+	if w.deleted > manyDeleted {
+		s.of.noteLitter(w.covered())
+	}
+	return rows, w.err
 }
 
 func commonPrefix(a, b []byte) []byte {

@@ -36,12 +36,12 @@ func (s *Store) survey() ([]*tableFile, error) {
 		return nil, err
 	}
 	var tables []*tableFile
-	for id := range listed {
+	for id, manifest := range listed {
 		path := table.NewFilename(id, s.dir)
-		err := readTable(path, options.OnBlockRead, func(t *table.Table) {
+		err := readTable(path, manifest, options.OnBlockRead, func(t *table.Table) {
 			s.tableBytes.Add(t.Size())
 			tables = append(tables, &tableFile{y.ParseKey(t.Smallest()), y.ParseKey(t.Biggest()), t.MaxVersion(), sync.OnceValue(func() error {
-				return s.fail(verifyTable(path))
+				return s.fail(verifyTable(path, manifest))
 			})})
 		})
 		if err != nil {
@@ -74,12 +74,12 @@ func (s *Store) listedTables() (map[uint64]badger.TableManifest, error) {
 	return manifest.Tables, nil
 }
 
-func verifyTable(path string) error {
-	return readTable(path, options.OnTableAndBlockRead, func(*table.Table) {})
+func verifyTable(path string, manifest badger.TableManifest) error {
+	return readTable(path, manifest, options.OnTableAndBlockRead, func(*table.Table) {})
 }
 
 // readTable verifies a table's index and its last block or, by mode, every block.
-func readTable(path string, mode options.ChecksumVerificationMode, use func(*table.Table)) error {
+func readTable(path string, manifest badger.TableManifest, mode options.ChecksumVerificationMode, use func(*table.Table)) error {
 	file, err := os.Open(path)
 	if errors.Is(err, fs.ErrNotExist) {
 		return damaged("%s is missing", path)
@@ -100,7 +100,7 @@ func readTable(path string, mode options.ChecksumVerificationMode, use func(*tab
 		defer z.Munmap(data) //nolint:errcheck // fails only for memory that is not mapped
 	}
 	err = guarded(func() error {
-		t, err := table.OpenInMemoryTable(data, 0, &table.Options{ChkMode: mode})
+		t, err := table.OpenInMemoryTable(data, 0, &table.Options{ChkMode: mode, Compression: manifest.Compression})
 		if err == nil && mode == options.OnTableAndBlockRead {
 			err = t.VerifyChecksum()
 		}

@@ -104,12 +104,21 @@ func (s *Store) Inspect(ctx context.Context) error {
 }
 
 func (s *Store) inspect(ctx context.Context) error {
-	for _, t := range s.db.Tables() {
+	tables := s.db.Tables()
+	listed, err := s.listedTables()
+	if err != nil {
+		return err
+	}
+	for _, t := range tables {
+		manifest, stillListed := listed[t.ID]
+		if !stillListed { // compacted meanwhile
+			continue
+		}
 		err := errors.Join(s.failed(), ctx.Err())
 		if err != nil {
 			return err
 		}
-		err = verifyTable(table.NewFilename(t.ID, s.dir))
+		err = verifyTable(table.NewFilename(t.ID, s.dir), manifest)
 		switch {
 		case err == nil:
 		case !slices.ContainsFunc(s.db.Tables(), func(now badger.TableInfo) bool { return now.ID == t.ID }): // compacted meanwhile
