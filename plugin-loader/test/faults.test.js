@@ -117,6 +117,7 @@ test("a guest that traps in mid-turn is replaced, and the turn still closes", as
   await rig.daemon.start();
   const turn = (await rig.boot()).turn("r1");
   await turn.before("c1");
+  await rig.daemon.seen(/tool.requested/);
   // The guest reads its input through this method, so a throw in it unwinds the guest as a trap does.
   t.mock.method(Buffer.prototype, "readBigUInt64LE").mock.mockImplementationOnce(() => {
     throw new WebAssembly.RuntimeError("unreachable");

@@ -96,6 +96,6 @@ func TestTheOwnerFollowsAnAlertInChat(t *testing.T) {
 	id := s.MCP(t).Call(t, "casehub_commit", object{"agentId": "main", "task": "file the return"})["commitmentId"].(string)
 	const command = `POST /v1/plugin/chat {"agent": "main", "owner": %t, "args": %q}`
 	s.expect(s.agent, fmt.Sprintf(command, true, "show "+id[:8]), 200, "main committed", "file the return")
-	s.expect(s.agent, fmt.Sprintf(command, false, "show "+id[:8]), 200, "does not belong to this chat")
+	s.expect(s.agent, fmt.Sprintf(command, false, "show "+id[:8]), 200, `"Kept: main, due in 30m: \"file the return\" (`+id[:8]+`)"`) // and no story
 	s.expect(s.agent, fmt.Sprintf(command, true, "routines"), 200, "there are no routines")
 }

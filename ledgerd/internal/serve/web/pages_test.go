@@ -136,7 +136,7 @@ func TestBadInputIsExplained(t *testing.T) {
 	id, b := r.commit("send the invoice"), r.signIn()
 	r.want(b.visit("story?id=+"+strings.ToUpper(id[:8])+"+", nil), http.StatusOK, "send the invoice")
 	r.want(b.visit("story?id=00000000", nil), http.StatusNotFound, "No commitment has the id")
-	r.want(b.visit("commitments?show=nope", nil), http.StatusNotFound, "no list called")
+	r.want(b.visit("commitments?show=nope", nil), http.StatusOK, "is not a state")
 	r.want(b.visit("agents?days=-1&from=99", nil), http.StatusOK)
 	r.want(b.visit("act?do=erase&id="+id, url.Values{}), http.StatusNotFound, "no act")
 	r.want(b.visit("act?do=extend&id="+id, url.Values{"due": {"soon"}}), http.StatusBadRequest, "Write a time such as", `value="soon"`)

@@ -57,7 +57,7 @@ func TestNothingWorksWithoutTheSignIn(t *testing.T) {
 			r.want(stranger.visit(page, nil), http.StatusUnauthorized)
 		}
 		r.want(stranger.visit("act?do=cancel&id="+id, url.Values{}), http.StatusUnauthorized)
-		r.want(stranger.visit("signout", url.Values{"everywhere": {"yes"}}), http.StatusUnauthorized)
+		r.want(stranger.visit("signout", url.Values{"everywhere": {"yes"}}), http.StatusForbidden, "obody was signed out")
 	}
 	r.want(b.visit("act?do=cancel&id="+id, url.Values{}, "Sec-Fetch-Site", "same-site"), http.StatusForbidden)
 	r.want(b.visit("act?do=cancel&id="+id, url.Values{}, "Origin", "http://example.com:3000"), http.StatusForbidden)

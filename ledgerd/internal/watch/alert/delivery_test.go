@@ -152,14 +152,7 @@ func TestDecisionsComeFirstAndAreNamed(t *testing.T) {
 
 	r.taken = nil
 	r.pass(24 * time.Hour)
-	wantOnce(
-		t,
-		r.got("phone"),
-		"daily digest",
-		"a done still waits for your approval",
-		"an escalation still waits for you",
-		escalated,
-	)
+	wantOnce(t, r.got("phone"), "daily digest", "says done, and needs approval", "main escalated: ", escalated)
 }
 
 // Scenario 62.

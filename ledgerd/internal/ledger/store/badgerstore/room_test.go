@@ -1,6 +1,7 @@
 package badgerstore
 
 import (
+	"crypto/rand"
 	"errors"
 	"os"
 	"path/filepath"
@@ -13,7 +14,9 @@ import (
 
 func put(t *testing.T, s *Store, seq int64, size int) error {
 	return store.Update(t.Context(), s, func(tx *store.Tx) error {
-		tx.Put(store.Entries, store.Number(seq), make([]byte, size))
+		noise := make([]byte, size) // which no table compresses
+		_, _ = rand.Read(noise)
+		tx.Put(store.Entries, store.Number(seq), noise)
 		return nil
 	})
 }
