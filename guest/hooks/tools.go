@@ -13,8 +13,12 @@ const (
 	spawnTool      = "sessions_spawn"
 )
 
-// ownTool returns the bare name of one of Kept's tools, under whatever prefix, and "" for any other.
+// ownTool returns the bare name of one of Kept's tools, and "" for any other. Whatever the MCP entry "kept" offers is one.
+// The list is for an entry that a user has named otherwise.
 func ownTool(name string) string {
+	if _, bare, found := strings.Cut(name, "kept__casehub_"); found {
+		return "casehub_" + bare
+	}
 	at := strings.LastIndex(name, "casehub_")
 	if at < 0 || at > 0 && !strings.ContainsRune("_-.:/", rune(name[at-1])) {
 		return ""

@@ -10,6 +10,8 @@ import (
 	"time"
 
 	"golang.org/x/text/encoding/unicode"
+
+	"kept/ledgerd/internal/ledger/entry"
 )
 
 func save(t *testing.T, text string) string {
@@ -83,6 +85,17 @@ func TestMistakesNameTheLineAndTheCure(t *testing.T) {
 		"alert = ['pigeon://secret@loft']":             {"line 1", "ntfy://"},
 		"[[queue]]\nname = 'main'":                     {"line 2", "rename the queue"},
 		"[[gate]]\n[[gate]]\npattern = 'a(b'":          {"line 3: pattern", `put a \`},
+		"[[gate]]\ncheck = ['make test']":              {"line 2: check", `["make", "test"]`},
+		"[[gate]]\ncheck = []":                         {"line 2: check", "name a program"},
+		"[[gate]]\ntimeout = '5m'":                     {"line 2: timeout", "add check"},
+		"[[gate]]\nperson = false":                     {"line 2: person", "ask nobody"},
+		"[[gate]]\nreviewers = ['a', 'A']\nquorum = 2": {"line 3: quorum", "names 1"},
+		"[[budget]]\ntokens = 5\nusd = 5":              {"line 2", "two budgets"},
+		"[[budget]]\nagent = 'a'":                      {"line 1", "tokens or usd"},
+		"[[budget]]\nusd = 0":                          {"line 2: usd", "above 0"},
+		"[[budget]]\nusd = '$5'":                       {"line 2", "usd"},
+		"[[budget]]\nusd = 5\nper = 'week'":            {"line 3: per", `"month"`},
+		"[[budget]]\nusd = 5\naction = 'stop'":         {"line 3: action", `"hold"`},
 		"[[plan]]\nname = 'p'":                         {"line 1", "add a [[plan.stage]]"},
 		"[[queue]]\nname = 'q'\n[[queue]]\nname = 'Q'": {"line 4", "declared twice"},
 		"[[plan]]\nname = 'p'\n[[plan.stage]]\nassignee = 'a'\n[[plan.stage]]\nqueue = 'qa'": {"line 6", `no queue "qa"`, "general"},
@@ -92,6 +105,19 @@ func TestMistakesNameTheLineAndTheCure(t *testing.T) {
 			if err == nil || !strings.Contains(err.Error(), part) || strings.Contains(err.Error(), "secret") {
 				t.Errorf("%q: got %v, want %s", text, err, part)
 			}
+		}
+	}
+}
+
+func TestBudgetsAsPeopleTypeThem(t *testing.T) {
+	c := load(t, save(t, "[[budget]]\nagent = 'Ops*'\nusd = 5\nper = ' Month'\naction = 'HOLD'\n[[budget]]\ntokens = 2_000_000"), Settings{})
+	everyones := entry.Budget{Per: "day", Unit: entry.InTokens, Limit: 2e6}
+	for agent, want := range map[string][]entry.Budget{
+		"main":  {everyones},
+		"ops-2": {{Per: "month", Unit: entry.InMicroUSD, Limit: 5e6, Hold: true}, everyones},
+	} {
+		if got := c.Budgets(agent); !reflect.DeepEqual(got, want) {
+			t.Errorf("%s: got %+v, want %+v", agent, got, want)
 		}
 	}
 }
