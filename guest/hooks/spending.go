@@ -29,8 +29,9 @@ func (g *Guest) modelUsed(in *Envelope, out *Answer) {
 		return
 	}
 	t.noteModel(in)
-	in.Usage.Partial, in.Usage.For = t.runtime.partialUsage, t.purpose()
-	t.reportUsage(in.Usage, out)
+	usage := in.Usage
+	usage.Partial, usage.For = t.runtime.partialUsage, t.purpose()
+	t.reportUsage(usage, out)
 }
 
 func (t *turn) reportUsage(usage wire.Usage, out *Answer) {

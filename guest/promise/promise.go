@@ -22,11 +22,11 @@ const (
 	maxPromises = 5
 )
 
-// When and Period are those of package when.
-type (
-	When   = when.When
-	Period = when.Period
-)
+// When is the time that a promise names.
+type When = when.When
+
+// Period is a day, a week, a month or a year.
+type Period = when.Period
 
 // The periods.
 const (

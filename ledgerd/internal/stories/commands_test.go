@@ -11,23 +11,16 @@ import (
 
 	"kept/guest/wire"
 	"kept/host"
-	"kept/ledgerd/internal/core/audience"
 	"kept/ledgerd/internal/core/commitment"
-	"kept/ledgerd/internal/core/job"
-	"kept/ledgerd/internal/core/party"
-	"kept/ledgerd/internal/core/view"
 	"kept/ledgerd/internal/core/work"
 	"kept/ledgerd/internal/core/writer"
 	"kept/ledgerd/internal/ledger"
-	"kept/ledgerd/internal/ledger/entry"
 	"kept/ledgerd/internal/ledger/store"
 	"kept/ledgerd/internal/serve/access"
 	"kept/ledgerd/internal/serve/chat"
-	"kept/ledgerd/internal/serve/report"
 	"kept/ledgerd/internal/serve/tool"
 	"kept/ledgerd/internal/stories/ledgertest"
 	"kept/ledgerd/internal/text/display"
-	"kept/ledgerd/internal/watch/news"
 	"kept/ledgerd/internal/watch/watchdog"
 )
 
@@ -129,11 +122,12 @@ func (w *world) dispatch(c command) error {
 			tx.Tx.Delete(store.Messages, store.Key(at.Channel, store.Number(at.MessageSeq)))
 			return nil
 		})
-	case "prompt", "message", "state", "address", "tally", "score", "routines", "story", "promises", "report", "search", "inbox",
-		"spend":
-		w.Look(w.t, func(s writer.Snapshot) { w.inspect(s, c) })
-	default: // a tool without its casehub_, then AGENT, or a TURN that announces the call
-		return w.call("casehub_"+verb, subject, c.args)
+	default: // an inspection; or a tool without its casehub_, then AGENT, or a TURN that announces the call
+		inspect := inspections[verb]
+		if inspect == nil {
+			return w.call("casehub_"+verb, subject, c.args)
+		}
+		w.Look(w.t, func(s writer.Snapshot) { inspect(w, s, subject, c.args) })
 	}
 	return nil
 }
@@ -268,86 +262,4 @@ func (w *world) typeCommand(person, typed string, args map[string]string) {
 	command := w.gateway.hook(host.Hook{Name: "command", Event: object{"owner": person == "owner"}, Context: context}).Command
 	token := access.Principal{Operator: person == "owner" && args["token"] != "no"}
 	w.say("%s", chat.Answer(w.t.Context(), w.Writer, token, *command).Text)
-}
-
-func (w *world) inspect(s writer.Snapshot, c command) {
-	switch subject := c.words[1]; c.words[0] {
-	case "prompt": // AGENT [in= first=yes since=]: what its next prompt is given; or TURN: what it was given
-		if t := w.turns[subject]; t != nil {
-			w.say("| %s", strings.ReplaceAll(t.injected, "\n", "\n| "))
-			return
-		}
-		since, _ := strconv.ParseInt(c.args["since"], 10, 64)
-		ctx := report.Context(s, subject, wire.ContextQuery{Conversation: cmp.Or(c.args["in"], party.Main(subject)), First: c.args["first"] != "", Since: since})
-		for i, items := range [][]wire.Item{ctx.Owed, ctx.Awaited, ctx.Elsewhere} {
-			for _, item := range items {
-				w.say("%s", strings.Join(strings.Fields(fmt.Sprint([]string{"owed", "awaited", "elsewhere"}[i], " ", item.ID, " ", item.Holder, " ", item.Status, " ", item.Task, " ", item.Checkpoint)), " "))
-			}
-		}
-		for _, m := range ctx.Messages {
-			w.say("message %d %s from %s about %s: %q", m.WindowSeq, m.MessageType, m.SenderID, m.CorrelationID, m.Content)
-		}
-		w.say("cursor %d, evicted %v, reset %v", ctx.Cursor, ctx.Evicted, ctx.CursorReset)
-	case "message": // WAKE-UP: its text
-		w.say("| %s", strings.ReplaceAll(w.wakes[subject].Message, "\n", "\n| "))
-	case "state": // ID
-		story, err := report.Tell(s, subject)
-		ledgertest.Must(w.t, err)
-		w.say("%s", strings.Join(strings.Fields(fmt.Sprintf("%s %s %s held by %s, due %s (first %s), late %v. %s %s", story.ID, story.State, story.Status,
-			story.Obligor, story.Deadline.Format(time.RFC3339), story.FirstDeadline.Format(time.RFC3339), story.Late, story.Verdict, story.Why)), " "))
-	case "address": // ID: its audience, which must be in no entry
-		w.sayJSON(audience.Of(s.State, s.Commitment(subject)).Chat)
-		for e := range s.Entries(ledger.After(0)) {
-			if stored, _ := e.Encode(); regexp.MustCompile(`\b(ann|bob)\b`).Match(stored) {
-				w.t.Errorf("an entry holds a person's address: %s", stored)
-			}
-		}
-	case "story": // ID: its jobs, and how its verdict came about
-		story, err := report.Tell(s, subject)
-		ledgertest.Must(w.t, err)
-		for _, step := range story.Steps {
-			w.say("| %s", step.Says)
-		}
-	case "promises": // those that have changed since this was last asked
-		for c := range s.In(view.All) {
-			if c.Last > w.promisesSeen && c.Origin != entry.FromTurn {
-				w.say("%s %s: %s", c.ID, strings.TrimSpace(fmt.Sprint(c.State, " ", c.Status(), c.Cause)), s.Words(c.Task))
-			}
-		}
-		w.promisesSeen = s.Tree().Size
-	case "routines":
-		for _, r := range report.Routines(s) {
-			var results []job.Result
-			for _, run := range r.Runs {
-				results = append(results, run.Result)
-			}
-			w.say("%s of %s: %s %v", r.Name, r.Agent, r.Status, results)
-		}
-	case "report": // the last day's
-		w.say("%s", strings.Join(report.Day(s, s.Now.AddDate(0, 0, -1)).Lines(), "\n"))
-	case "search": // WORDS [agent= origin= state=]
-		found, err := report.List(s, report.Filter{Search: subject, Agent: c.args["agent"], Origin: c.args["origin"], State: c.args["state"]})
-		ledgertest.Must(w.t, err)
-		w.say("%q finds %d", subject, len(found.Commitments))
-		for _, r := range found.Commitments {
-			w.say("  %s %s", r.ID, r.Task)
-		}
-	case "spend": // BY [since=]
-		since, _ := time.Parse(time.DateOnly, c.args["since"])
-		rows, err := report.Spending(s, since, subject)
-		ledgertest.Must(w.t, err)
-		for _, row := range rows {
-			w.say("%s: %s", row.Name, news.Usage(row.Usage))
-		}
-	case "inbox":
-		status := report.Health(s, report.Daemon{}, w.outbox.Status(s), nil)
-		w.say("%d wait, and %d are to review", status.Attention, status.Review)
-	case "score": // each holder's record
-		for _, t := range s.Tallies(ledgertest.Start.In(s.Config.Location)) {
-			w.sayJSON(t)
-		}
-	case "tally":
-		status := report.Health(s, report.Daemon{}, w.outbox.Status(s), nil)
-		w.say("%d live, closed %v, %d alerts raised", status.Live, status.Closed, s.AlertCount())
-	}
 }

@@ -51,10 +51,11 @@ func (s *step) recordTimer(kind entry.Kind, until time.Time) {
 }
 
 func (c *Commitment) applyPause(before *Commitment, e *entry.Entry) {
+	stillTicking := c.Ticking() && before.Ticking()
 	switch {
 	case e.Kind == entry.Paused:
 		c.Paused, c.Wake.NotBefore = true, later(c.Wake.NotBefore, e.NotBefore)
-	case c.Paused && (e.Kind == entry.Unpaused || c.Phase != before.Phase && !(c.Ticking() && before.Ticking())):
+	case c.Paused && (e.Kind == entry.Unpaused || c.Phase != before.Phase && !stillTicking):
 		c.Paused, c.Wake.NotBefore = false, time.Time{}
 	}
 	if (e.Kind == entry.Paused || e.Kind == entry.Unpaused) && !e.Until.IsZero() {
