@@ -51,6 +51,13 @@ func Check(t T, err error) {
 	}
 }
 
+// Slow keeps a test that takes many seconds out of `go test -short`.
+func Slow(t testing.TB) {
+	if testing.Short() {
+		t.Skip("takes many seconds")
+	}
+}
+
 func skipIfShort(t T) {
 	if tb, ok := t.(testing.TB); ok && testing.Short() {
 		tb.Skip("needs more than Go")

@@ -7,6 +7,7 @@ import (
 	"testing"
 	"time"
 
+	"kept/host/testbed"
 	"kept/ledgerd/internal/core/view"
 	"kept/ledgerd/internal/core/writer"
 	"kept/ledgerd/internal/ledger/entry"
@@ -55,6 +56,7 @@ const (
 
 // The week is made up: three agents, 30 routines, 500 turns of people and 60 promises, of which 12 are broken.
 func TestAWeek(t *testing.T) {
+	testbed.Slow(t)
 	t.Parallel()
 	w := newWorld(t, "")
 	w.terse, w.quietJobs = true, true

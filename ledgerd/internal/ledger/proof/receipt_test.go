@@ -126,6 +126,7 @@ func (w *largestWrite) Write(p []byte) (int, error) {
 }
 
 func TestAReceiptOf45000EntriesIsStreamed(t *testing.T) {
+	testbed.Slow(t)
 	t.Parallel()
 	s := newSample(t)
 	for range 45_000 / 150 {

@@ -57,7 +57,11 @@ func TestNothingWorksWithoutTheSignIn(t *testing.T) {
 			r.want(stranger.visit(page, nil), http.StatusUnauthorized)
 		}
 		r.want(stranger.visit("act?do=cancel&id="+id, url.Values{}), http.StatusUnauthorized)
-		r.want(stranger.visit("signout", url.Values{"everywhere": {"yes"}}), http.StatusForbidden, "obody was signed out")
+		if signOut := stranger.visit("signout", url.Values{"everywhere": {"yes"}}); stranger.home == b.home {
+			r.want(signOut, http.StatusForbidden, "Nobody was signed out")
+		} else {
+			r.want(signOut, http.StatusUnauthorized)
+		}
 	}
 	r.want(b.visit("act?do=cancel&id="+id, url.Values{}, "Sec-Fetch-Site", "same-site"), http.StatusForbidden)
 	r.want(b.visit("act?do=cancel&id="+id, url.Values{}, "Origin", "http://example.com:3000"), http.StatusForbidden)

@@ -6,6 +6,7 @@ import (
 	"time"
 
 	"kept/guest/wire"
+	"kept/host/testbed"
 	"kept/ledgerd/internal/core/view"
 	"kept/ledgerd/internal/core/writer"
 	"kept/ledgerd/internal/gateway/recorder"
@@ -53,6 +54,7 @@ func TestOneDamagedRowStopsNoOtherDeadline(t *testing.T) {
 
 // Scenario 67.
 func TestAThousandSilentGatewaysAreOneMessage(t *testing.T) {
+	testbed.Slow(t)
 	r := newRig(t, hook("phone"))
 	for i := range 1000 {
 		must(t, r.Do(t.Context(), func(tx *writer.Tx) error {

@@ -11,6 +11,7 @@ import (
 	"testing"
 	"time"
 
+	"kept/host/testbed"
 	"kept/ledgerd/internal/core/writer"
 	"kept/ledgerd/internal/ledger/entry"
 )
@@ -107,6 +108,7 @@ func (s *storm) round(file *[]byte) {
 var countedIn = regexp.MustCompile(`…and (\d+) more`)
 
 func TestAThousandAlertsInAStorm(t *testing.T) {
+	testbed.Slow(t)
 	for seed := range uint64(2) {
 		t.Run(fmt.Sprint("seed ", seed), func(t *testing.T) {
 			s := &storm{dice: rand.New(rand.NewPCG(seed, 15)), urls: []string{hook("a0"), hook("b0")}}

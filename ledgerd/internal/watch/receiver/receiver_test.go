@@ -101,6 +101,7 @@ func TestMatrixIsLoggedInToOnceAndOnlyToSend(t *testing.T) {
 
 // Scenario 60. shoutrrr gives up after ten seconds.
 func TestASlowAnswerIsWaitedFor(t *testing.T) {
+	testbed.Slow(t)
 	t.Parallel()
 	server := httptest.NewServer(http.HandlerFunc(func(http.ResponseWriter, *http.Request) { time.Sleep(11 * time.Second) }))
 	defer server.Close()
