@@ -21,8 +21,9 @@ func TestProfile(t *testing.T) {
 	s.gw.Configure(t, object{
 		"tools":    object{"profile": "minimal"},
 		"commands": object{"ownerAllowFrom": []string{"filechat:+U42"}},
-		"agents": object{"entries": object{
-			"main":   object{"default": true},
+		"bindings": []object{{"agentId": "main", "match": object{"channel": "filechat", "accountId": "*"}}},
+		"agents": object{"ownership": "explicit", "entries": object{
+			"main":   object{},
 			"boxed":  object{"sandbox": object{"mode": "all"}},
 			"barred": object{"tools": object{"deny": []string{"kept__*"}}},
 		}},

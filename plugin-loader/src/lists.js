@@ -9,6 +9,8 @@ const TASKS_MS = 2000;
 const SCHEDULER_MS = 60_000;
 /** The pause before a look that the guest wants later. */
 const LATER_MS = 1000;
+/** The pause after a read of the scheduler that failed. It doubles, up to SCHEDULER_MS. */
+const RETRY_MS = 5000;
 
 export class Lists {
   /** @type {Gateway | undefined} */
@@ -17,6 +19,9 @@ export class Lists {
   #tasks = [];
   /** @type {NodeJS.Timeout | undefined} */
   #timer;
+  /** @type {NodeJS.Timeout | undefined} */
+  #retry;
+  #failures = 0;
   #listedAt = -Infinity;
   #hook;
   #warn;
@@ -43,6 +48,7 @@ export class Lists {
 
   stop() {
     this.follow({});
+    clearTimeout(this.#retry);
     this.#gateway = undefined;
   }
 
@@ -83,9 +89,22 @@ export class Lists {
       });
       if (!only) hooks.push(this.#hook("schedule_end", { event: { listedAt }, context: undefined }));
       await Promise.all(hooks);
+      this.#failures = 0;
     } catch (error) {
-      this.#failed(error);
+      this.#readAgain(error);
     }
+  }
+
+  /**
+   * Nobody would ask again for a list that Kept has never seen. One failure is no news: OpenClaw's database is often
+   * locked for a moment after a start.
+   * @param {unknown} error
+   */
+  #readAgain(error) {
+    if (this.#failures > 0) this.#failed(error);
+    clearTimeout(this.#retry);
+    this.#retry = setTimeout(() => this.readScheduler(), Math.min(RETRY_MS * 2 ** this.#failures, SCHEDULER_MS)).unref();
+    this.#failures++;
   }
 
   async #readTasks() {
