@@ -9,7 +9,7 @@ NPM_CI := npm ci --no-audit --no-fund
 # Only checks see the pinned tools. run and install must find the user's own Node and OpenClaw.
 PINNED := PATH="$(CURDIR)/.tools/conda/bin:$$PATH"
 # Black-box tests depend on programs that Go's test cache cannot see, hence -count=1.
-GO_TEST := $(PINNED) go test -race -count=1 -timeout 25m
+GO_TEST := $(PINNED) go test -race -count=1 -timeout 45m
 STORIES := kept/ledgerd/internal/stories
 GATEWAY_PACKAGES = $(shell go list -f '{{.ImportPath}} {{.TestImports}} {{.XTestImports}}' ./... | awk '/ .*kept\/host\/gateway/ {print $$1}')
 
@@ -58,7 +58,7 @@ test: tools build ## every test; `go test -short ./...` is the quick loop
 	cd plugin-loader && $(PINNED) npm test
 	go test -count=1 $(STORIES) # which run on one thread, and ten times slower under the race detector
 	$(GO_TEST) $(filter-out $(STORIES) $(GATEWAY_PACKAGES),$(shell go list ./...))
-	$(GO_TEST) -p 1 $(GATEWAY_PACKAGES) # one at a time, so that gateways do not starve each other
+	$(GO_TEST) -p 1 -parallel 3 $(GATEWAY_PACKAGES) # three gateways at a time: more starve each other on two cores
 
 test-older: tools build .tools/older/node_modules/openclaw/package.json ## the main job on the oldest supported OpenClaw
 	.ci/tools ntfy

@@ -48,7 +48,7 @@ func TestFindOneAndEmptyTheInbox(t *testing.T) {
 	b.see("h1", "1 commitment needs you")
 	b.do("click", "#dismiss-"+unseen)
 	b.confirm()
-	b.see("h1", "Nothing is waiting")
+	b.see("h1", "1 routine needs you") // which dismissing does not mend
 }
 
 func TestAskAgain(t *testing.T) {

@@ -28,7 +28,7 @@ const (
 // record sends the turns of a busy gateway, each of which is a commitment, and a gap after each thousand.
 func (s *site) record(thousands int) {
 	var seq uint64
-	for range thousands {
+	for thousand := range thousands {
 		batch := wire.Batch{Gateway: "a1b2c3d4e5f60718", Boot: "boot", SentAt: time.Now().UnixMilli()}
 		add := func(e wire.Event) {
 			seq++
@@ -41,7 +41,7 @@ func (s *site) record(thousands int) {
 				outcome = wire.Failed
 			}
 			request := fmt.Sprintf("%s %d", []string{"Check the disk of server", "Sort the photos of week", "Draft a reply to ticket"}[i%3], seq)
-			if seq > 5000 && seq < 5020 {
+			if thousand == 1 && i >= 300 && i < 306 { // twice for each agent
 				request = "Feed the Axolotl"
 			}
 			add(wire.Event{Kind: wire.TurnStarted, Agent: agent, Turn: turn, Seen: wire.Seen{Trigger: wire.TriggerUser}})
@@ -51,7 +51,7 @@ func (s *site) record(thousands int) {
 				add(wire.Event{Kind: wire.TurnCompleted, Agent: agent, Turn: turn, Seen: wire.Seen{Outcome: wire.OK}})
 			}
 		}
-		if seq < 5000 {
+		if thousand == 0 {
 			for _, routine := range routineRuns() {
 				add(wire.Event{Kind: wire.JobChanged, Jobs: []wire.Job{routine}})
 			}

@@ -109,7 +109,7 @@ func inTurn(steps ...gateway.Step) gateway.Step {
 func (s *telegram) noFalseAlarm(t *testing.T) {
 	s.says(t, s.owner, "Hello.")
 	flaky := s.job("flaky", after(5*time.Second), inTurn(gateway.Hang(), gateway.Say("It worked the second time.")))
-	flaky["payload"].(object)["timeoutSeconds"] = 3
+	flaky["payload"].(object)["timeoutSeconds"] = 10
 	retried := s.undertakes(t, "flaky", "Set to try.", add(flaky))
 	release := make(chan struct{})
 	long := s.undertakes(t, "long", "Set to dig.", add(s.job("long", after(5*time.Second), gateway.After(release, gateway.Say("Dug up.")))))
