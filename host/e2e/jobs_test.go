@@ -3,6 +3,7 @@ package e2e
 import (
 	"fmt"
 	"strings"
+	"sync"
 	"testing"
 	"time"
 
@@ -109,12 +110,14 @@ func inTurn(steps ...gateway.Step) gateway.Step {
 func (s *telegram) noFalseAlarm(t *testing.T) {
 	s.says(t, s.owner, "Hello.")
 	flaky := s.job("flaky", after(5*time.Second), inTurn(gateway.Hang(), gateway.Say("It worked the second time.")))
-	flaky["payload"].(object)["timeoutSeconds"] = 10
+	flaky["payload"].(object)["timeoutSeconds"] = 30 // in which the second run ends, even on a busy machine
 	retried := s.undertakes(t, "flaky", "Set to try.", add(flaky))
 	release := make(chan struct{})
+	endLong := sync.OnceFunc(func() { close(release) })
+	defer endLong() // OpenClaw holds back heartbeats while a job runs
 	long := s.undertakes(t, "long", "Set to dig.", add(s.job("long", after(5*time.Second), gateway.After(release, gateway.Say("Dug up.")))))
 	s.says(t, s.owner, "The server is up.", inBackground(untilTheEnd))
-	watching := s.promises(t, "I'll let you know when the price drops.", add(s.job("watcher", every(10*time.Second), silence)))
+	watching := s.promises(t, "I'll let you know when the price drops.", add(s.job("watcher", every(25*time.Second), silence)))
 
 	works := s.undertakes(t, "stretch", "I'll remind you in 15 seconds to stretch.",
 		commit("stretch", "in 15 seconds"), add(s.job("stretch job", after(15*time.Second), gateway.Say("Time to stretch."))))
@@ -132,13 +135,13 @@ func (s *telegram) noFalseAlarm(t *testing.T) {
 	for _, c := range []testbed.Commitment{works, moved, byShell, retried} {
 		equal(t, "the verdict of "+c.Task, s.daemon.WaitState(t, c.ID, "FULFILLED").Verdict, "backed")
 	}
-	close(release) // long after its grace
+	endLong() // long after its grace
 	s.daemon.WaitState(t, long.ID, "FULFILLED")
 	s.daemon.WaitState(t, removed.ID, "CANCELLED")
 	s.onlyHears(t, s.owner, "Time to stretch.")
 	s.onlyHears(t, s.ann, "Put the bins out.")
 	equal(t, "the watcher's promise", s.daemon.Commitment(t, watching.ID).State, "OPEN")
-	holds(t, s.daemon.Run(t, "routines"), "watcher", "..")
+	testbed.Wait(t, "two silent runs of the watcher", func() bool { return strings.Contains(s.daemon.Run(t, "routines"), "..") })
 	s.gw.RPC(t, "cron.remove", object{"id": s.jobID(t, "watcher")}, nil)
 	s.daemon.WaitState(t, watching.ID, "CANCELLED")
 

@@ -30,6 +30,14 @@ wakes_per_day = 1
 [[gate]]
 pattern = "wire"
 
+[[gate]]
+pattern = "deploy"
+check = ["true"]
+
+[[gate]]
+pattern = "publish"
+reviewers = ["critic"]
+
 [[plan]]
 name = "review"
 [[plan.stage]]
@@ -67,6 +75,8 @@ func TestWriteRelease(t *testing.T) {
 	d.Stop(t)
 	d.Run(t, "restore", "--yes", earlier)
 	d.Start(t)
+	a.jobs()
+	a.oversight()
 	a.acts()
 	a.gatesAndCases() // after the erasure, and so in the log rather than in a table
 
