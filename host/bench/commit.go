@@ -6,6 +6,7 @@ import (
 	"fmt"
 	"os"
 	"path/filepath"
+	"slices"
 	"time"
 
 	"github.com/dgraph-io/badger/v4"
@@ -41,19 +42,16 @@ func commit(t testbed.T) {
 func watchdog(t testbed.T) {
 	const live, due, window = 100_000, 2000, 20 * time.Second
 	d := startDaemon(t)
-	open := func(i int, deadline time.Time) {
-		d.call("/openclaw/plugin/commit", fmt.Sprintf(`{"agentId":"agent%d","task":"work","deadline":%q}`, i%20, deadline.Format(time.RFC3339Nano)))
+	open := func(i int, deadline time.Time) string {
+		return d.promise(fmt.Sprintf(`{"agentId":"agent%d","task":"work","deadline":%q}`, i%20, deadline.Format(time.RFC3339Nano)))
 	}
 	each(live-due, 32, func(i int) { open(i, time.Now().Add(time.Hour+time.Duration(i)*time.Second)) })
-	first := time.Now().Add(10 * time.Second)
-	each(due, 32, func(i int) { open(i, first.Add(window*time.Duration(i)/due)) })
-
-	deadlines := map[string]time.Time{}
-	for _, c := range d.Commitments(t) {
-		deadlines[c.ID] = c.Deadline
-	}
+	first := time.Now().Add(10 * time.Second).Truncate(time.Millisecond)
+	deadline := func(i int) time.Time { return first.Add(window * time.Duration(i) / due) }
+	ids := make([]string, due)
+	each(due, 32, func(i int) { ids[i] = open(i, deadline(i)) })
 	if time.Now().After(first) {
-		t.Fatalf("the machine is too busy: deadlines passed while they were being read")
+		t.Fatalf("the machine is too busy: deadlines passed while they were being set")
 	}
 	// Lateness ends when a client has the entry, so it includes the sync and the wait of the long poll.
 	var lateness []float64
@@ -64,7 +62,7 @@ func watchdog(t testbed.T) {
 		}
 		testbed.Check(t, json.Unmarshal(d.call(fmt.Sprintf("/v1/log?kind=commitment.overdue&wait=true&limit=1000&after=%d", after), ""), &page))
 		for _, e := range page.Entries {
-			lateness = append(lateness, milliseconds(time.Since(deadlines[e.Commitment])))
+			lateness = append(lateness, milliseconds(time.Since(deadline(slices.Index(ids, e.Commitment)))))
 		}
 		after = page.Through
 	}

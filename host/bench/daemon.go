@@ -2,6 +2,7 @@ package main
 
 import (
 	"bytes"
+	"encoding/json"
 	"fmt"
 	"io"
 	"net/http"
@@ -48,6 +49,13 @@ func (d *daemon) call(path, body string) []byte {
 		d.t.Fatalf("%s answered %d %s: %v", path, response.StatusCode, answer, err)
 	}
 	return answer
+}
+
+// promise opens a commitment, and returns its id.
+func (d *daemon) promise(body string) string {
+	var made struct{ CommitmentID string }
+	testbed.Check(d.t, json.Unmarshal(d.call("/openclaw/plugin/commit", body), &made))
+	return made.CommitmentID
 }
 
 // each does something n times, on several goroutines.

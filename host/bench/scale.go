@@ -61,9 +61,8 @@ func (d *daemon) longJobs() {
 	took := alternate(1, timed(run("rebuild")), timed(run("verify")))
 	compare("rebuild / verify, at 1,000,000 events", "ms", took[0], took[1], atMost(1))
 
-	var promised struct{ CommitmentID string }
-	testbed.Check(d.t, json.Unmarshal(d.call("/openclaw/plugin/commit", `{"agentId":"main","task":"a secret"}`), &promised))
-	exporting, erasing := d.longestWrite(run("export")), d.longestWrite(run("erase", "--yes", promised.CommitmentID))
+	secret := d.promise(`{"agentId":"main","task":"a secret"}`)
+	exporting, erasing := d.longestWrite(run("export")), d.longestWrite(run("erase", "--yes", secret))
 	compare("the longest write during erase / during export", "ms", erasing, exporting, atMost(10))
 
 	d.fill(200_000, gateways) // to 100,000 commitments

@@ -1,7 +1,6 @@
 package main
 
 import (
-	"encoding/json"
 	"fmt"
 
 	"kept/guest/wire"
@@ -18,9 +17,8 @@ func wear(t testbed.T) {
 		d.call(wire.PollPath, ping)
 	}
 	each(closed, 8, func(int) {
-		var made struct{ CommitmentID string }
-		testbed.Check(t, json.Unmarshal(worn.call("/openclaw/plugin/commit", `{"agentId":"main","task":"work"}`), &made))
-		worn.call("/openclaw/plugin/done", fmt.Sprintf(`{"agentId":"main","commitmentId":%q}`, made.CommitmentID))
+		id := worn.promise(`{"agentId":"main","task":"work"}`)
+		worn.call("/openclaw/plugin/done", fmt.Sprintf(`{"agentId":"main","commitmentId":%q}`, id))
 	})
 	against := func(what, path, body string) {
 		p50 := alternate(500, timed(func() { worn.call(path, body) }), timed(func() { fresh.call(path, body) }))
