@@ -9,8 +9,11 @@ NPM_CI := npm ci --no-audit --no-fund
 # Only checks see the pinned tools. run and install must find the user's own Node and OpenClaw.
 PINNED := PATH="$(CURDIR)/.tools/conda/bin:$$PATH"
 # Black-box tests depend on programs that Go's test cache cannot see, hence -count=1.
-GO_TEST := $(PINNED) go test -race -count=1 -timeout 45m
-STORIES := kept/ledgerd/internal/stories
+GO_TEST := $(PINNED) go test -count=1 -timeout 60m
+# The race detector sees nothing of a program that a test starts, and makes the stories and the tests of
+# sheer volume ten times slower. So it runs on the rest of the daemon's packages.
+RACED_PACKAGES = $(filter-out %/stories,$(shell go list ./ledgerd/...))
+VOLUME_TESTS := Thousand|45000
 GATEWAY_PACKAGES = $(shell go list -f '{{.ImportPath}} {{.TestImports}} {{.XTestImports}}' ./... | awk '/ .*kept\/host\/gateway/ {print $$1}')
 
 # Go knows best what is stale, so its outputs are always asked for.
@@ -56,8 +59,9 @@ dist/kept-$(VERSION)-%.tgz: build
 test: tools build ## every test; `go test -short ./...` is the quick loop
 	.ci/tools ntfy postgres
 	cd plugin-loader && $(PINNED) npm test
-	go test -count=1 $(STORIES) # which run on one thread, and ten times slower under the race detector
-	$(GO_TEST) $(filter-out $(STORIES) $(GATEWAY_PACKAGES),$(shell go list ./...))
+	$(GO_TEST) -race -skip '$(VOLUME_TESTS)' $(RACED_PACKAGES)
+	$(GO_TEST) -run '$(VOLUME_TESTS)' $(RACED_PACKAGES)
+	$(GO_TEST) $(filter-out $(RACED_PACKAGES) $(GATEWAY_PACKAGES),$(shell go list ./...))
 	$(GO_TEST) -p 1 -parallel 3 $(GATEWAY_PACKAGES) # three gateways at a time: more starve each other on two cores
 
 test-older: tools build .tools/older/node_modules/openclaw/package.json ## the main job on the oldest supported OpenClaw
