@@ -11,8 +11,8 @@ import (
 	"kept/host/testbed"
 )
 
+// TestJobs runs alone. Its jobs are seconds apart, and a gateway that shares two cores runs them later than their grace.
 func TestJobs(t *testing.T) {
-	t.Parallel()
 	s := &telegram{stack: newStack(t, object{"timeoutMs": patientMs})}
 	s.addPeople(t)
 	s.gw.AddPainter(t)
@@ -118,6 +118,8 @@ func (s *telegram) noFalseAlarm(t *testing.T) {
 	long := s.undertakes(t, "long", "Set to dig.", add(s.job("long", after(5*time.Second), gateway.After(release, gateway.Say("Dug up.")))))
 	s.says(t, s.owner, "The server is up.", inBackground(untilTheEnd))
 	watching := s.promises(t, "I'll let you know when the price drops.", add(s.job("watcher", every(25*time.Second), silence)))
+	removeWatcher := sync.OnceFunc(func() { s.gw.RPC(t, "cron.remove", object{"id": s.jobID(t, "watcher")}, nil) })
+	defer removeWatcher() // or a failure here would fail the later subtests too
 
 	works := s.undertakes(t, "stretch", "I'll remind you in 15 seconds to stretch.",
 		commit("stretch", "in 15 seconds"), add(s.job("stretch job", after(15*time.Second), gateway.Say("Time to stretch."))))
@@ -142,7 +144,7 @@ func (s *telegram) noFalseAlarm(t *testing.T) {
 	s.onlyHears(t, s.ann, "Put the bins out.")
 	equal(t, "the watcher's promise", s.daemon.Commitment(t, watching.ID).State, "OPEN")
 	testbed.Wait(t, "two silent runs of the watcher", func() bool { return strings.Contains(s.daemon.Run(t, "routines"), "..") })
-	s.gw.RPC(t, "cron.remove", object{"id": s.jobID(t, "watcher")}, nil)
+	removeWatcher()
 	s.daemon.WaitState(t, watching.ID, "CANCELLED")
 
 	none(t, "wake-ups", s.entries(t, "wake.sent", ""))

@@ -104,7 +104,7 @@ func (l *Link) reportTime() time.Duration {
 }
 
 // follow puts the commitment in the phase that its jobs call for. It comes after every event.
-func (s *step) follow() {
+func (s *step) follow(event Event) {
 	c := &s.c
 	if len(c.Jobs) == 0 || !c.Ticking() && c.Phase != Carried || c.Wake.Turn != "" {
 		return
@@ -118,12 +118,15 @@ func (s *step) follow() {
 	case awaited != nil && c.Wake.Wanted != entry.WakeJob && c.Wake.Reason != entry.WakeJob && !s.owesNews():
 		until = later(s.carriedUntil(awaited), c.CatchUpUntil)
 	}
+	_, timeUp := event.(TimeUp)
 	switch {
 	case until.After(s.Now) && (c.Phase != Carried || !until.Equal(c.Until)):
 		e := s.ownEntry(entry.Carried, "")
 		e.Until = until
 		s.record(e, "")
 	case until.After(s.Now):
+	case !timeUp && !unheard && awaited != nil && !c.Until.After(s.Now):
+		// The job's time has run out. That is left to the watchdog, which knows whether Kept was down meanwhile.
 	case unheard || c.Phase == Carried:
 		s.giveBack(ended)
 	}

@@ -65,7 +65,7 @@ func Decide(c Commitment, by Actor, event Event, w World) ([]Decision, error) {
 	if err := event.decide(s); err != nil {
 		return nil, err
 	}
-	s.follow()
+	s.follow(event)
 	s.dropUnneededWake()
 	// Outside a turn, no reply is going to tell the audience.
 	if by.Turn == "" && s.c.Unsaid != c.Unsaid && !s.Running(s.c.Unsaid.Turn) {
