@@ -26,7 +26,7 @@ func TestOneDaemonRunsACheckAndAnotherRepeatsIt(t *testing.T) {
 	gate := agent.Call(t, "casehub_done", object{"agentId": "main", "check": []string{"true"}})["gateId"].(string)
 	testbed.Wait(t, "the check", func() bool { return len(runs()) > 0 })
 
-	token := f.daemons[0].AgentToken(t)
+	token := f.daemons[1].AgentToken(t)
 	refused(t, post(t.Context(), f.daemons[1].URL+"/v1/commitments/"+gate+"/approve", token, object{}, &object{}), "FORBIDDEN")
 	_, err := agent.Try(t.Context(), "casehub_vote", object{"agentId": "other", "commitmentId": id, "choice": "approve"})
 	refused(t, err, "COMMITMENT_UNAUTHORIZED")
