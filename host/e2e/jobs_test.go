@@ -108,7 +108,16 @@ func inTurn(steps ...gateway.Step) gateway.Step {
 
 // Scenario 38, and all that must cause no wake-up and no alert.
 func (s *telegram) noFalseAlarm(t *testing.T) {
+	// When several jobs end together, OpenClaw can take a quarter of a minute to report it.
+	s.serveWith(t, strings.Replace(s.settings(), grace, "45s", 1))
 	s.says(t, s.owner, "Hello.")
+	// This one comes alone, since OpenClaw's CLI locks a database that its running jobs and replies need.
+	byShell := s.undertakes(t, "bins", "Set from a shell.", gateway.Call("exec", object{"yieldMs": 60_000, "command": fmt.Sprintf(
+		"openclaw cron add --name bins --at 10s --announce --channel telegram --to %d --message '%s'",
+		s.ann.Chat, s.gw.Model.Script(gateway.Say("Put the bins out.")),
+	)}))
+	s.daemon.WaitState(t, byShell.ID, "FULFILLED")
+
 	flaky := s.job("flaky", after(5*time.Second), inTurn(gateway.Hang(), gateway.Say("It worked the second time.")))
 	flaky["payload"].(object)["timeoutSeconds"] = 30 // in which the second run ends, even on a busy machine
 	retried := s.undertakes(t, "flaky", "Set to try.", add(flaky))
@@ -129,10 +138,6 @@ func (s *telegram) noFalseAlarm(t *testing.T) {
 	}))
 	removed := s.promises(t, "I'll remind you in 1 hour about the gym.", add(s.job("gym", after(time.Hour))))
 	s.says(t, s.owner, "Removed.", gateway.Call("automations", object{"action": "remove", "jobId": s.jobID(t, "gym")}))
-	byShell := s.undertakes(t, "bins", "Set from a shell.", gateway.Call("exec", object{"yieldMs": 60_000, "command": fmt.Sprintf(
-		"openclaw cron add --name bins --at 10s --announce --channel telegram --to %d --message '%s'",
-		s.ann.Chat, s.gw.Model.Script(gateway.Say("Put the bins out.")),
-	)}))
 
 	for _, c := range []testbed.Commitment{works, moved, byShell, retried} {
 		equal(t, "the verdict of "+c.Task, s.daemon.WaitState(t, c.ID, "FULFILLED").Verdict, "backed")
