@@ -149,6 +149,7 @@ func (s *telegram) noFalseAlarm(t *testing.T) {
 	s.onlyHears(t, s.ann, "Put the bins out.")
 	equal(t, "the watcher's promise", s.daemon.Commitment(t, watching.ID).State, "OPEN")
 	testbed.Wait(t, "two silent runs of the watcher", func() bool { return strings.Contains(s.daemon.Run(t, "routines"), "..") })
+	holds(t, s.daemon.Run(t, "routines"), "watcher", "..")
 	removeWatcher()
 	s.daemon.WaitState(t, watching.ID, "CANCELLED")
 
