@@ -34,7 +34,7 @@ func scale(t testbed.T) {
 
 	for _, d := range []*daemon{small, large} {
 		for range 10 {
-			d.call("/openclaw/plugin/commit", `{"agentId":"main","task":"send the invoice"}`)
+			d.promise(`{"agentId":"main","task":"send the invoice"}`)
 		}
 	}
 	const versus = ", p50, at 1,000,000 / at 100,000 events"

@@ -13,7 +13,7 @@ func wear(t testbed.T) {
 	const ping = `{"gateway":"g","boot":"b","agents":["main"],"protocol":2,"held":["main"]}` // which is answered at once
 	fresh, worn := startDaemon(t), startDaemon(t)
 	for _, d := range []*daemon{fresh, worn} {
-		d.call("/openclaw/plugin/commit", `{"agentId":"main","task":"send the invoice","deadline":"48h"}`)
+		d.promise(`{"agentId":"main","task":"send the invoice","deadline":"48h"}`)
 		d.call(wire.PollPath, ping)
 	}
 	each(closed, 8, func(int) {
