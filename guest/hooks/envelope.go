@@ -38,43 +38,7 @@ type Envelope struct {
 	Prompt        string `json:"prompt"`
 	Harnessed     bool   `json:"harnessed"`
 
-	// A tool call and a few of its arguments.
-	Tool           string  `json:"tool"`
-	spelled        string  // Tool as the runtime has it
-	Call           string  `json:"call"`
-	ToolKind       string  `json:"toolKind"`
-	HasCode        bool    `json:"hasCode"`
-	Action         string  `json:"action"`
-	URI            string  `json:"uri"`
-	ToChannel      string  `json:"toChannel"`
-	To             string  `json:"to"`
-	ToMany         bool    `json:"toMany"`
-	Attaches       bool    `json:"attaches"`
-	Commitment     string  `json:"commitment"`
-	Timeout        float64 `json:"timeout"`
-	TimeoutSeconds float64 `json:"timeoutSeconds"`
-	TimeoutMs      float64 `json:"timeoutMs"`
-	Command        string  `json:"command"`
-	Label          string  `json:"label"`   // a sub-agent's, or a scheduled job's name
-	Outcome        string  `json:"outcome"` // of a done
-	HasDeadline    bool    `json:"hasDeadline"`
-	ProcessAsked   string  `json:"processAsked"`
-	Arguments      Texts   `json:"arguments"`
-	Decision       string  `json:"decision"`
-
-	// A tool's result.
-	Structured bool     `json:"structured"`
-	Failed     bool     `json:"failed"`
-	Success    *bool    `json:"success"`
-	Status     string   `json:"status"`
-	ExitCode   *float64 `json:"exitCode"`
-	Process    string   `json:"process"`
-	DurationMs float64  `json:"ms"`
-
-	// What a tool's result says that it has started.
-	Task        string `json:"task"`
-	TaskRun     string `json:"taskRun"`
-	TaskSession string `json:"taskSession"`
+	ToolCall
 
 	// A scheduled job. Scheduled is its id, Schedule the kind of its schedule, and Mode that of its delivery.
 	Scheduled   string  `json:"scheduled"`

@@ -4,7 +4,6 @@ import (
 	"maps"
 	"slices"
 
-	"kept/guest/effect"
 	"kept/guest/wire"
 )
 
@@ -63,19 +62,6 @@ func manifest(s Settings) Manifest {
 		text("sid", maxWord, "event.sessionId", "context.sessionId"),
 	}
 	run := with(session, text("run", maxKey, "context.runId", "event.runId"))
-	call := with(run,
-		text("tool", maxKey, "event.toolName", "context.toolName"),
-		text("call", maxKey, "event.toolCallId", "context.toolCallId"))
-	// Either tool hook may come alone, so both carry what tells a work tool from the others.
-	tool := with(call,
-		text("toolKind", maxWord, "event.toolKind", "context.toolKind"),
-		field("hasCode", AsTruthy, "event.params.code"),
-		text("action", maxWord, "event.params.action"),
-		text("command", effect.MaxCommand, "event.params.command"),
-		text("uri", len(resourceScheme), "event.params.uri"),
-		text("toChannel", maxWord, "event.params.channel"),
-		text("to", wire.MaxID, "event.params.target", "event.params.to", "event.params.channelId"),
-		field("toMany", AsTruthy, "event.params.targets"))
 
 	m := Manifest{
 		"session_start":   session,
@@ -101,40 +87,6 @@ func manifest(s Settings) Manifest {
 			text("chat", wire.MaxID, "event.metadata.originatingTo", "context.conversationId"),
 			text("thread", wire.MaxID, "event.threadId"),
 			field("threadNumber", AsNumber, "event.threadId")),
-		"before_tool_call": with(tool,
-			text("chat", wire.MaxID, "context.channelId"),
-			text("channel", maxWord, "context.requester.channel"),
-			text("account", wire.MaxID, "context.requester.accountId"),
-			text("sender", wire.MaxID, "context.requester.senderId"),
-			field("owner", AsBool, "context.requester.senderIsOwner"),
-			field("timeout", AsNumber, "event.params.timeout"),
-			field("timeoutSeconds", AsNumber, "event.params.timeoutSeconds"),
-			field("timeoutMs", AsNumber, "event.params.timeoutMs")),
-		"approval": with(call, text("decision", maxWord, "event.decision")),
-		"after_tool_call": with(tool,
-			text("commitment", maxWord, "event.params.commitmentId"),
-			field("structured", AsObject, "event.result"),
-			field("failed", AsTruthy, "event.error", "event.result.isError", "event.result.details.timedOut"),
-			field("success", AsBool, "event.result.details.ok", "event.result.details.success"),
-			text("status", maxWord, "event.result.details.status"),
-			field("exitCode", AsNumber, "event.result.details.exitCode"),
-			text("process", maxWord, "event.result.details.sessionId"),
-			text("child", maxKey, "event.result.details.childSessionKey"),
-			text("label", maxName, "event.params.label"),
-			text("outcome", maxPrompt, "event.params.outcome"),
-			field("attaches", AsTruthy, "event.params.media", "event.params.mediaUrl", "event.params.path", "event.params.filePath",
-				"event.params.buffer", "event.params.attachments"),
-			field("hasDeadline", AsTruthy, "event.params.deadline"),
-			text("processAsked", maxWord, "event.params.sessionId"),
-			text("task", wire.MaxID, "event.result.details.taskId"),
-			text("taskRun", wire.MaxID, "event.result.details.runId"),
-			text("taskSession", maxKey, "event.result.details.sessionKey"),
-			text("scheduled", wire.MaxID, "event.result.details.id", "event.result.details.job.id"),
-			field("ms", AsNumber, "event.durationMs")),
-		"tool_result": with(run,
-			text("call", maxKey, "event.data.toolCallId"),
-			field("failed", AsTruthy, "event.data.isError"),
-			field("exitCode", AsNumber, "event.data.result.exitCode")),
 		"final_withheld": run,
 		"llm_output": with(run,
 			text("provider", maxWord, "event.provider"),
@@ -202,21 +154,13 @@ func manifest(s Settings) Manifest {
 			text("sender", wire.MaxID, "context.senderId"),
 			field("owner", AsBool, "event.owner")),
 	}
+	maps.Copy(m, toolHooks(run, s))
 	maps.Copy(m, jobHooks())
 	m.urgent("lifecycle", "phase", "^(end|error)$")
-	m.urgent("before_tool_call", "run", "^"+wakePrefix)
-	m.urgent("before_tool_call", "tool", "casehub_|(message|spawn|agent|task)$")
-	if len(s.Gates) > 0 {
-		m["before_tool_call"] = append(m["before_tool_call"],
-			Field{Name: "arguments", As: AsTexts, Max: maxArguments, From: []string{"event.params"}})
-	}
 	// The gateway hands this text to any plugin, but the operator's permission is what counts.
 	if s.ConversationAccess {
 		m["lifecycle"] = append(m["lifecycle"], text("reply", maxReply, "event.data.terminalReply.text"))
 		m["reply_payload_sending"] = append(m["reply_payload_sending"], text("reply", maxReply, "event.payload.text"))
-		for _, hook := range []string{"before_tool_call", "after_tool_call"} {
-			m[hook] = append(m[hook], text("reply", wire.MaxText, "event.params.message", "event.params.caption"))
-		}
 	}
 	return m
 }

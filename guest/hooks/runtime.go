@@ -143,6 +143,6 @@ func (g *Guest) failPatch(t *turn, next string, out *Answer) {
 // failCall stands in for the after_tool_call that a failure will not get.
 func (g *Guest) failCall(t *turn, id string, out *Answer) {
 	if c := g.calls.get(callKey{turn: t.id, call: id}); c != nil && g.records(t.agent) {
-		g.complete(t, c, &Envelope{Tool: c.tool, Call: id, Session: t.session, Failed: true}, out)
+		g.complete(t, c, &Envelope{Session: t.session, ToolCall: ToolCall{Tool: c.tool, Call: id, Failed: true}}, out)
 	}
 }
