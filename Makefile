@@ -17,7 +17,7 @@ VOLUME_TESTS := Thousand|45000
 GATEWAY_PACKAGES = $(shell go list -f '{{.ImportPath}} {{.TestImports}} {{.XTestImports}}' ./... | awk '/ .*kept\/host\/gateway/ {print $$1}')
 
 # Go knows best what is stale, so its outputs are always asked for.
-.PHONY: build bin/ledgerd bin/guest.wasm run install dist test test-older test-runtimes test-upgrade lint demo bench soak tools clean help
+.PHONY: build bin/ledgerd bin/guest.wasm run install dist test test-older test-runtimes test-upgrade lint demo bench soak test-tools tools clean help
 .NOTPARALLEL:
 
 build: bin/ledgerd bin/guest.wasm plugin-loader/node_modules/.package-lock.json ## bin/ledgerd and dist/plugin
@@ -56,8 +56,7 @@ dist/kept-$(VERSION)-%.tgz: build
 	cd dist/$* && mv "$$(npm pack --silent)" ../$(@F)
 	rm -rf dist/$*
 
-test: tools build ## every test; `go test -short ./...` is the quick loop
-	.ci/tools ntfy postgres
+test: test-tools build ## every test; `go test -short ./...` is the quick loop
 	cd plugin-loader && $(PINNED) npm test
 	$(GO_TEST) -race -skip '$(VOLUME_TESTS)' $(RACED_PACKAGES)
 	$(GO_TEST) -run '$(VOLUME_TESTS)' $(RACED_PACKAGES)
@@ -86,8 +85,9 @@ test-upgrade: tools build .tools/0.1.0/dist/plugin ## an upgrade from release 0.
 	mkdir -p .tools/0.1.0 && git archive $(RELEASE_0.1.0) | tar -x -C .tools/0.1.0
 	$(PINNED) $(MAKE) -C .tools/0.1.0 build
 
-lint: plugin-loader/node_modules/.package-lock.json ## golangci-lint, ESLint and tsc
-	.ci/tools node golangci-lint
+lint: ## golangci-lint, ESLint and tsc
+	@.ci/tools node golangci-lint
+	@$(PINNED) $(MAKE) --silent plugin-loader/node_modules/.package-lock.json
 	$(PINNED) golangci-lint run ./...
 	$(PINNED) GOOS=wasip1 GOARCH=wasm golangci-lint run ./guest
 	cd plugin-loader && export $(PINNED) && npm run --silent lint && npm run --silent typecheck
@@ -103,6 +103,11 @@ bench: tools build ## each speed and memory target beside its baseline
 soak: tools build ## the long fault runs
 	.ci/tools ntfy postgres
 	KEPT_SOAK=1 $(GO_TEST) -timeout 2h -v ./host/faults/...
+
+# One call names every program, so that whatever cannot be installed is reported before any download.
+test-tools:
+	@.ci/tools node ntfy postgres chromium systemd-analyze gcc git perl unshare
+	@$(MAKE) --no-print-directory tools
 
 tools: ## install the pinned OpenClaw and MCP clients into .tools
 	@.ci/tools node
