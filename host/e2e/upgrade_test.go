@@ -28,7 +28,7 @@ func TestUpgrade(t *testing.T) {
 	s.daemon = s.gw.NewDaemon(t, s.settings())
 	s.daemon.Process = testbed.Start(t, earlierLedgerd(t, s.daemon, "serve"))
 	s.daemon.WaitReady(t, s.daemon.URL+"/healthz")
-	s.plugin = s.gw.AddKept(t, s.daemon, object{"timeoutMs": patientMs})
+	s.plugin = s.gw.AddKept(t, s.daemon, nil)
 	load := func(plugin string) {
 		paths := []string{testbed.Root(t, "host/gateway/filechat"), plugin}
 		s.gw.Configure(t, object{"plugins": object{"load": object{"paths": paths}}})

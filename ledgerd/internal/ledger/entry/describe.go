@@ -111,6 +111,7 @@ var alerts = map[AlertKind]string{
 	AlertUnpaused:     "the pause is over",
 	AlertBudget:       "an agent is running out of its budget",
 	AlertLooping:      "a tool keeps failing",
+	AlertFull:         "an agent has too many live commitments",
 	AlertRewound:      "the ledger has lost entries",
 	AlertDamaged:      "a row is damaged",
 	AlertSalvaged:     "news from before a restore",

@@ -59,6 +59,8 @@ type Entry struct {
 	Stage int    `json:"stage,omitempty"` // from 1
 	Gate  string `json:"gate,omitempty"`
 	Steps *Steps `json:"steps,omitempty"`
+	// Rules is what each rule that holds a done asks of it. Before format 3 a gate had one rule, in Steps.
+	Rules []Steps `json:"rules,omitempty"`
 
 	// Ballot is the commitment by which an agent owes its vote, and For the one that a ballot is about.
 	Ballot string `json:"ballot,omitempty"`

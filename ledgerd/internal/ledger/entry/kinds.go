@@ -126,6 +126,7 @@ const (
 	AlertUnpaused     AlertKind = "pause-ended"
 	AlertBudget       AlertKind = "budget"
 	AlertLooping      AlertKind = "looping"
+	AlertFull         AlertKind = "full"
 	AlertRewound      AlertKind = "rewound"
 	AlertDamaged      AlertKind = "damaged"
 	// AlertSalvaged stands for an alert that nobody had got when its entry was lost. Its cause is that alert's kind.
