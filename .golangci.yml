@@ -2,7 +2,7 @@ version: "2"
 
 run:
   allow-parallel-runners: true
-  build-tags: [upgrade, runtimes]
+  build-tags: [upgrade, runtimes, matrix, fixtures]
 
 linters:
   default: standard

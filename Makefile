@@ -3,6 +3,7 @@ VERSION := $(shell sed -n 's/^  "version": "\(.*\)",$$/\1/p' plugin-loader/packa
 PLATFORMS := linux-amd64 linux-arm64 darwin-amd64 darwin-arm64
 OLDER_OPENCLAW := 2026.7.1-2
 RELEASE_0.1.0 := c67a551
+RELEASE_0.2.0 := e556b3e
 
 BUILD_LEDGERD := CGO_ENABLED=0 go build -trimpath -ldflags "-s -w -X kept/ledgerd/internal/cli.Version=$(VERSION)"
 NPM_CI := npm ci --no-audit --no-fund
@@ -77,13 +78,13 @@ test-runtimes: tools build .tools/runtimes/installed.json ## the main job on the
 	cd $(@D) && export $(PINNED) && $(NPM_CI) --cache cache && npm view --cache cache @openclaw/codex@2026.9.5 version
 	cp $< $@
 
-test-upgrade: tools build .tools/0.1.0/dist/plugin ## an upgrade from release 0.1.0, built from git's history
+test-upgrade: tools build .tools/0.1.0/dist/plugin .tools/0.2.0/dist/plugin ## upgrades from each earlier release, built from git's history
 	.ci/tools ntfy postgres
 	$(GO_TEST) -v -tags upgrade -run '^TestUpgrade' ./host/e2e
 
-.tools/0.1.0/dist/plugin:
-	mkdir -p .tools/0.1.0 && git archive $(RELEASE_0.1.0) | tar -x -C .tools/0.1.0
-	$(PINNED) $(MAKE) -C .tools/0.1.0 build
+.tools/%/dist/plugin:
+	mkdir -p .tools/$* && git archive $(RELEASE_$*) | tar -x -C .tools/$*
+	$(PINNED) $(MAKE) -C .tools/$* build
 
 lint: ## golangci-lint, ESLint and tsc
 	@.ci/tools node golangci-lint
