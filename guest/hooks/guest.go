@@ -23,12 +23,20 @@ import (
 type Settings struct {
 	Gateway  string `json:"gateway"`  // the gateway's id
 	OpenClaw string `json:"openclaw"` // its version
+	// Secret goes into a turn's id, so that nobody can test guesses at the session's key, which may hold a phone number.
+	Secret string `json:"secret"`
 	// MainKey and GlobalScope are OpenClaw's session.mainKey and session.scope == "global".
 	MainKey            string `json:"mainKey"`
 	GlobalScope        bool   `json:"globalScope"`
 	ConversationAccess bool   `json:"conversationAccess"`
 	// ToolOnlyChats says that OpenClaw is set so that some chats hear only the message tool.
 	ToolOnlyChats bool `json:"toolOnlyChats"`
+	// LedgerRoot is Kept's data directory, Home the home of the gateway's user, and StateDir OpenClaw's own directory.
+	LedgerRoot string `json:"ledgerRoot"`
+	Home       string `json:"home"`
+	StateDir   string `json:"stateDir"`
+	// Workspaces is where each agent's relative paths start, by agent. The key "" stands for the agents that are not listed.
+	Workspaces map[string]string `json:"workspaces"`
 
 	Mode            string      `json:"mode"`
 	AutoCommit      bool        `json:"autoCommit"`

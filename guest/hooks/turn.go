@@ -121,7 +121,7 @@ func (g *Guest) turn(in *Envelope, out *Answer) *turn {
 func (g *Guest) describe(in *Envelope) *turn {
 	agent := agentOf(in)
 	t := &turn{
-		id: turnID(g.settings.Gateway, in.Session, in.Run), run: clip(in.Run), agent: agent,
+		id: turnID(g.settings.Gateway+g.settings.Secret, in.Session, in.Run), run: clip(in.Run), agent: agent,
 		session: clip(in.Session), sessionID: in.SessionID, conversation: g.conversation(agent, in.Session),
 		trigger: cmp.Or(keyTrigger(in.Session), clip(in.Trigger), wire.TriggerUser),
 		inMain:  in.Session == g.mainKey(agent), incognito: strings.Contains(in.Session, "incognito-"),

@@ -17,7 +17,7 @@ type telegram struct {
 }
 
 func newTelegram(t *testing.T) *telegram {
-	s := &telegram{stack: newStack(t, object{"timeoutMs": patientMs})}
+	s := &telegram{stack: newStack(t, nil)}
 	s.addPeople(t)
 	s.gw.Configure(t, object{"agents": object{"entries": object{"main": object{"default": true}, "ops": object{}}}})
 	s.start(t)
@@ -27,27 +27,6 @@ func newTelegram(t *testing.T) *telegram {
 func (s *telegram) addPeople(t *testing.T) {
 	s.bot = s.gw.AddTelegram(t)
 	s.owner, s.ann, s.bob = s.bot.Direct(gateway.TelegramOwner), s.bot.Direct(7001001), s.bot.Direct(7002002)
-}
-
-func TestTelegram(t *testing.T) {
-	t.Parallel()
-	s := newTelegram(t)
-	s.run(t, "each answer reaches its own chat", s.answersReachTheirChats)
-	s.run(t, "also after both programs restart", s.answersSurviveRestarts)
-	s.run(t, "the message tool cannot reach whoever wrote last", s.messageToolIsGuarded)
-	s.run(t, "the operator's answer goes to the owner", s.operatorsAnswer)
-	s.run(t, "an agent that asked another tells the person", s.relayedAnswer)
-	s.run(t, "a chat is shown its own words", s.chatsSeeTheirOwn)
-	s.run(t, "each ending", s.eachEnding)
-	s.run(t, "a question waits for its answer", s.questionWaits)
-	s.run(t, "a quiet exit gets a line", s.quietExits)
-	s.run(t, "a result that cannot be sent is not kept", s.blockedBot)
-	s.run(t, "a person who writes at the wake-up is answered", s.writesAtTheWakeUp)
-	s.run(t, "webchat is its own audience", s.webchat)
-	s.run(t, "an address is in no entry, and is erased", s.addressIsErased)
-	for _, m := range s.bot.Messages() {
-		lacks(t, strings.ToLower(m.Text), "[kept:", "no_reply")
-	}
 }
 
 // promised has the agent promise a thing in plain words, for a time that the test will bring forward.

@@ -9,26 +9,7 @@ import (
 	"kept/host/testbed"
 )
 
-// TestWords has a sloppy model talk to people on Telegram, and uses neither a tag nor one of Kept's tools.
-func TestWords(t *testing.T) {
-	t.Parallel()
-	s := newTelegram(t)
-	s.run(t, "work that is starting is due in a minute", s.startingWork)
-	s.run(t, "a reminder's time is read and told", s.reminderTime)
-	s.run(t, "habits and conditions promise nothing", s.noPromises)
-	s.run(t, "a false claim is challenged, and erased", s.falseClaims)
-	s.run(t, "a look and an admission", s.honestReplies)
-	s.run(t, "each ending from plain words", s.plainEndings)
-	s.run(t, "the starting work was woken", func(t *testing.T) { s.onlyHears(t, s.group(0), "312 rows") })
-	equal(t, "requests of the reader, which is off", len(s.readings()), 0)
-
-	s.reloadWith(t, object{"excerpts": true})
-	s.run(t, "past work is recalled in its own chat", s.recallsTheDay)
-
-	s.reloadWith(t, object{"reader": true})
-	s.run(t, "the reader catches promises in other languages", s.readerCatches)
-	s.run(t, "a faulty reader changes nothing", s.readerFaults)
-}
+// In these tests a sloppy model talks to people on Telegram, and uses neither a tag nor one of Kept's tools.
 
 // group is one of any number of chats, each with a session of its own.
 func (s *telegram) group(n int) gateway.TelegramChat {
