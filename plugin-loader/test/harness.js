@@ -12,6 +12,8 @@ import { version } from "../src/settings.js";
 
 export const DIST = path.resolve(import.meta.dirname, "../../dist/plugin");
 const LEDGERD = path.join(DIST, "bin/ledgerd");
+/** All of the environment that ledgerd gets. In an agent's shell the rest would give it an agent's rights. */
+const env = { PATH: process.env.PATH, TMPDIR: os.tmpdir() };
 
 /** Returns the first truthy value of check. Only a failing test uses up the patience. */
 export async function until(what, check) {
@@ -78,7 +80,7 @@ class Daemon {
   }
 
   async start(...flags) {
-    this.process = spawn(LEDGERD, ["serve", "--data", this.dir, ...flags], { stdio: "ignore" });
+    this.process = spawn(LEDGERD, ["serve", "--data", this.dir, ...flags], { env, stdio: "ignore" });
     this.exited = once(this.process, "exit");
     await until("the daemon", () => fetch(`${this.url}/healthz`).then(({ ok }) => ok, () => false));
   }
@@ -89,7 +91,7 @@ class Daemon {
   }
 
   async run(...args) {
-    return (await promisify(execFile)(LEDGERD, [...args, "--data", this.dir], { maxBuffer: 1 << 28 })).stdout;
+    return (await promisify(execFile)(LEDGERD, [...args, "--data", this.dir], { env, maxBuffer: 1 << 28 })).stdout;
   }
 
   async post(route, body) {

@@ -15,6 +15,7 @@ import (
 
 	"github.com/alecthomas/kong"
 
+	"kept/ledgerd/agentshell"
 	"kept/ledgerd/internal/cli/client"
 	"kept/ledgerd/internal/daemon/config"
 	"kept/ledgerd/internal/daemon/datadir"
@@ -104,11 +105,8 @@ func Main() int {
 	ctx, stop := signal.NotifyContext(context.Background(), os.Interrupt, syscall.SIGTERM)
 	defer stop()
 	context.AfterFunc(ctx, stop) // a second Ctrl-C is not waited on
-	a := &app{globals: all.globals, ctx: ctx, command: parsed.Selected().Name, terminal: newTerminal()}
-	if a.dir, err = datadir.At(cmp.Or(a.Data, profileDir(a.Profile))); err == nil {
-		err = parsed.Run(a)
-	}
-	if err = errors.Join(err, a.out.Flush()); err == nil {
+	a := &app{globals: all.globals, ctx: ctx, command: parsed.Selected().Name, terminal: newTerminal(), mark: agentshell.Mark(os.Environ())}
+	if err = errors.Join(a.run(parsed, &all), a.out.Flush()); err == nil {
 		return 0
 	}
 	if !errors.Is(err, errSaid) {
@@ -133,6 +131,17 @@ type app struct {
 	ctx     context.Context //nolint:containedctx // it lasts exactly as long as the command
 	dir     datadir.Dir
 	command string
+	mark    string // what shows that this is an agent's shell; empty in a person's
+}
+
+func (a *app) run(parsed *kong.Context, all *commands) (err error) {
+	if a.dir, err = datadir.At(cmp.Or(a.Data, profileDir(a.Profile))); err != nil {
+		return err
+	}
+	if err := a.checkRights(parsed.Selected(), all); err != nil {
+		return err
+	}
+	return parsed.Run(a)
 }
 
 func (a *app) client() (*client.Client, error) {

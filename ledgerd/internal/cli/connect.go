@@ -59,6 +59,28 @@ func (c *connectCmd) Run(a *app) error {
 	if !a.confirm("Go ahead?") {
 		return a.result(connected{}, func() { a.say("OpenClaw was not changed. To connect it without being asked: ledgerd connect --yes") })
 	}
+	if a.mark == "" { // the answers are the person's to give
+		c.offerOptions(a, settings)
+	}
+	wiring, err := c.prepareDaemon(a, settings)
+	if err != nil {
+		return err
+	}
+	wiring.Reader, wiring.Excerpts, wiring.Allow = c.Reader, c.Excerpts, policy.Curable()
+	a.note("Setting up OpenClaw. This takes up to a minute.")
+	if err := gateway.Configure(a.ctx, wiring); err != nil {
+		return err
+	}
+	if err := gateway.Install(a.ctx, plugin); err != nil {
+		return err
+	}
+	return a.result(connected{true, wiring.URL}, func() {
+		a.say("Connected. Ask your agent for something, then: ledgerd list --all")
+		a.say("If no turn shows there: ledgerd doctor")
+	})
+}
+
+func (c *connectCmd) offerOptions(a *app, settings *config.Config) {
 	for c.Alert == "" && settings.Alerts == nil && !a.Yes {
 		a.note("Alerts go to your direct chat, which fails if the gateway dies. A receiver such as ntfy://ntfy.sh/your-secret-topic does not.")
 		url := a.ask("Its URL, or nothing to go without:")
@@ -81,22 +103,6 @@ func (c *connectCmd) Run(a *app) error {
 		a.note("characters of the request instead, and keep as much of the reply. It is ledgerd connect --excerpts.")
 		c.Excerpts = !a.Yes && a.confirm("Turn that on now?")
 	}
-	wiring, err := c.prepareDaemon(a, settings)
-	if err != nil {
-		return err
-	}
-	wiring.Reader, wiring.Excerpts, wiring.Allow = c.Reader, c.Excerpts, policy.Curable()
-	a.note("Setting up OpenClaw. This takes up to a minute.")
-	if err := gateway.Configure(a.ctx, wiring); err != nil {
-		return err
-	}
-	if err := gateway.Install(a.ctx, plugin); err != nil {
-		return err
-	}
-	return a.result(connected{true, wiring.URL}, func() {
-		a.say("Connected. Ask your agent for something, then: ledgerd list --all")
-		a.say("If no turn shows there: ledgerd doctor")
-	})
 }
 
 func (c *connectCmd) withoutOpenClaw(a *app, settings *config.Config) error {

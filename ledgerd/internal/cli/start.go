@@ -8,12 +8,14 @@ import (
 	"io"
 	"os"
 	"os/exec"
+	"slices"
 	"strings"
 	"syscall"
 	"time"
 
 	"golang.org/x/mod/semver"
 
+	"kept/ledgerd/agentshell"
 	"kept/ledgerd/internal/cli/client"
 	"kept/ledgerd/internal/core/writer"
 	"kept/ledgerd/internal/daemon/datadir"
@@ -103,6 +105,7 @@ func (a *app) spawn(acceptLoss bool) (address datadir.Address, err error) {
 	}
 	serve := exec.Command(program, "serve", "--managed", "--data", string(a.dir), fmt.Sprint("--accept-loss=", acceptLoss))
 	serve.Dir, serve.Stdout, serve.Stderr, serve.SysProcAttr = "/", log, log, &syscall.SysProcAttr{Setsid: true}
+	serve.Env = slices.DeleteFunc(os.Environ(), agentshell.IsMark)
 	if err := serve.Start(); err != nil {
 		return address, err
 	}

@@ -55,6 +55,15 @@ func (c CLI) Inspect(ctx context.Context) (State, error) {
 	return s, mcpErr
 }
 
+// LedgerRoot returns the data directory that the plugin is set to use, which is empty for the default one.
+func (c CLI) LedgerRoot(ctx context.Context) (root string, connected bool, err error) {
+	var entry *struct{ Config struct{ LedgerRoot string } }
+	if err := c.get(ctx, "plugins.entries."+Name, &entry); err != nil || entry == nil {
+		return "", false, err
+	}
+	return entry.Config.LedgerRoot, true, nil
+}
+
 func (c CLI) inspectSettings(ctx context.Context, s *State) error {
 	var plugins map[string]struct {
 		Enabled bool
