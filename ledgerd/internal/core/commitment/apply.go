@@ -87,7 +87,6 @@ func (c *Commitment) change(e *entry.Entry) {
 	case entry.Extended, entry.Repeated:
 		c.Vague = c.Vague && (e.Vague || e.Deadline.IsZero())
 		c.Untimed = e.Vague || c.Untimed && e.Deadline.IsZero()
-		c.Alerted = c.Alerted && e.Cause != entry.CauseOperator
 	case entry.Waiting:
 		c.enter(Waiting, e)
 		c.Question = e.Text
@@ -121,11 +120,27 @@ func (c *Commitment) change(e *entry.Entry) {
 		c.Alerted = c.Alerted || spent || e.Alert == entry.AlertUndelivered && c.Overdue()
 	default:
 	}
+	if c.getsNewChance(e) {
+		c.Alerted = false
+	}
 	if !e.Deadline.IsZero() {
 		c.Deadline = e.Deadline
 		if c.Ticking() {
 			c.Until = time.Time{}
 		}
+	}
+}
+
+// getsNewChance reports whether e gives the work more time, so that missing that too is news to the operator.
+// Kept's own holds do not count, nor does a hand-off between agents who can no longer be woken for it.
+func (c *Commitment) getsNewChance(e *entry.Entry) bool {
+	switch e.Kind {
+	case entry.WakeHeld, entry.Paused, entry.Unpaused:
+		return false
+	case entry.Delegated, entry.Escalated:
+		return c.Wake.Spent < MaxWakes
+	default:
+		return e.Deadline.After(e.At)
 	}
 }
 
@@ -199,7 +214,6 @@ func (c *Commitment) handOff(e *entry.Entry) {
 	}
 	c.moveTo(e.Obligor)
 	c.State, c.Channel, c.Jobs = Open, party.Channel(e.Obligor), nil
-	c.Alerted = c.Alerted && e.Kind != entry.Assigned
 }
 
 // resume starts the clock again. An escalation goes back to where it came from.

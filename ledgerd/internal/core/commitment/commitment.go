@@ -111,7 +111,7 @@ type Commitment struct {
 	CheckAt time.Time `json:"checkAt,omitzero"` // when the watchdog must next look at it
 	Wake    Wake      `json:"wake,omitzero"`
 	Paused  bool      `json:"paused,omitempty"`  // it waits for the end of a pause
-	Alerted bool      `json:"alerted,omitempty"` // the operator knows that it is stuck
+	Alerted bool      `json:"alerted,omitempty"` // the operator knows that it is stuck, with its present deadline
 	Unsaid  Unsaid    `json:"unsaid,omitzero"`
 	Notice  int64     `json:"notice,omitempty"` // the notice.raised that is yet to be sent
 	Score   Score     `json:"score,omitzero"`
