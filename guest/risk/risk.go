@@ -24,11 +24,6 @@ type Decision struct {
 	Reason string
 }
 
-// ActionRiskClassifier is the contract of both gates.
-type ActionRiskClassifier interface {
-	Classify(Action) Decision
-}
-
 // Rule gates the actions that match all of its parts. An empty part matches everything, and letter case
 // never matters.
 type Rule struct {
@@ -67,7 +62,7 @@ func Compile(rules []Rule) (Rules, error) {
 	return compiled, nil
 }
 
-// Classify implements [ActionRiskClassifier].
+// Classify returns the decision of the first rule that matches.
 func (rules Rules) Classify(a Action) Decision {
 	return rules.ClassifyAs(a, nil)
 }

@@ -27,6 +27,7 @@ type checker struct {
 	closed   map[string]commitment.Commitment
 	wakeOf   map[string]string // by commitment, the wake-up that it has
 	approved map[string]bool
+	gated    map[string]bool   // the commitments that a gate has ever held
 	chatOf   map[string]string // by commitment, or by case
 	repeated map[string]bool   // the marks of tasks that the operator has asked for again, and so made their own
 	markOf   map[string]string // by a task's mark, the chat in which it was said
@@ -35,7 +36,8 @@ type checker struct {
 func newChecker(w *world, reached map[string]bool) *checker {
 	return &checker{
 		world: w, reached: reached, closed: map[string]commitment.Commitment{}, wakeOf: map[string]string{},
-		approved: map[string]bool{}, chatOf: map[string]string{}, markOf: map[string]string{}, repeated: map[string]bool{},
+		approved: map[string]bool{}, gated: map[string]bool{},
+		chatOf: map[string]string{}, markOf: map[string]string{}, repeated: map[string]bool{},
 	}
 }
 
@@ -44,7 +46,7 @@ func (k *checker) all() (err error) {
 		for e := range s.Entries(ledger.After(k.read)) {
 			k.read, k.reached[string(e.Kind)], k.reached[string(e.WakeFor)] = e.Seq, true, true
 			k.noteChat(s, e)
-			err = errors.Join(err, k.oneWakeAtATime(e), k.gatedIsApproved(s, e), expiryIsTold(s, e))
+			err = errors.Join(err, k.oneWakeAtATime(e), k.gateHoldsForLife(e), k.gatedIsApproved(s, e), expiryIsTold(s, e))
 			if c := s.Commitment(e.Commitment); c != nil {
 				k.reached[string(c.State)], k.reached[string(c.Phase)] = true, true
 				err = errors.Join(err, k.isSound(c))
@@ -69,6 +71,20 @@ func (k *checker) oneWakeAtATime(e *entry.Entry) error {
 			delete(k.wakeOf, e.Commitment)
 		}
 	default:
+	}
+	return nil
+}
+
+// gateHoldsForLife wants work that a gate has held to end only by an approval, by a person's act or by the clock.
+func (k *checker) gateHoldsForLife(e *entry.Entry) error {
+	k.gated[e.Commitment] = k.gated[e.Commitment] || e.Kind == entry.GateOpened
+	ends := e.Kind.ClosingMessage() != "" || e.Cause == entry.CauseLate
+	if !k.gated[e.Commitment] || k.approved[e.Commitment] || !party.IsAgent(e.Actor) {
+		return nil
+	}
+	k.reached["agent-after-denial"] = true
+	if ends {
+		return fmt.Errorf("in entry %d, %s ends work that a gate has held", e.Seq, e.Actor)
 	}
 	return nil
 }

@@ -51,6 +51,7 @@ open_case {a|b|{T}} description="{plain|risky} {MARK}" planId={""|p}
 deliver {a|b} {work/a|work/b|q} id={""|{C}} output={fine|risky}
 operator {done|cancel|approve|deny|approve|deny} {C}
 commit {a|b} task="risky {MARK}"; done {a|b} id={NEXT}; operator {approve|deny} {NEXT}
+commit {a|b} task="plain {MARK}" deadline={5s|2m}; done {a|b} id={NEXT} outcome=risky; operator deny {NEXT}; {done|reject} {a|b} id={NEXT} {outcome=fine|reason=no as=withdrawn}
 operator {extend {C} due={5s|2m}|assign {C} to={a|b|q}|ask to={a|b} text="{plain|risky} {MARK}" due=20s|ask again={C}}
 tool {T} {ok|ok|failed|hangs|running}
 end {T} {ok|ok|failed|aborted} reply={REPLY}
@@ -124,7 +125,7 @@ func TestKeptKeepsItsPromises(t *testing.T) {
 		}
 	})
 	for want := range strings.FieldsSeq("OPEN ACKNOWLEDGED FULFILLED DECLINED FAILED CANCELLED EXPIRED waiting held woken carried " +
-		"gate.approved wake.dropped notice.sent relay message words") {
+		"gate.approved wake.dropped notice.sent relay message words agent-after-denial") {
 		if !reached[want] {
 			t.Errorf("the commands never reached %s", want)
 		}

@@ -160,7 +160,7 @@ func (w WakeEnded) settle(s *step, ending Ending) error {
 		s.post(e, w.Note, entry.MsgStatus)
 	default:
 		// A promise with no time to it pages nobody. Other work expires, with an alert, when its grace is over.
-		idle := s.c.Vague && s.c.Origin == entry.FromSpeech && len(s.c.Jobs) == 0
+		idle := s.c.Vague && s.c.Origin == entry.FromSpeech && len(s.c.Jobs) == 0 && !s.c.Trial.Began()
 		if idle && s.c.Channel == "" && s.c.Overdue() && !w.Undelivered {
 			s.close(s.entry(entry.Expired, entry.CauseLapsed), "")
 		}

@@ -1,6 +1,8 @@
 package commitment
 
 import (
+	"strings"
+
 	"kept/ledgerd/internal/core/party"
 	"kept/ledgerd/internal/ledger/entry"
 )
@@ -10,9 +12,9 @@ type Done struct {
 	Outcome  string
 	Cause    string
 	Evidence *entry.Evidence
-	// Hold is why a gate matches the task or the outcome, if one does. GateID is the id for a new gate.
+	// Rules is those that match this done or matched an earlier one, and Hold is why. GateID is the id for a new gate.
+	Rules        []entry.Steps
 	Hold, GateID string
-	Steps        *entry.Steps
 	// Repeats says that it adds nothing to the report that a gate already holds.
 	Repeats bool
 	// Private says that the outcome is conversation, to be stored only if the operator must decide on it.
@@ -35,7 +37,7 @@ func (d Done) decide(s *step) error {
 		replaced.Gate = s.c.Gate
 		s.record(replaced, "")
 		d.hold(s)
-	case d.Hold != "" && !d.passesNoGate(&s.c):
+	case d.Rules != nil && !d.passesNoGate(&s.c):
 		d.hold(s)
 	default:
 		e := s.entry(entry.Fulfilled, d.Cause)
@@ -48,10 +50,12 @@ func (d Done) decide(s *step) error {
 	return nil
 }
 
-// passesNoGate is true of a turn's own end, of the operator's word, of a challenge, and of a reminder that was given.
+// passesNoGate is true of the operator's word. Until a gate has held the work, it is also true of a turn's own end,
+// of a challenge, and of a reminder that was given.
 func (d Done) passesNoGate(c *Commitment) bool {
-	return d.Cause == entry.CauseTurn || d.Cause == entry.CauseOperator || c.Origin == entry.FromClaim ||
-		c.Reminder && (d.Cause == entry.CauseAnswer || d.Cause == entry.CauseJob || c.Wake.Turn != "")
+	reminded := c.Reminder && (d.Cause == entry.CauseAnswer || d.Cause == entry.CauseJob || c.Wake.Turn != "")
+	return d.Cause == entry.CauseOperator ||
+		!c.Trial.Began() && (d.Cause == entry.CauseTurn || c.Origin == entry.FromClaim || reminded)
 }
 
 // accept records a done that has passed the gates. After expiry it reopens nothing.
@@ -94,7 +98,8 @@ func doubted(evidence *entry.Evidence, cause string) bool {
 	return evidence.Verdict == entry.Doubtful && !vouchedFor
 }
 
-// GiveUp is the obligor's word that the work will not be done.
+// GiveUp is the obligor's word that the work will not be done. Work that a gate has held goes to the operator instead,
+// since an agent could otherwise answer a denial with "it was withdrawn".
 type GiveUp struct {
 	// Kind is [entry.Declined] for "I will not", [entry.Failed] for "I could not" and [entry.Cancelled] for
 	// "the person withdrew it".
@@ -110,12 +115,24 @@ func (g GiveUp) decide(s *step) error {
 	if err != nil {
 		return err
 	}
+	if s.c.Trial.Began() {
+		return HandOff{Kind: entry.Escalated, To: party.Operator, Reason: g.question()}.decide(s)
+	}
 	cause := entry.CauseSaid
 	if g.Kind == entry.Cancelled {
 		cause = entry.CauseWithdrawn
 	}
 	s.close(s.entry(g.Kind, cause), g.Reason)
 	return nil
+}
+
+var givingUp = map[entry.Kind]string{
+	entry.Declined: "I will not do it", entry.Failed: "I could not do it", entry.Cancelled: "I take it to be withdrawn",
+}
+
+// question puts it to the operator.
+func (g GiveUp) question() string {
+	return strings.TrimSpace(givingUp[g.Kind] + ". A gate has held it, so only you can close it. " + g.Reason)
 }
 
 // Cancel is a person's withdrawal of the work.
@@ -149,7 +166,7 @@ func (t OwnTurnEnded) decide(s *step) error {
 		if s.c.Phase == InTurn {
 			s.close(s.entry(entry.Failed, entry.CauseAdmitted), "")
 		}
-	case t.Outcome == entry.OutcomeOK && (s.c.Phase == InTurn || wentSilent && s.c.Gate == ""):
+	case t.Outcome == entry.OutcomeOK && (s.c.Phase == InTurn || wentSilent && !s.c.Trial.Began()):
 		return Done{Cause: entry.CauseTurn, Evidence: t.Evidence}.decide(s)
 	case s.c.Phase != InTurn: // a tool has taken it out of the turn's hands
 	case t.Outcome == entry.OutcomeAborted:

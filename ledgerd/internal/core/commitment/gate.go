@@ -19,22 +19,65 @@ const (
 	AtPerson Step = "person"
 )
 
-// Trial is how far a done has come through its gate. Steps and Setbacks outlast the gate, so that the next done meets
-// the same rule whatever its words.
+// Trial is how far a done has come through its gate. All but Step and Checked outlasts the gate, so that the next done
+// meets the same rules whatever its words.
 type Trial struct {
-	Steps    *entry.Steps `json:"steps,omitempty"`
-	Step     Step         `json:"step,omitempty"`
-	Checked  bool         `json:"checked,omitempty"`
-	Setbacks int          `json:"setbacks,omitempty"`
+	// Rules is every rule that has matched a done of this work, and Reason is why they hold it.
+	Rules    []entry.Steps `json:"rules,omitempty"`
+	Reason   string        `json:"reason,omitempty"`
+	Step     Step          `json:"step,omitempty"`
+	Checked  bool          `json:"checked,omitempty"`
+	Setbacks int           `json:"setbacks,omitempty"`
+}
+
+// Began reports whether a gate has ever held the work. From then on no agent can end it by its own word.
+func (t Trial) Began() bool {
+	return t.Rules != nil
+}
+
+// Checks returns the rules whose checks a done must pass.
+func (t Trial) Checks() (rules []string) {
+	for _, r := range t.Rules {
+		if r.Check {
+			rules = append(rules, r.Rule)
+		}
+	}
+	return rules
+}
+
+// HasJudges reports whether a check or a reviewer judges a done, and not only a person.
+func (t Trial) HasJudges() bool {
+	return slices.ContainsFunc(t.Rules, func(r entry.Steps) bool { return r.Check || r.Quorum > 0 })
+}
+
+func (t Trial) firstStep() Step {
+	switch {
+	case t.Checks() != nil:
+		return AtCheck
+	case t.HasJudges():
+		return AtReview
+	}
+	return AtPerson
+}
+
+// reaches reports whether every rule has its quorum among the reviewers who count.
+func (t Trial) reaches(counts func(reviewer string) bool) bool {
+	return !slices.ContainsFunc(t.Rules, func(r entry.Steps) bool {
+		missing := r.Quorum
+		for _, reviewer := range r.Reviewers {
+			if counts(reviewer) {
+				missing--
+			}
+		}
+		return missing > 0
+	})
 }
 
 func (c *Commitment) applyTrial(e *entry.Entry) {
 	switch t := &c.Trial; e.Kind {
 	case entry.GateOpened:
-		t.Steps, t.Step, t.Checked = e.Steps, AtPerson, false
-		if e.Steps != nil {
-			t.Step = map[bool]Step{true: AtCheck, false: AtReview}[e.Steps.Check]
-		}
+		t.Rules, t.Reason, t.Checked = e.GateRules(), e.Cause, false
+		t.Step = t.firstStep()
 	case entry.GateChecked:
 		t.Step, t.Checked = AtReview, e.Outcome == entry.OutcomeOK
 	case entry.GateReferred:
@@ -53,7 +96,7 @@ func (c *Commitment) applyTrial(e *entry.Entry) {
 
 func (d Done) hold(s *step) {
 	e := s.entry(entry.GateOpened, d.Hold)
-	e.Gate, e.Evidence, e.Steps = d.GateID, d.Evidence, d.Steps
+	e.Gate, e.Evidence, e.Rules = d.GateID, d.Evidence, d.Rules
 	s.record(e, d.Outcome)
 	switch s.c.Trial.Step {
 	case AtPerson:
@@ -71,7 +114,7 @@ func (s *step) gateEntry(kind entry.Kind, cause string) *entry.Entry {
 	return e
 }
 
-// Checked is the result of a gate's check.
+// Checked is the result of a gate's checks: that of the first to fail, or else that all passed.
 type Checked struct {
 	Gate, Program string
 	// Cause is empty if it ran to its end, and else [entry.CauseTimeout] or [entry.CauseUnchecked].
@@ -104,25 +147,42 @@ func (r Checked) decide(s *step) error {
 	return nil
 }
 
-// review asks the reviewers, if the gate has any.
+// review asks the reviewers of all the rules, each once. It asks nobody if a quorum is out of reach from the start.
 func (s *step) review() {
-	if steps := s.c.Trial.Steps; steps.Quorum <= len(steps.Reviewers) {
-		for _, reviewer := range steps.Reviewers {
-			s.askVote(reviewer, s.Now.Add(s.TTL))
+	if s.c.Trial.reaches(func(string) bool { return true }) {
+		for _, rule := range s.c.Trial.Rules {
+			for _, reviewer := range rule.Reviewers {
+				if s.c.ballotOf(reviewer) == nil {
+					s.askVote(reviewer, s.Now.Add(s.TTL))
+				}
+			}
 		}
 	}
 	s.countReviews()
 }
 
-// countReviews goes on once the quorum has approved, or no longer can.
+func (c *Commitment) ballotOf(agent string) *Ballot {
+	if i := slices.IndexFunc(c.Ballots, func(b Ballot) bool { return b.Agent == agent }); i >= 0 {
+		return &c.Ballots[i]
+	}
+	return nil
+}
+
+// countReviews goes on once every quorum has approved, or one no longer can.
 func (s *step) countReviews() {
-	steps, approvals := s.c.Trial.Steps, s.c.approvals()
-	awaited := slices.DeleteFunc(slices.Clone(s.c.Ballots), func(b Ballot) bool { return !b.Awaited() })
-	switch {
-	case approvals+len(awaited) < steps.Quorum:
+	approved := func(reviewer string) bool {
+		b := s.c.ballotOf(reviewer)
+		return b != nil && b.Cause == entry.Approve
+	}
+	mayApprove := func(reviewer string) bool {
+		b := s.c.ballotOf(reviewer)
+		return b != nil && (b.Awaited() || b.Cause == entry.Approve)
+	}
+	switch trial := s.c.Trial; {
+	case !trial.reaches(mayApprove):
 		s.refer(entry.CauseUnreviewed)
-	case approvals < steps.Quorum:
-	case steps.Person:
+	case !trial.reaches(approved):
+	case slices.ContainsFunc(trial.Rules, func(r entry.Steps) bool { return r.Person }):
 		s.refer("")
 	default:
 		s.letThrough(s.gateEntry(entry.GateApproved, entry.CausePassed), "", entry.CausePassed)
@@ -165,7 +225,8 @@ func (s *step) letThrough(approval *entry.Entry, note, cause string) {
 	done := *s.HeldDone()
 	evidence := *done.Evidence
 	evidence.Checked, evidence.Approvals = s.c.Trial.Checked, s.c.approvals()
-	done.Kind, done.Cause, done.Steps, done.Evidence = entry.Fulfilled, cause, nil, &evidence
+	done.Kind, done.Cause, done.Evidence = entry.Fulfilled, cause, &evidence
+	done.Rules, done.Steps = nil, nil
 	s.record(approval, note)
 	s.accept(&done, "")
 }

@@ -85,13 +85,14 @@ func (n JobNews) settle(s *step) error {
 	}
 	calledOff := ended.State == entry.JobRemoved && n.Wished || ended.Outcome == entry.JobStopped && (n.Wished || ended.Heard)
 	worked := slices.ContainsFunc(c.Jobs, func(l Link) bool { return l.State == entry.JobOver && !l.Broke() && !l.Returned })
+	mayClose := c.Live() && !c.Trial.Began() // work that a gate has held goes back to its agent
 	switch {
-	case calledOff && c.Live():
+	case calledOff && mayClose:
 		s.close(s.entry(entry.Cancelled, entry.CauseRemoved), "")
 	case calledOff || !ended.Heard:
 	case worked || !ended.Broke():
 		return n.Done.decide(s)
-	case c.Live():
+	case mayClose:
 		s.close(s.entry(entry.Failed, entry.CauseJob), "")
 	}
 	return nil

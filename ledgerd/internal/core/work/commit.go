@@ -44,17 +44,6 @@ func deadlineOr(s writer.Snapshot, due string, allow time.Duration) (time.Time, 
 	return ParseDeadline(s, "deadline", due)
 }
 
-// withinLimits stops an agent that opens commitments in a loop.
-func withinLimits(s writer.Snapshot, by Caller) error {
-	if limit := s.Config.MaxLive; s.Len(view.OpenedBy(by.Agent)) >= limit {
-		return refusal.New(refusal.InvalidArgument, "%s has opened %d commitments that are still live, which is the limit (max_live); close some first", by.Agent, limit)
-	}
-	if t := s.Turn(by.Turn); t != nil && len(t.Committed)+len(t.Continued) >= commitment.MaxPerTurn {
-		return refusal.New(refusal.InvalidArgument, "one turn may open %d commitments, which is the limit; end this turn", commitment.MaxPerTurn)
-	}
-	return nil
-}
-
 // TakeUp acknowledges the caller's oldest open COMMAND on a channel, or claims a queue's next one.
 func TakeUp(tx *writer.Tx, by Caller, channelID, note, due string) (*commitment.Commitment, error) {
 	channel, err := ownChannel(tx.Snapshot, by, channelID)

@@ -1,16 +1,13 @@
 package work
 
 import (
-	"cmp"
 	"slices"
 
 	"github.com/google/uuid"
 
 	"kept/guest/claim"
 	"kept/ledgerd/internal/core/commitment"
-	"kept/ledgerd/internal/core/party"
 	"kept/ledgerd/internal/core/writer"
-	"kept/ledgerd/internal/daemon/config"
 	"kept/ledgerd/internal/ledger/entry"
 )
 
@@ -70,29 +67,11 @@ func Finish(tx *writer.Tx, by Caller, c *commitment.Commitment, outcome, cause s
 func Report(s writer.Snapshot, by Caller, c *commitment.Commitment, outcome, cause string) commitment.Done {
 	done := commitment.Done{Outcome: outcome, Cause: cause, GateID: uuid.NewString()}
 	done.Evidence, _ = Judge(s, by, c, claim.InOutcome(outcome))
-	if rule := GateFor(s, c, outcome); rule != nil {
-		done.Hold, done.Steps = rule.Reason, rule.Steps(append(slices.Clone(c.Former), c.Obligor, by.Agent))
-	}
+	done.Rules, done.Hold = GateRules(s, by, c, outcome)
 	if gate := s.Gate(c.Gate); gate != nil {
-		done.Hold = cmp.Or(done.Hold, gate.Reason)
 		done.Repeats = outcome == "" || outcome == s.Words(s.Entry(gate.Claim).Text)
 	}
 	return done
-}
-
-// GateFor returns the rule that would hold a done, or nil. Work that a check or a reviewer has seen cannot escape
-// them by other words.
-func GateFor(s writer.Snapshot, c *commitment.Commitment, outcome string) *config.Gate {
-	agent := c.Obligor
-	if _, queued := party.AsQueue(agent); queued {
-		agent = cmp.Or(AgentToWake(s, agent), agent)
-	}
-	task := s.Words(c.Task)
-	rule := s.Config.GateFor(agent, task, outcome, task+" "+outcome)
-	if steps := c.Trial.Steps; steps != nil {
-		return cmp.Or(s.Config.Gate(steps.Rule), rule)
-	}
-	return rule
 }
 
 // Judge gives the verdict on a done. It counts all of the closing turn, whatever part of it counted before. It also

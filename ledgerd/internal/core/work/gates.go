@@ -1,13 +1,59 @@
 package work
 
 import (
+	"cmp"
+	"slices"
+	"strings"
+
 	"kept/ledgerd/internal/core/commitment"
+	"kept/ledgerd/internal/core/party"
 	"kept/ledgerd/internal/core/refusal"
 	"kept/ledgerd/internal/core/view"
 	"kept/ledgerd/internal/core/writer"
 	"kept/ledgerd/internal/ledger/entry"
 	"kept/ledgerd/internal/text/display"
 )
+
+// GateRules returns what the gates ask of a done, and why. That is nil if no rule matches it and none has held the
+// work before, here or in the commitment that this one asks for again.
+func GateRules(s writer.Snapshot, by Caller, c *commitment.Commitment, outcome string) (rules []entry.Steps, reason string) {
+	agent := c.Obligor
+	if _, queued := party.AsQueue(agent); queued {
+		agent = cmp.Or(AgentToWake(s, agent), agent)
+	}
+	task, earlier := s.Words(c.Task), lastTrial(s, c)
+	var ids, reasons []string
+	for _, rule := range earlier.Rules {
+		ids = append(ids, rule.Rule)
+	}
+	for _, gate := range s.Config.GatesFor(agent, task, outcome, task+" "+outcome) {
+		if !slices.Contains(ids, gate.ID) {
+			ids = append(ids, gate.ID)
+		}
+	}
+	doers := append(slices.Clone(c.Former), c.Obligor, by.Agent)
+	for _, id := range ids {
+		gate := s.Config.Gate(id)
+		if gate == nil { // the rule has left ledgerd.toml, so a person stands in for it
+			rules = append(rules, entry.Steps{Rule: id, Person: true})
+			continue
+		}
+		rules = append(rules, gate.Asks(doers))
+		if !slices.Contains(reasons, gate.Reason) {
+			reasons = append(reasons, gate.Reason)
+		}
+	}
+	return rules, cmp.Or(strings.Join(reasons, "; "), earlier.Reason)
+}
+
+func lastTrial(s writer.Snapshot, c *commitment.Commitment) commitment.Trial {
+	for ; c != nil; c = s.Commitment(c.Repeats) {
+		if c.Trial.Began() {
+			return c.Trial
+		}
+	}
+	return commitment.Trial{}
+}
 
 // Decide is the operator's decision on a gate, which may be named by its commitment's id too.
 func Decide(tx *writer.Tx, by Caller, id string, approve bool, reason string) (*commitment.Commitment, error) {

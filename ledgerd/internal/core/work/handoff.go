@@ -25,7 +25,7 @@ func Escalate(tx *writer.Tx, by Caller, id, reason, to string) (*commitment.Comm
 	if err != nil {
 		return nil, err
 	}
-	return act(tx, by, c, commitment.HandOff{Kind: entry.Escalated, To: holder, Reason: reason})
+	return prolong(tx, by, c, commitment.HandOff{Kind: entry.Escalated, To: holder, Reason: reason})
 }
 
 // Delegate hands work to another agent.
@@ -38,5 +38,5 @@ func Delegate(tx *writer.Tx, by Caller, id, reason, to string) (*commitment.Comm
 	if err != nil {
 		return nil, err
 	}
-	return act(tx, by, c, commitment.HandOff{Kind: entry.Delegated, To: holder, Reason: reason})
+	return prolong(tx, by, c, commitment.HandOff{Kind: entry.Delegated, To: holder, Reason: reason})
 }

@@ -50,7 +50,7 @@ func Block(tx *writer.Tx, by Caller, id, reason, until string) (*commitment.Comm
 	if err != nil {
 		return nil, err
 	}
-	return act(tx, by, c, event)
+	return prolong(tx, by, c, event)
 }
 
 // Reject is the obligor's word that the work will not be done. kind is as in [commitment.GiveUp].

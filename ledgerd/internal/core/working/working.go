@@ -33,6 +33,9 @@ func Numbers[T any]() Table[T] { return Table[T]{name: store.Meta} }
 // Leases is the checks that some daemon is running.
 func Leases[T any]() Table[T] { return Table[T]{name: store.Meta} }
 
+// FullAlerts is when the operator was last told that an agent has too many live commitments.
+func FullAlerts[T any]() Table[T] { return Table[T]{name: store.Meta} }
+
 // Readings is the ends of turns that wait for the reader. They hold sentences, and so lie among the texts.
 func Readings[T any]() Table[T] { return Table[T]{name: store.Texts} }
 

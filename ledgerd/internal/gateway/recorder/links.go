@@ -11,7 +11,6 @@ import (
 	"kept/ledgerd/internal/core/commitment"
 	"kept/ledgerd/internal/core/job"
 	"kept/ledgerd/internal/core/party"
-	"kept/ledgerd/internal/core/view"
 	"kept/ledgerd/internal/core/work"
 	"kept/ledgerd/internal/ledger/entry"
 )
@@ -112,7 +111,7 @@ func (in *batch) openForJob(t *commitment.Turn, j *job.Job) *commitment.Commitme
 	}
 	promises := j.Kind == entry.JobScheduled && !j.Recurs && j.Speaks && !j.At.IsZero() && chat.Channel != ""
 	open := j.Pending() || j.State == entry.JobOver && j.Delivery != entry.Delivered && j.Commitments == nil
-	if !promises || !open || in.restingOn([]string{j.ID}) != nil || in.Len(view.OpenedBy(j.Agent)) >= in.Config.MaxLive {
+	if !promises || !open || in.restingOn([]string{j.ID}) != nil || !work.HasRoomOrAlert(in.Tx, j.Agent) {
 		return nil
 	}
 	e := &entry.Entry{

@@ -52,6 +52,8 @@ func (end ended) holdToPromises(owed []*commitment.Commitment) (undertaken []com
 	for i, c := range joined {
 		fresh := slices.ContainsFunc(tasks, func(t commitment.Task) bool { return t.Commitment == c && t.Fresh })
 		switch {
+		case c == nil && !work.HasRoomOrAlert(end.Tx, end.turn.Agent):
+			continue
 		case c == nil:
 			c = end.openSpoken(promises[i])
 		case !fresh:

@@ -106,7 +106,7 @@ func (end ended) judge(claims []claim.Claim) (*entry.Evidence, *claim.Claim) {
 	}
 	for _, id := range slices.Concat(end.woken, end.turn.Closed, end.turn.Continued) {
 		c := end.Commitment(id)
-		judgedAlready := c.Origin == entry.FromClaim || c.Origin == entry.FromBallot || c.Trial.Steps != nil
+		judgedAlready := c.Origin == entry.FromClaim || c.Origin == entry.FromBallot || c.Trial.HasJudges()
 		if _, stillWanting := work.Judge(end.Snapshot, end.by, c, claims); stillWanting == nil || judgedAlready {
 			return &evidence, nil
 		}
@@ -120,7 +120,7 @@ func (end ended) challenge(wanting *claim.Claim, evidence *entry.Evidence) {
 	e := end.by.Entry(entry.Opened, uuid.NewString())
 	e.Origin, e.Obligor, e.Requester = entry.FromClaim, end.turn.Agent, party.Watchdog
 	e.Text, e.Evidence, e.Deadline = end.Keep(wanting.Sentence), evidence, end.Now.Add(max(end.Config.Grace, time.Minute))
-	if work.AgentToWake(end.Snapshot, e.Obligor) != "" {
+	if work.AgentToWake(end.Snapshot, e.Obligor) != "" && work.HasRoom(end.Snapshot, e.Obligor) {
 		e.WakeFor = entry.WakeChallenge
 	}
 	audience.Copy(end.State, end.turn.ID, e.Commitment)

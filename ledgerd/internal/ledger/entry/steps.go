@@ -1,7 +1,6 @@
 package entry
 
-// Steps is what a gate asks of a done, in order: its check, its reviewers, and a person. A gate with no Steps
-// asks only a person.
+// Steps is what one rule of a gate asks of a done, in order: its check, its reviewers, and a person.
 type Steps struct {
 	// Rule stands for the [[gate]] table. The check's command may hold a secret, and is in no entry.
 	Rule      string   `json:"rule"`
@@ -9,6 +8,18 @@ type Steps struct {
 	Reviewers []string `json:"reviewers,omitempty"` // without those who did the work
 	Quorum    int      `json:"quorum,omitempty"`
 	Person    bool     `json:"person,omitempty"`
+}
+
+// GateRules returns the rules of the gate that a [GateOpened] entry opens. Before format 3 there was one, and
+// a rule that asked only a person was left out.
+func (e *Entry) GateRules() []Steps {
+	switch {
+	case e.Rules != nil:
+		return e.Rules
+	case e.Steps != nil:
+		return []Steps{*e.Steps}
+	}
+	return []Steps{{Person: true}}
 }
 
 // A reviewer's choices, each of which is the cause of its vote.

@@ -122,12 +122,13 @@ func (from sender) permit(s writer.Snapshot, act, id, text string) error {
 		return errOwnersAct
 	}
 	c, err := work.Find(s, id)
-	switch {
-	case err != nil:
+	if err != nil {
 		return err
+	}
+	switch rules, _ := work.GateRules(s, work.Caller{}, c, text); {
 	case !from.reaches(s, c):
 		return refusal.New(refusal.Unauthorized, "%s does not belong to this chat", display.ShortID(c.ID))
-	case c.Gate != "", act == "done" && work.GateFor(s, c, text) != nil:
+	case c.Gate != "", act == "done" && rules != nil:
 		return needsOperator
 	}
 	return nil

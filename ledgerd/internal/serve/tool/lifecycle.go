@@ -59,6 +59,7 @@ type declined struct {
 	Declined     bool             `json:"declined"`
 	CommitmentID string           `json:"commitmentId"`
 	State        commitment.State `json:"state"`
+	Next         string           `json:"next,omitempty"`
 }
 
 var rejections = map[string]entry.Kind{"failed": entry.Failed, "withdrawn": entry.Cancelled}
@@ -73,7 +74,13 @@ var reject = &Tool{
 	Result: declined{},
 	change: func(tx *writer.Tx, by work.Caller, a Args) (any, error) {
 		c, err := work.Reject(tx, by, a["commitmentId"], a["reason"], cmp.Or(rejections[a["as"]], entry.Declined))
-		return then(err, func() any { return declined{Declined: true, CommitmentID: c.ID, State: c.State} })
+		return then(err, func() any {
+			result := declined{Declined: !c.Live(), CommitmentID: c.ID, State: c.State}
+			if c.Live() {
+				result.Next = "A gate has held this work, so the operator now has your reason and decides. Say so."
+			}
+			return result
+		})
 	},
 }
 

@@ -95,6 +95,12 @@ func describe(s writer.Snapshot, e *entry.Entry, room int) notice {
 			facts:    []string{"Each try costs tokens. Conversation: " + e.Conversation},
 			next:     "Next: if it goes on, send /stop there.",
 		}
+	case entry.AlertFull:
+		return notice{
+			headline: fmt.Sprintf("%s made a promise that Kept cannot follow", e.Obligor),
+			facts:    []string{fmt.Sprintf("It has %d live commitments, which is the limit. No new promise is followed until some are closed.", e.Count)},
+			next:     "Next: cancel those that are no longer wanted, or raise max_live.",
+		}
 	case entry.AlertReturned:
 		return notice{headline: gateway + " is back"}
 	case entry.AlertUndelivered:

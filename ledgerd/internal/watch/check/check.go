@@ -9,6 +9,7 @@ import (
 	"crypto/rand"
 	"encoding/json"
 	"maps"
+	"strings"
 	"sync"
 	"sync/atomic"
 	"time"
@@ -18,6 +19,7 @@ import (
 	"kept/ledgerd/internal/core/work"
 	"kept/ledgerd/internal/core/working"
 	"kept/ledgerd/internal/core/writer"
+	"kept/ledgerd/internal/daemon/config"
 	"kept/ledgerd/internal/serve/report"
 )
 
@@ -40,8 +42,9 @@ var leases = working.Leases[map[string]lease]()
 
 // task is a check that this daemon has leased.
 type task struct {
-	commitment, gate, rule, holder string
-	input                          []byte
+	commitment, gate, holder string
+	rules                    []string
+	input                    []byte
 }
 
 // Run runs checks until ctx ends.
@@ -78,7 +81,7 @@ func take(ctx context.Context, w *writer.Writer) *task {
 		if c == nil {
 			return nil, nil
 		}
-		t = &task{commitment: c.ID, gate: c.Gate, rule: c.Trial.Steps.Rule, holder: rand.Text()}
+		t = &task{commitment: c.ID, gate: c.Gate, rules: c.Trial.Checks(), holder: rand.Text()}
 		t.input, err = json.Marshal(report.Of(tx.Snapshot, c))
 		t.lease(tx)
 		return t, err
@@ -123,7 +126,20 @@ func (t *task) renew(tx *writer.Tx) (bool, error) {
 	return true, nil
 }
 
-// complete runs the check and records its result. If either is cut short, the lease runs out and it is run again.
+// runAll runs the check of each rule in turn, and stops at the first that does not pass.
+func (t *task) runAll(ctx context.Context, settings *config.Config) (result commitment.Checked) {
+	var passed []string
+	for _, rule := range t.rules {
+		if result = run(ctx, settings.Gate(rule), t.input); result.Cause != "" || result.ExitCode != 0 {
+			return result
+		}
+		passed = append(passed, result.Program)
+	}
+	result.Program = strings.Join(passed, ", ")
+	return result
+}
+
+// complete runs the checks and records its result. If either is cut short, the lease runs out and it is run again.
 func (t *task) complete(ctx context.Context, w *writer.Writer) {
 	ctx, stop := context.WithCancel(ctx)
 	var renewing sync.WaitGroup
@@ -136,7 +152,7 @@ func (t *task) complete(ctx context.Context, w *writer.Writer) {
 			}
 		}
 	})
-	result := run(ctx, w.Config.Gate(t.rule), t.input)
+	result := t.runAll(ctx, w.Config)
 	result.Gate = t.gate
 	_ = w.Do(ctx, func(tx *writer.Tx) error { // which does nothing once ctx has ended
 		work.Observe(tx, work.Watchdog, tx.Commitment(t.commitment), result)

@@ -115,6 +115,15 @@ func TestACheckRunsOnceAndIsGivenOnlyText(t *testing.T) {
 	}
 }
 
+func TestTheCheckOfEachMatchingRuleMustPass(t *testing.T) {
+	t.Parallel()
+	b := newBench(t, "echo first >> runs", "[[gate]]\npattern = 'deploy'\ncheck = ['sh', '-c', 'echo not up; exit 4']")
+	story, checked := b.result(b.sayDone("deploy"))
+	if b.file("runs") != "first" || story.Status != "denied" || checked.Content != "not up" {
+		t.Errorf("after the runs %q it is %q, with the output %q", b.file("runs"), story.Status, checked.Content)
+	}
+}
+
 func TestAnUnrulyCheckLeavesNoProcess(t *testing.T) {
 	const child = "sleep 600 & echo $! > child; "
 	for name, c := range map[string]struct{ script, status, says, output string }{

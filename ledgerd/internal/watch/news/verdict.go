@@ -61,7 +61,7 @@ var referrals = map[string]string{
 // Trial says what a check and reviewers have made so far of the done that c's gate holds. It is empty if that has neither.
 func Trial(s writer.Snapshot, c *commitment.Commitment) string {
 	switch {
-	case c.Gate == "" || c.Trial.Steps == nil:
+	case c.Gate == "" || !c.Trial.HasJudges():
 		return ""
 	case c.Trial.Step == commitment.AtCheck:
 		return "Its check is running."
