@@ -22,8 +22,8 @@ const GATE_HOOKS = ["before_tool_call", "approval", "after_tool_call"];
 export class Runtime {
   #boot = randomUUID();
   #booted = false;
-  /** @type {Map<string, string>} by ledgerRoot */
-  #gatewayIds = new Map();
+  /** @type {Map<string, {gateway: string, secret: string}>} by ledgerRoot */
+  #identities = new Map();
   #settings = /** @type {Settings} */ ({});
   /** @type {{gateway: Gateway, pings: AbortController} | undefined} */
   #service;
@@ -34,7 +34,7 @@ export class Runtime {
   #queue = new Queue(this.#thread, this.#warn);
   #guest = new Guest(() => ({
     file: path.join(this.#settings.root, "guest.wasm"),
-    settings: { ...this.#settings, token: undefined, gateway: this.#gatewayId() },
+    settings: { ...this.#settings, token: undefined, ...this.#identity() },
     recall: () => readMemory(this.#settings.ledgerRoot, this.#warn),
   }));
   #lists = new Lists(this.hook.bind(this), this.#warn);
@@ -79,7 +79,7 @@ export class Runtime {
       this.#service = { gateway, pings };
       const records = settings.mode === "record";
       await Promise.all([
-        this.#thread.start({ settings, gateway: this.#gatewayId(), boot: this.#boot }),
+        this.#thread.start({ settings, gateway: this.#identity().gateway, boot: this.#boot }),
         (records || settings.gates.length > 0) && this.#guest.warm().catch((error) => this.#guestFailed(error)),
       ]);
       if (!records) return;
@@ -185,12 +185,16 @@ export class Runtime {
     if (this.#settings.mode === "record") this.#queue.lose("guest_fault");
   };
 
-  #gatewayId() {
+  /** The gateway's id, which entries hold, and the secret that goes into the ids of its turns, which they do not. */
+  #identity() {
     const { mode, ledgerRoot } = this.#settings;
-    if (mode === "capture") return "";
-    const id = this.#gatewayIds.get(ledgerRoot) ?? randomOnce(ledgerRoot, "gateway.id", 16, this.#warn);
-    this.#gatewayIds.set(ledgerRoot, id);
-    return id;
+    if (mode === "capture") return { gateway: "", secret: "" };
+    const identity = this.#identities.get(ledgerRoot) ?? {
+      gateway: randomOnce(ledgerRoot, "gateway.id", 16, this.#warn),
+      secret: randomOnce(ledgerRoot, "digest.key", 32, this.#warn),
+    };
+    this.#identities.set(ledgerRoot, identity);
+    return identity;
   }
 
   /**

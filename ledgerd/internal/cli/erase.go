@@ -1,9 +1,9 @@
 package cli
 
 import (
+	"encoding/json"
 	"errors"
 	"fmt"
-	"io"
 	"io/fs"
 	"net/http"
 	"net/url"
@@ -11,6 +11,7 @@ import (
 	"strings"
 
 	"kept/ledgerd/internal/cli/client"
+	"kept/ledgerd/internal/serve/api"
 	"kept/ledgerd/internal/serve/report"
 	"kept/ledgerd/internal/text/display"
 )
@@ -60,13 +61,20 @@ func (a *app) erase(daemon *client.Client, route, what string) error {
 		return err
 	}
 	defer answer.Close()
-	if a.JSON {
-		_, err = io.Copy(a.out, answer)
+	var erased api.Erased
+	if err := json.NewDecoder(answer).Decode(&erased); err != nil {
 		return err
 	}
+	return a.result(erased, func() { a.printErased(erased, what) })
+}
+
+func (a *app) printErased(erased api.Erased, what string) {
 	a.say("Erased the texts of %s. Backups, exports, receipts and alerts that were sent still hold them.", what)
+	if erased.NameKept {
+		a.say("The name of its conversation is still stored. It goes with an erase that leaves all work of that conversation ended and erased, " +
+			"unless release 0.2.0 or an earlier one recorded it.")
+	}
 	if aside, _ := fs.Glob(os.DirFS(string(a.dir)), "replaced-*"); aside != nil && a.URL == "" {
 		a.say("So may the ledgers that were set aside in %s: %s. Delete them if you no longer need them.", a.dir, strings.Join(aside, ", "))
 	}
-	return nil
 }

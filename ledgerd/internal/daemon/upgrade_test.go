@@ -123,8 +123,8 @@ func TestUpgradeSurvivesAKill(t *testing.T) {
 		})
 		d.Start(t)
 		needWhole(t, d)
-		if format, _ := datadir.Dir(d.Dir).Read("format"); format != "2" {
-			t.Errorf("the directory is in format %s, which release 0.1.0 would open", format)
+		if format, _ := datadir.Dir(d.Dir).Read("format"); format != "3" {
+			t.Errorf("the directory is in format %s, which an earlier release would open", format)
 		}
 	})
 	t.Run("PostgreSQL", func(t *testing.T) {

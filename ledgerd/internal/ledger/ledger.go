@@ -37,10 +37,10 @@ func (l Log) Save(tree Tree) {
 	l.Tx.Put(store.Meta, headKey, tree)
 }
 
-// Append numbers e, stores it as the next leaf of tree, and returns the grown tree.
+// Append numbers e, stores it as the next leaf of tree with stand-ins for its names, and returns the grown tree.
 func (l Log) Append(tree Tree, e *entry.Entry) Tree {
 	e.V, e.Seq = entry.Version, tree.Size+1
-	leaf, err := e.Encode()
+	leaf, err := l.conceal(*e).Encode()
 	if err != nil {
 		l.Tx.Abandon(fmt.Errorf("encoding a %s entry: %w", e.Kind, err))
 	}
@@ -68,6 +68,11 @@ func (l Log) Leaf(seq int64) []byte {
 
 // Entry returns an entry that a view or another entry refers to, and so must exist.
 func (l Log) Entry(seq int64) *entry.Entry {
+	return l.reveal(l.Stored(seq), map[string]string{})
+}
+
+// Stored is [Log.Entry] with the stand-ins left in place of the names.
+func (l Log) Stored(seq int64) *entry.Entry {
 	e, found := store.Get[*entry.Entry](l.Tx, store.Entries, store.Number(seq))
 	if !found {
 		l.Tx.Missing(store.Entries, store.Number(seq))
@@ -83,8 +88,9 @@ func After(seq int64) store.Range {
 // Entries yields the entries of a range such as [After] gives.
 func (l Log) Entries(r store.Range) iter.Seq[*entry.Entry] {
 	return func(yield func(*entry.Entry) bool) {
+		names := map[string]string{}
 		for _, e := range store.Scan[*entry.Entry](l.Tx, store.Entries, r) {
-			if !yield(e) {
+			if !yield(l.reveal(e, names)) {
 				return
 			}
 		}
@@ -94,8 +100,9 @@ func (l Log) Entries(r store.Range) iter.Seq[*entry.Entry] {
 // Chain yields entry last and those that its Prev leads to, newest first.
 func (l Log) Chain(last int64) iter.Seq[*entry.Entry] {
 	return func(yield func(*entry.Entry) bool) {
+		names := map[string]string{}
 		for seq := last; seq > 0; {
-			e := l.Entry(seq)
+			e := l.reveal(l.Stored(seq), names)
 			if !yield(e) || e.Prev >= seq {
 				return
 			}

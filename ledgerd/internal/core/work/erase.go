@@ -16,7 +16,8 @@ import (
 // erasing holds the erasures that have begun and are not finished, each by its entry's seq.
 const erasing = "erasing/"
 
-// Erase destroys a commitment's texts and the address of its audience, and records that it did. Every proof still holds afterwards.
+// Erase destroys a commitment's texts, the address of its audience and the names that nothing else needs, and records
+// that it did. Every proof still holds afterwards.
 func Erase(ctx context.Context, w *writer.Writer, id string) (*commitment.Commitment, error) {
 	c, err := writer.Do(ctx, w, func(tx *writer.Tx) (*commitment.Commitment, error) {
 		c, err := Find(tx.Snapshot, id)
@@ -39,21 +40,22 @@ func Erase(ctx context.Context, w *writer.Writer, id string) (*commitment.Commit
 	return c, FinishErasing(context.WithoutCancel(ctx), w)
 }
 
-// EraseEntry destroys the text of an entry that belongs to no commitment, such as a delivery with no open COMMAND.
+// EraseEntry is [Erase] for an entry that belongs to no commitment, such as a delivery with no open COMMAND, or a
+// turn that did no work.
 func EraseEntry(ctx context.Context, w *writer.Writer, seq int64) error {
 	err := w.Do(ctx, func(tx *writer.Tx) error {
 		if tx.Leaf(seq) == nil {
 			return refusal.New(refusal.InvalidArgument, "there is no entry %d; ledgerd log shows those that there are", seq)
 		}
-		switch e := tx.Entry(seq); {
+		switch e := tx.Stored(seq); {
 		case e.Commitment != "":
 			return refusal.New(refusal.InvalidArgument, "entry %d is a commitment's; run ledgerd erase %s",
 				seq, display.ShortID(e.Commitment))
-		case e.Text == "":
+		case e.Text == "" && standInsOf(e) == nil:
 			return refusal.New(refusal.InvalidArgument, "entry %d has no text", seq)
 		case e.Case != "":
 			return refusal.New(refusal.InvalidArgument, "entry %d is a case's; erase one of its stages", seq)
-		default:
+		case e.Text != "":
 			tx.Tx.Delete(store.Texts, string(e.Text))
 		}
 		erased := Operator.Entry(entry.Erased, "")
@@ -79,12 +81,15 @@ func FinishErasing(ctx context.Context, w *writer.Writer) error {
 	if err != nil || begun == nil {
 		return err
 	}
-	for _, from := range begun {
-		for from > 0 {
+	for _, erasure := range begun {
+		for from := erasure; from > 0; {
 			if from, err = writer.Do(ctx, w, func(tx *writer.Tx) (int64, error) { return deleteTexts(tx, from), nil }); err != nil {
 				return err
 			}
 		}
+	}
+	if err := eraseNames(ctx, w, begun); err != nil {
+		return err
 	}
 	if err := w.Scrub(ctx); err != nil {
 		return fmt.Errorf("the texts are deleted, but their bytes may remain until erase is run again or the daemon restarts: %w", err)

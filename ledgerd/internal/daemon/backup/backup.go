@@ -14,10 +14,11 @@ import (
 	"kept/ledgerd/internal/ledger/store"
 )
 
-// format is what this release writes. The format before it also holds the views, which are left out on loading.
-const format = "kept-backup/2"
+// format is what this release writes. It differs from format 2 only in its ledger, which earlier releases would misread.
+// Format 1 also holds the views, which are left out on loading.
+const format = "kept-backup/3"
 
-var readable = []string{"kept-backup/1", format}
+var readable = []string{"kept-backup/1", "kept-backup/2", format}
 
 // Header is the first line of a backup. Each further line is a row of the store, other than a view's.
 type Header struct {

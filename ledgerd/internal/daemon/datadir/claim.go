@@ -14,7 +14,7 @@ import (
 )
 
 // Format is the layout of the directory and its store that this release writes, and the newest that it reads.
-const Format = 2
+const Format = 3
 
 const (
 	formatFile = "format"

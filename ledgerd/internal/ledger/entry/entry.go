@@ -9,11 +9,12 @@ import (
 	"time"
 )
 
-// Version is the format that this release writes, and the newest that it reads.
+// Version is the format of entries that this release writes, and the newest that it reads. It goes up only if an earlier
+// release could not verify them.
 const Version = 1
 
 // Entry is one fact. It records what was decided, so reading it back needs no rule and no setting.
-// It holds no free text, only the [Ref] of one.
+// It holds no free text, only the [Ref] of one. As it is stored, it also holds stand-ins for its [Entry.Names].
 type Entry struct {
 	V    int       `json:"v"`
 	Seq  int64     `json:"seq"` // from 1

@@ -35,7 +35,7 @@ var ErrUnfinished = errors.New("no damage was found, but the check could not fin
 // EntriesShare is about the part of a check's time that the entries take. The views take the rest.
 const EntriesShare = 0.3
 
-// Ledger checks one snapshot of a store: each entry, text and node of the tree, each checkpoint, and that
+// Ledger checks one snapshot of a store: each entry, text, name and node of the tree, each checkpoint, and that
 // the views are what the entries make.
 func (c Check) Ledger(ctx context.Context, b store.Backend) (v Verified, err error) {
 	if c.Progress == nil {
@@ -65,7 +65,7 @@ func (c Check) entries(ctx context.Context, l ledger.Log) (Verified, error) {
 	if err != nil {
 		return Verified{}, err
 	}
-	saved := l.Tree()
+	saved, names := l.Tree(), newNameAudit(l)
 	nextNodes, stop := iter.Pull2(store.Scan[[]tlog.Hash](l.Tx, store.Hashes, ledger.After(0)))
 	defer stop()
 	for row := range l.Tx.Rows(store.Entries, ledger.After(0)) {
@@ -74,7 +74,10 @@ func (c Check) entries(ctx context.Context, l ledger.Log) (Verified, error) {
 		if len(kept) > 0 {
 			leaf = kept[0]
 		}
-		nodes, err := a.add(row.Value, leaf, func(e *entry.Entry) *text { return textOf(l, e) })
+		nodes, err := a.add(row.Value, leaf, func(e *entry.Entry) *text {
+			names.add(e)
+			return textOf(l, e)
+		})
 		if err := cmp.Or(err, ctx.Err()); err != nil {
 			return Verified{}, err
 		}
@@ -89,7 +92,7 @@ func (c Check) entries(ctx context.Context, l ledger.Log) (Verified, error) {
 	if err == nil && (saved.Size != a.tree.Size || !slices.Equal(saved.Peaks, a.tree.Peaks)) {
 		err = fmt.Errorf("the stored head, of %d entries, is not that of the ledger's %d", saved.Size, a.tree.Size)
 	}
-	return v, err
+	return v, cmp.Or(err, names.finish())
 }
 
 func (c Check) views(ctx context.Context, b store.Backend, stored *store.Tx, size int64) (err error) {

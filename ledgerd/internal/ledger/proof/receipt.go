@@ -82,7 +82,7 @@ func writeProved(w io.Writer, l ledger.Log, name string, seqs []int64) error {
 			return err
 		}
 		item.Reset()
-		if err := enc.Encode(proved{Entry: l.Leaf(seq), Text: textOf(l, l.Entry(seq)), Proof: path}); err != nil {
+		if err := enc.Encode(proved{Entry: l.Leaf(seq), Text: textOf(l, l.Stored(seq)), Proof: path}); err != nil {
 			return err
 		}
 		if _, err := fmt.Fprintf(w, "%s%s", before, bytes.TrimSpace(item.Bytes())); err != nil {

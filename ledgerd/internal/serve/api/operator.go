@@ -84,20 +84,35 @@ func (s *server) change(r *http.Request, run func(*writer.Tx) (*commitment.Commi
 	})
 }
 
-func (s *server) erase(r *http.Request) (report.Commitment, error) {
-	c, err := work.Erase(r.Context(), s.Writer, r.PathValue("id"))
-	if err != nil {
-		return report.Commitment{}, err
-	}
-	return writer.Read(r.Context(), s.Writer, func(snap writer.Snapshot) (report.Commitment, error) { return report.Of(snap, c), nil })
+// Erased is the commitment or the entry whose texts were erased.
+type Erased struct {
+	*report.Commitment
+	Entry int64 `json:"erased,omitempty"`
+	// NameKept says that the name of its conversation is still stored.
+	NameKept bool `json:"nameKept,omitempty"`
 }
 
-func (s *server) eraseEntry(r *http.Request) (map[string]int64, error) {
+func (s *server) erase(r *http.Request) (Erased, error) {
+	c, err := work.Erase(r.Context(), s.Writer, r.PathValue("id"))
+	if err != nil {
+		return Erased{}, err
+	}
+	return writer.Read(r.Context(), s.Writer, func(snap writer.Snapshot) (Erased, error) {
+		return Erased{Commitment: new(report.Of(snap, snap.Commitment(c.ID))), NameKept: work.NameKept(snap, c.Last)}, nil
+	})
+}
+
+func (s *server) eraseEntry(r *http.Request) (Erased, error) {
 	seq, err := strconv.ParseInt(r.PathValue("seq"), 10, 64)
 	if err != nil {
-		return nil, refusal.New(refusal.InvalidArgument, "%s is not an entry's number", display.Quote(r.PathValue("seq"), 40))
+		return Erased{}, refusal.New(refusal.InvalidArgument, "%s is not an entry's number", display.Quote(r.PathValue("seq"), 40))
 	}
-	return map[string]int64{"erased": seq}, work.EraseEntry(r.Context(), s.Writer, seq)
+	if err := work.EraseEntry(r.Context(), s.Writer, seq); err != nil {
+		return Erased{}, err
+	}
+	return writer.Read(r.Context(), s.Writer, func(snap writer.Snapshot) (Erased, error) {
+		return Erased{Entry: seq, NameKept: work.NameKept(snap, seq)}, nil
+	})
 }
 
 // ForgetRequest names the gateway or the agent to retire.

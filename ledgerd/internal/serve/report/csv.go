@@ -18,7 +18,7 @@ var csvHeader = []string{
 	"openedAt", "firstDeadline", "deadline", "closedAt", "late", "outcome", "conversation",
 }
 
-// CSV writes every commitment, oldest first, for a spreadsheet.
+// CSV writes every commitment, oldest first, for a spreadsheet. Like the other export, it names no chat.
 func CSV(w io.Writer, s writer.Snapshot) error {
 	return Sheet(w, csvHeader, func(yield func([]string) bool) {
 		for c := range s.In(view.All) {
@@ -29,7 +29,7 @@ func CSV(w io.Writer, s writer.Snapshot) error {
 			row := []string{
 				r.ID, r.Obligor, r.Requester, r.Task, string(r.Origin), string(r.State), string(r.Verdict), counts,
 				instant(r.OpenedAt), instant(r.FirstDeadline), instant(r.Deadline), instant(r.ClosedAt),
-				strconv.FormatBool(r.Late), r.Outcome, r.Conversation,
+				strconv.FormatBool(r.Late), r.Outcome, s.Concealed(r.Conversation),
 			}
 			if !yield(row) {
 				return

@@ -6,6 +6,7 @@ import (
 
 	"kept/ledgerd/internal/core/work"
 	"kept/ledgerd/internal/core/writer"
+	"kept/ledgerd/internal/ledger"
 	"kept/ledgerd/internal/ledger/entry"
 	"kept/ledgerd/internal/watch/news"
 )
@@ -69,6 +70,9 @@ func Tell(s writer.Snapshot, id string) (Story, error) {
 				break
 			}
 			step := lineOf(s, e)
+			if story.Conversation == ledger.ErasedText {
+				step.Conversation, step.Session, step.Run = "", "", ""
+			}
 			if slices.Contains(unfinished, e.Seq) {
 				step.Says += ", whose outcome is unknown"
 			}

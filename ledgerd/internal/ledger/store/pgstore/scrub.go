@@ -7,10 +7,17 @@ import (
 	"time"
 
 	"github.com/jackc/pgx/v5"
+
+	"kept/ledgerd/internal/ledger/store"
 )
 
-// Scrub implements [store.Backend] by writing kept.texts again, the only table that holds free text. Reads and
-// updates of texts wait for it. The server's write-ahead log, its archives and backups are out of reach.
+// scrubbed is kept.texts, the only table with free text, and the tables that hold or held a conversation's name.
+var scrubbed = []store.Table{
+	store.Texts, store.Commitments, store.Turns, store.Jobs, store.Cases, store.Lists, store.Counters, store.Announcements,
+}
+
+// Scrub implements [store.Backend] by writing the scrubbed tables again, one by one. Reads and updates of a table
+// wait meanwhile. The server's write-ahead log, its archives and backups are out of reach.
 func (s *Store) Scrub(ctx context.Context) error {
 	return within(ctx, s.bulk, func(conn *pgx.Conn) error {
 		if err := outliveSnapshots(ctx, conn); err != nil {
@@ -18,8 +25,10 @@ func (s *Store) Scrub(ctx context.Context) error {
 		}
 		// VACUUM FULL would do the same, but only warns when it may not. Everyone queues behind a waiting
 		// CLUSTER, so it must not wait long.
-		if _, err := conn.Exec(ctx, "SET LOCAL lock_timeout = '500ms'; CLUSTER kept.texts USING texts_pkey"); err != nil {
-			return fmt.Errorf("rewriting kept.texts: %w", err)
+		for _, t := range scrubbed {
+			if _, err := conn.Exec(ctx, fmt.Sprintf("SET LOCAL lock_timeout = '500ms'; CLUSTER kept.%s USING %[1]s_pkey", t)); err != nil {
+				return fmt.Errorf("rewriting kept.%s: %w", t, err)
+			}
 		}
 		return nil
 	})
