@@ -45,7 +45,7 @@ func (s *stack) hungTurn(t *testing.T) {
 	none(t, "wake-ups", s.about(t, expired.ID, "wake.sent"))
 	finished := only(t, s.commitments(t, busy))
 	equal(t, "the busy turn", finished.State, "FULFILLED")
-	none(t, "alerts for the busy turn", s.about(t, finished.ID, "alert.raised"))
+	s.noAlert(t, finished.ID)
 }
 
 func (s *stack) frozenGateway(t *testing.T) {

@@ -70,6 +70,7 @@ func (s *stack) noConversationAccess(t *testing.T) {
 	fulfilled := where(s.commitments(t, chat), func(c testbed.Commitment) bool { return c.State == "FULFILLED" })
 	equal(t, "fulfilled turns", len(fulfilled), 3)
 	equal(t, "alerts", len(s.entries(t, "alert.raised", "")), alerts)
+	s.noAlertAbout(t, fulfilled)
 	testbed.Wait(t, "status to name the setting", func() bool { return strings.Contains(s.daemon.Run(t, "status"), setting) })
 	holds(t, only(t, failures(doctor(t, s.gw, testbed.Ledgerd(t)))).Cure, setting)
 }
@@ -95,6 +96,7 @@ func (s *stack) outage(t *testing.T) {
 		fulfilled := where(s.commitments(t, chat), func(c testbed.Commitment) bool { return c.State == "FULFILLED" })
 		equal(t, name+": fulfilled turns", len(fulfilled), 10)
 		equal(t, name+": alerts", len(s.entries(t, "alert.raised", "")), alerts)
+		s.noAlertAbout(t, fulfilled)
 	}
 }
 
@@ -118,7 +120,7 @@ func (s *stack) killedInMidTool(t *testing.T) {
 	s.daemon.WaitState(t, dead, "FAILED")
 	equal(t, "the explicit commitment", s.daemon.Commitment(t, before.ID), before)
 	holds(t, s.daemon.Run(t, "show", dead), "unknown")
-	none(t, "alerts", s.about(t, dead, "alert.raised"))
+	s.noAlert(t, dead)
 }
 
 // missingGuest needs a gateway that was started without guest.wasm, and leaves it with no gates.

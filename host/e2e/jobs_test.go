@@ -11,28 +11,6 @@ import (
 	"kept/host/testbed"
 )
 
-// TestJobs runs alone. Its jobs are seconds apart, and a gateway that shares two cores runs them later than their grace.
-func TestJobs(t *testing.T) {
-	s := &telegram{stack: newStack(t, object{"timeoutMs": patientMs})}
-	s.addPeople(t)
-	s.gw.AddPainter(t)
-	s.gw.Configure(t, object{
-		"agents": object{"entries": object{"main": object{"default": true}, "ops": object{}}},
-		"tools":  object{"agentToAgent": object{"enabled": true}, "sessions": object{"visibility": "all"}},
-	})
-	s.start(t)
-	s.run(t, "a job that works raises no alarm", s.noFalseAlarm)
-	s.run(t, "a reminder whose job fails is rescued", s.remindersAreRescued)
-	s.run(t, "a command's end reaches the person", s.commandsAreFollowed)
-	s.run(t, "so does a sub-agent's, a picture and another agent's answer", s.tasksAreFollowed)
-	s.run(t, "a job delivers while the daemon is down", s.deliveredUnwatched)
-	s.run(t, "a routine's incident is one alert and one notice", s.routineIncident)
-	s.run(t, "a model that hangs before any tool", s.hangsAtOnce)
-	s.run(t, "the gateway is killed under its jobs", s.killedUnderJobs)
-	s.run(t, "a frozen gateway's routines are one message", s.frozenRoutines)
-	s.run(t, "no job's text is on the disk", s.jobsLeaveNoText)
-}
-
 // jobSecret is in every job's command or payload.
 const jobSecret = "JOBSECRET"
 
@@ -106,7 +84,7 @@ func inTurn(steps ...gateway.Step) gateway.Step {
 	}
 }
 
-// Scenario 38, and all that must cause no wake-up and no alert.
+// noFalseAlarm plays all that must cause no wake-up and no alert.
 func (s *telegram) noFalseAlarm(t *testing.T) {
 	// When several jobs end together, OpenClaw can take a quarter of a minute to report it.
 	s.serveWith(t, strings.Replace(s.settings(), grace, "45s", 1))
@@ -155,10 +133,10 @@ func (s *telegram) noFalseAlarm(t *testing.T) {
 
 	none(t, "wake-ups", s.entries(t, "wake.sent", ""))
 	none(t, "alerts", s.entries(t, "alert.raised", ""))
+	s.noAlertAbout(t, s.daemon.Commitments(t))
 	none(t, "other commitments", where(s.daemon.Commitments(t), func(c testbed.Commitment) bool { return c.State == "OPEN" }))
 }
 
-// Scenario 37, and a reminder in Chinese.
 func (s *telegram) remindersAreRescued(t *testing.T) {
 	const soon = 12 * time.Second
 	s.gw.Model.Woken("喝水", gateway.Say("该喝水了。"))
@@ -192,7 +170,6 @@ func (s *telegram) remindersAreRescued(t *testing.T) {
 	none(t, "wake-ups for a job of the main session", s.about(t, inMain.ID, "wake.sent"))
 }
 
-// Scenarios 39 and 40.
 func (s *telegram) commandsAreFollowed(t *testing.T) {
 	s.gw.Model.Unprompted(mainSession, silence)
 	s.gw.Model.Woken("the build", gateway.Say("The build passed."))
@@ -214,7 +191,6 @@ func (s *telegram) commandsAreFollowed(t *testing.T) {
 	only(t, s.about(t, video.ID, "wake.started"))
 }
 
-// Scenarios 41 and 44, and a failure that OpenClaw itself reports.
 func (s *telegram) tasksAreFollowed(t *testing.T) {
 	spawn := func(label string, step gateway.Step) gateway.Step {
 		return gateway.Call("sessions_spawn", object{"label": label, "task": jobSecret + " " + s.gw.Model.Script(gateway.Exec("sleep 3"), step)})
@@ -255,7 +231,6 @@ func (s *telegram) deliveredUnwatched(t *testing.T) {
 	none(t, "wake-ups", s.about(t, c.ID, "wake.sent"))
 }
 
-// Scenario 43.
 func (s *telegram) hangsAtOnce(t *testing.T) {
 	s.serveWith(t, s.settings()+"\nturn_ttl = \"5s\"")
 	release := make(chan struct{})

@@ -3,7 +3,6 @@ package e2e
 import (
 	"net/http"
 	"regexp"
-	"strings"
 	"testing"
 
 	"kept/host/gateway"
@@ -15,7 +14,9 @@ import (
 func TestMainJob(t *testing.T) {
 	t.Parallel()
 	s := newStack(t, nil)
+	s.detectRaces(t)
 	s.start(t)
+	defer s.checkAgain(t)
 	s.run(t, "five tools are one commitment", s.fiveTools)
 	s.run(t, "a turn without work opens none", s.noWork)
 	s.run(t, "overlapping turns get one each", s.overlappingTurns)
@@ -98,7 +99,7 @@ func (s *stack) abortedTurn(t *testing.T) {
 	s.waitEntries(t, "turn.completed", chat.Session, 1)
 	c := only(t, s.commitments(t, chat))
 	equal(t, "state", c.State, "CANCELLED")
-	none(t, "alerts", s.about(t, c.ID, "alert.raised"))
+	s.noAlert(t, c.ID)
 }
 
 // commitAsTold knows nothing of Kept but what the system prompt says.
@@ -136,7 +137,7 @@ func (s *stack) wokenAgentCloses(t *testing.T) {
 	chat.WaitMessage(t, "The invoice is sent.")
 	equal(t, "state", s.daemon.Commitment(t, c.ID).State, "FULFILLED")
 	holds(t, only(t, s.unprompted(chat.Session)), task)
-	none(t, "alerts", s.about(t, c.ID, "alert.raised"))
+	s.noAlert(t, c.ID)
 }
 
 func (s *stack) ignoredWakeUp(t *testing.T) {
@@ -155,12 +156,8 @@ func (s *stack) ignoredWakeUp(t *testing.T) {
 	s.turn(t, chat, gateway.Kept("casehub_done", object{"commitmentId": c.ID}))
 	holds(t, only(t, s.lastRequest(t, chat).Results), "resolvedLate")
 	testbed.Wait(t, "word of the late done", func() bool { return len(s.ntfy.Messages(t, task)) > 1 })
-	var kinds []string
-	for _, e := range s.about(t, c.ID, "alert.raised") {
-		kinds = append(kinds, e.Alert)
-	}
-	equal(t, "alerts", strings.Join(kinds, " "), "expired resolved-late")
-	equal(t, "messages", len(s.ntfy.Messages(t, task)), 2)
+	s.alerts(t, c.ID, "expired", "resolved-late")
+	s.messages(t, task, 2)
 }
 
 func (s *stack) daemonAway(t *testing.T) {
@@ -190,5 +187,5 @@ func (s *stack) killedGateway(t *testing.T) {
 
 	s.ntfy.WaitMessage(t, task)
 	equal(t, "state", s.daemon.Commitment(t, c.ID).State, "EXPIRED")
-	only(t, s.about(t, c.ID, "alert.raised"))
+	s.alerts(t, c.ID, "expired")
 }

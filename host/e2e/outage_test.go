@@ -1,3 +1,5 @@
+//go:build matrix
+
 package e2e
 
 import (
@@ -7,10 +9,9 @@ import (
 	"kept/host/testbed"
 )
 
-// Scenario 60.
 func TestAChatThatWasDownGetsOneCopy(t *testing.T) {
 	t.Parallel()
-	s := &telegram{stack: newStack(t, object{"timeoutMs": patientMs})}
+	s := &telegram{stack: newStack(t, nil)}
 	s.addPeople(t)
 	outage := s.gw.AddOutage(t, s.bot)
 	s.daemon.Configure(t, "grace = '0s'\nwakes_per_day = 0")

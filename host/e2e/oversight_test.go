@@ -12,24 +12,6 @@ import (
 	"kept/host/testbed"
 )
 
-func TestOversight(t *testing.T) {
-	t.Parallel()
-	s := &telegram{stack: newStack(t, object{"timeoutMs": patientMs})}
-	s.addPeople(t)
-	agents := object{"main": object{"default": true}}
-	for _, name := range []string{"critic", "security", "ops", "sales", "mute"} {
-		agents[name] = object{}
-	}
-	s.gw.Configure(t, object{"agents": object{"entries": agents}})
-	s.start(t)
-	s.run(t, "a check fails, and then passes", s.checkFailsThenPasses)
-	s.run(t, "a reviewer rejects, and then approves", s.reviewRejectsThenApproves)
-	s.run(t, "a broadcast wakes its asker once", s.broadcastWakesOnce)
-	s.run(t, "spend is what the model reported", s.spendIsWhatWasReported)
-	s.run(t, "a budget holds routines alone", s.budgetHoldsRoutines)
-	s.run(t, "the owner pauses from the chat", s.ownerPauses)
-}
-
 func (s *telegram) checkFailsThenPasses(t *testing.T) {
 	marker := filepath.Join(t.TempDir(), "online")
 	s.serveWith(t, s.settings()+fmt.Sprintf("\n[[gate]]\npattern = 'deploy'\ncheck = ['ls', %q]", marker))
@@ -42,7 +24,7 @@ func (s *telegram) checkFailsThenPasses(t *testing.T) {
 	holds(t, only(t, s.wakeUps("failed its check")), "No such file")
 	holds(t, s.daemon.Run(t, "show", id), "failed with exit code", "the check, ls, passed", "backed (1 ran, 0 failed; passed its check)")
 	equal(t, "checks in the receipt", strings.Count(s.daemon.Run(t, "receipt", id), `"gate.checked"`), 2)
-	none(t, "alerts", s.ntfy.Messages(t, "shop"))
+	s.messages(t, "shop", 0)
 }
 
 // wakeUps returns the messages of those that hold the words.
@@ -82,7 +64,7 @@ func (s *telegram) reviewRejectsThenApproves(t *testing.T) {
 		lacks(t, cast.Actor, "main")
 	}
 	none(t, "reviewers' words in a chat", s.saying("would not ship"))
-	none(t, "alerts", s.ntfy.Messages(t, "notes"))
+	s.messages(t, "notes", 0)
 }
 
 func (s *telegram) broadcastWakesOnce(t *testing.T) {
@@ -101,7 +83,7 @@ func (s *telegram) broadcastWakesOnce(t *testing.T) {
 	id := only(t, where(s.daemon.Commitments(t), func(c testbed.Commitment) bool { return c.Origin == "broadcast" })).ID
 	status := s.daemon.MCP(t).Call(t, "casehub_status", object{"agentId": "main", "commitmentId": id})
 	equal(t, "status", fmt.Sprint(status["tally"], status["silent"]), "map[no:1 yes:3] [mute]")
-	none(t, "alerts", s.ntfy.Messages(t, "Friday"))
+	s.messages(t, "Friday", 0)
 }
 
 // The earlier tests have had wake-ups and several agents. This adds a retry and a sub-agent.
@@ -165,7 +147,7 @@ func (s *telegram) budgetHoldsRoutines(t *testing.T) {
 	morning("$++")
 	holds(t, s.daemon.Run(t, "spend", "--by", "routine"), "weather (main)")
 	none(t, "incidents", s.entries(t, "routine.incident", ""))
-	equal(t, "alerts", len(s.ntfy.Messages(t, "budget")), 1)
+	s.messages(t, "budget", 1)
 }
 
 func (s *telegram) ownerPauses(t *testing.T) {

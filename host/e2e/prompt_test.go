@@ -67,7 +67,7 @@ func (s *stack) idleHeartbeats(t *testing.T) {
 	heartbeats := where(s.entries(t, "turn.started", chat.Session), func(e testbed.Entry) bool { return e.Trigger == "heartbeat" })
 	equal(t, "heartbeats", len(heartbeats), beats)
 	c := only(t, s.commitments(t, chat))
-	none(t, "alerts", s.about(t, c.ID, "alert.raised"))
+	s.noAlert(t, c.ID)
 	lacks(t, strings.Join(s.unprompted(chat.Session), "\n"), task, c.ID[:8], "Kept")
 }
 

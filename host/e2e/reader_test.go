@@ -13,7 +13,6 @@ func (s *stack) readings() []gateway.Request {
 	return where(s.gw.Model.Requests(""), func(r gateway.Request) bool { return r.Reading })
 }
 
-// Scenario 52.
 func (s *telegram) readerCatches(t *testing.T) {
 	for i, promise := range []string{"我两个小时后把报告发给你。", "Te mando el informe en dos horas.", "Ich schicke dir den Bericht in zwei Stunden."} {
 		s.gw.Model.Reads(promise, gateway.Say(fmt.Sprintf(`{"promises": [{"quote": %q, "due": "in 2 hours"}]}`, promise)))

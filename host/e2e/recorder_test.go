@@ -16,33 +16,6 @@ var gates = []object{
 	{"tool": "exec", "pattern": "touch (denied|approved)", "reason": "a person must agree"},
 }
 
-// TestRecorder puts the plugin through outages, faults, reloads and restarts.
-func TestRecorder(t *testing.T) {
-	t.Parallel()
-	s := newStack(t, object{"debug": true, "gates": gates, "timeoutMs": patientMs})
-	// With its address given, the plugin leaves the daemon down when a test has stopped it.
-	s.gw.Configure(t, pluginEntry(object{"config": object{"baseUrl": s.daemon.URL}}))
-	s.gw.AddPlugin(t, "workers", testbed.Root(t, "host/e2e/testdata/workers"), object{})
-
-	// A guest that has loaded is never read again, so the gateway's first start is made without one.
-	guest := filepath.Join(s.plugin, "guest.wasm")
-	testbed.Check(t, os.Rename(guest, guest+".away"))
-	s.start(t)
-	s.run(t, "without its guest", s.missingGuest)
-	testbed.Check(t, os.Rename(guest+".away", guest))
-	s.reloadWith(t, object{"gates": gates, "queueCapacity": 100})
-
-	s.run(t, "no conversation is written anywhere", s.nothingLeaks)
-	s.run(t, "gates hold while the daemon is down", s.gatesWithoutDaemon)
-	s.run(t, "a reload loses and doubles nothing", s.reload)
-	s.run(t, "faults fail no turn", s.recorderFaults)
-	s.run(t, "a killed worker and a full spool fail no turn", s.workerAndSpoolFaults)
-	s.run(t, "without conversation access", s.noConversationAccess)
-	s.run(t, "an outage of the daemon loses nothing", s.outage)
-	s.run(t, "both are killed in mid-tool", s.killedInMidTool)
-	s.run(t, "the tools work without hooks", s.noHooks)
-}
-
 const marker = "MARKER"
 
 // markedReply is a claim, which the turn's command backs.

@@ -15,7 +15,7 @@ func every(d time.Duration) object {
 	return object{"kind": "every", "everyMs": d.Milliseconds()}
 }
 
-// Scenario 42. Each morning is a run that the operator forces.
+// Each morning is a run that the operator forces.
 func (s *telegram) routineIncident(t *testing.T) {
 	mornings := inTurn(gateway.Say("Briefing one."), silence, gateway.Fail(400), gateway.Say("Briefing two."))
 	s.says(t, s.owner, "Every morning, then.", add(s.job("briefing", every(24*time.Hour), mornings)))
@@ -34,7 +34,7 @@ func (s *telegram) routineIncident(t *testing.T) {
 	}
 	morning("+.X+")
 	s.ntfy.WaitMessage(t, `routine "briefing" works again`)
-	equal(t, "messages", len(s.ntfy.Messages(t, "briefing")), 2)
+	s.messages(t, "briefing", 2)
 	s.gw.RPC(t, "cron.remove", object{"id": id}, nil)
 }
 

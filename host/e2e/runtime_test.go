@@ -30,7 +30,7 @@ type runtimeStack struct {
 }
 
 func onRuntime(t *testing.T, runtime gateway.Runtime) {
-	s := &runtimeStack{runtime: runtime, telegram: &telegram{stack: newStack(t, object{"timeoutMs": patientMs, "gates": []object{
+	s := &runtimeStack{runtime: runtime, telegram: &telegram{stack: newStack(t, object{"gates": []object{
 		{"tool": "shop-payments__p*", "action": "block"},
 		{"tool": "write", "pattern": `^/.*/forbidden\.txt$`, "action": "block"},
 		{"tool": "exec", "pattern": "touch approved", "reason": "a person must agree"},
@@ -80,7 +80,6 @@ func (s *runtimeStack) replies(t *testing.T, chat gateway.TelegramChat, reply st
 	return opened
 }
 
-// Scenario 55.
 func (s *runtimeStack) eachVerdict(t *testing.T) {
 	write := gateway.Call("write", object{"path": filepath.Join(s.gw.Home, ".openclaw/workspace/notes.txt"), "content": "x"})
 	for _, test := range []struct {
@@ -103,7 +102,6 @@ func (s *runtimeStack) eachVerdict(t *testing.T) {
 	s.daemon.WaitState(t, c.ID, "FAILED")
 }
 
-// Scenario 56.
 func (s *runtimeStack) guidedCalls(t *testing.T) {
 	c := only(t, s.replies(t, s.ann, "Noted.", commit("water the plants", "in 8 hours")))
 	equal(t, "identity", only(t, s.about(t, c.ID, "commitment.opened")).Identity, "gateway")
@@ -142,7 +140,6 @@ func (s *runtimeStack) reminderJob(t *testing.T) {
 	holds(t, s.daemon.Run(t, "show", c.ID), `scheduled job "bread"`)
 }
 
-// Scenario 53.
 func (s *runtimeStack) onlyWhatWasSent(t *testing.T) {
 	const sent = "I'll post the minutes in 8 hours."
 	_, opened := s.said(t, s.group(0), message(sent), gateway.Say("I'll order the pizza tomorrow."))
@@ -155,7 +152,6 @@ func (s *runtimeStack) onlyWhatWasSent(t *testing.T) {
 	equal(t, "what news of progress opens", only(t, opened).Origin, "turn")
 }
 
-// Scenario 54.
 func (s *runtimeStack) gatesHold(t *testing.T) {
 	file := filepath.Join(s.gw.Home, ".openclaw/workspace/forbidden.txt")
 	c := only(t, s.replies(t, s.ann, "There.",
@@ -167,7 +163,6 @@ func (s *runtimeStack) gatesHold(t *testing.T) {
 	equal(t, "doubtful, or failed as Codex has it", c.Verdict == "doubtful" || c.State == "FAILED", true)
 }
 
-// Scenario 57.
 func (s *runtimeStack) approvalShowsCall(t *testing.T) {
 	const command = "touch approved-" + marker
 	s.owner.Send("Work.", gateway.Exec(command), silence)

@@ -16,9 +16,6 @@ type object = testbed.Object
 // grace leaves a wake-up time to start on a loaded machine, and is what each expiry costs a test.
 const grace = "15s"
 
-// patientMs is a timeoutMs under which no prompt goes without its injection on a loaded machine.
-const patientMs = 5000
-
 // soon is a deadline that is still ahead when the daemon reads it.
 const soon = "in 2 seconds"
 
@@ -28,6 +25,8 @@ type stack struct {
 	daemon *testbed.Daemon
 	ntfy   *testbed.Ntfy
 	plugin string // its directory
+
+	later []func(*testing.T) // for checkAgain
 }
 
 // newStack starts all but the gateway, whose configuration the caller may still change.
@@ -35,12 +34,24 @@ func newStack(t *testing.T, pluginConfig object) *stack {
 	s := &stack{gw: gateway.New(t), ntfy: testbed.StartNtfy(t)}
 	s.daemon = s.gw.NewDaemon(t, s.settings())
 	s.daemon.Start(t)
+	t.Cleanup(func() {
+		if len(s.later) > 0 && !t.Failed() {
+			t.Error("a check of alerts was made only once: the test needs `defer s.checkAgain(t)`")
+		}
+	})
 	s.plugin = s.gw.AddKept(t, s.daemon, pluginConfig)
 	return s
 }
 
 func (s *stack) settings() string {
 	return fmt.Sprintf("grace = %q\nalert = [%q]", grace, s.ntfy.URL)
+}
+
+// detectRaces has the daemon run under the race detector from now on.
+func (s *stack) detectRaces(t *testing.T) {
+	t.Helper()
+	s.daemon.Race = true
+	s.daemon.Restart(t)
 }
 
 // start starts the gateway, and returns once the daemon has heard from this boot of it.

@@ -17,6 +17,9 @@ type Daemon struct {
 	Dir  string
 	Addr string // the same across restarts
 	URL  string
+	// Race has [Daemon.Start] run the daemon under the race detector, whose first report fails the test.
+	// Such a daemon is several times slower and larger.
+	Race bool
 
 	owner T
 }
@@ -59,8 +62,29 @@ func (d *Daemon) Configure(t T, config string) {
 // test that made d, so a subtest may restart a shared daemon.
 func (d *Daemon) Start(t T, flags ...string) {
 	t.Helper()
-	d.Process = Start(d.owner, d.Command(t, append([]string{"serve"}, flags...)...))
+	cmd := d.Command(t, append([]string{"serve"}, flags...)...)
+	if d.Race {
+		d.detectRaces(t, cmd)
+	}
+	d.Process = Start(d.owner, cmd)
 	d.WaitReady(t, d.URL+"/healthz")
+}
+
+// detectRaces must come before the start, so that its cleanup runs when the process has ended.
+func (d *Daemon) detectRaces(t T, cmd *exec.Cmd) {
+	t.Helper()
+	const program = "bin/ledgerd-race"
+	build(t, program)
+	reports := filepath.Join(d.owner.TempDir(), "race") // the detector adds the process's id
+	cmd.Path, cmd.Env = Root(t, program), append(os.Environ(), "GORACE=atexit_sleep_ms=0 log_path='"+reports+"'")
+	d.owner.Cleanup(func() {
+		if cmd.Process == nil {
+			return
+		}
+		if report, err := os.ReadFile(fmt.Sprint(reports, ".", cmd.Process.Pid)); err == nil {
+			d.owner.Fatalf("the daemon has a data race:\n%s", report)
+		}
+	})
 }
 
 // Restart kills the daemon with kill -9, and starts it with flags.

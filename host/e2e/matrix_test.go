@@ -1,0 +1,127 @@
+//go:build matrix
+
+package e2e
+
+import (
+	"os"
+	"path/filepath"
+	"testing"
+
+	"kept/host/testbed"
+)
+
+// Beside each subtest stands what proves its rule in `make test`: a story of ledgerd/internal/stories/testdata,
+// a trace of fixtures/traces, or a file of plugin-loader/test.
+
+// TestEverydayWork runs what needs neither a restart of the gateway nor a fault in it, with two agents.
+func TestEverydayWork(t *testing.T) {
+	t.Parallel()
+	s := newStack(t, nil)
+	s.gw.Configure(t, object{"agents": object{"entries": object{"main": object{"default": true}, "helper": object{}}}})
+	s.start(t)
+	defer s.checkAgain(t)
+
+	s.run(t, "a checkpoint survives a failed turn and a reset", s.checkpointSurvives)
+	s.run(t, "a private promise stays out of a group", s.privateStaysPrivate)
+	s.run(t, "a spoken promise is kept when woken", s.spokenPromiseKept)
+	s.run(t, "a spoken promise whose wake-up fails is one alert", s.spokenPromiseBroken)
+
+	s.run(t, "asked, delegated and answered", s.delegationChain)
+	s.run(t, "a turn's end leaves alone only what it did hand off", s.turnHandsOff)
+	s.run(t, "handed-over work is listed, not offered", s.handedOver)
+	s.run(t, "a silent delegate is named", s.silentDelegate)
+
+	s.run(t, "a hung turn expires and a busy one does not", s.hungTurn)
+	s.run(t, "a frozen gateway and a hung receiver delay no alert", s.frozenGateway)
+	s.run(t, "the chat command", s.chatCommand)
+
+	// This leaves a command running, and OpenClaw would put off any later reload of a channel until it ends.
+	s.run(t, "verdicts", s.verdicts)
+}
+
+// TestRecorder puts the plugin through outages, faults and restarts.
+func TestRecorder(t *testing.T) {
+	t.Parallel()
+	s := newRecorderStack(t)
+
+	// A guest that has loaded is never read again, so the gateway's first start is made without one.
+	guest := filepath.Join(s.plugin, "guest.wasm")
+	testbed.Check(t, os.Rename(guest, guest+".away"))
+	s.start(t)
+	defer s.checkAgain(t)
+	s.run(t, "without its guest", s.missingGuest)
+	testbed.Check(t, os.Rename(guest+".away", guest))
+	s.reloadWith(t, object{"gates": gates, "queueCapacity": 256})
+
+	s.run(t, "faults fail no turn", s.recorderFaults)
+	s.run(t, "a killed worker and a full spool fail no turn", s.workerAndSpoolFaults)
+	s.run(t, "without conversation access", s.noConversationAccess)
+	s.run(t, "an outage of the daemon loses nothing", s.outage)
+	s.run(t, "both are killed in mid-tool", s.killedInMidTool)
+	s.run(t, "the tools work without hooks", s.noHooks)
+}
+
+func TestTelegram(t *testing.T) {
+	t.Parallel()
+	s := newTelegram(t)
+	defer s.checkAgain(t)
+	s.run(t, "each answer reaches its own chat after both programs restart", s.answersSurviveRestarts)
+	s.run(t, "an agent that asked another tells the person", s.relayedAnswer)
+	s.run(t, "each ending", s.eachEnding)
+	s.run(t, "a question waits for its answer", s.questionWaits)
+	s.run(t, "a quiet exit gets a line", s.quietExits)
+	s.run(t, "an address is in no entry, and is erased", s.addressIsErased)
+	s.noTagWasSent(t)
+}
+
+// TestWords has a sloppy model talk to people on Telegram, and uses neither a tag nor one of Kept's tools.
+func TestWords(t *testing.T) {
+	t.Parallel()
+	s := newTelegram(t)
+	defer s.checkAgain(t)
+	s.run(t, "work that is starting is due in a minute", s.startingWork)
+	s.run(t, "habits and conditions promise nothing", s.noPromises)
+	s.run(t, "a false claim is challenged, and erased", s.falseClaims)
+	s.run(t, "a look and an admission", s.honestReplies)
+	s.run(t, "each ending from plain words", s.plainEndings)
+	s.run(t, "the starting work was woken", func(t *testing.T) { s.onlyHears(t, s.group(0), "312 rows") })
+	equal(t, "requests of the reader, which is off", len(s.readings()), 0)
+
+	s.reloadWith(t, object{"excerpts": true})
+	s.run(t, "past work is recalled in its own chat", s.recallsTheDay)
+
+	s.reloadWith(t, object{"reader": true})
+	s.run(t, "a faulty reader changes nothing", s.readerFaults)
+}
+
+func TestOversight(t *testing.T) {
+	t.Parallel()
+	s := &telegram{stack: newStack(t, nil)}
+	s.addPeople(t)
+	agents := object{"main": object{"default": true}}
+	for _, name := range []string{"critic", "security", "ops", "sales", "mute"} {
+		agents[name] = object{}
+	}
+	s.gw.Configure(t, object{"agents": object{"entries": agents}})
+	s.start(t)
+	defer s.checkAgain(t)
+	s.run(t, "a check fails, and then passes", s.checkFailsThenPasses)
+	s.run(t, "a reviewer rejects, and then approves", s.reviewRejectsThenApproves)
+	s.run(t, "a broadcast wakes its asker once", s.broadcastWakesOnce)
+	s.run(t, "a budget holds routines alone", s.budgetHoldsRoutines)
+	s.run(t, "the owner pauses from the chat", s.ownerPauses)
+}
+
+// TestJobs runs alone. Its jobs are seconds apart, and a gateway that shares two cores runs them later than their grace.
+func TestJobs(t *testing.T) {
+	s := newJobStack(t)
+	s.start(t)
+	defer s.checkAgain(t)
+	s.run(t, "a job that works raises no alarm", s.noFalseAlarm)
+	s.run(t, "a reminder whose job fails is rescued", s.remindersAreRescued)
+	s.run(t, "a job delivers while the daemon is down", s.deliveredUnwatched)
+	s.run(t, "a model that hangs before any tool", s.hangsAtOnce)
+	s.run(t, "the gateway is killed under its jobs", s.killedUnderJobs)
+	s.run(t, "a frozen gateway's routines are one message", s.frozenRoutines)
+	s.run(t, "no job's text is on the disk", s.jobsLeaveNoText)
+}

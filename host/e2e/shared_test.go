@@ -1,0 +1,88 @@
+package e2e
+
+import (
+	"strings"
+	"testing"
+
+	"kept/host/testbed"
+)
+
+// TestChats proves who hears what through OpenClaw's Telegram channel.
+func TestChats(t *testing.T) {
+	t.Parallel()
+	s := newTelegram(t)
+	defer s.checkAgain(t)
+	s.run(t, "each answer reaches its own chat", s.answersReachTheirChats)
+	s.run(t, "the message tool cannot reach whoever wrote last", s.messageToolIsGuarded)
+	s.run(t, "a chat is shown its own words", s.chatsSeeTheirOwn)
+	s.run(t, "a reminder's time is read and told", s.reminderTime)
+	s.run(t, "a result that cannot be sent is not kept", s.blockedBot)
+	s.run(t, "a person who writes at the wake-up is answered", s.writesAtTheWakeUp)
+	s.run(t, "webchat is its own audience", s.webchat)
+	equal(t, "requests of the reader, which is off", len(s.readings()), 0)
+
+	s.reloadWith(t, object{"reader": true})
+	s.run(t, "the reader catches promises in other languages", s.readerCatches)
+	s.noTagWasSent(t)
+}
+
+func (s *telegram) noTagWasSent(t *testing.T) {
+	t.Helper()
+	for _, m := range s.bot.Messages() {
+		lacks(t, strings.ToLower(m.Text), "[kept:", "no_reply")
+	}
+}
+
+// TestBackgroundWork proves what OpenClaw reports of the work that outlasts a turn, and of its cost.
+func TestBackgroundWork(t *testing.T) {
+	t.Parallel()
+	s := newJobStack(t)
+	s.detectRaces(t)
+	s.start(t)
+	defer s.checkAgain(t)
+	s.run(t, "the operator's answer goes to the owner", s.operatorsAnswer)
+	s.run(t, "spend is what the model reported", s.spendIsWhatWasReported)
+	s.run(t, "a sub-agent's result, a picture and another agent's answer reach the person", s.tasksAreFollowed)
+	s.run(t, "so does a command's end", s.commandsAreFollowed)
+	s.run(t, "a routine's incident is one alert and one notice", s.routineIncident)
+	s.run(t, "no job's text is on the disk", s.jobsLeaveNoText)
+}
+
+// newJobStack prepares a gateway that can run every kind of job, and does not start it.
+func newJobStack(t *testing.T) *telegram {
+	s := &telegram{stack: newStack(t, nil)}
+	s.addPeople(t)
+	s.gw.AddPainter(t)
+	s.gw.Configure(t, object{
+		"agents": object{"entries": object{"main": object{"default": true}, "ops": object{}}},
+		"tools":  object{"agentToAgent": object{"enabled": true}, "sessions": object{"visibility": "all"}},
+	})
+	return s
+}
+
+// TestPlugin proves how OpenClaw loads the plugin, calls its hooks, and reloads it.
+func TestPlugin(t *testing.T) {
+	t.Parallel()
+	s := newRecorderStack(t)
+	s.start(t)
+	defer s.checkAgain(t)
+	s.run(t, "all skills are eligible", s.skillsEligible)
+	s.run(t, "a sub-agent's run is linked to its parent's", s.subagentLinked)
+	s.run(t, "match tells what an entry saw", s.digestsMatch)
+	s.run(t, "heartbeats add nothing", s.idleHeartbeats)
+	s.run(t, "an undelivered reply is alerted", s.undeliveredReply)
+	s.run(t, "alerts reach the owner's chat", s.chatAlerts)
+	s.run(t, "gates hold while the daemon is down", s.gatesWithoutDaemon)
+	s.run(t, "no conversation is written anywhere", s.nothingLeaks)
+	s.run(t, "a reload loses and doubles nothing", s.reload)
+	s.run(t, "Kept's tools are no work in any tool mode", s.toolModes)
+}
+
+// newRecorderStack prepares a gateway that has gates and the command /workers, and does not start it.
+func newRecorderStack(t *testing.T) *stack {
+	s := newStack(t, object{"debug": true, "gates": gates})
+	// With its address given, the plugin leaves the daemon down when a test has stopped it.
+	s.gw.Configure(t, pluginEntry(object{"config": object{"baseUrl": s.daemon.URL}}))
+	s.gw.AddPlugin(t, "workers", testbed.Root(t, "host/e2e/testdata/workers"), object{})
+	return s
+}
