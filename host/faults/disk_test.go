@@ -19,9 +19,6 @@ import (
 type disk string
 
 func newDisk(t *testing.T, megabytes int) disk {
-	if !soak {
-		t.Skip("the long form mounts a tmpfs; TestFullDisk of package badgerstore is the short one")
-	}
 	dir := t.TempDir()
 	holder := testbed.Start(t, testbed.Command(t, "unshare", "--map-root-user", "--mount", "sh", "-c",
 		`mount -t tmpfs -o size="$1"m tmpfs "$0" && echo mounted && exec sleep 7200`, dir, fmt.Sprint(megabytes)))
@@ -61,6 +58,7 @@ func resumes(t *testing.T, c client) {
 }
 
 func TestAnotherProgramFillsTheDisk(t *testing.T) {
+	t.Parallel()
 	k, ntfy := newDisk(t, 96), testbed.StartNtfy(t)
 	d := k.daemon(t, alertTo(ntfy)+`grace = "0s"`)
 	d.Run(t, "start") // so that its log is on that disk too
@@ -116,7 +114,8 @@ func TestAnotherProgramFillsTheDisk(t *testing.T) {
 
 // Compactions need room long after the writes that cause them.
 func TestTheLedgerFillsTheDisk(t *testing.T) {
-	for _, megabytes := range []int{48, 128, 400} {
+	t.Parallel()
+	for _, megabytes := range form([]int{48}, []int{48, 128, 400}) {
 		t.Run(fmt.Sprint(megabytes, " MiB"), func(t *testing.T) {
 			d := newDisk(t, megabytes).daemon(t, "max_live = 100000")
 			d.Start(t)
@@ -145,13 +144,13 @@ func TestTheLedgerFillsTheDisk(t *testing.T) {
 
 // Room that goes between a check and the write that it allowed can end the daemon. That must lose nothing.
 func TestTheDiskFillsUnderLoad(t *testing.T) {
-	k, dice := newDisk(t, 512), dice(t)
+	t.Parallel()
+	k, dice := newDisk(t, form(128, 512)), dice(t)
 	d := k.daemon(t, "max_live = 100000")
 	d.Start(t)
 	c, text := operator(t, d), words(dice, 4<<10)
 	var acknowledged []string
-	const rounds = 30
-	crashes := 0
+	rounds, crashes := form(4, 30), 0
 	for range rounds {
 		testbed.Wait(t, "the reserve", func() bool {
 			info, err := os.Stat(filepath.Join(d.Dir, "store", "RESERVE"))
