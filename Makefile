@@ -5,27 +5,38 @@ OLDER_OPENCLAW := 2026.7.1-2
 RELEASE_0.1.0 := c67a551
 RELEASE_0.2.0 := e556b3e
 
-BUILD_LEDGERD := CGO_ENABLED=0 go build -trimpath -ldflags "-s -w -X kept/ledgerd/internal/cli.Version=$(VERSION)"
+LDFLAGS := -s -w -X kept/ledgerd/internal/cli.Version=$(VERSION)
+BUILD_LEDGERD := CGO_ENABLED=0 go build -trimpath -ldflags "$(LDFLAGS)"
 NPM_CI := npm ci --no-audit --no-fund
 # Only checks see the pinned tools. run and install must find the user's own Node and OpenClaw.
 PINNED := PATH="$(CURDIR)/.tools/conda/bin:$$PATH"
-# Black-box tests depend on programs that Go's test cache cannot see, hence -count=1.
-GO_TEST := $(PINNED) go test -count=1 -timeout 60m
-# The race detector sees nothing of a program that a test starts, and makes the stories and the tests of
-# sheer volume ten times slower. So it runs on the rest of the daemon's packages.
-RACED_PACKAGES = $(filter-out %/stories,$(shell go list ./ledgerd/...))
+# Black-box tests depend on programs that Go's test cache cannot see, hence -count=1. `make lint` runs vet.
+# With the flags of BUILD_LEDGERD, the tests compile no package a second time.
+GO_TEST = $(PINNED) MAKEFLAGS= CGO_ENABLED=$(CGO) go test -trimpath -vet=off -count=1 -timeout 60m
+CGO := 0
+
+# These read no real clock, so it does not matter how slowly they run.
+CLOCKLESS_PACKAGES = $(shell go list ./guest/... ./skills/... ./host ./ledgerd/internal/stories)
+# The race detector makes the stories and the tests of sheer volume ten times slower, so it leaves those out.
+RACED_PACKAGES = $(filter-out $(CLOCKLESS_PACKAGES),$(shell go list ./ledgerd/...))
 VOLUME_TESTS := Thousand|45000
-GATEWAY_PACKAGES = $(shell go list -f '{{.ImportPath}} {{.TestImports}} {{.XTestImports}}' ./... | awk '/ .*kept\/host\/gateway/ {print $$1}')
+VOLUME_PACKAGES = $(sort $(dir $(shell grep -rlE '^func Test.*($(VOLUME_TESTS))' ./ledgerd)))
+OTHER_PACKAGES = $(filter-out $(CLOCKLESS_PACKAGES) $(RACED_PACKAGES) kept/host/e2e,$(shell go list ./...))
+# More gateways at a time than this starve each other on two cores.
+GATEWAYS := 3
 
 # Go knows best what is stale, so its outputs are always asked for.
-.PHONY: build bin/ledgerd bin/guest.wasm run install dist test test-older test-runtimes test-upgrade lint demo bench soak test-tools tools clean help
-.NOTPARALLEL:
+.PHONY: build bin/ledgerd bin/ledgerd-race bin/guest.wasm run install dist test test-older test-runtimes test-upgrade lint demo bench soak tools clean help
+.PHONY: test-matrix test-setup test-gateways test-clockless test-others test-loader test-race test-processes
 
 build: bin/ledgerd bin/guest.wasm plugin-loader/node_modules/.package-lock.json ## bin/ledgerd and dist/plugin
 	cd plugin-loader && npm run --silent build
 
 bin/ledgerd:
 	$(BUILD_LEDGERD) -o $@ ./ledgerd
+
+bin/ledgerd-race:
+	CGO_ENABLED=1 go build -race -trimpath -ldflags "$(LDFLAGS)" -o $@ ./ledgerd
 
 bin/guest.wasm:
 	GOOS=wasip1 GOARCH=wasm go build -buildmode=c-shared -o $@ ./guest
@@ -57,15 +68,43 @@ dist/kept-$(VERSION)-%.tgz: build
 	cd dist/$* && mv "$$(npm pack --silent)" ../$(@F)
 	rm -rf dist/$*
 
-test: test-tools build ## every test; `go test -short ./...` is the quick loop
+# The gateways come first, since their hooks wait only 300 ms. Beside them runs only what takes their idle time.
+test: test-setup ## the tests, with all their set-up; `go test -short ./...` is the quick loop
+	@KEPT_BUILT=1 $(MAKE) --no-print-directory --keep-going -j test-gateways test-clockless test-others
+
+test-gateways:
+	$(GO_TEST) -parallel $(GATEWAYS) ./host/e2e
+
+test-clockless:
+	nice -n 19 env $(GO_TEST) $(CLOCKLESS_PACKAGES)
+
+# These spend much of their time in waiting, so they run together.
+test-others: test-gateways
+	@$(MAKE) --no-print-directory --keep-going -j test-loader test-race test-processes
+
+test-loader:
 	cd plugin-loader && $(PINNED) npm test
+
+test-race: CGO := 1
+test-race:
 	$(GO_TEST) -race -skip '$(VOLUME_TESTS)' $(RACED_PACKAGES)
-	$(GO_TEST) -run '$(VOLUME_TESTS)' $(RACED_PACKAGES)
-	$(GO_TEST) $(filter-out $(RACED_PACKAGES) $(GATEWAY_PACKAGES),$(shell go list ./...))
-	$(GO_TEST) -p 1 -parallel 3 $(GATEWAY_PACKAGES) # three gateways at a time: more starve each other on two cores
+
+test-processes:
+	$(GO_TEST) -p 3 -parallel 4 $(OTHER_PACKAGES)
+	$(GO_TEST) -run '$(VOLUME_TESTS)' $(VOLUME_PACKAGES)
+
+# One call names every program, so that whatever cannot be installed is reported before any download.
+test-setup:
+	@.ci/tools node ntfy postgres chromium systemd-analyze gcc git perl unshare
+	@$(PINNED) $(MAKE) --no-print-directory -j tools build bin/ledgerd-race
+
+test-matrix: test-setup ## every test that starts a gateway; records its hooks again, and replays them
+	KEPT_BUILT=1 $(GO_TEST) -timeout 2h -tags matrix -parallel $(GATEWAYS) ./host/e2e
+	KEPT_BUILT=1 $(GO_TEST) -tags matrix -run Gateway ./host/fleet
+	KEPT_BUILT=1 $(GO_TEST) ./host
 
 test-older: tools build .tools/older/node_modules/openclaw/package.json ## the main job on the oldest supported OpenClaw
-	.ci/tools ntfy
+	.ci/tools ntfy gcc
 	KEPT_OPENCLAW="$(CURDIR)/.tools/older/node_modules/.bin/openclaw" $(GO_TEST) -v -run '^TestMainJob$$' ./host/e2e
 
 test-runtimes: tools build .tools/runtimes/installed.json ## the main job on the embedded runtime, Codex and claude-cli
@@ -73,7 +112,7 @@ test-runtimes: tools build .tools/runtimes/installed.json ## the main job on the
 	$(GO_TEST) -v -tags runtimes -run '^TestRuntime' ./host/e2e
 
 # OpenClaw's own installer must find the Codex harness in this cache, with the registry's record of it.
-.tools/runtimes/installed.json: .ci/runtimes/package-lock.json
+.tools/runtimes/installed.json: .ci/runtimes/package-lock.json | tools
 	mkdir -p $(@D) && cp .ci/runtimes/.npmrc .ci/runtimes/package*.json $(@D)
 	cd $(@D) && export $(PINNED) && $(NPM_CI) --cache cache && npm view --cache cache @openclaw/codex@2026.9.5 version
 	cp $< $@
@@ -82,7 +121,7 @@ test-upgrade: tools build .tools/0.1.0/dist/plugin .tools/0.2.0/dist/plugin ## u
 	.ci/tools ntfy postgres
 	$(GO_TEST) -v -tags upgrade -run '^TestUpgrade' ./host/e2e
 
-.tools/%/dist/plugin:
+.tools/%/dist/plugin: | tools
 	mkdir -p .tools/$* && git archive $(RELEASE_$*) | tar -x -C .tools/$*
 	$(PINNED) $(MAKE) -C .tools/$* build
 
@@ -102,13 +141,8 @@ bench: tools build ## each speed and memory target beside its baseline
 	$(PINNED) go run ./host/bench
 
 soak: tools build ## the long fault runs
-	.ci/tools ntfy postgres
+	.ci/tools ntfy postgres gcc unshare
 	KEPT_SOAK=1 $(GO_TEST) -timeout 2h -v ./host/faults/...
-
-# One call names every program, so that whatever cannot be installed is reported before any download.
-test-tools:
-	@.ci/tools node ntfy postgres chromium systemd-analyze gcc git perl unshare
-	@$(MAKE) --no-print-directory tools
 
 tools: ## install the pinned OpenClaw and MCP clients into .tools
 	@.ci/tools node
@@ -116,7 +150,7 @@ tools: ## install the pinned OpenClaw and MCP clients into .tools
 		mkdir -p .tools && cp .ci/package.json .ci/package-lock.json .tools && \
 		cd .tools && $(PINNED) $(NPM_CI) && cp package-lock.json installed.json; }
 
-.tools/older/node_modules/openclaw/package.json:
+.tools/older/node_modules/openclaw/package.json: | tools
 	$(PINNED) npm install --no-audit --no-fund --prefix .tools/older openclaw@$(OLDER_OPENCLAW)
 
 clean: ## remove what was built

@@ -23,10 +23,10 @@ func Root(t T, elem ...string) string {
 	return filepath.Join(strings.TrimSpace(string(dir)), filepath.Join(elem...))
 }
 
-// Path returns a PATH on which the pinned tools come first.
+// Path returns a PATH on which the pinned tools come first, and on which the user's service manager is out of reach.
 func Path(t T) string {
 	t.Helper()
-	return Root(t, ".tools/node_modules/.bin") + ":" + Root(t, ".tools/conda/bin") + ":" + os.Getenv("PATH")
+	return Root(t, "host/testbed/noservice") + ":" + Root(t, ".tools/node_modules/.bin") + ":" + Root(t, ".tools/conda/bin") + ":" + os.Getenv("PATH")
 }
 
 // Tool returns the first program of that name on [Path].
@@ -81,9 +81,12 @@ func Plugin(t T) string {
 
 var builds sync.Map // make target to func() error
 
-// build makes a target once in each process.
+// build makes a target once in each process, unless make has built everything before it started the tests.
 func build(t T, target string) {
 	t.Helper()
+	if os.Getenv("KEPT_BUILT") != "" {
+		return
+	}
 	cmd := Command(t, "make", "-C", Root(t), target)
 	once, _ := builds.LoadOrStore(target, sync.OnceValue(func() error {
 		defer lockBuild(t)()
