@@ -6,6 +6,7 @@ import (
 	"slices"
 
 	"kept/guest/risk"
+	"kept/guest/setting"
 	"kept/guest/wire"
 )
 
@@ -16,7 +17,8 @@ type gates struct {
 	unread []risk.Rules // the rules without their patterns, those that block first
 }
 
-func compileGates(rules []risk.Rule) (gates, error) {
+func compileGates(typed []risk.Rule) (gates, error) {
+	rules, _ := setting.ToolGates(typed) // doctor names the mistakes
 	compiled, err := risk.Compile(rules)
 	if err != nil {
 		return gates{}, err

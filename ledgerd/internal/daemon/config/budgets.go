@@ -5,10 +5,9 @@ import (
 	"errors"
 	"fmt"
 	"math"
-	"regexp"
 	"strings"
 
-	"kept/guest/risk"
+	"kept/guest/setting"
 	"kept/ledgerd/internal/ledger/entry"
 )
 
@@ -22,7 +21,7 @@ type budgetTable struct {
 
 // budgetRule gives each agent that matches a budget of its own.
 type budgetRule struct {
-	agent *regexp.Regexp
+	matches func(agent string) bool
 	entry.Budget
 }
 
@@ -55,14 +54,16 @@ func (f *file) readBudgets(c *Config, report reporter) {
 		default:
 			report(at+"usd", errors.New("write an amount above 0, such as 5 or 0.50"))
 		}
-		c.budgets = append(c.budgets, budgetRule{agent: risk.Glob(word(table.Agent, "*")), Budget: b})
+		agents, err := setting.Agents(table.Agent)
+		report(at+"agent", err)
+		c.budgets = append(c.budgets, budgetRule{matches: agents.Matcher(), Budget: b})
 	}
 }
 
 // Budgets returns all that an agent has.
 func (c *Config) Budgets(agent string) (budgets []entry.Budget) {
 	for _, rule := range c.budgets {
-		if rule.agent.MatchString(agent) {
+		if rule.matches(agent) {
 			budgets = append(budgets, rule.Budget)
 		}
 	}

@@ -37,6 +37,9 @@ func (h Hours) Contains(now time.Time) bool {
 }
 
 func parseTimeOfDay(text string) (TimeOfDay, error) {
+	if strings.TrimSpace(text) == "24:00" {
+		return 0, nil
+	}
 	for _, layout := range []string{"15:04", "15:04:05", "3:04pm", "3pm"} {
 		if t, err := time.Parse(layout, strings.ToLower(strings.Join(strings.Fields(text), ""))); err == nil {
 			return TimeOfDay(t.Hour()*60 + t.Minute()), nil

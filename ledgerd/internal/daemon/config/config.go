@@ -36,6 +36,7 @@ type Config struct {
 	gates    []Gate
 	routines []routineRule
 	budgets  []budgetRule
+	mentions []mention
 }
 
 // Queue is work that any of its members may claim.

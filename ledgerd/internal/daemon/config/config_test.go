@@ -23,7 +23,7 @@ func save(t *testing.T, text string) string {
 	return path
 }
 
-func load(t *testing.T, path string, flags Settings) *Config {
+func loaded(t *testing.T, path string, flags Settings) *Config {
 	t.Helper()
 	c, err := Load(path, flags)
 	if err != nil {
@@ -48,21 +48,21 @@ queue = "prüfung"
 `
 
 func TestFileAsEditorsSaveIt(t *testing.T) {
-	want := load(t, save(t, sample), Settings{})
+	want := loaded(t, save(t, sample), Settings{})
 	if want.TTL != time.Hour || want.Quiet != (Hours{22 * 60, 7 * 60}) || want.Plans[0].Stages[0].Holder != "queue:prüfung" {
 		t.Fatalf("the sample reads as %+v", want)
 	}
 	windows := strings.ReplaceAll(sample, "\n", "\r\n")
 	utf16, _ := unicode.UTF16(unicode.LittleEndian, unicode.UseBOM).NewEncoder().String(windows)
 	for name, text := range map[string]string{"CRLF": windows, "BOM": "\uFEFF" + windows, "UTF-16": utf16, "no last line break": strings.TrimSpace(sample)} {
-		if got := load(t, save(t, text), Settings{}); !reflect.DeepEqual(got, want) {
+		if got := loaded(t, save(t, text), Settings{}); !reflect.DeepEqual(got, want) {
 			t.Errorf("%s: got %+v", name, got)
 		}
 	}
 }
 
 func TestFlagsOverrideTheFile(t *testing.T) {
-	c := load(t, save(t, sample), Settings{TTL: "5m", Alert: []string{"ntfy://ntfy.example/other"}})
+	c := loaded(t, save(t, sample), Settings{TTL: "5m", Alert: []string{"ntfy://ntfy.example/other"}})
 	if c.TTL != 5*time.Minute || !slices.Equal(c.Alerts, []string{"ntfy://ntfy.example/other"}) || c.Queue("prüfung") == nil {
 		t.Errorf("got %+v", c)
 	}
@@ -110,7 +110,7 @@ func TestMistakesNameTheLineAndTheCure(t *testing.T) {
 }
 
 func TestBudgetsAsPeopleTypeThem(t *testing.T) {
-	c := load(t, save(t, "[[budget]]\nagent = 'Ops*'\nusd = 5\nper = ' Month'\naction = 'HOLD'\n[[budget]]\ntokens = 2_000_000"), Settings{})
+	c := loaded(t, save(t, "[[budget]]\nagent = 'Ops*'\nusd = 5\nper = ' Month'\naction = 'HOLD'\n[[budget]]\ntokens = 2_000_000"), Settings{})
 	everyones := entry.Budget{Per: "day", Unit: entry.InTokens, Limit: 2e6}
 	for agent, want := range map[string][]entry.Budget{
 		"main":  {everyones},
@@ -126,13 +126,13 @@ func TestAddAlertKeepsTheRest(t *testing.T) {
 	const url = `generic://hook.example/a?b="c"`
 	for _, text := range []string{"", sample, "alert = []", "# alert = []\r\n[[queue]]\r\nname = 'alert'", "\uFEFF'alert' = [ # mine\n'ntfy://a/b',\n]"} {
 		path := save(t, text)
-		want := load(t, path, Settings{})
+		want := loaded(t, path, Settings{})
 		want.Alerts = append([]string{url}, want.Alerts...)
 		if err := AddAlert(path, url); err != nil {
 			t.Fatal(err)
 		}
 		edited, _ := os.ReadFile(path)
-		if got := load(t, path, Settings{}); !reflect.DeepEqual(got, want) || strings.Count(string(edited), "#") != strings.Count(text, "#") {
+		if got := loaded(t, path, Settings{}); !reflect.DeepEqual(got, want) || strings.Count(string(edited), "#") != strings.Count(text, "#") {
 			t.Errorf("%q became %q", text, edited)
 		}
 	}

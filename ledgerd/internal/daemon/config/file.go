@@ -28,6 +28,16 @@ type file struct {
 
 // Load returns the defaults, overridden by the file at path if there is one, and then by flags.
 func Load(path string, flags Settings) (*Config, error) {
+	return load(path, flags, false)
+}
+
+// LoadToServe is [Load] for a daemon that is to run here, so the programs and files that the settings name must be here
+// too. A command that only reads the ledger has no need of them.
+func LoadToServe(path string, flags Settings) (*Config, error) {
+	return load(path, flags, true)
+}
+
+func load(path string, flags Settings, toServe bool) (*Config, error) {
 	doc, err := read(path)
 	if err != nil {
 		return nil, err
@@ -51,12 +61,31 @@ func Load(path string, flags Settings) (*Config, error) {
 	f.readGates(&c, filepath.Dir(path), inFile)
 	f.readBudgets(&c, inFile)
 	f.readRoutines(&c, inFile)
+	c.mentions = f.mentions(lines)
+	if toServe {
+		c.needFiles(flags, inFile)
+	}
 	flags.applyTo(&c, ".", func(key string, err error) {
 		if err != nil {
 			mistakes = append(mistakes, fmt.Errorf("--%s: %w", strings.ReplaceAll(key, "_", "-"), err))
 		}
 	})
 	return &c, errors.Join(append(mistakes, c.checkExposure())...)
+}
+
+// needFiles reports each file that the settings name and this machine lacks, unless a flag replaces it.
+func (c *Config) needFiles(flags Settings, report reporter) {
+	if c.TLSCert != "" && flags.TLSCert == "" {
+		report("tls_cert", needFile(c.TLSCert))
+	}
+	if c.TLSKey != "" && flags.TLSKey == "" {
+		report("tls_key", needFile(c.TLSKey))
+	}
+	for i, gate := range c.gates {
+		if gate.Check != nil {
+			report(fmt.Sprintf("gate.%d.check", i), needRunnable(gate.Check))
+		}
+	}
 }
 
 // read returns the file in UTF-8, however it was saved. One that does not exist is empty.
@@ -80,8 +109,11 @@ func explain(path string, doc []byte, err error) error {
 		line, _ := bad.Position()
 		written := bytes.Split(doc, []byte("\n"))[line-1]
 		key, _, _ := strings.Cut(string(written), "=") // the value may hold a secret
-		return fmt.Errorf(`%s line %d: %s: %s; write text in straight quotes (ttl = "30m"), lists in brackets (alert = ["…"]) and tables as [[queue]]`,
-			path, line, strings.TrimSpace(key), strings.TrimPrefix(bad.Error(), "toml: "))
+		cure := `write text in straight quotes (ttl = "30m"), lists in brackets (alert = ["…"]) and tables as [[queue]]`
+		if strings.Contains(bad.Error(), "escape") {
+			cure = `text with a \ goes between single quotes, as in pattern = '\d+'`
+		}
+		return fmt.Errorf("%s line %d: %s: %s; %s", path, line, strings.TrimSpace(key), strings.TrimPrefix(bad.Error(), "toml: "), cure)
 	}
 	return fmt.Errorf("%s: %w", path, err)
 }

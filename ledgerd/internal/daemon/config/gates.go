@@ -5,12 +5,13 @@ import (
 	"crypto/sha256"
 	"errors"
 	"fmt"
-	"path/filepath"
+	"regexp"
 	"slices"
 	"strings"
 	"time"
 
 	"kept/guest/risk"
+	"kept/guest/setting"
 	"kept/ledgerd/internal/core/party"
 	"kept/ledgerd/internal/ledger/entry"
 )
@@ -76,26 +77,41 @@ func (g *Gate) Steps(doers []string) *entry.Steps {
 }
 
 func (f *file) readGates(c *Config, dir string, report reporter) {
+	alike := map[string]int{} // how many tables so far have the same agent and pattern
 	for i, table := range f.Gate {
 		at := func(key string, err error) { report(fmt.Sprintf("gate.%d.%s", i, key), err) }
 		sum := sha256.Sum256([]byte(table.Agent + "\x00" + table.Pattern))
 		g := Gate{ID: fmt.Sprintf("%x", sum[:4]), Reason: cmp.Or(table.Reason, fmt.Sprintf("it matches gate rule %d", i+1))}
+		if alike[g.ID]++; alike[g.ID] > 1 {
+			g.ID += fmt.Sprint("-", alike[g.ID])
+		}
 		table.readRule(&g, at)
 		table.readCheck(&g, dir, at)
 		table.readReview(&g, at)
+		for _, reviewer := range g.reviewers {
+			if q := c.Queue(reviewer); q != nil && q.Name != party.General {
+				at("reviewers", fmt.Errorf("%q is a queue, which cannot vote; name its members, or rename the queue", reviewer))
+			}
+		}
 		c.gates = append(c.gates, g)
 	}
 }
 
+// inSlashes is a pattern as JavaScript writes it. Among a tool's arguments it may be a path, but hardly in a task.
+var inSlashes = regexp.MustCompile(`^/([^/]+)/$`)
+
 func (t gateTable) readRule(g *Gate, report reporter) {
-	var err error
-	if g.matcher, err = risk.Compile([]risk.Rule{{Agent: t.Agent, Pattern: t.Pattern}}); err != nil {
-		report("pattern", fmt.Errorf(`%w; put a \ before characters that are meant literally`, errors.Unwrap(err)))
+	agents, err := setting.Agents(t.Agent)
+	report("agent", err)
+	pattern, err := setting.Pattern(inSlashes.ReplaceAllString(t.Pattern, "$1"))
+	if err == nil {
+		g.matcher, err = risk.Compile(setting.Gate{Agents: agents, Tools: setting.Globs{"*"}, Pattern: pattern}.Rules())
 	}
-	if t.Action != "" && t.Action != "ask" {
+	report("pattern", err)
+	if action := party.Fold(t.Action); action != "" && action != "ask" {
 		report("action", errors.New("a gate before a done always asks; remove this line"))
 	}
-	if !risk.Glob(cmp.Or(t.Tool, "*")).MatchString(DoneTool) {
+	if tools, _ := setting.Tools(t.Tool); !tools.Matcher()(DoneTool) {
 		report("tool", fmt.Errorf("these gates see only %s; to gate another tool, use the plugin's gates setting", DoneTool))
 	}
 }
@@ -103,36 +119,31 @@ func (t gateTable) readRule(g *Gate, report reporter) {
 func (t gateTable) readCheck(g *Gate, dir string, report reporter) {
 	g.Timeout = time.Minute
 	report("timeout", set(&g.Timeout, t.Timeout, positiveDuration))
-	switch {
-	case t.Check == nil && t.Timeout != "":
+	if t.Check != nil {
+		var err error
+		g.Check, err = readCommand(t.Check, dir)
+		report("check", err)
+	} else if t.Timeout != "" {
 		report("timeout", errors.New("it limits a check, and this gate has none; add check or remove this line"))
-	case t.Check == nil:
-	case len(t.Check) == 0 || strings.TrimSpace(t.Check[0]) == "":
-		report("check", errors.New(`name a program and its arguments, such as ["make", "-C", "/srv/shop", "test"]`))
-	case len(t.Check) == 1 && strings.Contains(strings.Split(t.Check[0], "/")[0], " "):
-		report("check", errors.New(`no shell splits it, so give each word by itself, such as ["make", "test"]`))
-	default:
-		g.Check = slices.Clone(t.Check)
-		if program := g.Check[0]; strings.Contains(program, "/") && !filepath.IsAbs(program) {
-			g.Check[0] = filepath.Join(dir, program)
-		}
 	}
 }
 
 func (t gateTable) readReview(g *Gate, report reporter) {
-	for _, name := range t.Reviewers {
-		agent, err := party.Agent(name, "")
+	var err error
+	if g.reviewers, err = readAgents(t.Reviewers...); err != nil {
 		report("reviewers", err)
-		if !slices.Contains(g.reviewers, agent) {
-			g.reviewers = append(g.reviewers, agent)
-		}
-	}
-	if len(g.reviewers) > MaxVoters {
-		report("reviewers", fmt.Errorf("a gate may have %d", MaxVoters))
+		return
 	}
 	report("quorum", setAtLeast(&g.quorum, t.Quorum, 1))
-	if g.quorum > len(g.reviewers) {
+	switch doers, _ := readAgents(t.Agent); { // a glob gives none
+	case len(g.reviewers) > MaxVoters:
+		report("reviewers", fmt.Errorf("a gate may have %d", MaxVoters))
+	case g.quorum > len(g.reviewers):
 		report("quorum", fmt.Errorf("%d can never be reached, since reviewers names %d", g.quorum, len(g.reviewers)))
+	case doers != nil && max(g.quorum, 1) == len(g.reviewers) &&
+		!slices.ContainsFunc(doers, func(doer string) bool { return !slices.Contains(g.reviewers, doer) }):
+		report("reviewers", fmt.Errorf("too few can vote, since nobody reviews their own work and the gate holds only that of %s; add a reviewer",
+			strings.Join(doers, ", ")))
 	}
 	g.person = t.Person != nil && *t.Person
 	if t.Person != nil && !g.person && t.Check == nil && g.reviewers == nil {

@@ -25,6 +25,9 @@ func locate(doc []byte) lines {
 		for keys := expr.Key(); keys.Next(); {
 			line = p.Shape(keys.Node().Raw).Start.Line
 			path += "." + strings.ToLower(string(keys.Node().Data))
+			if found[path[1:]] == 0 { // a table that only a deeper one declares
+				found[path[1:]] = line
+			}
 			n, isArray := latest[path]
 			if expr.Kind == unstable.ArrayTable && keys.IsLast() {
 				if isArray {

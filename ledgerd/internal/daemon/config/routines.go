@@ -3,10 +3,10 @@ package config
 import (
 	"errors"
 	"fmt"
-	"regexp"
+	"slices"
 	"strings"
 
-	"kept/guest/risk"
+	"kept/guest/setting"
 	"kept/ledgerd/internal/core/job"
 )
 
@@ -18,7 +18,8 @@ type routineTable struct {
 
 // routineRule is a policy for the routines whose names match.
 type routineRule struct {
-	name *regexp.Regexp
+	names   setting.Globs
+	matches func(name string) bool
 	job.Policy
 }
 
@@ -33,14 +34,27 @@ func (f *file) readRoutines(c *Config, report reporter) {
 			report(at+"ignore", errors.New("a routine that is ignored cannot also have to deliver; remove one of the two"))
 		}
 		policy := job.Policy{MustDeliver: table.MustDeliver, Ignore: table.Ignore}
-		c.routines = append(c.routines, routineRule{name: risk.Glob(name), Policy: policy})
+		names := setting.Names(name)
+		report(at+"name", c.addRoutine(routineRule{names: names, matches: names.Matcher(), Policy: policy}))
 	}
+}
+
+// addRoutine puts a rule last or, if an earlier one would always hide it, before that one: it is an exception to it.
+func (c *Config) addRoutine(rule routineRule) error {
+	at := slices.IndexFunc(c.routines, func(earlier routineRule) bool { return earlier.names.Covers(rule.names) })
+	if at < 0 {
+		at = len(c.routines)
+	} else if earlier := c.routines[at]; rule.names.Covers(earlier.names) && rule.Policy != earlier.Policy {
+		return errors.New("an earlier [[routine]] says something else of the same routines; remove one of the two")
+	}
+	c.routines = slices.Insert(c.routines, at, rule)
+	return nil
 }
 
 // Routine returns the policy of the first [[routine]] that matches a name.
 func (c *Config) Routine(name string) job.Policy {
 	for _, rule := range c.routines {
-		if rule.name.MatchString(name) {
+		if rule.matches(name) {
 			return rule.Policy
 		}
 	}

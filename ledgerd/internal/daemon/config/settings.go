@@ -5,7 +5,8 @@ import (
 	"fmt"
 	"net"
 	neturl "net/url"
-	"path/filepath"
+	"regexp"
+	"strconv"
 	"strings"
 	"time"
 	_ "time/tzdata" // a home server may have no zone database
@@ -41,12 +42,7 @@ type reporter func(key string, err error)
 
 // applyTo overrides c with each setting that was given. A relative path starts at dir.
 func (s *Settings) applyTo(c *Config, dir string, report reporter) {
-	inDir := func(path string) (string, error) {
-		if !filepath.IsAbs(path) {
-			path = filepath.Join(dir, path)
-		}
-		return filepath.Abs(path)
-	}
+	inDir := func(path string) (string, error) { return fullPath(dir, path) }
 	report("key_file", set(&c.KeyFile, s.KeyFile, inDir))
 	report("tls_cert", set(&c.TLSCert, s.TLSCert, inDir))
 	report("tls_key", set(&c.TLSKey, s.TLSKey, inDir))
@@ -65,13 +61,18 @@ func (s *Settings) applyTo(c *Config, dir string, report reporter) {
 	if s.Alert != nil {
 		c.Alerts = nil
 	}
-	for i, url := range s.Alert {
-		c.Alerts = append(c.Alerts, strings.TrimSpace(url))
-		if err := CheckAlert(c.Alerts[i]); err != nil {
-			report("alert", fmt.Errorf("URL %d: %w", i+1, err))
+	for _, typed := range s.Alert {
+		for url := range strings.SplitSeq(nextURL.ReplaceAllString(strings.TrimSpace(typed), "\x00$1"), "\x00") {
+			c.Alerts = append(c.Alerts, url)
+			if err := CheckAlert(url); err != nil {
+				report("alert", fmt.Errorf("URL %d: %w", len(c.Alerts), err))
+			}
 		}
 	}
 }
+
+// nextURL finds where a second URL begins in one string. A comma alone does not show it: a URL may list recipients.
+var nextURL = regexp.MustCompile(`[,;\s]+([a-zA-Z+]+://)`)
 
 // CheckAlert reports why url is not a receiver. The URL may hold a secret, so the error does not repeat it.
 func CheckAlert(url string) error {
@@ -81,6 +82,9 @@ func CheckAlert(url string) error {
 func parseHeartbeat(text string) (string, error) {
 	if u, err := neturl.Parse(text); err != nil || u.Host == "" || u.Scheme != "http" && u.Scheme != "https" {
 		return "", errors.New("write the monitor's URL, which begins with https:// or http://")
+	}
+	if nextURL.MatchString(text) {
+		return "", errors.New("write one URL; only one monitor is called")
 	}
 	return text, nil
 }
@@ -111,7 +115,8 @@ func positiveDuration(text string) (time.Duration, error) {
 }
 
 func parseAddress(text string) (string, error) {
-	if _, _, err := net.SplitHostPort(text); err != nil {
+	_, port, err := net.SplitHostPort(text)
+	if number, _ := strconv.Atoi(port); err != nil || number < 0 || number > 65535 || strings.ContainsAny(text, "/ ") {
 		return "", fmt.Errorf(`%q is not an address; write a host and a port, such as "127.0.0.1:7733"`, text)
 	}
 	return text, nil

@@ -38,10 +38,10 @@ func (f *file) readQueues(c *Config, report reporter) {
 		q := Queue{Name: party.Fold(table.Name), Allow: DefaultAllow}
 		report(at+"name", checkName(q.Name, names))
 		report(at+"allow", set(&q.Allow, table.Allow, positiveDuration))
-		for _, member := range table.Members {
-			agent, err := party.Agent(member, "")
+		if !slices.Contains(table.Members, "*") { // which is everyone, as no members is
+			var err error
+			q.Members, err = readAgents(table.Members...)
 			report(at+"members", err)
-			q.Members = append(q.Members, agent)
 		}
 		names, agents = append(names, q.Name), append(agents, q.Members...)
 		if q.Name == party.General {
@@ -88,9 +88,12 @@ func (t stageTable) read(c *Config, index int, report reporter) entry.Stage {
 	case (t.Assignee == "") == (t.Queue == ""):
 		report("queue", errors.New("a stage needs either an assignee or a queue; give exactly one"))
 	case t.Assignee != "":
-		agent, err := party.Agent(t.Assignee, "")
+		agents, err := readAgents(t.Assignee)
+		if len(agents) > 1 {
+			err = errors.New("a stage has one assignee; for any of several agents, give it a queue with those members")
+		}
 		report("assignee", err)
-		stage.Holder = agent
+		stage.Holder = strings.Join(agents, "")
 	case q == nil:
 		report("queue", fmt.Errorf("there is no queue %q; declare it in a [[queue]] or use one of %s", t.Queue, strings.Join(c.QueueNames(), ", ")))
 	default:

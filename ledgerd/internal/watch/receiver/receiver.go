@@ -84,7 +84,7 @@ func Check(address string) error {
 			"shoutrrr cannot send to it; write a URL such as ntfy://ntfy.sh/my-topic or generic+https://example.com/hook",
 		)
 	}
-	return nil
+	return needDestination(address)
 }
 
 // open does what shoutrrr's router does, except that the service has its client before it can log in.
