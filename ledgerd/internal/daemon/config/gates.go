@@ -13,7 +13,6 @@ import (
 	"kept/guest/risk"
 	"kept/guest/setting"
 	"kept/ledgerd/internal/core/party"
-	"kept/ledgerd/internal/ledger/entry"
 )
 
 // DoneTool is the tool that the daemon's gates see in every done, by whatever way it came.
@@ -44,36 +43,12 @@ type Gate struct {
 	person    bool
 }
 
-// GateFor returns the first gate that matches a done, or nil.
-func (c *Config) GateFor(agent string, texts ...string) *Gate {
-	return c.firstGate(func(g Gate) bool {
-		return g.matcher.Classify(risk.Action{Agent: agent, Tool: DoneTool, Texts: texts}).Gated
-	})
-}
-
 // Gate returns the gate that has an id, or nil.
 func (c *Config) Gate(id string) *Gate {
-	return c.firstGate(func(g Gate) bool { return g.ID == id })
-}
-
-func (c *Config) firstGate(wanted func(Gate) bool) *Gate {
-	if i := slices.IndexFunc(c.gates, wanted); i >= 0 {
+	if i := slices.IndexFunc(c.gates, func(g Gate) bool { return g.ID == id }); i >= 0 {
 		return &c.gates[i]
 	}
 	return nil
-}
-
-// Steps is what the gate asks of work that these agents did. It is nil if that is only a person's word.
-func (g *Gate) Steps(doers []string) *entry.Steps {
-	if g.Check == nil && g.reviewers == nil {
-		return nil
-	}
-	steps := &entry.Steps{Rule: g.ID, Check: g.Check != nil, Person: g.person}
-	if g.reviewers != nil {
-		steps.Reviewers = slices.DeleteFunc(slices.Clone(g.reviewers), func(r string) bool { return slices.Contains(doers, r) })
-		steps.Quorum = cmp.Or(g.quorum, len(steps.Reviewers), 1)
-	}
-	return steps
 }
 
 func (f *file) readGates(c *Config, dir string, report reporter) {
