@@ -91,9 +91,11 @@ func (v Viewer) Questions(s view.State) []*commitment.Commitment {
 	var questions []*commitment.Commitment
 	looked := 0
 	for c := range s.Commitments(list.Range().Backward()) {
-		if v.Answers(s, c) {
-			questions = append(questions, c)
-		}
+		s.Isolate(c.ID, func() {
+			if v.Answers(s, c) {
+				questions = append(questions, c)
+			}
+		})
 		looked++
 		if len(questions) == maxQuestions || looked == maxLooked {
 			break

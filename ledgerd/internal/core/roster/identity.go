@@ -38,7 +38,7 @@ func ForgetAgent(s view.State, agent string) {
 // MarkRestored notes that every gateway is known only from a backup.
 func MarkRestored(s view.State) {
 	for _, p := range Producers(s) {
-		p.Restored = true
+		p.Restored, p.Unstopped = true, ""
 		put(s, p)
 	}
 }

@@ -20,6 +20,8 @@ type Producer struct {
 	LastContact time.Time `json:"lastContact"`
 	LastHook    time.Time `json:"lastHook,omitzero"`
 	Goodbye     bool      `json:"goodbye,omitempty"`
+	// Unstopped is the boot that has run since the gateway last said goodbye. If another starts, that one was killed.
+	Unstopped string `json:"unstopped,omitempty"`
 	// Restored says that it is known only from a backup, and Called that it is asked to ping at once.
 	Restored bool `json:"restored,omitempty"`
 	Called   bool `json:"called,omitempty"`
@@ -76,11 +78,7 @@ func HasCalled(s view.State, agent string) bool {
 
 // Callers returns every agent that has called.
 func Callers(s view.State) []Caller {
-	var callers []Caller
-	for _, c := range store.Scan[Caller](s.Tx, store.Agents, store.Under("")) {
-		callers = append(callers, c)
-	}
-	return callers
+	return slices.Collect(store.ScanSound[Caller](s.Tx, store.Agents, store.Under("")))
 }
 
 // Named returns the agents that gateways have named.

@@ -39,15 +39,13 @@ type Digest struct {
 }
 
 // Digest returns what the next digest would say.
-func (s State) Digest() (d Digest) {
-	s.Tx.Sound(func() { d, _ = store.Get[Digest](s.Tx, store.Alerts, digestKey) })
-	return d
+func (s State) Digest() Digest {
+	return shared[Digest](s, store.Alerts, digestKey)
 }
 
 // LastDigest is when the latest digest was raised.
-func (s State) LastDigest() (at time.Time) {
-	s.Tx.Sound(func() { at, _ = store.Get[time.Time](s.Tx, store.Alerts, lastDigestKey) })
-	return at
+func (s State) LastDigest() time.Time {
+	return shared[time.Time](s, store.Alerts, lastDigestKey)
 }
 
 // Undecided yields the commitments that wait for the operator's decision: those at a gate, then those escalated.

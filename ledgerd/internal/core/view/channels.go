@@ -69,16 +69,18 @@ func (s State) Recent(channels []string, since int64) (messages []wire.Message, 
 	for _, channel := range channels {
 		id, n := party.ChannelID(channel), 0
 		after := store.Under(store.Key(channel) + "/").After(messageKey(channel, since))
-		for _, m := range store.Scan[message](s.Tx, store.Messages, after.Backward()) {
+		for m := range store.ScanSound[message](s.Tx, store.Messages, after.Backward()) {
 			if n++; n > WindowSize {
 				evicted = max(evicted, m.MessageSeq)
 				break
 			}
 			if !seen[m.MessageSeq] {
 				seen[m.MessageSeq] = true
+				var content string
+				s.Isolate(m.Commitment, func() { content = s.Words(m.Text) })
 				messages = append(messages, wire.Message{
 					WindowSeq: m.MessageSeq, ChannelID: id, ChannelName: channel, MessageType: string(m.Type), SenderID: m.Sender,
-					CorrelationID: m.Commitment, InReplyTo: m.InReplyTo, Content: s.Words(m.Text), ReceivedAt: m.At,
+					CorrelationID: m.Commitment, InReplyTo: m.InReplyTo, Content: content, ReceivedAt: m.At,
 				})
 			}
 		}

@@ -1,30 +1,81 @@
 package view
 
 import (
-	"slices"
+	"fmt"
+	"strings"
+	"time"
 
 	"kept/ledgerd/internal/core/commitment"
 	"kept/ledgerd/internal/ledger/store"
+	"kept/ledgerd/internal/text/display"
 )
 
-// What is written here follows from no entry. It is written only among views that are damaged already, and a rebuild ends it.
+// What is written here follows from no entry. It is written only after a fault, and a rebuild ends it.
 
-const damageKey = "damage"
+const faultsKey = "faults"
 
-// KnownDamage is the damage that a person has been told of since the last rebuild, or empty.
-func (s State) KnownDamage() string {
-	what, _ := store.Get[string](s.Tx, store.Alerts, damageKey)
-	return what
+// Isolate runs the step that deals with one commitment, job or turn, so that a fault in it stops no other. It reports
+// whether the step ran to its end. If not, the step has changed nothing in the store, and a person is told.
+func (s State) Isolate(id string, step func()) bool {
+	return s.Tx.Isolate(id, step)
 }
 
-// NoteDamage sets [State.KnownDamage].
-func (s State) NoteDamage(what string) {
-	s.Tx.Put(store.Alerts, damageKey, what)
+// KnownFault is something that has been set aside since the last rebuild.
+type KnownFault struct {
+	ID    string `json:"id,omitempty"`
+	Cause string `json:"cause"`
+	// ToldAt is zero if it raised no alert, because another with the same cause had just done so.
+	ToldAt time.Time `json:"toldAt,omitzero"`
 }
 
-// DropTimer stops the watch over a commitment that cannot be acted on, so that it holds up no other.
-func (s State) DropTimer(c *commitment.Commitment) {
-	for _, l := range slices.DeleteFunc(listings(c), func(l listing) bool { return l.list != Timers }) {
-		s.Tx.Delete(store.Lists, l.key())
+func (f KnownFault) String() string {
+	if f.ID == "" {
+		return f.Cause
 	}
+	return display.ShortID(f.ID) + " was set aside: " + f.Cause
+}
+
+// KnownFaults returns what has been set aside since the last rebuild.
+func (s State) KnownFaults() (known []KnownFault) {
+	s.Tx.Sound(func() { known, _ = store.Get[[]KnownFault](s.Tx, store.Meta, faultsKey) })
+	return known
+}
+
+// SetKnownFaults replaces [State.KnownFaults].
+func (s State) SetKnownFaults(known []KnownFault) {
+	s.Tx.Put(store.Meta, faultsKey, known)
+}
+
+// ForgetFaults ends [State.KnownFaults], once the views are whole again.
+func (s State) ForgetFaults() {
+	s.Tx.Delete(store.Meta, faultsKey)
+}
+
+// KnownDamage is [State.KnownFaults] in one line, or empty.
+func (s State) KnownDamage() string {
+	const most = 10
+	var parts []string
+	known := s.KnownFaults()
+	for _, f := range known[:min(len(known), most)] {
+		parts = append(parts, f.String())
+	}
+	if len(known) > most {
+		parts = append(parts, fmt.Sprintf("and %d more, which the daemon's log names", len(known)-most))
+	}
+	return strings.Join(parts, ". ")
+}
+
+// IsolateIn is [State.Isolate] for a step that must take c off a list, such as [Timers]. After a fault it takes c off
+// that list itself, so that c holds up nothing behind it. A rebuild puts it back.
+func (s State) IsolateIn(from List, c *commitment.Commitment, step func()) bool {
+	before := *c
+	if s.Isolate(c.ID, step) {
+		return true
+	}
+	for _, l := range listings(&before) {
+		if l.list == from {
+			s.Tx.Delete(store.Lists, l.key())
+		}
+	}
+	return false
 }

@@ -40,9 +40,8 @@ func (b *Backlog) count(missed bool) {
 }
 
 // Gateway returns what is known of a gateway, which is nothing if it is new or its row is damaged.
-func (s State) Gateway(id string) (g Gateway) {
-	s.Tx.Sound(func() { g, _ = store.Get[Gateway](s.Tx, store.Gateways, store.Key(id)) })
-	return g
+func (s State) Gateway(id string) Gateway {
+	return shared[Gateway](s, store.Gateways, store.Key(id))
 }
 
 func (s State) applyToGateway(e *entry.Entry) {
@@ -51,7 +50,9 @@ func (s State) applyToGateway(e *entry.Entry) {
 	case entry.Gap:
 		change(func(g *Gateway) { g.Gaps, g.Lost, g.LastGap = g.Gaps+1, g.Lost+e.Count, e.Seq })
 		s.relist(store.Number(e.Seq), nil, []listing{{list: Gaps, order: store.Number(e.Seq)}})
-		s.note(e.At, entry.Note{Topic: TopicGap, Count: e.Count})
+		if e.Count > 0 { // a gateway that was killed may have lost nothing
+			s.note(e.At, entry.Note{Topic: TopicGap, Count: e.Count})
+		}
 	case entry.GatewayStarted:
 		change(func(g *Gateway) { g.Started = e.At })
 	case entry.GatewaySilent, entry.GatewayReturned, entry.GatewayForgotten:

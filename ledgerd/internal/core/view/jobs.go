@@ -51,7 +51,7 @@ func (s State) jobsWithin(l List, r store.Range) iter.Seq[*job.Job] {
 		}
 		for id := range s.IDs(r) {
 			var j *job.Job
-			sound := s.Tx.Sound(func() {
+			sound := s.Isolate(id, func() {
 				if j = s.Job(id); j == nil {
 					s.Tx.Missing(store.Jobs, id)
 				}

@@ -30,34 +30,60 @@ func (l listing) key() string {
 func (s State) relist(id string, before, after []listing) {
 	lengths := map[List]int64{}
 	for _, l := range before {
+		lengths[l.list]--
+	}
+	for _, l := range after {
+		lengths[l.list]++
+	}
+	for l, n := range lengths { // first, since a damaged length is counted again from the rows
+		s.count(string(l), n)
+	}
+	for _, l := range before {
 		if !slices.Contains(after, l) {
 			s.Tx.Delete(store.Lists, l.key())
-			lengths[l.list]--
 		}
 	}
 	for _, l := range after {
 		if !slices.Contains(before, l) {
 			s.Tx.Put(store.Lists, l.key(), id)
-			lengths[l.list]++
 		}
-	}
-	for l, n := range lengths {
-		s.count(string(l), n)
 	}
 }
 
 func (s State) count(name string, n int64) {
-	switch total := s.counter(name) + n; {
-	case n == 0:
-	case total == 0:
+	if n == 0 {
+		return
+	}
+	if total := s.counter(name) + n; total == 0 {
 		s.Tx.Delete(store.Counters, name)
-	default:
+	} else {
 		s.Tx.Hold(store.Counters, name, total)
 	}
 }
 
-func (s State) counter(name string) int64 {
-	n, _ := store.Get[int64](s.Tx, store.Counters, name)
+func (s State) counter(name string) (n int64) {
+	if s.Tx.Sound(func() { n, _ = store.Get[int64](s.Tx, store.Counters, name) }) {
+		return n
+	}
+	return s.recount(name)
+}
+
+// recount stands in for a damaged counter, on which much else may depend. One that counts no rows starts again from 0.
+func (s State) recount(name string) (n int64) {
+	switch name {
+	case alertCounter:
+		for range s.Tx.Rows(store.Alerts, store.Under("0")) {
+			n++
+		}
+	case messageCounter:
+		for m := range store.ScanSound[message](s.Tx, store.Messages, store.Under("")) {
+			n = max(n, m.MessageSeq)
+		}
+	default:
+		for range s.Tx.Rows(store.Lists, List(name).Range()) {
+			n++
+		}
+	}
 	return n
 }
 
@@ -114,7 +140,7 @@ func (s State) Commitments(r store.Range) iter.Seq[*commitment.Commitment] {
 	return func(yield func(*commitment.Commitment) bool) {
 		for id := range s.IDs(r) {
 			var c *commitment.Commitment
-			sound := s.Tx.Sound(func() {
+			sound := s.Isolate(id, func() {
 				if c = s.Commitment(id); c == nil {
 					s.Tx.Missing(store.Commitments, id)
 				}

@@ -36,7 +36,7 @@ func (s State) applyToSpending(e *entry.Entry) {
 		row := Spending{Spent: *e.Spent, Agent: e.Actor, Model: e.Model}
 		row.At = row.At.Truncate(tallyPeriod)
 		key := store.Key(row.Agent, stamp(row.At), row.Model, row.For)
-		earlier, _ := store.Get[Spending](s.Tx, store.Spending, key)
+		earlier := shared[Spending](s, store.Spending, key)
 		row.Usage = row.Plus(earlier.Usage)
 		s.Tx.Hold(store.Spending, key, row)
 		s.Tx.Hold(store.Counters, spentCounter+store.Key(row.Agent), s.SpentInAll(row.Agent).Plus(e.Spent.Usage))
@@ -64,8 +64,7 @@ const spentCounter = "#spent/"
 
 // SpentInAll is all that an agent has ever used.
 func (s State) SpentInAll(agent string) entry.Usage {
-	total, _ := store.Get[entry.Usage](s.Tx, store.Counters, spentCounter+store.Key(agent))
-	return total
+	return shared[entry.Usage](s, store.Counters, spentCounter+store.Key(agent))
 }
 
 // Spenders returns the agents that have used anything.

@@ -53,8 +53,12 @@ func (s State) Tallies(since time.Time) []Tally {
 	within.From = stamp(since.Add(-48 * time.Hour)) // before that day began, however the clocks changed
 	var tallies []Tally
 	index := map[[2]string]int{}
-	for key, t := range store.Scan[Tally](s.Tx, store.Tallies, within) {
-		number, _, _ := strings.Cut(key, "/")
+	for row := range s.Tx.Rows(store.Tallies, within) {
+		t, sound := store.DecodeSound[Tally](s.Tx, store.Tallies, row)
+		if !sound {
+			continue
+		}
+		number, _, _ := strings.Cut(row.Key, "/")
 		millis, _ := strconv.ParseInt(number, 10, 64) // stamp wrote it
 		t.Day = time.UnixMilli(millis).In(since.Location()).Format(time.DateOnly)
 		i, known := index[[2]string{t.Day, t.Agent}]
@@ -111,6 +115,6 @@ func (s State) tally(e *entry.Entry, before, after *commitment.Commitment) {
 
 func (s State) addTally(at time.Time, t Tally) {
 	key := store.Key(stamp(at.Truncate(tallyPeriod)), t.Agent)
-	sum, _ := store.Get[Tally](s.Tx, store.Tallies, key)
+	sum := shared[Tally](s, store.Tallies, key)
 	s.Tx.Hold(store.Tallies, key, t.Plus(sum))
 }

@@ -44,9 +44,16 @@ func get[T any](s State, t store.Table, id string) *T {
 	return nil
 }
 
-// update changes a row, starting from the zero T if there is none.
+// shared returns a row that many items depend on, such as a day's total, or the zero T if there is none. A damaged one
+// counts as none, so that it stops none of those items. A rebuild brings back what it held.
+func shared[T any](s State, t store.Table, key string) (row T) {
+	s.Tx.Sound(func() { row, _ = store.Get[T](s.Tx, t, key) })
+	return row
+}
+
+// update changes a row, starting from what [shared] gives.
 func update[T any](s State, t store.Table, key string, change func(*T)) {
-	row, _ := store.Get[T](s.Tx, t, key)
+	row := shared[T](s, t, key)
 	change(&row)
 	s.Tx.Put(t, key, &row)
 }

@@ -52,7 +52,7 @@ func EndPause(tx *writer.Tx) {
 		if tx.Full() {
 			return
 		}
-		Observe(tx, Watchdog, c, commitment.PauseOver{})
+		tx.IsolateIn(view.Paused, c, func() { Observe(tx, Watchdog, c, commitment.PauseOver{}) })
 	}
 	commitments, alerts := tx.HeldByPause()
 	summary := Watchdog.Entry(entry.AlertRaised, "")

@@ -18,7 +18,8 @@ type health struct {
 	failure error // of the last transaction that had anything to store
 	// appendFailed says that entries could not be stored, and none has been since.
 	appendFailed bool
-	damage       *store.RowError
+	// faults is what has been set aside, and is not in the ledger yet.
+	faults []store.Fault
 }
 
 // Check reports why the ledger cannot be written. It returns nil only if a write has succeeded within the given time
@@ -66,21 +67,4 @@ func (w *Writer) noteCommit(did outcome, err error) {
 		h.failure, h.wroteAt = nil, w.Now()
 		h.appendFailed = h.appendFailed && !did.grew && !did.probedLog
 	}
-}
-
-func (w *Writer) noteDamage(tx *store.Tx) {
-	if row := tx.Damage(); row != nil {
-		w.mu.Lock()
-		defer w.mu.Unlock()
-		w.health.damage = row
-	}
-}
-
-// TakeDamage returns a damaged row that some read or command has met since the last call, or nil.
-func (w *Writer) TakeDamage() *store.RowError {
-	w.mu.Lock()
-	defer w.mu.Unlock()
-	row := w.health.damage
-	w.health.damage = nil
-	return row
 }

@@ -42,24 +42,18 @@ func (tx *Tx) Append(e *entry.Entry) view.Subject {
 func (tx *Tx) AppendTo(about view.Subject, e *entry.Entry) {
 	e.At, e.Prev = tx.Now, about.Last()
 	e.Deadline, e.Until, e.NotBefore = Instant(e.Deadline), Instant(e.Until), Instant(e.NotBefore)
+	tree := tx.tree
+	tx.Tx.OnUndo(func() { tx.tree = tree })
 	tx.tree = tx.Log.Append(tx.tree, e)
 	tx.Apply(e, about)
-}
-
-// Try runs one step of a command. If the step fails or meets a damaged row, it has changed nothing.
-func (tx *Tx) Try(step func() error) error {
-	tree, logs := tx.tree, tx.logs
-	err := tx.Tx.Try(step)
-	if err != nil {
-		tx.tree, tx.logs = tree, logs
-	}
-	return err
 }
 
 // Report logs a message once the command is on disk.
 func (tx *Tx) Report(level slog.Level, message string, args ...any) {
 	record := slog.NewRecord(tx.Now, level, message, 0)
 	record.Add(args...)
+	logs := tx.logs
+	tx.Tx.OnUndo(func() { tx.logs = logs })
 	tx.logs = append(tx.logs, record)
 }
 

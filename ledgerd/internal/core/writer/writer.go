@@ -110,9 +110,11 @@ func Read[T any](ctx context.Context, w *Writer, ask func(Snapshot) (T, error)) 
 		if err := view.Of(tx).Usable(); err != nil {
 			return err
 		}
-		result, err = ask(w.snapshot(tx))
-		w.noteDamage(tx)
-		return err
+		defer w.noteFaults(tx)
+		return tx.Try(func() (err error) {
+			result, err = ask(w.snapshot(tx))
+			return err
+		})
 	})
 	return result, err
 }
@@ -147,13 +149,13 @@ func (w *Writer) commit(ctx context.Context, first *command) {
 				group = append(group, next)
 			}
 		}
+		first.logs = append(first.logs, w.recordOwnFaults(tx)...)
 		did.grew = tx.tree.Size > size
 		if did.grew {
 			tx.Save(tx.tree)
 		}
 		did.wrote, did.end = stored.Written(), w.sight(tx)
 		did.probedLog = tx.probedLog
-		w.noteDamage(stored)
 		return nil
 	})
 	w.noteCommit(did, err)
@@ -194,7 +196,7 @@ func (w *Writer) try(tx *Tx, c *command) {
 		return
 	}
 	tx.Now, tx.logs = Instant(w.Now()), nil
-	c.err = tx.Try(func() error { return c.run(tx) })
+	c.err = tx.Tx.Try(func() error { return c.run(tx) })
 	c.logs = tx.logs
 }
 

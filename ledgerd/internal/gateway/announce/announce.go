@@ -62,7 +62,8 @@ func Matching(s writer.Snapshot, site, fingerprint string) []Call {
 }
 
 func pending(s writer.Snapshot, site string) []Call {
-	all, _ := bySite.Get(s.State, siteKey(site))
+	var all []Call
+	s.Tx.Sound(func() { all, _ = bySite.Get(s.State, siteKey(site)) })
 	return slices.DeleteFunc(all, func(c Call) bool { return c.Until.Before(s.Now) })
 }
 

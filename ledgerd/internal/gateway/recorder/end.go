@@ -28,7 +28,7 @@ type ended struct {
 // end follows a turn's settling.
 func (in *batch) end(t *commitment.Turn, ev *wire.Event) {
 	by := work.InTurn(t)
-	end := ended{batch: in, turn: t, event: ev, by: by, viewer: by.Viewer(in.Snapshot), woken: work.WokenFor(in.Snapshot, t)}
+	end := ended{batch: in, turn: t, event: ev, by: by, viewer: by.Viewer(in.Snapshot), woken: in.readable(work.WokenFor(in.Snapshot, t))}
 
 	evidence, wanting := end.judge(ev.Claims)
 	own := in.Commitment(t.ID)
@@ -39,7 +39,9 @@ func (in *batch) end(t *commitment.Turn, ev *wire.Event) {
 		})
 	}
 	end.takeBackEscalations()
-	end.settleWakes()
+	for _, id := range end.woken {
+		in.Isolate(id, func() { end.settleWake(id) })
+	}
 	owed := end.owedHere()
 	end.takeSettled(owed)
 	owed = slices.DeleteFunc(owed, func(c *commitment.Commitment) bool { return !c.Live() })
@@ -55,6 +57,13 @@ func (in *batch) end(t *commitment.Turn, ev *wire.Event) {
 	if own == nil {
 		audience.Forget(in.State, t.ID)
 	}
+}
+
+// readable leaves out the commitments whose rows are damaged, so that they cost the turn none of its other work.
+func (in *batch) readable(ids []string) []string {
+	return slices.DeleteFunc(slices.Clone(ids), func(id string) bool {
+		return !in.Isolate(id, func() { audience.Of(in.State, in.Commitment(id)) })
+	})
 }
 
 // reached reports whether the turn's reply reached c's audience.
@@ -81,7 +90,7 @@ func (end ended) takeBackEscalations() {
 	for _, c := range end.viewer.Questions(end.State) {
 		asked := c.EscalatedBy(end.turn.Agent) && c.Escalation.Turn != end.turn.ID
 		if asked && end.viewer.Hears(audience.Of(end.State, c)) {
-			work.Observe(end.Tx, end.by, c, commitment.Resume{})
+			end.Isolate(c.ID, func() { work.Observe(end.Tx, end.by, c, commitment.Resume{}) })
 		}
 	}
 }
@@ -94,9 +103,12 @@ func (end ended) owedHere() []*commitment.Commitment {
 	var owed []*commitment.Commitment
 	looked := 0
 	for c := range end.In(view.OwedIn(end.viewer.Place)) {
-		if end.viewer.Shares(end.State, c) {
-			owed = append(owed, c)
-		}
+		end.Isolate(c.ID, func() {
+			end.Words(c.Task) // what follows compares each task with the reply, and must be able to read it
+			if end.viewer.Shares(end.State, c) {
+				owed = append(owed, c)
+			}
+		})
 		looked++
 		if looked == maxLooked {
 			break
@@ -137,7 +149,7 @@ func (end ended) tellWhatItDidNot() {
 	t := end.turn
 	ids := slices.Concat(end.woken, t.Committed, t.Continued, t.Closed)
 	slices.Sort(ids)
-	for _, id := range slices.Compact(ids) {
+	for _, id := range end.readable(slices.Compact(ids)) {
 		c := end.Commitment(id)
 		if c.Unsaid.Turn != t.ID {
 			continue

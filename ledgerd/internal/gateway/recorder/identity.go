@@ -50,17 +50,3 @@ func succeed(tx *writer.Tx, gateway, site string) {
 		tx.Report(slog.LevelInfo, "a new gateway takes over from the one in the backup", "gateway", gateway, "was", old.Gateway)
 	}
 }
-
-// causeMissing is the cause of a gap that only the events' numbers show: the ledger had them, and lost them in a restore.
-const causeMissing = "missing"
-
-// noteJump records a gap for the events between the last one stored and ev. A gap of the plugin's own may stand for some.
-func (in *batch) noteJump(through uint64, ev *wire.Event) {
-	missing := int(min(ev.Seq-through-1, 1<<30))
-	if ev.Kind == wire.Gap {
-		missing -= ev.Count
-	}
-	if missing > 0 {
-		in.event(&wire.Event{At: ev.At, Kind: wire.Gap, Seen: wire.Seen{Count: missing, Cause: causeMissing}})
-	}
-}

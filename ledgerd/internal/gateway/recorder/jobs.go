@@ -22,11 +22,13 @@ func (in *batch) jobEvent(ev *wire.Event) (whole bool) {
 		if in.Full() {
 			return false
 		}
-		known := in.Job(report.ID)
-		stale := ev.Kind == wire.JobsListed && known != nil && known.Boot == in.boot && known.ObservedAt >= ev.ListedAt
-		if !stale && (known == nil || known.Gateway == in.gateway) {
-			in.takeReport(ev, known, report)
-		}
+		in.Isolate(report.ID, func() {
+			known := in.Job(report.ID)
+			stale := ev.Kind == wire.JobsListed && known != nil && known.Boot == in.boot && known.ObservedAt >= ev.ListedAt
+			if !stale && (known == nil || known.Gateway == in.gateway) {
+				in.takeReport(ev, known, report)
+			}
+		})
 	}
 	if ev.Kind != wire.JobsListed || len(ev.Jobs) == wire.MaxJobs {
 		return true
@@ -37,7 +39,7 @@ func (in *batch) jobEvent(ev *wire.Event) (whole bool) {
 		}
 		listed := slices.ContainsFunc(ev.Jobs, func(report wire.Job) bool { return report.ID == j.ID })
 		if j.Kind == entry.JobScheduled && !listed && (j.Boot != in.boot || j.ObservedAt < ev.ListedAt) {
-			in.changeJob(ev, j, vanished(j.Job, in.Now))
+			in.Isolate(j.ID, func() { in.changeJob(ev, j, vanished(j.Job, in.Now)) })
 		}
 	}
 	return true
@@ -118,7 +120,7 @@ func (in *batch) changeJob(ev *wire.Event, j *job.Job, now entry.Job, turns ...s
 
 	wished := t == nil && ev.Kind == wire.JobChanged && was.State != entry.JobRunning || t != nil && t.Trigger == wire.TriggerUser
 	for _, id := range j.Commitments {
-		in.tellOfJob(in.Commitment(id), j, commitment.JobNews{Job: j.Job, Wished: wished})
+		in.Isolate(id, func() { in.tellOfJob(in.Commitment(id), j, commitment.JobNews{Job: j.Job, Wished: wished}) })
 	}
 	if now.Recurs || j.Incident.Cause != "" {
 		work.ReviewRoutine(in.Tx, j)
@@ -165,7 +167,7 @@ func (in *batch) jobReported(ev *wire.Event) {
 			Kind: entry.JobReported, Actor: j.Agent, Gateway: in.gateway, Boot: in.boot, Turn: ev.Turn, ObservedAt: ev.At,
 			Job: new(j.Job), JobTurns: turns[max(0, len(turns)-maxJobTurns):],
 		})
-		for _, id := range j.Commitments {
+		for _, id := range in.readable(j.Commitments) {
 			c := in.Commitment(id)
 			a, chat := audience.Of(in.State, c), *ev.Audience
 			chat.Channel = cmp.Or(chat.Channel, a.Chat.Channel) // a message call may name only its target
@@ -188,7 +190,7 @@ func (in *batch) loseEarlierJobs() bool {
 		if j.Kind != entry.JobScheduled && j.Boot != in.boot {
 			lost := j.Job
 			lost.State, lost.Outcome = entry.JobOver, entry.JobLost
-			in.changeJob(&wire.Event{}, j, lost)
+			in.Isolate(j.ID, func() { in.changeJob(&wire.Event{}, j, lost) })
 		}
 	}
 	return true
@@ -205,8 +207,10 @@ func Watch(s writer.Snapshot, gateway string) wire.Watch {
 			case l.Kind == entry.JobScheduled:
 				watch.Scheduler = true
 			case len(watch.Tasks) < maxWatched:
-				task.Session = cmp.Or(audience.OfJob(s.State, l.ID).Session, c.Conversation)
-				watch.Tasks = append(watch.Tasks, task)
+				s.Isolate(l.ID, func() {
+					task.Session = cmp.Or(audience.OfJob(s.State, l.ID).Session, c.Conversation)
+					watch.Tasks = append(watch.Tasks, task)
+				})
 			}
 		}
 	}

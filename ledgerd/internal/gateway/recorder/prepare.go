@@ -34,9 +34,6 @@ const (
 	maxNumber    = 1<<53 - 1 // what every JSON reader holds exactly
 )
 
-// causeUnreadable is the cause of a gap that stands for an event which the daemon could not use.
-const causeUnreadable = "unreadable"
-
 var (
 	gatewayID   = regexp.MustCompile(`^[\w.:-]{1,128}$`)
 	digestNames = []string{"prompt", "injected", "arguments", "result"}

@@ -13,7 +13,6 @@ import (
 	"kept/ledgerd/internal/core/roster"
 	"kept/ledgerd/internal/core/view"
 	"kept/ledgerd/internal/core/work"
-	"kept/ledgerd/internal/core/working"
 	"kept/ledgerd/internal/core/writer"
 	"kept/ledgerd/internal/gateway/announce"
 	"kept/ledgerd/internal/ledger/entry"
@@ -35,9 +34,6 @@ type Recorder struct {
 	Fingerprint func(tool string, args []byte) string
 }
 
-// boots holds the number of the last event stored of each boot.
-var boots = working.Boots[uint64]()
-
 // Take stores a batch from a gateway that holds site's token.
 func (r Recorder) Take(ctx context.Context, site string, b *wire.Batch) (wire.Ack, error) {
 	gateway, err := gatewayName(b.Gateway, b.Boot, site)
@@ -55,7 +51,9 @@ func (r Recorder) Take(ctx context.Context, site string, b *wire.Batch) (wire.Ac
 				lastGap: tx.Gateway(gateway).LastGap,
 			}
 			if ack.Through, whole = in.events(b.Events); whole {
-				in.announce(r, b.Announcements)
+				for _, a := range b.Announcements {
+					in.Isolate(a.Turn, func() { in.announce(r, a) })
+				}
 			}
 			return nil
 		})
@@ -65,44 +63,54 @@ func (r Recorder) Take(ctx context.Context, site string, b *wire.Batch) (wire.Ac
 
 // events stores the events that are new, as far as the transaction has room.
 func (in *batch) events(events []wire.Event) (through uint64, whole bool) {
-	key := working.Key(in.gateway, in.boot)
-	stored, _ := boots.Get(in.State, key)
-	through, whole = stored, true
-	var last wire.Kind
-	hooked := false
-	var languages []bool
+	stored := in.progress()
+	var taken []*wire.Event
+	whole = true
 	for i := range events {
 		ev := &events[i]
-		if ev.Seq <= through {
+		if stored.has(ev.Seq) {
 			continue
 		}
 		if whole = !in.Full(); whole {
-			in.noteJump(through, ev)
-			through = ev.Seq - 1
-			whole = in.take(ev)
+			in.noteJump(&stored, ev)
+			if !in.Isolate(ev.Turn, func() { whole = in.take(ev) }) {
+				in.gap(ev, causeSetAside, 1)
+			}
 		}
 		if !whole {
 			break
 		}
-		if ev.Kind == wire.TurnCompleted && ev.Replied && ev.Trigger == wire.TriggerUser {
-			languages = append(languages, ev.Foreign)
+		stored.add(ev.Seq)
+		taken = append(taken, ev)
+	}
+	if taken != nil || !whole {
+		in.saveProgress(stored)
+	}
+	if taken != nil {
+		in.heard(taken)
+	}
+	return stored.through, whole
+}
+
+// heard brings the roster up to date with the events that were just stored.
+func (in *batch) heard(events []*wire.Event) {
+	succeed(in.Tx, in.gateway, in.site)
+	roster.Contact(in.State, in.gateway, in.site, in.Now, func(p *roster.Producer) {
+		for _, ev := range events {
+			p.Goodbye = ev.Kind == wire.GatewayStopped
+			switch {
+			case p.Goodbye && p.Unstopped == in.boot:
+				p.Unstopped = ""
+			case ev.Kind == wire.GatewayStarted:
+				p.Unstopped = in.boot
+			case ev.Turn != "":
+				p.Unstopped, p.LastHook = in.boot, in.Now
+			}
+			if ev.Kind == wire.TurnCompleted && ev.Replied && ev.Trigger == wire.TriggerUser {
+				p.NoteReply(ev.Foreign)
+			}
 		}
-		through, last, hooked = ev.Seq, ev.Kind, hooked || ev.Turn != ""
-	}
-	if through > stored {
-		succeed(in.Tx, in.gateway, in.site)
-		boots.Put(in.State, key, through)
-		roster.Contact(in.State, in.gateway, in.site, in.Now, func(p *roster.Producer) {
-			p.Goodbye = last == wire.GatewayStopped
-			for _, foreign := range languages {
-				p.NoteReply(foreign)
-			}
-			if hooked {
-				p.LastHook = in.Now
-			}
-		})
-	}
-	return through, whole
+	})
 }
 
 // take reports whether the transaction had room for all that follows from an event. If not, it comes again.
@@ -117,7 +125,8 @@ func (in *batch) take(ev *wire.Event) bool {
 	case wire.JobReported:
 		in.jobReported(ev)
 	case wire.GatewayStarted:
-		in.giveUpReadings(in.Now)
+		in.noteKill(ev)
+		in.Tx.Tx.Sound(func() { in.giveUpReadings(in.Now) })
 		if !in.failEarlierTurns() || !in.loseEarlierJobs() {
 			return false
 		}
@@ -140,13 +149,15 @@ func (in *batch) event(ev *wire.Event) {
 	}
 	in.Append(e)
 	if e.Kind == entry.Gap {
+		before := in.lastGap
+		in.Tx.Tx.OnUndo(func() { in.lastGap = before })
 		in.lastGap = e.Seq
 	}
 	if e.Kind == entry.GatewayStarted {
 		dropLostWakes(in.Tx, in.gateway, nil)
 		for c := range in.In(view.FollowedIn(in.gateway)) {
 			if !in.Full() {
-				work.Observe(in.Tx, work.Watchdog, c, commitment.GatewayBack{})
+				in.Isolate(c.ID, func() { work.Observe(in.Tx, work.Watchdog, c, commitment.GatewayBack{}) })
 			}
 		}
 	}
@@ -158,16 +169,14 @@ func (in *batch) when(ev *wire.Event) time.Time {
 	return in.Now.Add(-age)
 }
 
-func (in *batch) announce(r Recorder, announcements []wire.Announcement) {
-	for _, a := range announcements {
-		if t := in.Turn(a.Turn); t != nil && t.Gateway != in.gateway {
-			continue
-		}
-		by := work.InTurn(&commitment.Turn{ID: a.Turn, Agent: a.Agent, Gateway: in.gateway, Conversation: a.Conversation})
-		by.Owner = a.Owner
-		if fingerprint := r.Fingerprint(a.Tool, a.Args); fingerprint != "" {
-			announce.Add(in.Tx, in.site, announce.Call{Fingerprint: fingerprint, ID: a.Call, By: by})
-		}
+func (in *batch) announce(r Recorder, a wire.Announcement) {
+	if t := in.Turn(a.Turn); t != nil && t.Gateway != in.gateway {
+		return
+	}
+	by := work.InTurn(&commitment.Turn{ID: a.Turn, Agent: a.Agent, Gateway: in.gateway, Conversation: a.Conversation})
+	by.Owner = a.Owner
+	if fingerprint := r.Fingerprint(a.Tool, a.Args); fingerprint != "" {
+		announce.Add(in.Tx, in.site, announce.Call{Fingerprint: fingerprint, ID: a.Call, By: by})
 	}
 }
 
@@ -189,13 +198,18 @@ func Ping(tx *writer.Tx, site string, ping wire.Ping) (roster.Producer, error) {
 	ping.Holding = slices.DeleteFunc(ping.Holding, func(id string) bool { return len(id) > maxHeldID })
 	ping.Holding = ping.Holding[:min(len(ping.Holding), maxHeld)]
 	succeed(tx, gateway, site)
-	roster.Contact(tx.State, gateway, site, tx.Now, func(p *roster.Producer) { p.Ping, p.Goodbye, p.Called = ping, false, false })
+	roster.Contact(tx.State, gateway, site, tx.Now, func(p *roster.Producer) {
+		p.Ping, p.Goodbye, p.Called = ping, false, false
+		if ping.Backlog == 0 { // a backlog may hold the goodbye of the boot before
+			p.Unstopped = ping.Boot
+		}
+	})
 	if ping.Protocol >= 2 && ping.Backlog == 0 { // a backlog may hold their starts
 		dropLostWakes(tx, gateway, ping.Holding)
 	}
 	if ping.Backlog == 0 {
 		in := &batch{Tx: tx, site: site, gateway: gateway, boot: ping.Boot, sentAt: tx.Now.UnixMilli(), protocol: ping.Protocol}
-		in.giveUpReadings(tx.Now.Add(-readerTime))
+		tx.Tx.Sound(func() { in.giveUpReadings(tx.Now.Add(-readerTime)) })
 	}
 	if g := tx.Gateway(gateway); g.Silent {
 		tx.Append(&entry.Entry{Kind: entry.GatewayReturned, Actor: party.Watchdog, Gateway: gateway})
@@ -209,10 +223,12 @@ func Ping(tx *writer.Tx, site string, ping wire.Ping) (roster.Producer, error) {
 
 // Held returns those of a gateway's agents that a budget holds, by their ids there.
 func Held(s writer.Snapshot, p roster.Producer) (held []string) {
-	for _, agent := range work.Held(s) {
-		if slices.Contains(p.Agents, agent) {
-			held = append(held, party.Local(agent))
+	s.Tx.Sound(func() {
+		for _, agent := range work.Held(s) {
+			if slices.Contains(p.Agents, agent) {
+				held = append(held, party.Local(agent))
+			}
 		}
-	}
+	})
 	return held
 }

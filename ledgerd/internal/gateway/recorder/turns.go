@@ -22,7 +22,7 @@ func (in *batch) turnEvent(ev *wire.Event, e *entry.Entry) {
 	t := about.Turn
 	was := *t
 	if (was.ID == "" && ev.Agent == "") || (was.ID != "" && was.Gateway != in.gateway) {
-		in.event(&wire.Event{At: ev.At, Kind: wire.Gap, Seen: wire.Seen{Count: 1, Cause: causeUnreadable}})
+		in.gap(ev, causeUnreadable, 1)
 		return
 	}
 	e.Actor = cmp.Or(was.Agent, ev.Agent)
@@ -52,7 +52,7 @@ func (in *batch) turnEvent(ev *wire.Event, e *entry.Entry) {
 	case ev.Opens:
 		in.open(t, ev)
 	case ev.Kind == wire.ModelUsed:
-		work.ReviewBudgets(in.Tx, t.Agent, e.Model, e.Spent.Usage)
+		in.Tx.Tx.Sound(func() { work.ReviewBudgets(in.Tx, t.Agent, e.Model, e.Spent.Usage) })
 	case ev.Kind == wire.ToolCompleted && strings.Contains(ev.Tool, "casehub_"):
 		announce.Retire(in.Tx, in.site, t.ID, ev.Call)
 	case ev.Kind == wire.TurnCompleted && was.Outcome == "":
@@ -79,7 +79,7 @@ func (in *batch) noteChat(t *commitment.Turn, chat wire.Audience) {
 	by := work.InTurn(t)
 	for _, c := range by.Viewer(in.Snapshot).Questions(in.State) {
 		if c.Obligor == t.Agent {
-			work.Observe(in.Tx, by, c, commitment.Resume{})
+			in.Isolate(c.ID, func() { work.Observe(in.Tx, by, c, commitment.Resume{}) })
 		}
 	}
 }
@@ -99,9 +99,11 @@ func (in *batch) failEarlierTurns() bool {
 		if in.Full() {
 			return false
 		}
-		if in.Turn(id).Boot != in.boot {
-			in.event(&wire.Event{Kind: wire.TurnCompleted, Turn: id, Seen: wire.Seen{Derived: true, Outcome: wire.Failed, Cause: entry.CauseRestart}})
-		}
+		in.Isolate(id, func() {
+			if in.Turn(id).Boot != in.boot {
+				in.event(&wire.Event{Kind: wire.TurnCompleted, Turn: id, Seen: wire.Seen{Derived: true, Outcome: wire.Failed, Cause: entry.CauseRestart}})
+			}
+		})
 	}
 	return true
 }

@@ -19,45 +19,42 @@ import (
 
 func (in *batch) wakeStarted(t *commitment.Turn) {
 	for _, id := range work.WokenFor(in.Snapshot, t) {
-		work.Observe(in.Tx, work.InTurn(t), in.Commitment(id), commitment.WakeStarted{ID: t.Wake})
+		in.Isolate(id, func() { work.Observe(in.Tx, work.InTurn(t), in.Commitment(id), commitment.WakeStarted{ID: t.Wake}) })
 	}
 }
 
-// settleWakes takes a wake-up's reply as its word on each commitment that it was woken for.
-func (end ended) settleWakes() {
-	ev := end.event
-	for _, id := range end.woken {
-		c := end.Commitment(id)
-		w := commitment.WakeEnded{
-			Outcome: end.turn.Outcome, Restarted: ev.Cause == entry.CauseRestart, Acted: end.turn.ActedOn(id),
-			Idle:  end.turn.Work.Ran+len(end.turn.Pending) == 0,
-			Spoke: ev.Replied || ev.Answer != "", Heard: ev.Replied, Undelivered: ev.Undelivered,
-			Done: work.Report(end.Snapshot, end.by, c, ev.Answer, entry.CauseAnswer),
-		}
-		w.Done.Evidence, _ = work.Judge(end.Snapshot, end.by, c, ev.Claims)
-		ending, found := end.endingOf(id)
-		w.Ending, w.Tagged = commitment.Ending(ending.Is), found && !ending.Untagged
-		w.Skipped = !found && slices.ContainsFunc(ev.Endings, end.namesWoken)
-		// A result outranks a promise of something else.
-		aboutIt := func(p commitment.Promise) bool {
-			return w.Ending != commitment.GaveResult || promise.SameSubject(p.Sentence, end.Words(c.Task))
-		}
-		announcesJob := ev.Promise != nil && ev.Promise.Alone && end.leavesJob()
-		if !w.Tagged && (slices.ContainsFunc(end.promises(), aboutIt) || announcesJob || ev.Backed && ev.Promise == nil) {
-			w.Ending = commitment.NeedsLonger
-		}
-		if w.Ending == "" && !w.Spoke && end.leavesJob() {
-			w.Ending = commitment.NeedsLonger
-		}
-		switch w.Ending {
-		case commitment.NeedsLonger:
-			w.Until, w.Note = end.laterTime(c, ending.Until)
-		case commitment.AsksPerson:
-			w.Note = lastWords(ev.Answer)
-		default:
-		}
-		work.Observe(end.Tx, end.by, c, w)
+// settleWake takes a wake-up's reply as its word on one commitment that it was woken for.
+func (end ended) settleWake(id string) {
+	ev, c := end.event, end.Commitment(id)
+	w := commitment.WakeEnded{
+		Outcome: end.turn.Outcome, Restarted: ev.Cause == entry.CauseRestart, Acted: end.turn.ActedOn(id),
+		Idle:  end.turn.Work.Ran+len(end.turn.Pending) == 0,
+		Spoke: ev.Replied || ev.Answer != "", Heard: ev.Replied, Undelivered: ev.Undelivered,
+		Done: work.Report(end.Snapshot, end.by, c, ev.Answer, entry.CauseAnswer),
 	}
+	w.Done.Evidence, _ = work.Judge(end.Snapshot, end.by, c, ev.Claims)
+	ending, found := end.endingOf(id)
+	w.Ending, w.Tagged = commitment.Ending(ending.Is), found && !ending.Untagged
+	w.Skipped = !found && slices.ContainsFunc(ev.Endings, end.namesWoken)
+	// A result outranks a promise of something else.
+	aboutIt := func(p commitment.Promise) bool {
+		return w.Ending != commitment.GaveResult || promise.SameSubject(p.Sentence, end.Words(c.Task))
+	}
+	announcesJob := ev.Promise != nil && ev.Promise.Alone && end.leavesJob()
+	if !w.Tagged && (slices.ContainsFunc(end.promises(), aboutIt) || announcesJob || ev.Backed && ev.Promise == nil) {
+		w.Ending = commitment.NeedsLonger
+	}
+	if w.Ending == "" && !w.Spoke && end.leavesJob() {
+		w.Ending = commitment.NeedsLonger
+	}
+	switch w.Ending {
+	case commitment.NeedsLonger:
+		w.Until, w.Note = end.laterTime(c, ending.Until)
+	case commitment.AsksPerson:
+		w.Note = lastWords(ev.Answer)
+	default:
+	}
+	work.Observe(end.Tx, end.by, c, w)
 }
 
 // endingOf prefers an ending that names the commitment to one that is for all. With a single commitment, an id
@@ -109,7 +106,7 @@ func lastWords(reply string) string {
 func dropLostWakes(tx *writer.Tx, gateway string, holding []string) {
 	for c := range tx.In(view.UnstartedIn(gateway)) {
 		if !slices.Contains(holding, c.Wake.ID) && !tx.Full() {
-			work.Observe(tx, work.Watchdog, c, commitment.WakeLost{})
+			tx.Isolate(c.ID, func() { work.Observe(tx, work.Watchdog, c, commitment.WakeLost{}) })
 		}
 	}
 }

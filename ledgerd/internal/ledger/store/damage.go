@@ -3,7 +3,12 @@ package store
 import (
 	"errors"
 	"fmt"
+	"slices"
+	"strings"
 )
+
+// maxFaults bounds how many faults one transaction remembers.
+const maxFaults = 100
 
 // RowError is damage to one row. Unlike a read that fails, it says nothing about any other row.
 type RowError struct {
@@ -13,41 +18,74 @@ type RowError struct {
 }
 
 func (e *RowError) Error() string {
-	cure := "ledgerd verify"
+	key, cure := e.Key, "ledgerd verify"
 	if e.Table.IsView() {
 		cure = "ledgerd rebuild"
 	}
-	return fmt.Sprintf("row %s of %s is damaged (%v); run %s", e.Key, e.Table, e.Cause, cure)
+	// The rest of such a key may name a conversation, and this text goes into an entry.
+	if list, _, more := strings.Cut(key, "/"); more && (e.Table == Lists || e.Table == Counters) {
+		key = list + "/…"
+	}
+	return fmt.Sprintf("row %s of %s is damaged (%v); run %s", key, e.Table, e.Cause, cure)
 }
 
-// Missing abandons the transaction, or what [Tx.Try] or [Tx.Sound] runs, over a row that must exist.
+// Fault is a failure that would come again at each try: a damaged row, a value that cannot be stored, or a bug.
+type Fault struct {
+	// ID names the commitment, job or turn that was set aside, if it was one.
+	ID    string
+	Cause error
+}
+
+// Missing abandons the step over a row that must exist.
 func (tx *Tx) Missing(t Table, key string) {
 	tx.Abandon(&RowError{Table: t, Key: key, Cause: errors.New("it is missing")})
 }
 
-// Sound runs read, and reports whether it ran to its end. A damaged row stops only read, and is kept for [Tx.Damage].
-func (tx *Tx) Sound(read func()) (sound bool) {
+// Isolate runs the step that deals with one item, and reports whether it ran to its end. A [Fault] stops only that
+// step: its writes are taken back, and [Tx.Faults] names the item. A backend that fails is no fault of the item's, so
+// that still ends the whole transaction, which can be tried again.
+func (tx *Tx) Isolate(id string, step func()) bool {
+	return tx.try(id, func() error {
+		step()
+		return nil
+	}) == nil
+}
+
+// Sound is [Tx.Isolate] for a step that is about no commitment, job or turn.
+func (tx *Tx) Sound(step func()) bool {
+	return tx.Isolate("", step)
+}
+
+// survive turns a fault in f into its error, and keeps it.
+func (tx *Tx) survive(id string, f func() error) (err error) {
 	defer func() {
-		if r := recover(); r != nil {
-			_ = tx.keepDamage(r) // for Damage
+		switch r := recover().(type) {
+		case nil:
+			return
+		case backendFailed:
+			panic(r)
+		case abandoned:
+			err = r.error
+		default:
+			err = fmt.Errorf("a bug in Kept, please report it: %v", r)
+		}
+		same := func(f Fault) bool { return f.ID == id && f.Cause.Error() == err.Error() }
+		if len(tx.faults) < maxFaults && !slices.ContainsFunc(tx.faults, same) {
+			tx.faults = append(tx.faults, Fault{ID: id, Cause: err})
 		}
 	}()
-	read()
-	return true
+	return f()
 }
 
-// keepDamage notes a panic over a damaged row, and passes on any other.
-func (tx *Tx) keepDamage(recovered any) *RowError {
-	stop, _ := recovered.(abandoned)
-	row, damaged := errors.AsType[*RowError](stop.error)
-	if !damaged {
-		panic(recovered)
+// Faults returns what the transaction has gone on without.
+func (tx *Tx) Faults() []Fault {
+	return tx.faults
+}
+
+// Damage returns the cause of the first of [Tx.Faults], or nil.
+func (tx *Tx) Damage() error {
+	if len(tx.faults) == 0 {
+		return nil
 	}
-	tx.damage = row
-	return row
-}
-
-// Damage returns the last damaged row that the transaction went on without, or nil.
-func (tx *Tx) Damage() *RowError {
-	return tx.damage
+	return tx.faults[0].Cause
 }

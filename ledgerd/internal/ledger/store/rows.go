@@ -14,6 +14,9 @@ type draft struct {
 // maxAbsent bounds how many rows a transaction remembers not to exist. To find that out is a backend's dearest read.
 const maxAbsent = 4096
 
+// MaxRow is the size, in bytes, from which a row is too large for the smallest backend.
+const MaxRow = 512 << 10
+
 type place struct {
 	table Table
 	key   string
@@ -32,7 +35,7 @@ func (tx *Tx) Raw(t Table, key string) []byte {
 	}
 	value, err := tx.snapshot.Get(t, key)
 	if err != nil {
-		tx.Abandon(fmt.Errorf("reading %s %s: %w", t, key, err))
+		panic(backendFailed{fmt.Errorf("reading %s %s: %w", t, key, err)})
 	}
 	if value == nil && len(tx.absent) < maxAbsent {
 		tx.absent[place{table: t, key: key}] = true
@@ -82,7 +85,7 @@ func (tx *Tx) write(t Table, key string, d draft) {
 		tx.pending[t] = map[string]draft{}
 	}
 	old, wasPending := tx.pending[t][key]
-	tx.undo = append(tx.undo, change{t, key, old, wasPending})
+	tx.undo = append(tx.undo, change{table: t, key: key, was: old, wasPending: wasPending})
 	tx.pending[t][key] = d
 	if d.raw != nil {
 		tx.size += len(d.raw) - len(old.raw)
@@ -96,6 +99,9 @@ func (tx *Tx) encode(t Table, key string, v any) []byte {
 	value, err := json.Marshal(v)
 	if err != nil {
 		tx.Abandon(fmt.Errorf("encoding %s %s: %w", t, key, err))
+	}
+	if len(value) >= MaxRow { // the backend would refuse it, and all else in the transaction with it
+		tx.Abandon(fmt.Errorf("a row of %s has %d bytes, and the store holds less than %d in one", t, len(value), MaxRow))
 	}
 	return value
 }

@@ -18,16 +18,21 @@ func Scan[T any](tx *Tx, t Table, r Range) iter.Seq2[string, T] {
 	}
 }
 
-// ScanSound is [Scan] that passes over damaged rows, which it keeps for [Tx.Damage].
+// ScanSound is [Scan] that passes over damaged rows, which it keeps for [Tx.Faults].
 func ScanSound[T any](tx *Tx, t Table, r Range) iter.Seq[T] {
 	return func(yield func(T) bool) {
 		for row := range tx.Rows(t, r) {
-			var v T
-			if tx.Sound(func() { v = decode[T](tx, t, row) }) && !yield(v) {
+			if v, sound := DecodeSound[T](tx, t, row); sound && !yield(v) {
 				return
 			}
 		}
 	}
+}
+
+// DecodeSound decodes a row, unless it is damaged.
+func DecodeSound[T any](tx *Tx, t Table, row Row) (v T, sound bool) {
+	sound = tx.Sound(func() { v = decode[T](tx, t, row) })
+	return v, sound
 }
 
 // Rows yields the rows of r as they were when it was called.
@@ -75,7 +80,7 @@ func (tx *Tx) stored(t Table, r Range) iter.Seq[Row] {
 		for page := 4; ; page = min(page*8, 1024) {
 			rows, err := tx.snapshot.Scan(t, r, page)
 			if err != nil {
-				tx.Abandon(fmt.Errorf("reading %s: %w", t, err))
+				panic(backendFailed{fmt.Errorf("reading %s: %w", t, err)})
 			}
 			for _, row := range rows {
 				if !yield(row) {

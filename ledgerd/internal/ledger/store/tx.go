@@ -2,7 +2,6 @@ package store
 
 import (
 	"context"
-	"fmt"
 	"slices"
 )
 
@@ -11,15 +10,15 @@ const fullAt = 256 << 10
 
 // Tx is a snapshot with pending writes laid over it.
 //
-// Its methods return no errors. A read that fails, or a row that cannot be decoded, abandons the whole
-// transaction and becomes the error of [View] or [Update], so that no rule ever acts on half a state.
+// Its methods return no errors. A read that fails ends the whole transaction and becomes the error of [View] or
+// [Update], so that no rule ever acts on half a state. So does a row that cannot be decoded, outside [Tx.Isolate].
 type Tx struct {
 	snapshot Snapshot
 	pending  map[Table]map[string]draft
 	absent   map[place]bool // in the snapshot
 	undo     []change
 	size     int
-	damage   *RowError
+	faults   []Fault
 }
 
 // change remembers what a write replaced among the pending ones.
@@ -28,9 +27,14 @@ type change struct {
 	key        string
 	was        draft
 	wasPending bool
+	restore    func() // in place of the above, for [Tx.OnUndo]
 }
 
-type abandoned struct{ error }
+// The two panics that end a step early.
+type (
+	abandoned     struct{ error }
+	backendFailed struct{ error }
+)
 
 // View runs read on a snapshot of b. Writes made in it are dropped.
 func View(ctx context.Context, b Backend, read func(*Tx) error) error {
@@ -61,6 +65,8 @@ func (tx *Tx) run(f func(*Tx) error) (err error) {
 		case nil:
 		case abandoned:
 			err = r.error
+		case backendFailed:
+			err = r.error
 		default:
 			panic(r)
 		}
@@ -68,40 +74,48 @@ func (tx *Tx) run(f func(*Tx) error) (err error) {
 	return f(tx)
 }
 
-// Abandon ends the transaction with err, and does not return.
+// Abandon ends the innermost [Tx.Try] or [Tx.Isolate] with err, or else the transaction. It does not return.
 func (tx *Tx) Abandon(err error) {
 	panic(abandoned{err})
 }
 
-// Try runs f, and takes back its writes if it returns an error or meets a damaged row. Calls may nest.
+// Try runs f, and takes back its writes if it returns an error or meets a [Fault]. Calls may nest.
 func (tx *Tx) Try(f func() error) error {
+	return tx.try("", f)
+}
+
+func (tx *Tx) try(id string, f func() error) error {
 	size, earlier := tx.size, len(tx.undo)
-	err := tx.survive(f)
+	err := tx.survive(id, f)
 	if err != nil {
-		for _, c := range slices.Backward(tx.undo[earlier:]) {
-			if c.wasPending {
-				tx.pending[c.table][c.key] = c.was
-			} else {
-				delete(tx.pending[c.table], c.key)
-			}
-		}
-		tx.size, tx.undo = size, tx.undo[:earlier]
+		tx.takeBack(size, earlier)
 	}
 	return err
 }
 
-// survive keeps one command's bug, or one damaged row, from ending the watch over all commitments.
-func (tx *Tx) survive(f func() error) (err error) {
-	defer func() {
-		switch r := recover().(type) {
-		case nil:
-		case abandoned:
-			err = tx.keepDamage(r)
+// Rehearse runs f only to see whether it meets a [Fault], which it passes on. It takes back all of f's writes.
+func (tx *Tx) Rehearse(f func()) {
+	defer tx.takeBack(tx.size, len(tx.undo))
+	f()
+}
+
+func (tx *Tx) takeBack(size, earlier int) {
+	for _, c := range slices.Backward(tx.undo[earlier:]) {
+		switch {
+		case c.restore != nil:
+			c.restore()
+		case c.wasPending:
+			tx.pending[c.table][c.key] = c.was
 		default:
-			err = fmt.Errorf("a bug in Kept, please report it: %v", r)
+			delete(tx.pending[c.table], c.key)
 		}
-	}()
-	return f()
+	}
+	tx.size, tx.undo = size, tx.undo[:earlier]
+}
+
+// OnUndo has restore called if the present step is taken back. It is for state that a caller keeps outside the rows.
+func (tx *Tx) OnUndo(restore func()) {
+	tx.undo = append(tx.undo, change{restore: restore})
 }
 
 // Full reports that work which can wait for the next transaction should.

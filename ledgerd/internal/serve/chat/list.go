@@ -34,7 +34,9 @@ func (from sender) list(tx *writer.Tx) string {
 	shown := open[:min(len(open), maxListed)]
 	from.number(tx, shown)
 	for i, c := range shown {
-		lines = append(lines, fmt.Sprintf("%d. %s", i+1, from.line(tx.Snapshot, c)))
+		line := "cannot be read (" + display.ShortID(c.ID) + ")"
+		tx.Isolate(c.ID, func() { line = from.line(tx.Snapshot, c) })
+		lines = append(lines, fmt.Sprintf("%d. %s", i+1, line))
 	}
 	if len(open) > maxListed {
 		lines = append(lines, "…and more: ledgerd list")
@@ -52,9 +54,11 @@ func (from sender) open(s writer.Snapshot) (open []*commitment.Commitment) {
 		for c := range s.In(list) {
 			listed := slices.ContainsFunc(open, func(other *commitment.Commitment) bool { return other.ID == c.ID })
 			needsSomething := c.Gate != "" || c.Live() && c.Phase != commitment.InTurn || c.NeedsReview()
-			if !listed && needsSomething && c.Origin != entry.FromBallot && from.reaches(s, c) && from.MaySee(s.State, c) {
-				open = append(open, c)
-			}
+			s.Isolate(c.ID, func() {
+				if !listed && needsSomething && c.Origin != entry.FromBallot && from.reaches(s, c) && from.MaySee(s.State, c) {
+					open = append(open, c)
+				}
+			})
 			looked++
 			if looked == maxLooked || len(open)-before > maxListed {
 				break

@@ -25,24 +25,20 @@ func Context(s writer.Snapshot, agent string, q wire.ContextQuery) wire.Context 
 	if q.Audience != nil {
 		v.Chat = *q.Audience
 	}
-	if wake := s.Wake(q.Wake); wake != nil {
-		ctx.WakeDropped = len(wake.Commitments) == 0
-	}
+	s.Tx.Sound(func() {
+		wake := s.Wake(q.Wake)
+		ctx.WakeDropped = wake != nil && len(wake.Commitments) == 0
+	})
 	for _, id := range q.Shown[:min(len(q.Shown), wire.MaxShown)] {
-		if c := s.Commitment(id); c == nil || !c.Live() {
-			ctx.Settled = append(ctx.Settled, id)
-		}
+		s.Isolate(id, func() {
+			if c := s.Commitment(id); c == nil || !c.Live() {
+				ctx.Settled = append(ctx.Settled, id)
+			}
+		})
 	}
 	questions := v.Questions(s.State)
 	for _, c := range questions {
-		item := itemOf(s, c)
-		item.Question = excerpt(s.Words(c.Question))
-		if c.Obligor == agent || c.EscalatedBy(agent) {
-			item.Holder = ""
-		} else {
-			item.Holder = c.LastWorker()
-		}
-		ctx.Questions = append(ctx.Questions, item)
+		s.Isolate(c.ID, func() { ctx.Questions = append(ctx.Questions, questionItem(s, c, agent)) })
 	}
 	shown := func(c *commitment.Commitment) bool {
 		return slices.ContainsFunc(questions, func(q *commitment.Commitment) bool { return q.ID == c.ID })
@@ -66,6 +62,15 @@ func Context(s writer.Snapshot, agent string, q wire.ContextQuery) wire.Context 
 	return ctx
 }
 
+func questionItem(s writer.Snapshot, c *commitment.Commitment, agent string) wire.Item {
+	item := itemOf(s, c)
+	item.Question, item.Holder = excerpt(s.Words(c.Question)), c.LastWorker()
+	if c.Obligor == agent || c.EscalatedBy(agent) {
+		item.Holder = ""
+	}
+	return item
+}
+
 func bareItem(_ writer.Snapshot, c *commitment.Commitment) wire.Item {
 	return wire.Item{ID: c.ID, Deadline: c.Deadline}
 }
@@ -87,9 +92,13 @@ func items(
 ) (shown []wire.Item, total int) {
 	unwanted := 0
 	for c := range s.In(list) {
-		if wanted(c) {
-			shown = append(shown, show(s, c))
-		} else {
+		before := len(shown)
+		s.Isolate(c.ID, func() {
+			if wanted(c) {
+				shown = append(shown, show(s, c))
+			}
+		})
+		if len(shown) == before {
 			unwanted++
 		}
 		if len(shown) == wire.MaxListed || unwanted == maxLooked {
@@ -112,10 +121,13 @@ func addMessages(s writer.Snapshot, v audience.Viewer, since int64, ctx *wire.Co
 	messages = slices.DeleteFunc(messages, func(m wire.Message) bool { return m.SenderID == v.Agent })
 	ctx.MessagesTotal, ctx.Cursor, ctx.Evicted = len(messages), s.MessageSeq(), evicted > since
 	for _, m := range messages[:min(len(messages), wire.MaxListed)] {
-		m.Content = excerpt(m.Content)
-		if c := s.Commitment(m.CorrelationID); c != nil && !v.MaySee(s.State, c) || c == nil && !v.Private() {
-			m.Content = ""
-		}
+		content := m.Content
+		m.Content = ""
+		s.Isolate(m.CorrelationID, func() {
+			if c := s.Commitment(m.CorrelationID); c != nil && v.MaySee(s.State, c) || c == nil && v.Private() {
+				m.Content = excerpt(content)
+			}
+		})
 		ctx.Messages, ctx.Cursor = append(ctx.Messages, m), m.WindowSeq
 	}
 	if len(ctx.Messages) == len(messages) {

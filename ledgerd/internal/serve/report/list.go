@@ -66,14 +66,20 @@ func List(s writer.Snapshot, f Filter) (Page, error) {
 		if c.OpenedAt.Before(f.Since) {
 			break
 		}
-		if !f.chooses(c) || !search.Finds(c) {
+		var found *Commitment
+		s.Isolate(c.ID, func() {
+			if f.chooses(c) && search.Finds(c) {
+				found = new(Of(s, c))
+			}
+		})
+		if found == nil {
 			continue
 		}
 		if len(page.Commitments) == pageSize(f.Limit) || c.First < f.DownTo && last != 0 {
 			page.Next = last
 			break
 		}
-		page.Commitments, last = append(page.Commitments, Of(s, c)), c.First
+		page.Commitments, last = append(page.Commitments, *found), c.First
 	}
 	return page, nil
 }

@@ -32,20 +32,7 @@ type Routine struct {
 func Routines(s writer.Snapshot) []Routine {
 	routines := []Routine{}
 	for j := range s.Jobs(view.Routines) {
-		policy := work.Policy(s, j)
-		r := Routine{
-			ID: j.Ref, Name: audience.OfJob(s.State, j.ID).Name, Agent: j.Agent, Gateway: j.Gateway,
-			Status: string(j.State), MustDeliver: policy.MustDeliver, Next: j.Next, Runs: append([]job.Run{}, j.Runs...),
-		}
-		switch {
-		case policy.Ignore:
-			r.Status = "ignored"
-		case j.Incident.Cause != "":
-			r.Status, r.Incident = string(j.Incident.Cause), &j.Incident
-		case j.State == entry.JobDue:
-			r.Status = "ok"
-		}
-		routines = append(routines, r)
+		s.Isolate(j.ID, func() { routines = append(routines, routineOf(s, j)) })
 	}
 	rank := func(r Routine) int {
 		if r.Incident != nil {
@@ -57,4 +44,21 @@ func Routines(s writer.Snapshot) []Routine {
 		return cmp.Or(rank(a)-rank(b), strings.Compare(strings.ToLower(a.Name), strings.ToLower(b.Name)))
 	})
 	return routines
+}
+
+func routineOf(s writer.Snapshot, j *job.Job) Routine {
+	policy := work.Policy(s, j)
+	r := Routine{
+		ID: j.Ref, Name: audience.OfJob(s.State, j.ID).Name, Agent: j.Agent, Gateway: j.Gateway,
+		Status: string(j.State), MustDeliver: policy.MustDeliver, Next: j.Next, Runs: append([]job.Run{}, j.Runs...),
+	}
+	switch {
+	case policy.Ignore:
+		r.Status = "ignored"
+	case j.Incident.Cause != "":
+		r.Status, r.Incident = string(j.Incident.Cause), &j.Incident
+	case j.State == entry.JobDue:
+		r.Status = "ok"
+	}
+	return r
 }

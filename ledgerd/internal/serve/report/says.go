@@ -72,6 +72,9 @@ func Says(e *entry.Entry) string {
 		return toolCompleted(e)
 	case entry.Gap:
 		phrase = "the recorder lost " + display.Count(e.Count, "event") + " ({cause})"
+		if e.Count == 0 {
+			phrase = "the recorder may have lost events ({cause})"
+		}
 	default:
 		phrase = e.Kind.Phrase()
 	}

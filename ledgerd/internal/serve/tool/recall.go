@@ -56,12 +56,14 @@ var recall = &Tool{
 			if c.OpenedAt.Before(since) || len(found.Results) == maxRecalled {
 				break
 			}
-			if c.ID != by.Turn && c.Origin != entry.FromBallot && search.Finds(c) && by.MaySee(s, c) {
-				found.Results = append(found.Results, memory{
-					CommitmentID: c.ID, State: c.State, ClosedAt: c.ClosedAt, Task: display.Cut(s.Words(c.Name()), wire.MaxExcerpt),
-					Outcome: display.Cut(s.Words(cmp.Or(c.Outcome, c.Reply, c.Checkpoint)), wire.MaxExcerpt),
-				})
-			}
+			s.Isolate(c.ID, func() {
+				if c.ID != by.Turn && c.Origin != entry.FromBallot && search.Finds(c) && by.MaySee(s, c) {
+					found.Results = append(found.Results, memory{
+						CommitmentID: c.ID, State: c.State, ClosedAt: c.ClosedAt, Task: display.Cut(s.Words(c.Name()), wire.MaxExcerpt),
+						Outcome: display.Cut(s.Words(cmp.Or(c.Outcome, c.Reply, c.Checkpoint)), wire.MaxExcerpt),
+					})
+				}
+			})
 		}
 		return found, nil
 	},

@@ -42,7 +42,8 @@ func ListOwed(s writer.Snapshot, by work.Caller, limit int) Owed {
 			if len(owed.Open) == limit {
 				break
 			}
-			task := visible(s, by, c, c.Task)
+			var task string
+			s.Isolate(c.ID, func() { task = visible(s, by, c, c.Task) })
 			if room -= len(task); room < 0 { // an agent in a loop can owe more text than the daemon has memory
 				task = display.Cut(task, wire.MaxExcerpt)
 			}

@@ -19,7 +19,9 @@ var gapCauses = map[string]string{
 	"recorder_fault": "The plugin is set to fail, by recorderFault",
 	"guest_fault":    "The plugin failed while handling a hook",
 	"missing":        "They were lost with the ledger's end, in a restore or a failover",
-	"refused":        "The daemon refused a batch",
+	"refused":        "The daemon refused an event",
+	"set_aside":      "An event met a damaged row or a bug, and was set aside",
+	"unclean_stop":   "The gateway was killed, crashed or lost power",
 	"unreadable":     "The daemon could not read an event",
 }
 
@@ -50,8 +52,10 @@ func healthPage(s writer.Snapshot, query url.Values) (page, error) {
 		if err != nil {
 			return page{}, err
 		}
-		e := s.Entry(seq)
-		h.Gaps = append(h.Gaps, gap{e, cmp.Or(gapCauses[e.Cause], e.Cause)})
+		s.Tx.Sound(func() {
+			e := s.Entry(seq)
+			h.Gaps = append(h.Gaps, gap{e, cmp.Or(gapCauses[e.Cause], e.Cause)})
+		})
 	}
 	h.Pager = pagerOf("health", query, next)
 	return page{Title: "Health", Section: "health", Body: h}, nil

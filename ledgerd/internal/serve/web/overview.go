@@ -65,7 +65,7 @@ func groupOf(s writer.Snapshot, show string, all iter.Seq[*commitment.Commitment
 		if g.More = len(g.Cards) == cardsPerGroup; g.More {
 			break
 		}
-		g.Cards = append(g.Cards, cardOf(s, c))
+		s.Isolate(c.ID, func() { g.Cards = append(g.Cards, cardOf(s, c)) })
 	}
 	return g
 }

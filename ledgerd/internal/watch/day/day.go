@@ -65,7 +65,7 @@ type Reader func(*commitment.Commitment) (name entry.Ref, shown bool)
 // Of reports on what ended from since through until, and on what is open now.
 func Of(s writer.Snapshot, since, until time.Time, reader Reader) Report {
 	r := Report{Since: since.In(s.Config.Location), Until: until.In(s.Config.Location)}
-	take := func(c *commitment.Commitment) {
+	add := func(c *commitment.Commitment) {
 		name, shown := reader(c)
 		if !shown || c.Origin.IsVote() {
 			return
@@ -80,6 +80,7 @@ func Of(s writer.Snapshot, since, until time.Time, reader Reader) Report {
 			}
 		}
 	}
+	take := func(c *commitment.Commitment) { s.Isolate(c.ID, func() { add(c) }) }
 	for c := range s.Commitments(view.Ended.Between(since, s.Now)) {
 		take(c)
 	}

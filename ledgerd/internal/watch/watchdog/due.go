@@ -56,9 +56,9 @@ func reportSilent(tx *writer.Tx, p roster.Producer) {
 }
 
 // digestDue reports whether the digest's hour has struck since its first note, or while a decision was waiting.
-func digestDue(s writer.Snapshot) bool {
+func (w *Watchdog) digestDue(s writer.Snapshot) bool {
 	d, hour := s.Digest(), s.Config.DigestAt.Last(s.Local())
-	if s.Pause() != nil {
+	if s.Pause() != nil || w.digestFailed.After(hour) {
 		return false
 	}
 	if len(d.Notes) > 0 && hour.After(d.Since) {
@@ -69,7 +69,9 @@ func digestDue(s writer.Snapshot) bool {
 	}
 	const fresh = time.Hour // its own alert is reminder enough
 	for c := range s.Undecided() {
-		if s.Entry(c.Last).At.Before(hour.Add(-fresh)) {
+		waited := false
+		s.Isolate(c.ID, func() { waited = s.Entry(c.Last).At.Before(hour.Add(-fresh)) })
+		if waited {
 			return true
 		}
 	}

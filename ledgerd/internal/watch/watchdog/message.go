@@ -90,7 +90,7 @@ func (m wakeMessage) describe(c *commitment.Commitment) string {
 // order says what is to be done. A job may have done the work, and only the telling is left.
 func (m wakeMessage) order(c *commitment.Commitment) string {
 	switch {
-	case m.reason == entry.WakeJob && c.Jobs[len(c.Jobs)-1].State != entry.JobOver:
+	case m.reason == entry.WakeJob && len(c.Jobs) > 0 && c.Jobs[len(c.Jobs)-1].State != entry.JobOver:
 		return "Kept will wake you again at its time, to do it yourself. If that will do, reply NO_REPLY."
 	case m.reason == entry.WakeDenied && denials[c.NoteBy] != "":
 		return "Put that right now. Your next done is judged in the same way."

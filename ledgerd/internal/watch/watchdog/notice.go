@@ -26,15 +26,17 @@ func Notices(ctx context.Context, w *writer.Writer, p roster.Producer) ([]wire.N
 	return writer.Read(ctx, w, func(s writer.Snapshot) (notices []wire.Notice, _ error) {
 		lines := 0
 		for c := range s.In(view.ToTell) {
-			id := fmt.Sprintf("%s/%d", c.ID, c.Notice)
-			if slices.Contains(p.Holding, id) || !work.Tells(s, p, c) {
-				continue
-			}
-			notices = join(notices, wire.Notice{
-				IDs: []string{id}, Agent: party.Local(c.Home().Agent), Audience: audience.Of(s.State, c).Address(),
-				Text: "Kept: " + display.Unlinked(news.Line(s, c, entry.News(s.Entry(c.Notice).Cause))),
+			s.Isolate(c.ID, func() {
+				id := fmt.Sprintf("%s/%d", c.ID, c.Notice)
+				if slices.Contains(p.Holding, id) || !work.Tells(s, p, c) {
+					return
+				}
+				notices = join(notices, wire.Notice{
+					IDs: []string{id}, Agent: party.Local(c.Home().Agent), Audience: audience.Of(s.State, c).Address(),
+					Text: "Kept: " + display.Unlinked(news.Line(s, c, entry.News(s.Entry(c.Notice).Cause))),
+				})
+				lines++
 			})
-			lines++
 			if lines == maxLines {
 				break
 			}

@@ -37,7 +37,7 @@ func patrol(s writer.Snapshot, resumed time.Time) (f findings) {
 			continue
 		}
 		for id := range s.IDs(view.RunningIn(p.Gateway).Range()) {
-			s.Tx.Sound(func() {
+			s.Isolate(id, func() {
 				t := s.Turn(id)
 				if t == nil || !t.Watched || t.Running(s.Now) || t.Committed != nil {
 					return
@@ -55,12 +55,12 @@ func patrol(s writer.Snapshot, resumed time.Time) (f findings) {
 func (f findings) act(tx *writer.Tx) {
 	for _, j := range f.routines {
 		if !tx.Full() {
-			apart(tx, func() { work.RoutineTimeUp(tx, j) })
+			tx.Isolate(j.ID, func() { work.RoutineTimeUp(tx, j) })
 		}
 	}
 	for _, t := range f.hung {
 		if !tx.Full() {
-			apart(tx, func() { work.OpenTurn(tx, t, "no answer from the model") })
+			tx.Isolate(t.ID, func() { work.OpenTurn(tx, t, "no answer from the model") })
 		}
 	}
 }

@@ -46,7 +46,9 @@ func (w *Watchdog) tellOfDeadlines(ctx context.Context, now time.Time) {
 				return append(lines, "…and more: ledgerd list"), nil
 			}
 			if c.Ticking() { // a turn's end may be waiting in a spool
-				lines = append(lines, fmt.Sprintf("%s, %s late: %s (%s)", c.Obligor, display.Span(now.Sub(c.Deadline)), display.Quote(s.Words(c.Task), 100), display.ShortID(c.ID)))
+				var task string
+				s.Isolate(c.ID, func() { task = display.Quote(s.Words(c.Task), 100) })
+				lines = append(lines, fmt.Sprintf("%s, %s late: %s (%s)", c.Obligor, display.Span(now.Sub(c.Deadline)), task, display.ShortID(c.ID)))
 			}
 		}
 		return lines, nil
@@ -56,5 +58,13 @@ func (w *Watchdog) tellOfDeadlines(ctx context.Context, now time.Time) {
 	}
 	if w.trouble.toldTo = through.Add(time.Millisecond); lines != nil {
 		w.Notify("Kept still cannot write its ledger, and this work is past its deadline:\n" + strings.Join(lines, "\n"))
+	}
+}
+
+// reportFaults has what was set aside recorded. If the ledger cannot take even that, it tells a person directly, once.
+func (w *Watchdog) reportFaults(ctx context.Context) {
+	if fault := w.Writer.RecordFaults(ctx); fault != nil && !w.toldOfFault {
+		w.toldOfFault = true
+		w.Notify("Kept: a row of the store is damaged\n" + fault.String())
 	}
 }

@@ -41,11 +41,11 @@ func Wakes(ctx context.Context, w *writer.Writer, p roster.Producer) ([]wire.Wak
 		return nil, err
 	}
 	return writer.Do(ctx, w, func(tx *writer.Tx) (wakes []wire.Wake, _ error) {
-		for _, e := range wakeGroups(tx.Snapshot, p) {
+		for _, g := range wakeGroups(tx.Snapshot, p) {
 			if tx.Full() {
 				break
 			}
-			if wake, sent := send(tx, p, e); sent {
+			if wake, sent := sendSound(tx, p, g); sent {
 				wakes = append(wakes, wake)
 			}
 		}
@@ -79,12 +79,12 @@ func wakeGroupsOf(s writer.Snapshot, holder, agent string, p roster.Producer) []
 	const enough = 20
 	var all []wakeGroup
 	for c := range s.Commitments(view.ToWakeFor(holder)) {
-		seat := c.WakeSeat()
-		if !roster.Serves(s.State, p, seat.Gateway) || c.Wake.NotBefore.After(s.Now) || c.Wake.Unstarted() || s.Turn(c.Wake.Turn).Running(s.Now) {
+		var own wakeGroup
+		ready := false
+		s.Isolate(c.ID, func() { own, ready = wakeGroupFor(s, c, agent, p) })
+		if !ready {
 			continue
 		}
-		seat.Agent, seat.Gateway, seat.Conversation = agent, p.Gateway, cmp.Or(seat.Conversation, party.Main(agent))
-		own := wakeGroup{Seat: seat, reason: c.Wake.Wanted, chat: audience.OfWake(s.State, c)}
 		i := slices.IndexFunc(all, own.joins)
 		if i < 0 {
 			if len(all) == enough {
@@ -97,11 +97,34 @@ func wakeGroupsOf(s writer.Snapshot, holder, agent string, p roster.Producer) []
 	return all
 }
 
+// wakeGroupFor returns the empty group that c belongs in, if p can wake agent for it now.
+func wakeGroupFor(s writer.Snapshot, c *commitment.Commitment, agent string, p roster.Producer) (g wakeGroup, ready bool) {
+	seat := c.WakeSeat()
+	if !roster.Serves(s.State, p, seat.Gateway) || c.Wake.NotBefore.After(s.Now) || c.Wake.Unstarted() || s.Turn(c.Wake.Turn).Running(s.Now) {
+		return g, false
+	}
+	seat.Agent, seat.Gateway, seat.Conversation = agent, p.Gateway, cmp.Or(seat.Conversation, party.Main(agent))
+	return wakeGroup{Seat: seat, reason: c.Wake.Wanted, chat: audience.OfWake(s.State, c)}, true
+}
+
 // joins reports whether g's overdue work can be added to other's. An answer that goes to another agent must
 // be about one commitment alone.
 func (g wakeGroup) joins(other wakeGroup) bool {
 	bothDue := g.reason == entry.WakeDue && other.reason == entry.WakeDue
 	return bothDue && g.Seat == other.Seat && sameChat(g.chat, other.chat) && len(other.about) < maxPerWake
+}
+
+// sendSound is [send] without the commitments for which that fails. To find them, it tries each by itself first.
+func sendSound(tx *writer.Tx, p roster.Producer, g wakeGroup) (wake wire.Wake, sent bool) {
+	g.about = slices.DeleteFunc(g.about, func(c *commitment.Commitment) bool {
+		alone := g
+		alone.about = []*commitment.Commitment{new(*c)}
+		return !tx.IsolateIn(view.ToWake, c, func() { tx.Tx.Rehearse(func() { send(tx, p, alone) }) })
+	})
+	if len(g.about) > 0 {
+		tx.Isolate(g.about[0].ID, func() { wake, sent = send(tx, p, g) })
+	}
+	return wake, sent
 }
 
 // send spends one wake-up of the budgets on a group, if they allow.
@@ -144,9 +167,11 @@ func Standing(ctx context.Context, w *writer.Writer, agent, id string) (wire.Wak
 			return wire.WakeStanding{Dropped: true}, nil
 		}
 		for _, about := range wake.Commitments {
-			if c := tx.Commitment(about); wake.Outdated && c.Wake.ID == id {
-				work.Observe(tx, work.Watchdog, c, commitment.WakeLost{Regrouped: true})
-			}
+			tx.Isolate(about, func() {
+				if c := tx.Commitment(about); wake.Outdated && c.Wake.ID == id {
+					work.Observe(tx, work.Watchdog, c, commitment.WakeLost{Regrouped: true})
+				}
+			})
 		}
 		return wire.WakeStanding{Dropped: wake.Outdated}, nil
 	})

@@ -41,7 +41,8 @@ type Watchdog struct {
 	clearTo, swept    time.Time // nothing before clearTo is due; swept is when that was last proved in full
 	patrolled         time.Time
 	trouble           trouble
-	toldOfDamage      bool
+	digestFailed      time.Time
+	toldOfFault       bool
 	lookedAt          atomic.Int64 // the last look that succeeded, in Unix milliseconds
 }
 
@@ -69,7 +70,7 @@ func (w *Watchdog) Step(ctx context.Context) (time.Duration, error) {
 	}
 	if ctx.Err() == nil {
 		w.report(ctx, err)
-		w.reportDamage(ctx)
+		w.reportFaults(ctx)
 	}
 	return sleep, err
 }
@@ -115,16 +116,13 @@ func (w *Watchdog) look(ctx context.Context, now time.Time) (time.Duration, erro
 			if tx.Full() {
 				break
 			}
-			listed := *c
-			if !apart(tx, func() { actOn(tx, c, w.resumed) }) {
-				tx.DropTimer(&listed)
-			}
+			tx.IsolateIn(view.Timers, c, func() { actOn(tx, c, w.resumed) })
 		}
 		for _, p := range silent(tx.Snapshot, now, w.resumed) {
 			if tx.Full() {
 				break
 			}
-			if !apart(tx, func() { reportSilent(tx, p) }) { // or each look would find it again
+			if !tx.Tx.Sound(func() { reportSilent(tx, p) }) { // or each look would find it again
 				roster.Contact(tx.State, p.Gateway, p.Site, p.LastContact, func(p *roster.Producer) { p.Goodbye = true })
 			}
 		}
@@ -132,8 +130,8 @@ func (w *Watchdog) look(ctx context.Context, now time.Time) (time.Duration, erro
 			w.patrolled = now
 			patrol(tx.Snapshot, w.resumed).act(tx)
 		}
-		if digestDue(tx.Snapshot) {
-			raiseDigest(tx)
+		if w.digestDue(tx.Snapshot) && !tx.Tx.Sound(func() { raiseDigest(tx) }) {
+			w.digestFailed = now
 		}
 		return nil
 	})
@@ -144,7 +142,7 @@ func (w *Watchdog) next(s writer.Snapshot, now time.Time) time.Time {
 	if w.catchingUp(s, now) {
 		return now.Add(100 * time.Millisecond)
 	}
-	if work.PauseIsUp(s) || digestDue(s) || silent(s, now, w.resumed) != nil {
+	if work.PauseIsUp(s) || w.digestDue(s) || silent(s, now, w.resumed) != nil {
 		return now
 	}
 	if w.patrolDue(now) {

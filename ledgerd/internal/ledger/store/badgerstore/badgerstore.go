@@ -25,7 +25,7 @@ const (
 	// times its size, and they keep that memory.
 	blockSize = 32 << 10
 	// maxValue keeps the value log empty, so that each byte is covered by a table's checksum.
-	maxValue = 512 << 10
+	maxValue = store.MaxRow
 )
 
 // Store is a Badger directory.

@@ -1,0 +1,43 @@
+package recorder
+
+import (
+	"kept/guest/wire"
+	"kept/ledgerd/internal/core/roster"
+)
+
+// The causes of the gaps that the daemon finds by itself.
+const (
+	causeUnreadable = "unreadable"   // the event makes no sense
+	causeSetAside   = "set_aside"    // storing it met a damaged row, or a bug
+	causeMissing    = "missing"      // only the events' numbers show it, as after a restore
+	causeKilled     = "unclean_stop" // nobody knows how many events were lost, if any
+)
+
+// gap records that count events are lost at the place of ev.
+func (in *batch) gap(ev *wire.Event, cause string, count int) {
+	in.Tx.Tx.Sound(func() { in.event(&wire.Event{At: ev.At, Kind: wire.Gap, Seen: wire.Seen{Count: count, Cause: cause}}) })
+}
+
+// noteJump records a gap for the events between the last one stored and ev. A gap of the plugin's own may stand for some.
+func (in *batch) noteJump(stored *progress, ev *wire.Event) {
+	if ev.Seq <= stored.through {
+		return
+	}
+	missing := int(min(ev.Seq-stored.through-1, 1<<30))
+	if ev.Kind == wire.Gap {
+		missing -= ev.Count
+	}
+	if missing > 0 {
+		in.gap(ev, causeMissing, missing)
+		stored.skipped = append(stored.skipped, span{First: stored.through + 1, Last: ev.Seq - 1})
+	}
+	stored.through = ev.Seq - 1
+}
+
+// noteKill records a gap if the boot before this one never said goodbye. Its last hooks may have died with it.
+func (in *batch) noteKill(started *wire.Event) {
+	if before := roster.Gateway(in.State, in.gateway).Unstopped; before != "" && before != in.boot {
+		in.gap(started, causeKilled, 0)
+		roster.Contact(in.State, in.gateway, in.site, in.Now, func(p *roster.Producer) { p.Unstopped = in.boot })
+	}
+}
