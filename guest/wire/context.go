@@ -15,6 +15,8 @@ type ContextQuery struct {
 	Wake     string    `json:"wake,omitempty"`
 	// Shown is the commitments of which the session's history still tells, [MaxShown] at most.
 	Shown []string `json:"shown,omitempty"`
+	// After is a turn that has ended, and asks for its [Context.Reminders].
+	After string `json:"after,omitempty"`
 }
 
 // Context is what a conversation owes and awaits. Each list is most urgent first and holds at most
@@ -26,6 +28,9 @@ type Context struct {
 
 	// WakeDropped says that the work for which the turn was woken no longer needs it.
 	WakeDropped bool `json:"wakeDropped,omitempty"`
+
+	// Reminders is the times at which the agent will be woken for what the query's turn promised, in the daemon's zone.
+	Reminders []time.Time `json:"reminders,omitempty"`
 
 	// Settled is those of the query's Shown that have closed.
 	Settled []string `json:"settled,omitempty"`
