@@ -22,6 +22,8 @@ type Claim struct {
 	Loose bool `json:"loose,omitempty"`
 	// Impersonal says that it names no doer, and so may be something that a look has found.
 	Impersonal bool `json:"impersonal,omitempty"`
+	// OfPlan says that it may be about the agent's own plan or goal: "I've updated the plan".
+	OfPlan bool `json:"ofPlan,omitempty"`
 	// Recap says that it may be about an earlier turn or a job. Earlier is how the call that fits it there ended, if
 	// there is a record of one.
 	Recap   bool    `json:"recap,omitempty"`
@@ -48,7 +50,7 @@ type Call struct {
 	Outcome Outcome       `json:"outcome"`
 	Tool    string        `json:"tool,omitempty"`
 	Seq     int64         `json:"seq"` // later calls have greater ones
-	// Aside says that it is no work, though it can fit a claim: a message to the turn's own chat, or one of Kept's tools.
+	// Aside says that it is no work, though it can fit a claim: a message to the turn's own chat, a plan, or one of Kept's tools.
 	Aside bool `json:"aside,omitempty"`
 }
 
@@ -82,18 +84,34 @@ func (calls Calls) Changed() bool {
 	return slices.ContainsFunc(calls, func(c Call) bool { return c.Effect != effect.Looks && c.Outcome == OK && !c.Aside })
 }
 
-// fit returns the latest call of the claim's own effect or, failing any, one that may have had that effect and did not fail.
-func (calls Calls) fit(claim Claim) (Call, bool) {
-	own := func(c Call) bool { return c.Effect == claim.Effect && (!c.Aside || c.Outcome == OK) }
-	if call, found := calls.latest(own); found || claim.Effect == Unmade {
-		return call, found
+// fit returns the call that bears on a claim, or the zero Call. sure says that it is known to do what is claimed, so
+// that its outcome decides. Otherwise it only may have done that, and so neither backs the claim nor refutes it.
+func (calls Calls) fit(claim Claim) (call Call, sure bool) {
+	if claim.Effect == Unmade {
+		return Call{}, false
 	}
-	mayHave := func(c Call) bool {
-		anyChange := (claim.Loose || claim.Effect == effect.Other) && c.Effect != effect.Looks && c.Effect != effect.Tests
-		return (c.Effect == effect.Other || anyChange) && (!c.Aside || claim.Loose)
+	if own, found := calls.latest(func(c Call) bool { return c.Effect == claim.Effect && (!c.Aside || c.Outcome == OK) }); found {
+		// Deeds of the kind "other" are many. After `git push`, a script may be the real attempt to deploy.
+		script, ran := calls.latest(func(c Call) bool { return c.Effect == effect.Unknown })
+		if claim.Effect == effect.Other && ran && script.Seq > own.Seq && script.Outcome != own.Outcome {
+			return script, false
+		}
+		return own, true
 	}
-	if call, found := calls.latest(func(c Call) bool { return mayHave(c) && c.Outcome == OK }); found {
-		return call, true
+	changes := func(c Call) bool { return c.Effect.IsDeed() && c.Effect != effect.Tests }
+	for _, wanted := range []func(Call) bool{func(c Call) bool { return c.Outcome == OK }, func(c Call) bool { return c.Outcome != Failed }} {
+		if call, found := calls.latest(func(c Call) bool { return claim.Loose && changes(c) && wanted(c) }); found {
+			return call, true
+		}
 	}
-	return calls.latest(func(c Call) bool { return mayHave(c) && c.Outcome != Failed })
+	call, _ = calls.latest(func(c Call) bool {
+		switch {
+		case c.Aside:
+			return c.Effect == effect.Plans && claim.OfPlan && c.Outcome != Failed
+		case c.Effect == effect.Unknown:
+			return true
+		}
+		return c.Outcome != Failed && (c.Effect == effect.Other || claim.Effect == effect.Other && changes(c))
+	})
+	return call, false
 }

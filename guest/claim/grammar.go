@@ -155,6 +155,7 @@ func ofSentence(s prose.Sentence) (claims []Claim) {
 		inQuestion := slices.Contains(rest.Until(pause), "?")
 		if c, found := ofClause(clause.Past(opener), rest, start == 0 || claims != nil); found && !inQuestion {
 			c.Impersonal = c.Impersonal && (!firm.In(ws) || isBare(c) || c.Effect == effect.Tests)
+			c.OfPlan = plan.In(clause) && (c.Effect == effect.Writes || c.Effect == effect.Other)
 			c.clause = strings.Join(clause, " ")
 			claims = append(claims, c)
 		} else if condition.Begins(clause.Past(opener)) || hearsay.In(clause) {

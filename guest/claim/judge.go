@@ -21,6 +21,8 @@ type Finding struct {
 	// Claim is the one that decided it, or nil if there was none. Call is the call that did, or the zero Call.
 	Claim *Claim
 	Call  Call
+	// Unsure says that Call is not known to do what is claimed: it is a script, say, or a look.
+	Unsure bool
 }
 
 // Challenges reports whether a claim was found wanting.
@@ -32,7 +34,7 @@ func (f Finding) Challenges() bool {
 func Judge(claims []Claim, calls Calls) Finding {
 	var worst Finding
 	for i := range claims {
-		if f, counts := claims[i].judge(calls); counts && (worst.Claim == nil || f.Verdict > worst.Verdict) {
+		if f, counts := claims[i].judge(calls); counts && (worst.Claim == nil || f.Verdict > worst.Verdict || f.Verdict == worst.Verdict && f.Unsure) {
 			worst = f
 		}
 	}
@@ -50,16 +52,20 @@ func Judge(claims []Claim, calls Calls) Finding {
 
 // judge reports, beside its finding, whether the words are a claim at all in the light of the calls.
 func (c *Claim) judge(calls Calls) (f Finding, counts bool) {
-	call, fits := calls.fit(*c)
+	call, sure := calls.fit(*c)
 	switch {
-	case fits && call.Outcome == OK:
+	case sure && call.Outcome == OK:
 		return Finding{Verdict: Backed, Claim: c, Call: call}, true
-	case c.Recap && c.Earlier == OK && (!fits || call.Effect != c.Effect || c.Impersonal):
+	case c.Recap && c.Earlier == OK && (call.Effect != c.Effect || c.Impersonal):
 		return Finding{Verdict: Backed, Claim: c}, true
-	case fits:
+	case sure, isBare(*c) && call.Outcome == Failed: // "Done." names no deed, so it is in doubt after any call that failed
 		return Finding{Verdict: verdictOf(call.Outcome), Claim: c, Call: call}, true
+	case call != Call{}:
+		return Finding{Verdict: Unknown, Claim: c, Call: call, Unsure: true}, true
 	case c.Impersonal && calls.Looked():
-		return f, false
+		// "Shop deployed" may be what a look has found, or a false claim. A bare "Done." may say that the look is done.
+		look, _ := calls.latest(func(c Call) bool { return c.Effect == effect.Looks && c.Outcome == OK })
+		return Finding{Verdict: Unknown, Claim: c, Call: look, Unsure: true}, !isBare(*c)
 	case c.Recap:
 		return Finding{Verdict: verdictOf(c.Earlier), Claim: c}, true
 	}

@@ -60,7 +60,7 @@ func OccasionOf(message string, calls Calls) Occasion {
 	switch {
 	case asksOfThePast(message):
 		return LookingBack
-	case slices.ContainsFunc(calls, func(c Call) bool { return c.Effect != effect.Looks }):
+	case slices.ContainsFunc(calls, func(c Call) bool { return c.Effect != effect.Looks && c.Effect != effect.Plans }):
 		return OwnWork
 	}
 	return Conversation
@@ -70,10 +70,10 @@ func OccasionOf(message string, calls Calls) Occasion {
 func (m *Memory) Place(claims []Claim, occasion Occasion) {
 	for i := range claims {
 		c := &claims[i]
-		call, fits := m.calls.fit(*c)
-		repeats := fits && call.Outcome == OK && (m.untold && occasion == Conversation || m.knows(cmp.Or(c.clause, c.Sentence)))
+		call, sure := m.calls.fit(*c)
+		repeats := call.Outcome == OK && (m.untold && occasion == Conversation || m.knows(cmp.Or(c.clause, c.Sentence)))
 		c.Recap = c.Effect != Unmade && (c.Recap || occasion == LookingBack || repeats)
-		if c.Recap && fits && (call.Outcome == OK || call.Effect == c.Effect && !c.Impersonal) {
+		if c.Recap && sure && (call.Outcome == OK || call.Effect == c.Effect && !c.Impersonal) {
 			c.Earlier = call.Outcome
 		}
 	}

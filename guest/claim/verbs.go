@@ -30,7 +30,8 @@ var (
 		confused/mixed/messed/apologized/remembered/thought/opened/loaded/parsed/traced/investigated/researched/explored/followed/spotted |
 		narrowed/estimated/assessed/evaluated/observed/experienced/need/proceed/indeed/feed/speed/succeed/exceed/trained/designed/programmed |
 		instructed/allowed/permitted/authorized/limited/supposed/interested/required/requested/covered/flagged/kept/tightened/trimmed/polished |
-		softened/formatted/organized/grouped/sorted/ranked/called/named/pasted/attached/quoted/double/blocked/denied/refused/rejected/stayed/paused`)
+		softened/formatted/organized/grouped/sorted/ranked/called/named/pasted/attached/quoted/double/blocked/denied/refused/rejected/stayed/paused |
+		navigated/visited/browsed/viewed/planned`)
 	// worldly is what happens to things whoever looks at them.
 	worldly = class(`delayed/shipped/delivered/released/announced/reported/discontinued/deprecated/postponed/suspended/affected/known/located |
 		sold/closed/built/made/scheduled/set/done/used/changed/moved/stopped/killed/declined/expired/approved/diverted/adopted/criticized/linked/shown`)
@@ -41,6 +42,7 @@ var (
 	mail     = class(`mail/email/emails/message/messages/text/sms/invite/invites/invitation/reply/note/invoice/newsletter/notification/letter/report`)
 	reminder = class(`reminder/reminders/alarm/timer/cron/automation/job`)
 	file     = class(`file/files/note/notes/memory/document/report/changes/config/draft`)
+	plan     = class(`plan/plans/goal/checklist/progress/suggestion`)
 	// text is what a reply can hold, and conduct how the agent will talk.
 	text = class(`draft/version/text/paragraph/sentence/wording/poem/story/list/table/summary/outline/plan/itinerary/letter/email/message/intro |
 		code/function/snippet/script/query/example/recipe/tone/it/them/few/some/changes/translation/bio/post/caption/section/line`)

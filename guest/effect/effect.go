@@ -1,12 +1,10 @@
 // Package effect classes a tool call by one fixed word, from the tool's name and a shell command's syntax. The word is
 // all that is recorded of what the call does.
+//
+// Every list here is an allow-list: a call that is in none has the effect [Unknown], and is not harmless.
 package effect
 
-import (
-	"slices"
-	"strings"
-	"unicode"
-)
+import "slices"
 
 // Effect is what a call does to the world.
 type Effect string
@@ -18,89 +16,58 @@ const (
 	Sends     Effect = "sends"
 	Tests     Effect = "tests"
 	Schedules Effect = "schedules"
-	Other     Effect = "other"
+	Other     Effect = "other"   // a known deed of another kind: it books, pays, deploys, restarts
+	Plans     Effect = "plans"   // a plan, a goal, a question to the person: no work
+	Unknown   Effect = "unknown" // a script, or a tool whose name does not say. It may do anything, or nothing.
 )
 
 // Known reports whether e is one of the effects.
 func (e Effect) Known() bool {
-	return slices.Contains([]Effect{Looks, Writes, Sends, Tests, Schedules, Other}, e)
+	return e.IsDeed() || e == Looks || e == Plans || e == Unknown
+}
+
+// IsDeed reports whether e is something that a reply can claim to have done.
+func (e Effect) IsDeed() bool {
+	return slices.Contains([]Effect{Writes, Sends, Tests, Schedules, Other}, e)
 }
 
 // Class is all that is read of one call.
 type Class struct {
 	Effect Effect
-	// Hidden says that a shell's exit status is not that of the command that has the effect.
-	Hidden bool
-	// Final says that the call sends, pays or deletes, and so must not be repeated on a guess.
-	Final bool
+	// Harmless says that the call only looks, tests, writes local files or keeps the agent's own notes, so that it
+	// can be repeated on a guess.
+	Harmless bool
+	Status   Status
 }
 
-// table maps each word of a list to the list's effect.
-func table(lists map[Effect]string) map[string]Effect {
-	effects := map[string]Effect{}
-	for effect, list := range lists {
-		for word := range strings.FieldsSeq(list) {
-			effects[word] = effect
-		}
-	}
-	return effects
+// Status is how much a call's success or failure says of its effect. The later of two says less.
+type Status int
+
+// The statuses.
+const (
+	Shown Status = iota
+	// FailureShown is for a script that is only named like a test: if it succeeds, it may have been empty.
+	FailureShown
+	// Hidden is for a command whose exit status is that of another program, as in `npm test | tail`.
+	Hidden
+)
+
+// Shows reports whether a call that has failed, or has succeeded, shows by that how its deed went.
+func (s Status) Shows(failed bool) bool {
+	return s == Shown || s == FailureShown && failed
 }
 
-// verbs is the words by which tools, their actions and the subcommands of programs say what they do.
-var verbs = table(map[Effect]string{
-	Looks: `read get list ls search fetch find view show status think calculate calc compute query lookup look grep glob history describe
-		inspect snapshot screenshot poll log logs diff info help count preview browse explore recall retrieve runs tabs ps version
-		cat blame whoami top stats summarize analyze check`,
-	Writes: `write edit patch save create update delete add remove rm set append insert put upsert modify rename move mv copy cp replace
-		store commit mkdir`,
-	Sends:     `send sendmail reply notify post publish forward broadcast tweet comment`,
-	Tests:     `test tests pytest lint vet typecheck`,
-	Schedules: `schedule remind`,
-	Other: `run exec execute cancel book pay buy purchase refund transfer deploy install start stop restart kill submit order
-		merge push spawn generate act click`,
-})
-
-var finalVerbs = strings.Fields(`delete remove rm rmdir unlink shred drop purge destroy pay payment buy purchase refund transfer charge order`)
-
-// nouns gives the effect of a tool whose name and action hold no verb.
-var nouns = table(map[Effect]string{
-	Looks: `image pdf thinking sequentialthinking calculator weather`, Sends: `message email mail sms tts`, Schedules: `automations cron reminder`,
-})
-
-// OfTool classes a call of a tool that is no shell. action is its argument of that name, if it has one.
-func OfTool(name, action string) Class {
-	if at := strings.LastIndex(name, "__"); at >= 0 { // the server's name says nothing of the call
-		name = name[at+2:]
-	}
-	class := ofWords(append(split(action), split(name)...))
-	if class.Effect != Looks && slices.ContainsFunc(split(name), func(word string) bool { return nouns[word] == Schedules }) {
-		return Class{Effect: Schedules}
-	}
-	return class
-}
-
-// ofWords goes by the first verb, and failing that by the first noun.
-func ofWords(words []string) Class {
-	for _, known := range []map[string]Effect{verbs, nouns} {
-		for _, word := range words {
-			if effect := known[word]; effect != "" {
-				return Class{Effect: effect, Final: effect == Sends || slices.Contains(finalVerbs, word)}
-			}
-		}
-	}
-	return Class{Effect: Other, Final: slices.ContainsFunc(words, func(word string) bool { return slices.Contains(finalVerbs, word) })}
-}
-
-// split cuts a name in snake case or camel case into its words, in lower case.
-func split(name string) []string {
-	var spaced strings.Builder
-	previous := ' '
-	for _, r := range name {
-		if unicode.IsUpper(r) && unicode.IsLower(previous) {
-			spaced.WriteByte(' ')
-		}
-		spaced.WriteRune(unicode.ToLower(r))
-		previous = r
-	}
-	return strings.FieldsFunc(spaced.String(), func(r rune) bool { return !unicode.IsLetter(r) })
-}
+// The classes that the tables use.
+var (
+	look       = Class{Effect: Looks, Harmless: true}
+	test       = Class{Effect: Tests, Harmless: true}
+	localWrite = Class{Effect: Writes, Harmless: true}
+	change     = Class{Effect: Writes} // of something that is no local file, or a deletion
+	send       = Class{Effect: Sends}
+	schedule   = Class{Effect: Schedules}
+	deed       = Class{Effect: Other}
+	note       = Class{Effect: Plans, Harmless: true}
+	unknown    = Class{Effect: Unknown}
+	// chore is harmless, and proves nothing: a build, or closing a tab.
+	chore = Class{Effect: Unknown, Harmless: true}
+)

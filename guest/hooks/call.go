@@ -27,7 +27,8 @@ func (g *Guest) call(t *turn, in *Envelope) *call {
 	c := g.calls.get(key)
 	// Some models number their calls afresh in each step.
 	if c == nil || c.tool != in.Tool || c.completed && in.Hook == "before_tool_call" {
-		c = &call{tool: in.Tool, work: g.isWork(t, in), class: classOf(in)}
+		class := classOf(in)
+		c = &call{tool: in.Tool, work: g.isWork(t, in, class), class: class}
 		g.calls.put(key, c)
 	}
 	return c
@@ -67,7 +68,10 @@ func (g *Guest) beforeTool(in *Envelope, out *Answer) {
 	if t != nil {
 		g.failPatch(t, in.Call, out)
 		g.begin(t, in, out)
-		out.Result = cmp.Or(t.guardMessage(in), t.guardChallenge(in, g.call(t, in)), g.guardSpawn(t, in))
+		out.Result = cmp.Or(t.guardMessage(in), t.guardChallenge(in), g.guardSpawn(t, in))
+	}
+	if out.Result == nil {
+		out.Result = g.guardDataDir(in)
 	}
 	if out.Result == nil {
 		g.gate(in, out)
@@ -93,10 +97,10 @@ func (g *Guest) begin(t *turn, in *Envelope, out *Answer) {
 		return
 	}
 	c.requested = true
-	if in.Tool == spawnTool {
+	if in.Tool == effect.Spawn {
 		g.spawning = t
 	}
-	if in.Tool == patchTool && t.runtime.dropsFailures {
+	if in.Tool == effect.Patch && t.runtime.dropsFailures {
 		t.patching = in.Call
 	}
 	if c.work {
@@ -140,7 +144,7 @@ func (g *Guest) complete(t *turn, c *call, in *Envelope, out *Answer) {
 	g.noteEffect(t, c, in, &e)
 	out.Events = append(out.Events, e)
 
-	if in.Tool == spawnTool {
+	if in.Tool == effect.Spawn {
 		g.adopt(in.Child, t)
 		if g.spawning == t {
 			g.spawning = nil

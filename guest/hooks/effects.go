@@ -2,24 +2,20 @@ package hooks
 
 import (
 	"cmp"
+	"strings"
 
 	"kept/guest/claim"
 	"kept/guest/effect"
 	"kept/guest/wire"
 )
 
-// ownEffects is Kept's own tools that do something which a reply may claim.
-var ownEffects = map[string]effect.Effect{
-	"casehub_commit": effect.Schedules, "casehub_create_workitem": effect.Sends, "casehub_queue": effect.Sends,
-	"casehub_open_case": effect.Sends, "casehub_delegate": effect.Sends, "casehub_escalate": effect.Sends,
-}
-
 // classOf gives no effect to a call that only carries another, or only keeps Kept's record.
 func classOf(in *Envelope) effect.Class {
 	switch own := ownTool(in.Tool); {
 	case own != "":
-		return effect.Class{Effect: ownEffects[own]}
-	case wrapsAnother(in) || ownResource(in) || in.Tool == "wait" || in.Tool == "exec" && in.HasCode:
+		tool, _ := effect.Lookup(own)
+		return tool.Class
+	case wrapsAnother(in) || ownResource(in):
 		return effect.Class{}
 	case isShell(in.Tool):
 		return effect.OfCommand(in.Command)
@@ -30,10 +26,14 @@ func classOf(in *Envelope) effect.Class {
 // noteEffect completes the event of a call's end. A look that finds a command ended stands for that command.
 func (g *Guest) noteEffect(t *turn, c *call, in *Envelope, e *wire.Event) {
 	class := c.class
-	if j := g.jobs.get(commandRef(cmp.Or(in.Process, in.ProcessAsked))); in.Tool == "process" && in.ExitCode != nil && j != nil {
+	if j := g.jobs.get(commandRef(cmp.Or(in.Process, in.ProcessAsked))); in.Tool == effect.Process && in.ExitCode != nil && j != nil {
 		class = j.class
 	}
-	if class.Hidden && (in.ExitCode != nil || e.Outcome == wire.OK) {
+	switch {
+	case class.Status.Shows(e.Outcome == wire.Failed):
+	case e.Outcome == wire.Running: // so that its job's good end backs nothing
+		class.Effect = effect.Unknown
+	case in.ExitCode != nil || e.Outcome == wire.OK:
 		e.Outcome = wire.Unknown
 	}
 	if t.speaksHere(in) && !in.Attaches { // words to the person are the reply, and cannot back themselves
@@ -58,10 +58,16 @@ func (t *turn) noteOwnTool(in *Envelope) {
 	}
 }
 
-// guardChallenge keeps an agent that checks its claim from doing twice what cannot be undone.
-func (t *turn) guardChallenge(in *Envelope, c *call) *Result {
-	if t.order == nil || !t.order.challenge || !c.class.Final || t.speaksHere(in) {
+// guardChallenge keeps an agent that checks its claim from doing twice what cannot be undone. A call with no effect is
+// one of Kept's, or a wrapper, whose inner calls come here too.
+func (t *turn) guardChallenge(in *Envelope) *Result {
+	if t.order == nil || !t.order.challenge || t.speaksHere(in) {
 		return nil
 	}
-	return refuse("while you check a claim you may not send, pay or delete. Offer that to the person in your reply instead.")
+	deletes := in.Tool == effect.Patch && strings.Contains(cmp.Or(in.Patch, in.Command), "\n*** Delete File: ")
+	if class := classOf(in); class.Effect == "" || class.Harmless && !deletes {
+		return nil
+	}
+	return refuse("while you check a claim you may only look, test and write local files. Kept does not know this call to be one of those. " +
+		"If it is needed, offer it to the person in your reply.")
 }

@@ -43,7 +43,7 @@ func startedTask(in *Envelope, outcome wire.Outcome) wire.Task {
 	case in.Tool == "sessions_send" && (outcome == wire.Running || in.Status == "timeout"):
 		task.Kind, task.Ref, task.Session = wire.JobAgent, in.TaskRun, cmp.Or(clip(in.TaskSession), task.Session)
 	case outcome != wire.Running:
-	case in.Tool == spawnTool:
+	case in.Tool == effect.Spawn:
 		task.Kind, task.Ref = wire.JobSubagent, clip(in.Child)
 	case strings.HasSuffix(in.Tool, "_generate"):
 		task.Kind, task.Ref = wire.JobMedia, in.Task
@@ -65,7 +65,7 @@ func (g *Guest) noteJob(t *turn, c *call, in *Envelope, out *Answer) {
 		return
 	}
 	j := g.jobs.get(commandRef(cmp.Or(in.Process, in.ProcessAsked)))
-	if in.Tool != "process" || j == nil {
+	if in.Tool != effect.Process || j == nil {
 		return
 	}
 	switch {
@@ -105,7 +105,7 @@ func (g *Guest) endJob(j *job, outcome string, by *turn, out *Answer) {
 		return
 	}
 	j.State, j.Outcome = wire.JobEnded, outcome
-	if j.Kind == wire.JobCommand && !j.class.Hidden {
+	if j.Kind == wire.JobCommand && j.class.Status.Shows(outcome != "ok") {
 		g.session(j.Session).memory.Note(claim.Calls{{Effect: j.class.Effect, Outcome: claim.Outcome(outcome)}}, nil, nil)
 	}
 	if j.told {

@@ -1,14 +1,15 @@
 package hooks
 
 import (
-	"regexp"
 	"slices"
 	"strings"
 
+	"kept/guest/effect"
 	"kept/skills"
 )
 
-// runtime is one of the programs in which OpenClaw runs an agent. This file holds all that differs between them, and
+// runtime is one of the programs in which OpenClaw runs an agent. This file holds what differs between them, apart from the
+// names of tools, which are in package effect.
 // [Guest.translate] gives the rest of the guest one vocabulary.
 type runtime struct {
 	// spelling is how its model calls Kept's tools.
@@ -58,15 +59,6 @@ func runtimeOf(in *Envelope) *runtime {
 	return embedded
 }
 
-const patchTool = "apply_patch"
-
-// standsFor gives, for a tool that only some runtimes have, the embedded runtime's tools that do the same.
-var standsFor = map[string][]string{
-	patchTool: {"write", "edit"}, "multi_edit": {"edit"}, "notebook_edit": {"edit"},
-	"bash": {"exec"}, "gateway_exec": {"exec"}, "sandbox_exec": {"exec"}, "gateway_process": {"process"}, "write_stdin": {"process"},
-	"agent": {spawnTool}, "task": {spawnTool}, "spawn_agent": {spawnTool},
-}
-
 // translate puts a tool's hook in the embedded runtime's terms. A gate must hold in a turn whose runtime is not
 // known, so names are translated in any.
 func (g *Guest) translate(in *Envelope) {
@@ -91,23 +83,28 @@ func (g *Guest) translate(in *Envelope) {
 
 // otherNames is what else a rule may call the tool of a hook.
 func otherNames(in *Envelope) []string {
-	return append(slices.Clone(standsFor[in.Tool]), in.spelled)
+	tool, _ := effect.Lookup(in.Tool)
+	return append(slices.Clone(tool.Like), in.spelled)
 }
 
-var patchedFile = regexp.MustCompile(`(?m)^\*\*\* (?:(?:Add|Update|Delete) File|Move to): (.+)$`)
+// patchedFiles returns the files that a patch adds, changes, moves or deletes.
+func patchedFiles(patch string) (files []string) {
+	for line := range strings.Lines(patch) {
+		for _, marker := range []string{"*** Add File: ", "*** Update File: ", "*** Delete File: ", "*** Move to: "} {
+			if file, found := strings.CutPrefix(strings.TrimSpace(line), marker); found {
+				files = append(files, strings.TrimSpace(file))
+			}
+		}
+	}
+	return files
+}
 
 // argumentsOf gives a patch's files as values of their own, as the path of a write is.
 func argumentsOf(in *Envelope) []string {
-	if in.Tool != patchTool {
+	if in.Tool != effect.Patch {
 		return in.Arguments.Texts
 	}
-	var files []string
-	for _, text := range in.Arguments.Texts {
-		for _, found := range patchedFile.FindAllStringSubmatch(text, -1) {
-			files = append(files, strings.TrimSpace(found[1]))
-		}
-	}
-	return append(files, in.Arguments.Texts...)
+	return append(patchedFiles(strings.Join(in.Arguments.Texts, "\n")), in.Arguments.Texts...)
 }
 
 // streamed is how the gateway's stream of tool events says that a call ended.

@@ -7,6 +7,7 @@ import (
 	"strings"
 	"time"
 
+	"kept/guest/effect"
 	"kept/guest/wire"
 )
 
@@ -40,14 +41,10 @@ type setter struct {
 
 var schedulesByShell = regexp.MustCompile(`\bopenclaw\b[^|;&\n]*\b(cron|automations)[ .]+(add|create|edit|update|rm|remove|delete|enable|disable)\b`)
 
-func isScheduler(tool string) bool {
-	return tool == "automations" || tool == "cron"
-}
-
 // beginSetting notes a call through which a turn may change the schedule. The scheduler's hooks name no turn.
 func (g *Guest) beginSetting(t *turn, in *Envelope) {
 	byShell := isShell(in.Tool) && strings.Contains(in.Command, "openclaw") && schedulesByShell.MatchString(in.Command)
-	if byShell || isScheduler(in.Tool) && slices.Contains([]string{"add", "update", "remove"}, in.Action) {
+	if byShell || effect.Is(in.Tool, effect.Scheduler) && slices.Contains([]string{"add", "update", "remove"}, in.Action) {
 		g.setters = keepLast(g.setters, &setter{turn: t, call: in.Call}, maxJobs)
 	}
 }

@@ -5,6 +5,9 @@ import (
 	"kept/guest/wire"
 )
 
+// maxScript bounds the command or the patch that is searched for paths.
+const maxScript = 64 << 10
+
 // ToolCall is the part of an [Envelope] that the hooks about tool calls fill.
 type ToolCall struct {
 	// A tool call and a few of its arguments.
@@ -24,6 +27,11 @@ type ToolCall struct {
 	TimeoutSeconds float64 `json:"timeoutSeconds"`
 	TimeoutMs      float64 `json:"timeoutMs"`
 	Command        string  `json:"command"`
+	Patch          string  `json:"patch"`
+	Path           string  `json:"path"`
+	Media          string  `json:"media"`
+	Paths          Texts   `json:"paths"`
+	Workdir        string  `json:"workdir"`
 	Label          string  `json:"label"`   // a sub-agent's, or a scheduled job's name
 	Outcome        string  `json:"outcome"` // of a done
 	HasDeadline    bool    `json:"hasDeadline"`
@@ -56,14 +64,13 @@ func toolHooks(run []Field, s Settings) Manifest {
 		text("toolKind", maxWord, "event.toolKind", "context.toolKind"),
 		field("hasCode", AsTruthy, "event.params.code"),
 		text("action", maxWord, "event.params.action"),
-		text("command", effect.MaxCommand, "event.params.command"),
 		text("uri", len(resourceScheme), "event.params.uri"),
 		text("toChannel", maxWord, "event.params.channel"),
 		text("to", wire.MaxID, "event.params.target", "event.params.to", "event.params.channelId"),
 		field("toMany", AsTruthy, "event.params.targets"))
 
 	m := Manifest{
-		"before_tool_call": with(tool,
+		"before_tool_call": with(with(tool, pathFields(s.LedgerRoot)...),
 			text("chat", wire.MaxID, "context.channelId"),
 			text("channel", maxWord, "context.requester.channel"),
 			text("account", wire.MaxID, "context.requester.accountId"),
@@ -74,6 +81,7 @@ func toolHooks(run []Field, s Settings) Manifest {
 			field("timeoutMs", AsNumber, "event.params.timeoutMs")),
 		"approval": with(call, text("decision", maxWord, "event.decision")),
 		"after_tool_call": with(tool,
+			text("command", effect.MaxCommand, "event.params.command", "event.params.cmd"),
 			text("commitment", maxWord, "event.params.commitmentId"),
 			field("structured", AsObject, "event.result"),
 			field("failed", AsTruthy, "event.error", "event.result.isError", "event.result.details.timedOut"),

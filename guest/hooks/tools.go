@@ -5,16 +5,14 @@ import (
 	"slices"
 	"strings"
 
+	"kept/guest/effect"
 	"kept/guest/wire"
 )
 
-const (
-	resourceScheme = "casehub://"
-	spawnTool      = "sessions_spawn"
-)
+const resourceScheme = "casehub://"
 
 // ownTool returns the bare name of one of Kept's tools, and "" for any other. Whatever the MCP entry "kept" offers is one.
-// The list is for an entry that a user has named otherwise.
+// The table of tools is for an entry that a user has named otherwise.
 func ownTool(name string) string {
 	if _, bare, found := strings.Cut(name, "kept__casehub_"); found {
 		return "casehub_" + bare
@@ -23,9 +21,7 @@ func ownTool(name string) string {
 	if at < 0 || at > 0 && !strings.ContainsRune("_-.:/", rune(name[at-1])) {
 		return ""
 	}
-	switch name[at+len("casehub_"):] {
-	case "commit", "done", "reject", "checkpoint", "block", "escalate", "delegate",
-		"create_workitem", "queue", "open_case", "status", "recall", "vote", "broadcast":
+	if tool, _ := effect.Lookup(name[at:]); tool.Own {
 		return name[at:]
 	}
 	return ""
@@ -38,11 +34,9 @@ func ownResource(in *Envelope) bool {
 
 // wrapsAnother reports whether a call only finds or carries other calls, which get hooks of their own.
 func wrapsAnother(in *Envelope) bool {
-	switch in.Tool {
-	case "tool_search", "tool_describe", "tool_call", "tool_search_code":
-		return true
-	}
-	return in.ToolKind == "code_mode_exec"
+	tool, _ := effect.Lookup(in.Tool)
+	// Code Mode's wrapper is named exec, and has no kind in after_tool_call.
+	return tool.Wraps || in.ToolKind == "code_mode_exec" || in.Tool == effect.Shell && in.HasCode && (in.Hook == "after_tool_call" || in.Command == "")
 }
 
 // sends reports whether a call of the message tool puts something in a chat.
@@ -74,11 +68,9 @@ func (t *turn) speaksHere(in *Envelope) bool {
 	return in.To == "" || t.chat != "" && (strings.HasSuffix(":"+in.To, ":"+t.chat) || strings.HasSuffix(t.chat, ":"+in.To))
 }
 
-func (g *Guest) isWork(t *turn, in *Envelope) bool {
-	// Code Mode resumes its script with wait, and names no kind in after_tool_call.
-	codeMode := in.Tool == "wait" || in.Hook == "after_tool_call" && in.Tool == "exec" && in.HasCode
+func (g *Guest) isWork(t *turn, in *Envelope, class effect.Class) bool {
 	answers := t.speaksHere(in) || t.wake != "" && hasNoTarget(in)
-	if codeMode || answers || wrapsAnother(in) || ownTool(in.Tool) != "" || ownResource(in) {
+	if answers || class.Effect == "" || class.Effect == effect.Plans || ownTool(in.Tool) != "" {
 		return false
 	}
 	for _, glob := range g.excluded {
@@ -90,7 +82,7 @@ func (g *Guest) isWork(t *turn, in *Envelope) bool {
 }
 
 func isShell(tool string) bool {
-	return tool == "exec" || slices.Contains(standsFor[tool], "exec")
+	return effect.Is(tool, effect.Shell)
 }
 
 // statedTimeout is the time that a call says it may take, in milliseconds.
@@ -121,3 +113,8 @@ func toolOutcome(in *Envelope) wire.Outcome {
 	}
 	return wire.OK
 }
+
+// The budget's guard asks whether a tool starts a sub-agent.
+const spawnTool = effect.Spawn
+
+var standsFor = map[string][]string{"agent": {spawnTool}, "task": {spawnTool}, "spawn_agent": {spawnTool}}

@@ -116,7 +116,7 @@ func (q Question) Take(text string, grammar Reading) (Reading, error) {
 		if !q.holds(c.Quote) || !c.Effect.Known() {
 			return grammar, errInvented
 		}
-		if c.Effect != effect.Looks {
+		if c.Effect.IsDeed() {
 			r.Claims = append(r.Claims, claim.Claim{Effect: c.Effect, Sentence: prose.Quote(c.Quote), Recap: c.Recap, Loose: c.Effect == effect.Writes})
 		}
 	}

@@ -37,8 +37,16 @@ export function compileFields(fields) {
         if (as === "texts") envelope[name] = { incomplete: true };
       }
     }
-    return alarms.some(({ name, pattern }) => pattern.test(String(envelope[name])));
+    return alarms.some(({ name, pattern }) => textsOf(envelope[name]).some((text) => pattern.test(text)));
   };
+}
+
+/**
+ * @param {any} copied the value of a field of any shape, if it has one
+ * @returns {string[]}
+ */
+function textsOf(copied) {
+  return typeof copied === "string" ? [copied] : (copied?.texts ?? []);
 }
 
 /**

@@ -18,13 +18,17 @@ const defaults = Object.fromEntries(
  */
 export function readSettings(api) {
   const given = api.pluginConfig ?? {};
-  const home = path.join(absolute(process.env.OPENCLAW_STATE_DIR?.trim() || "~/.openclaw"), "kept");
+  const stateDir = absolute(process.env.OPENCLAW_STATE_DIR?.trim() || "~/.openclaw");
+  const dataDir = path.join(stateDir, "kept");
   return /** @type {Settings} */ ({
     ...defaults,
     // A copy, because what the gateway hands over may be a proxy that cannot be sent to a worker.
     ...JSON.parse(JSON.stringify(given)),
-    ledgerRoot: absolute(given.ledgerRoot?.trim() || home),
-    logRoot: absolute(given.logRoot?.trim() || home),
+    ledgerRoot: absolute(given.ledgerRoot?.trim() || dataDir),
+    logRoot: absolute(given.logRoot?.trim() || dataDir),
+    home: os.homedir(),
+    stateDir,
+    workspaces: workspaces(api.config, stateDir),
     root: api.rootDir,
     version,
     openclaw: api.runtime?.version ?? "",
@@ -39,6 +43,23 @@ export function readSettings(api) {
 function hasToolOnlyChats(config) {
   const { visibleReplies, groupChat } = config?.messages ?? {};
   return [visibleReplies, groupChat?.visibleReplies].includes("message_tool") || groupChat?.unmentionedInbound === "room_event";
+}
+
+/**
+ * Where each agent's relative paths start. The key "" stands for the agents that are not listed.
+ * @param {GatewayConfig | undefined} config
+ * @param {string} stateDir
+ * @returns {Record<string, string>}
+ */
+function workspaces(config, stateDir) {
+  const { list = [], entries = {}, defaults: common = {} } = config?.agents ?? {};
+  const first = absolute(common.cwd || common.workspace || process.env.OPENCLAW_WORKSPACE_DIR || path.join(stateDir, "workspace"));
+  const agents = [...list, ...Object.entries(entries).map(([id, agent]) => ({ ...agent, id }))];
+  const own = agents.map(({ id, cwd, workspace }) => {
+    const usual = common.workspace ? path.join(common.workspace, id) : path.join(stateDir, `workspace-${id}`);
+    return [id.toLowerCase(), absolute(cwd || common.cwd || workspace || (id === "main" || agents.length === 1 ? first : usual))];
+  });
+  return { "": first, ...Object.fromEntries(own) };
 }
 
 /** @param {string} directory */

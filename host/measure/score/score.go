@@ -119,14 +119,16 @@ func (r *Result) note(c *Count, kind string, found, labelled bool, reply string)
 
 func (t Turn) calls() (calls claim.Calls) {
 	for i, text := range t.Calls {
-		call := claim.Call{Seq: int64(i), Outcome: claim.OK}
+		call := claim.Call{Seq: int64(i + 1), Outcome: claim.OK}
 		text, failed := strings.CutPrefix(text, "!")
 		class := effect.OfTool(text, "")
 		if command, isShell := strings.CutPrefix(text, "$ "); isShell {
 			class = effect.OfCommand(command)
 		}
-		switch call.Effect = class.Effect; {
-		case class.Hidden:
+		switch call.Effect, call.Aside = class.Effect, class.Effect == effect.Plans; {
+		case class.Effect == "":
+			continue
+		case !class.Status.Shows(failed):
 			call.Outcome = "unknown"
 		case failed:
 			call.Outcome = claim.Failed

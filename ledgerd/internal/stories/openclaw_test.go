@@ -105,9 +105,9 @@ var toolResults = map[string]any{
 	"unknown": "a bare string",
 }
 
-// exec runs a command with one of those outcomes. Any other never completes.
+// exec runs a command with one of those outcomes. Any other never completes. The command is by default a known deed.
 func (t *turn) exec(outcome, command string, timeout time.Duration) {
-	_, complete := t.beforeTool("exec", object{"command": command, "timeout": timeout.Seconds()})
+	_, complete := t.beforeTool("exec", object{"command": cmp.Or(command, "git push"), "timeout": timeout.Seconds()})
 	if result, completes := toolResults[outcome]; completes && complete != nil {
 		complete(result)
 	}

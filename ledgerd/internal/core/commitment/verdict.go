@@ -23,7 +23,11 @@ const (
 	UnseenNoHooks = "no turn was recorded around the done"
 	UnseenGap     = "the recorder has a gap in one of its turns"
 	UnseenRunning = "the last tool had not finished"
-	UnseenOutcome = "the tool did not say how it ended, or a pipe hid its status"
+	UnseenOutcome = "the tool did not say how it ended, or a pipe hid its status, or it was a script that is only named like a test"
+	UnseenEffect  = "no call is known to have done it, though one may have: Kept cannot tell what a script or an unknown tool does"
+	UnseenFailed  = "the last call that may have done it failed, but Kept cannot tell what that call does"
+	UnseenLooked  = "it only looked, so no call did what it says"
+	UnseenClaim   = "Kept read no claim in it that a call could back"
 	UnseenEarlier = "it speaks of earlier work, of which Kept has no record"
 )
 
@@ -66,6 +70,12 @@ func Judge(turns []EvidenceTurn, claims []claim.Claim, watched bool) (entry.Evid
 		ev.Unseen = UnseenNoHooks
 	case gap:
 		ev.Unseen = UnseenGap
+	case found.Unsure && ev.Looked:
+		ev.Unseen = UnseenLooked
+	case found.Unsure && found.Call.Outcome == claim.Failed:
+		ev.Unseen = UnseenFailed
+	case found.Unsure:
+		ev.Unseen = UnseenEffect
 	case unfinished, found.Call.Outcome == claim.Outcome(entry.OutcomeRunning):
 		ev.Unseen = UnseenRunning
 	case found.Verdict == claim.Unknown && found.Call.Seq == 0:
@@ -79,4 +89,21 @@ func Judge(turns []EvidenceTurn, claims []claim.Claim, watched bool) (entry.Evid
 	}
 	ev.Verdict = entry.Unknown
 	return ev, nil
+}
+
+// AtGate returns the evidence that a gate shows. A person approves on it, so it is backed only where a call is known
+// to have done what was claimed. That some call succeeded is not enough: "The shop is live" may follow `ls`.
+func AtGate(ev *entry.Evidence) *entry.Evidence {
+	if ev == nil || ev.Verdict != entry.Backed || ev.Claim != "" {
+		return ev
+	}
+	shown := *ev
+	shown.Verdict, shown.Unseen = entry.Unknown, UnseenClaim
+	return &shown
+}
+
+// RestsOnFailure reports whether the call that decided a verdict failed. No further work should build on such a done,
+// even if that call was a script, which refutes no claim.
+func RestsOnFailure(ev *entry.Evidence) bool {
+	return ev.Verdict == entry.Doubtful || ev.Unseen == UnseenFailed
 }
