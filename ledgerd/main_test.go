@@ -13,7 +13,7 @@ import (
 )
 
 func TestMain(m *testing.M) {
-	testscript.Main(m, map[string]func(){"ledgerd": main})
+	testscript.Main(m, map[string]func(){"ledgerd": main, "systemctl": systemctl, "loginctl": loginctl, "launchctl": launchctl})
 }
 
 // TestCLI runs testdata/*.txt. Each has a home directory of its own, whose daemon listens on a free port.
@@ -24,8 +24,10 @@ func TestCLI(t *testing.T) {
 			data := filepath.Join(env.WorkDir, ".openclaw/kept")
 			env.Setenv("HOME", env.WorkDir)
 			env.Setenv("DATA", data)
+			env.Setenv("BIN", filepath.SplitList(env.Getenv("PATH"))[0]) // a PATH with the programs above, and no openclaw
 			env.Setenv("GORACE", "atexit_sleep_ms=0")
 			env.Defer(func() { _ = exec.Command("ledgerd", "stop", "--data", data).Run() })
+			env.Defer(func() { endServices(env.WorkDir) })
 			settings, _ := os.ReadFile(filepath.Join(env.WorkDir, "settings.toml")) // most scripts have none
 			if err := os.MkdirAll(data, 0o700); err != nil {
 				return err

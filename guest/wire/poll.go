@@ -14,6 +14,9 @@ type Ping struct {
 	Skipped int `json:"skipped"`
 	// ConversationAccess is the plugin's hooks.allowConversationAccess setting.
 	ConversationAccess bool `json:"conversationAccess"`
+	// LoadedByRequest says that the gateway loaded the plugin while it served a client, such as `openclaw plugins install`.
+	// Its channels then act with that client's authority, and lose it when the client leaves.
+	LoadedByRequest bool `json:"loadedByRequest,omitempty"`
 	// OwnerChat says that the plugin knows a direct chat to send alerts to.
 	OwnerChat bool `json:"ownerChat"`
 	// Delivered is the id of the last [ChatAlert] that was sent. One that is not confirmed comes again.

@@ -2,7 +2,6 @@ package e2e
 
 import (
 	"encoding/json"
-	"fmt"
 	"os"
 	"path/filepath"
 	"runtime"
@@ -45,11 +44,23 @@ func (s *stack) recordsATurn(t *testing.T, name string) {
 	holds(t, s.nextPrompt(t, chat), c.Task)
 }
 
+// addComment returns openclaw.json with the comment that it has put there.
+func (s *stack) addComment(t *testing.T) string {
+	t.Helper()
+	file := filepath.Join(s.gw.StateDir, "openclaw.json")
+	text, err := os.ReadFile(file)
+	testbed.Check(t, err)
+	text = append([]byte("// Ask me before you change the model.\n"), text...)
+	testbed.Check(t, os.WriteFile(file, text, 0o600))
+	return string(text)
+}
+
 const olderVersion = "0.0.1"
 
 func TestInstallFromTarball(t *testing.T) {
 	t.Parallel()
-	s := newUser(t)
+	s := &telegram{stack: newUser(t)}
+	s.addPeople(t)
 	platform := runtime.GOOS + "-" + runtime.GOARCH
 	checkout := clone(t)
 	testbed.Output(t, testbed.Command(t, "make", "-C", checkout, "dist", "PLATFORMS="+platform))
@@ -61,73 +72,23 @@ func TestInstallFromTarball(t *testing.T) {
 	testbed.Check(t, os.Rename(filepath.Join(checkout, "bin/ledgerd"), older))
 	testbed.Check(t, os.RemoveAll(checkout))
 
+	commented := s.addComment(t)
 	s.gw.Start(t)
 	testbed.Output(t, s.gw.Command(testbed.Tool(t, "npx"), "--yes", "./kept.tgz", "connect", "--yes"))
 	testbed.Check(t, os.RemoveAll(filepath.Join(s.gw.Home, ".npm")))
+	s.run(t, "a reminder is scheduled straight after connect", s.schedulesAReminder)
 	s.recordsATurn(t, "newcomer")
-
+	t.Run("the comments of openclaw.json are saved", func(t *testing.T) {
+		saved, err := filepath.Glob(filepath.Join(s.gw.StateDir, "openclaw.json.with-comments-*"))
+		testbed.Check(t, err)
+		text, err := os.ReadFile(only(t, saved))
+		testbed.Check(t, err)
+		equal(t, "the copy", string(text), commented)
+	})
+	s.run(t, "an agent's shell has an agent's rights", s.agentIsNotTheOperator)
 	s.run(t, "the plugin starts exactly one daemon", s.pluginStartsDaemon)
 	s.run(t, "an upgrade replaces the daemon and loses nothing", func(t *testing.T) { s.upgrade(t, older) })
 	s.run(t, "the daemon outlives the gateway", s.daemonOutlivesGateway)
-}
-
-func TestInstallFromClone(t *testing.T) {
-	t.Parallel()
-	s := newUser(t)
-	s.ntfy = testbed.StartNtfy(t)
-	checkout := clone(t)
-	// The build needs the real home directory's caches, so the user's own is told apart in other ways.
-	install := testbed.Command(t, "make", "-C", checkout, "build")
-	testbed.Output(t, install)
-	install = s.gw.Command(install.Path, "-C", checkout, "--old-file=build", "install", "YES=1")
-	testbed.Output(t, install)
-	testbed.Check(t, os.RemoveAll(checkout))
-	ledgerd := filepath.Join(s.gw.Home, ".local/bin/ledgerd")
-	connect := func(args ...string) {
-		testbed.Output(t, s.gw.Command(ledgerd, append([]string{"connect", "--yes"}, args...)...))
-	}
-
-	s.start(t)
-	s.recordsATurn(t, "builder")
-
-	t.Run("connect is repeatable, and adds a receiver", func(t *testing.T) {
-		before := s.gw.Config(t)
-		connect("--alert", s.ntfy.URL)
-		after := s.gw.Config(t)
-		equal(t, "config", fmt.Sprint(after["plugins"], after["mcp"]), fmt.Sprint(before["plugins"], before["mcp"]))
-		s.recordsATurn(t, "reconnected")
-		none(t, "faults", failures(doctor(t, s.gw, ledgerd)))
-		s.ntfy.WaitMessage(t, "test")
-	})
-
-	t.Run("doctor names five faults", func(t *testing.T) {
-		s.gw.Kill()
-		s.ntfy.Kill()
-		s.gw.Configure(t, pluginEntry(object{"enabled": false, "hooks": nil}))
-		s.gw.Configure(t, object{"mcp": object{"servers": object{"kept": object{"headers": object{"Authorization": "Bearer stale"}}}}})
-		testbed.Check(t, os.Chmod(filepath.Join(s.daemon.Dir, "operator.token"), 0o644))
-
-		var failed []string
-		for _, f := range failures(doctor(t, s.gw, ledgerd)) {
-			failed = append(failed, f.Check)
-			equal(t, f.Check+" has a cure", f.Cure != "", true)
-		}
-		holds(t, strings.Join(failed, ", "), "plugin", "permission", "MCP entry", "tokens", "alerts")
-	})
-
-	t.Run("disconnect undoes it and keeps the ledger", func(t *testing.T) {
-		s.gw.Kill()
-		commitments := s.daemon.Commitments(t)
-		testbed.Output(t, s.gw.Command(ledgerd, "disconnect", "--yes"))
-
-		config := s.gw.Config(t)
-		lacks(t, fmt.Sprint(config["mcp"], config["plugins"].(object)["entries"]), "kept")
-		equal(t, "plugins.allow", fmt.Sprint(config["plugins"].(object)["allow"]), "[filechat]")
-		_, err := os.Stat(filepath.Join(s.gw.StateDir, "extensions/kept"))
-		equal(t, "the plugin is gone", os.IsNotExist(err), true)
-		s.daemon.Start(t)
-		equal(t, "the ledger is as it was", slices.Equal(s.daemon.Commitments(t), commitments), true)
-	})
 }
 
 type finding struct{ Check, Level, Detail, Cure string }

@@ -13,6 +13,9 @@ export function gatewayOf(api, service) {
   let authorization;
   return {
     config,
+    loadedByRequest: import("openclaw/plugin-sdk/plugin-runtime")
+      .then((sdk) => Boolean(sdk.getPluginRuntimeGatewayRequestScope()?.client))
+      .catch(() => false), // An OpenClaw without this loads no plugin on request.
     run: (params) => api.runtime.subagent.run(params),
     complete: (params) => api.runtime.subagent.complete(params),
     scheduledJobs: async () => service?.getCron?.()?.list({ includeDisabled: true }),

@@ -12,6 +12,10 @@ declare module "openclaw/plugin-sdk/command-auth-native" {
   export function resolveCommandAuthorization(params: object): { senderIsOwner: boolean };
 }
 
+declare module "openclaw/plugin-sdk/plugin-runtime" {
+  export function getPluginRuntimeGatewayRequestScope(): { client?: object } | undefined;
+}
+
 // TypeScript has this only among the browser's types.
 declare namespace WebAssembly {
   function instantiate(bytes: Uint8Array, imports: object): Promise<{ instance: { exports: Record<string, any> } }>;

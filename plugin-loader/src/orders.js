@@ -98,6 +98,7 @@ export class Poll {
     const orders = await this.#thread.ask("poll", {
       agents: agentIds(config),
       ownerChat: Boolean(ownerChat(config)),
+      loadedByRequest: await gateway.loadedByRequest,
       skipped: this.skipped,
       delivered: this.#delivered,
       holding: [...this.#holding],

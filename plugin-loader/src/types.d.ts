@@ -10,6 +10,9 @@ export interface Payload {
 }
 
 export interface Settings {
+  home?: string;
+  stateDir?: string;
+  workspaces?: Record<string, string>;
   mode: "record" | "capture";
   autoCommit: boolean;
   catchPromises: boolean;
@@ -199,6 +202,8 @@ export interface WorkerData {
 export type Warn = (cause: string, warning: string) => void;
 
 export interface AgentConfig {
+  workspace?: string;
+  cwd?: string;
   model?: string | { primary?: string };
 }
 
@@ -270,6 +275,8 @@ export interface Sender {
 
 export interface Gateway {
   config(): GatewayConfig;
+  /** Whether the service was started within a client's request, as by `openclaw plugins install`. */
+  loadedByRequest: Promise<boolean>;
   /** OpenClaw's own verdict on a sender, which it gives to neither a plugin's command nor a prompt's hook. */
   isOwner(sender: Sender): Promise<boolean>;
   run(params: object): Promise<unknown>;

@@ -19,6 +19,7 @@ import (
 	"kept/ledgerd/internal/cli/client"
 	"kept/ledgerd/internal/daemon/config"
 	"kept/ledgerd/internal/daemon/datadir"
+	"kept/ledgerd/internal/gateway/openclaw"
 	"kept/ledgerd/internal/ledger/proof"
 	"kept/ledgerd/internal/serve/report"
 	"kept/ledgerd/internal/text/display"
@@ -146,6 +147,12 @@ func (a *app) run(parsed *kong.Context, all *commands) (err error) {
 
 func (a *app) client() (*client.Client, error) {
 	return client.New(client.Target{Dir: a.dir, URL: a.URL, Token: a.Token, CA: a.CA})
+}
+
+func (a *app) openClaw() (gateway openclaw.CLI, found bool) {
+	gateway, found = openclaw.Find(a.Profile)
+	gateway.Saved = func(path string) { a.note("OpenClaw drops comments from a file that it writes. Yours are in %s.", path) }
+	return gateway, found
 }
 
 // now is the present in the daemon's time zone. If the daemon does not answer, the command's own request says why.

@@ -6,9 +6,9 @@ import (
 	"slices"
 	"strings"
 
-	"kept/ledgerd/internal/cli/client"
 	"kept/ledgerd/internal/daemon/config"
 	"kept/ledgerd/internal/daemon/datadir"
+	"kept/ledgerd/internal/daemon/service"
 	"kept/ledgerd/internal/gateway/openclaw"
 )
 
@@ -36,7 +36,7 @@ func (c *connectCmd) Run(a *app) error {
 	if err != nil {
 		return err
 	}
-	gateway, found := openclaw.Find(a.Profile)
+	gateway, found := a.openClaw()
 	if !found {
 		return c.withoutOpenClaw(a, settings)
 	}
@@ -44,12 +44,17 @@ func (c *connectCmd) Run(a *app) error {
 	if err != nil {
 		return err
 	}
+	a.note("Reading OpenClaw's settings…")
 	policy, err := gateway.Policy(a.ctx)
 	if err != nil {
 		return err
 	}
 	a.note("To connect Kept to the OpenClaw at %s, this will:", gateway.Path)
 	a.note("  - start the daemon, with its ledger in %s", a.dir)
+	manager := service.Find(a.ctx)
+	if manager != nil {
+		a.note("  - %s", offerOfService(manager))
+	}
 	a.note("  - install and enable the plugin kept, with its skills")
 	a.note("  - let it add to prompts and see replies (plugins.entries.kept.hooks.allowConversationAccess)")
 	a.note("  - give agents Kept's tools (mcp.servers.kept)")
@@ -62,22 +67,33 @@ func (c *connectCmd) Run(a *app) error {
 	if a.mark == "" { // the answers are the person's to give
 		c.offerOptions(a, settings)
 	}
-	wiring, err := c.prepareDaemon(a, settings)
+	wiring, err := c.prepareDaemon(a, settings, manager)
 	if err != nil {
 		return err
 	}
 	wiring.Reader, wiring.Excerpts, wiring.Allow = c.Reader, c.Excerpts, policy.Curable()
-	a.note("Setting up OpenClaw. This takes up to a minute.")
-	if err := gateway.Configure(a.ctx, wiring); err != nil {
-		return err
-	}
-	if err := gateway.Install(a.ctx, plugin); err != nil {
+	if err := a.wire(gateway, wiring, plugin); err != nil {
 		return err
 	}
 	return a.result(connected{true, wiring.URL}, func() {
 		a.say("Connected. Ask your agent for something, then: ledgerd list --all")
 		a.say("If no turn shows there: ledgerd doctor")
 	})
+}
+
+// wire says what it does, since each step takes several seconds.
+func (a *app) wire(gateway openclaw.CLI, wiring openclaw.Wiring, plugin string) error {
+	a.note("Writing OpenClaw's settings…")
+	if err := gateway.Configure(a.ctx, wiring); err != nil {
+		return err
+	}
+	a.note("Installing the plugin…")
+	loaded, err := gateway.Install(a.ctx, plugin)
+	if err != nil || !loaded {
+		return err
+	}
+	a.note("Reloading it in the running gateway…")
+	return a.reloadPlugin(gateway)
 }
 
 func (c *connectCmd) offerOptions(a *app, settings *config.Config) {
@@ -106,7 +122,11 @@ func (c *connectCmd) offerOptions(a *app, settings *config.Config) {
 }
 
 func (c *connectCmd) withoutOpenClaw(a *app, settings *config.Config) error {
-	wiring, err := c.prepareDaemon(a, settings)
+	manager := service.Find(a.ctx)
+	if manager != nil && !a.confirm("Should Kept "+offerOfService(manager)+"?") {
+		manager = nil
+	}
+	wiring, err := c.prepareDaemon(a, settings, manager)
 	if err != nil {
 		return err
 	}
@@ -121,12 +141,19 @@ func (c *connectCmd) withoutOpenClaw(a *app, settings *config.Config) error {
 }
 
 // prepareDaemon has the daemon running with the new receiver, if there is one, and says how to reach it.
-func (c *connectCmd) prepareDaemon(a *app, settings *config.Config) (w openclaw.Wiring, err error) {
+// With a manager, the daemon becomes its service.
+func (c *connectCmd) prepareDaemon(a *app, settings *config.Config, manager service.Manager) (w openclaw.Wiring, err error) {
+	a.note("Starting the daemon…")
 	if err := a.takeOwnPort(); err != nil {
 		return w, err
 	}
 	if c.Alert = strings.TrimSpace(c.Alert); c.Alert != "" && !slices.Contains(settings.Alerts, c.Alert) {
 		if err := c.addReceiver(a); err != nil {
+			return w, err
+		}
+	}
+	if manager != nil {
+		if err := a.installService(manager); err != nil {
 			return w, err
 		}
 	}
@@ -158,23 +185,4 @@ func (c *connectCmd) addReceiver(a *app) error {
 		return nil
 	}
 	return a.stop()
-}
-
-type disconnectCmd struct{}
-
-func (disconnectCmd) Run(a *app) error {
-	gateway, found := openclaw.Find(a.Profile)
-	if !found {
-		return errors.New("openclaw is not on PATH; run this where the gateway runs, as its user")
-	}
-	if !a.confirm("Remove Kept's plugin, its settings and its MCP entry from OpenClaw, and stop the daemon? The ledger stays.") {
-		return errDeclined
-	}
-	if err := gateway.Remove(a.ctx); err != nil {
-		return err
-	}
-	if err := a.stop(); err != nil && !errors.Is(err, client.ErrDown) {
-		return err
-	}
-	return a.result(connected{}, func() { a.say("Disconnected. The ledger is still in %s.", a.dir) })
 }

@@ -8,8 +8,9 @@ import (
 
 	"kept/ledgerd/internal/cli/client"
 	"kept/ledgerd/internal/cli/doctor"
+	"kept/ledgerd/internal/daemon/config"
 	"kept/ledgerd/internal/daemon/datadir"
-	"kept/ledgerd/internal/gateway/openclaw"
+	"kept/ledgerd/internal/daemon/service"
 	"kept/ledgerd/internal/serve/report"
 	"kept/ledgerd/internal/watch/alert"
 )
@@ -41,8 +42,8 @@ func (doctorCmd) Run(a *app) error {
 }
 
 func (a *app) gatherFacts() doctor.Facts {
-	f := doctor.Facts{Version: Version}
-	if gateway, found := openclaw.Find(a.Profile); found {
+	f := doctor.Facts{Version: Version, Remote: a.URL != ""}
+	if gateway, found := a.openClaw(); found {
 		state, err := gateway.Inspect(a.ctx)
 		f.OpenClaw, f.OpenClawErr = &state, err
 	}
@@ -50,10 +51,25 @@ func (a *app) gatherFacts() doctor.Facts {
 		f.Receivers, f.StatusErr = post[[]alert.Receiver](a, "/v1/alerts/test", nil)
 	}
 	if a.URL == "" {
-		_, f.ConfigErr = a.config()
+		f.Config, f.ConfigErr = config.LoadToServe(a.dir.Path(datadir.Settings), config.Settings{})
 		f.Tokens = []doctor.Token{a.examineToken(datadir.AgentToken), a.examineToken(datadir.OperatorToken)}
+		f.Service = a.examineService()
 	}
 	return f
+}
+
+func (a *app) examineService() (found doctor.Service) {
+	address, _ := a.dir.Address() // that the daemon is down is a finding of its own
+	found.UsersOwn = !address.Managed
+	manager := service.Find(a.ctx)
+	if manager == nil {
+		return found
+	}
+	found.Manager = manager.String()
+	if s := service.Installed(a.dir); s != nil && s.PID(a.ctx) == address.PID {
+		found.Name, found.EndsAtLogout = s.Name, manager.EndsAtLogout(a.ctx)
+	}
+	return found
 }
 
 func (a *app) examineToken(name string) doctor.Token {

@@ -9,7 +9,6 @@ import (
 	"github.com/alecthomas/kong"
 
 	"kept/ledgerd/internal/daemon/datadir"
-	"kept/ledgerd/internal/gateway/openclaw"
 	"kept/ledgerd/internal/text/display"
 )
 
@@ -102,7 +101,7 @@ func limitConnect(all *commands, a *app) (string, error) {
 	if c := all.Connect; a.inUse() && (c.Alert != "" || c.Reader || c.Excerpts) {
 		return "with --alert, --reader or --excerpts", nil
 	}
-	gateway, found := openclaw.Find(a.Profile)
+	gateway, found := a.openClaw()
 	if !found {
 		return "", nil
 	}

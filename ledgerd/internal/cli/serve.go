@@ -6,6 +6,8 @@ import (
 	"runtime/debug"
 	"time"
 
+	"golang.org/x/sys/unix"
+
 	"kept/ledgerd/internal/daemon"
 	"kept/ledgerd/internal/daemon/config"
 	"kept/ledgerd/internal/daemon/datadir"
@@ -30,7 +32,10 @@ func (serveCmd) Help() string {
 const gcPercent = 25
 
 func (c *serveCmd) Run(a *app) error {
-	settings, err := config.Load(a.dir.Path(datadir.Settings), c.Settings)
+	if c.Managed {
+		logToFile(a.dir)
+	}
+	settings, err := config.LoadToServe(a.dir.Path(datadir.Settings), c.Settings)
 	if err != nil {
 		daemon.TellOfFailure(a.ctx, a.dir, settings, err)
 		return err
@@ -45,4 +50,13 @@ func (c *serveCmd) Run(a *app) error {
 	return daemon.Serve(a.ctx, daemon.Options{
 		Dir: a.dir, Config: settings, Version: Version, Log: slog.New(log), Now: time.Now, Managed: c.Managed, AcceptLoss: c.AcceptLoss,
 	})
+}
+
+// logToFile gives the daemon the same log whoever starts it, a panic's last words included. If the file cannot be
+// opened, as on a full disk, the log goes where it went.
+func logToFile(dir datadir.Dir) {
+	if log, err := openLog(dir.Path(datadir.Log)); err == nil {
+		_ = unix.Dup2(int(log.Fd()), unix.Stderr)
+		_ = log.Close()
+	}
 }

@@ -19,14 +19,14 @@ import (
 	"kept/ledgerd/internal/cli/client"
 	"kept/ledgerd/internal/core/writer"
 	"kept/ledgerd/internal/daemon/datadir"
+	"kept/ledgerd/internal/daemon/service"
 )
 
 const (
 	// maxLog is the size past which a start begins a new log, and keeps one older.
 	maxLog = 4 << 20
 	// glance is the pause between two looks at a daemon that is starting or stopping.
-	glance       = 20 * time.Millisecond
-	stopPatience = time.Minute
+	glance = 20 * time.Millisecond
 	// startPatience is how long another process may keep the directory without serving it.
 	startPatience = 2 * time.Minute
 )
@@ -34,7 +34,8 @@ const (
 type startCmd struct{ lossFlag }
 
 func (startCmd) Help() string {
-	return "It reads ledgerd.toml, logs to ledgerd.log, and outlives whatever started it. An older daemon that was started this way is replaced."
+	return "It reads ledgerd.toml, logs to ledgerd.log, and outlives whatever started it. If connect has installed a service, that is started. " +
+		"An older daemon that was started either way is replaced."
 }
 
 func (c *startCmd) Run(a *app) error {
@@ -47,24 +48,19 @@ func (c *startCmd) Run(a *app) error {
 
 // start returns the address of the data directory's daemon, once there is one.
 func (a *app) start(acceptLoss bool) (datadir.Address, error) {
-	ctx, cancel := context.WithTimeout(a.ctx, startPatience)
-	defer cancel()
-	busy := fmt.Errorf("another ledgerd has had %s for %s without serving it; %s says what it is doing",
-		a.dir, startPatience, datadir.Log)
-	release, err := a.dir.Lock(ctx, "start.lock") // a gateway and a person may both be starting it
-	if errors.Is(err, context.DeadlineExceeded) {
-		err = busy
-	}
+	release, err := a.lockStart()
 	if err != nil {
 		return datadir.Address{}, err
 	}
 	defer release()
+	ctx, cancel := context.WithTimeout(a.ctx, startPatience)
+	defer cancel()
 	for a.dir.Claimed() { // by a daemon, perhaps one that is starting or stopping, or by another command
 		address, err := a.dir.Address()
 		switch {
 		case err != nil || syscall.Kill(address.PID, 0) == syscall.ESRCH:
 			if !writer.Await(ctx, nil, glance) {
-				return address, cmp.Or(a.ctx.Err(), busy)
+				return address, cmp.Or(a.ctx.Err(), a.errBusy())
 			}
 		case !address.Managed || semver.Compare("v"+address.Version, "v"+Version) >= 0:
 			return address, a.needAnswer()
@@ -74,7 +70,24 @@ func (a *app) start(acceptLoss bool) (datadir.Address, error) {
 			}
 		}
 	}
+	if s := service.Installed(a.dir); s != nil {
+		return a.startService(s, acceptLoss)
+	}
 	return a.spawn(acceptLoss)
+}
+
+// lockStart lets one process at a time start the daemon, since a gateway and a person may both be at it.
+func (a *app) lockStart() (release func(), err error) {
+	ctx, cancel := context.WithTimeout(a.ctx, startPatience)
+	defer cancel()
+	if release, err = a.dir.Lock(ctx, "start.lock"); errors.Is(err, context.DeadlineExceeded) {
+		return nil, a.errBusy()
+	}
+	return release, err
+}
+
+func (a *app) errBusy() error {
+	return fmt.Errorf("another ledgerd has had %s for %s without serving it; %s says what it is doing", a.dir, startPatience, datadir.Log)
 }
 
 // needAnswer keeps a frozen daemon from being called running.
@@ -89,6 +102,7 @@ func (a *app) needAnswer() error {
 	return nil
 }
 
+// spawn starts the daemon as a detached child.
 func (a *app) spawn(acceptLoss bool) (address datadir.Address, err error) {
 	program, err := os.Executable()
 	if err != nil {
@@ -131,35 +145,4 @@ func openLog(path string) (*os.File, error) {
 		}
 	}
 	return os.OpenFile(path, os.O_RDWR|os.O_CREATE|os.O_APPEND, 0o600)
-}
-
-type stopCmd struct{}
-
-func (stopCmd) Run(a *app) error {
-	err := a.stop()
-	switch {
-	case errors.Is(err, client.ErrDown):
-		// A crash leaves the address behind, and the plugin would take that as a reason to start it again.
-		return errors.Join(a.dir.Withdraw(), a.result(map[string]bool{"stopped": false}, func() { a.say("ledgerd was not running.") }))
-	case err != nil:
-		return err
-	}
-	return a.result(map[string]bool{"stopped": true}, func() { a.say("ledgerd has stopped.") })
-}
-
-// stop returns when the data directory is free.
-func (a *app) stop() error {
-	address, _ := a.dir.Address() // without one, the request fails
-	if _, err := post[any](a, "/v1/stop", nil); err != nil || a.URL != "" {
-		return err
-	}
-	for end := time.Now().Add(stopPatience); a.dir.Claimed(); {
-		if now, err := a.dir.Address(); err == nil && now.PID != address.PID { // a supervisor has started the next
-			break
-		}
-		if !writer.Await(a.ctx, nil, glance) || time.Now().After(end) {
-			return fmt.Errorf("the daemon was asked to stop, and process %d is still running", address.PID)
-		}
-	}
-	return nil
 }

@@ -17,6 +17,34 @@ func (f Facts) daemon() []Finding {
 	return orFine(faults, "daemon", "running at %s", f.Status.URL)
 }
 
+func (f Facts) service() []Finding {
+	switch s := f.Service; {
+	case f.Remote:
+		return nil
+	case s.UsersOwn:
+		return fine("service", "the daemon is your own ledgerd serve")
+	case s.Manager == "":
+		return fine("service", "no service manager runs here, so the plugin starts the daemon")
+	case s.Name == "":
+		return []Finding{{"service", Warn, fmt.Sprintf("the daemon is not a service of %s, so it may end with the gateway and tell nobody", s.Manager), reconnect}}
+	case s.EndsAtLogout:
+		return []Finding{{"service", Warn, fmt.Sprintf("%s ends the service %s when you log out", s.Manager, s.Name), "run sudo loginctl enable-linger $USER"}}
+	default:
+		return fine("service", "%s runs the daemon as %s", s.Manager, s.Name)
+	}
+}
+
+// wall says what keeps an agent from the operator's token and the signing key.
+func (f Facts) wall() []Finding {
+	switch {
+	case f.Remote:
+		return fine("wall", "the daemon is elsewhere: an agent that can read neither its files nor your token has only an agent's rights")
+	case f.OpenClaw != nil && f.OpenClaw.Sandboxed:
+		return fine("wall", "every agent's tools run in a sandbox, away from the daemon's files")
+	}
+	return fine("wall", "ledgerd refuses an agent's shell, and the plugin blocks its data directory: that stops a helpful agent, not one that cheats")
+}
+
 func (f Facts) tokens() []Finding {
 	var faults []Finding
 	for _, token := range f.Tokens {

@@ -8,6 +8,7 @@ import (
 	"io/fs"
 	"slices"
 
+	"kept/ledgerd/internal/daemon/config"
 	"kept/ledgerd/internal/gateway/openclaw"
 	"kept/ledgerd/internal/serve/report"
 	"kept/ledgerd/internal/watch/alert"
@@ -17,8 +18,12 @@ import (
 type Facts struct {
 	Version string // of the program that asks
 
+	Config    *config.Config
 	ConfigErr error // what is wrong with ledgerd.toml
 	Tokens    []Token
+	// Remote says that the daemon was named by its URL, so its files and its service were not looked at.
+	Remote  bool
+	Service Service
 
 	Status    report.Status
 	StatusErr error
@@ -35,6 +40,16 @@ type Token struct {
 	Path string
 	Mode fs.FileMode
 	Err  error // why it cannot be read, or why the daemon refuses it
+}
+
+// Service is how the daemon is kept running.
+type Service struct {
+	Manager string // systemd or launchd; empty if none runs
+	// Name is that of the service whose process the daemon is, or empty.
+	Name string
+	// UsersOwn says that the daemon is a `ledgerd serve` that the user runs in their own way.
+	UsersOwn     bool
+	EndsAtLogout bool
 }
 
 // Level is how bad a finding is.
@@ -57,11 +72,11 @@ type Finding struct {
 
 // Diagnose returns the findings in the order in which to mend them.
 func Diagnose(f Facts) []Finding {
-	findings := slices.Concat(f.daemon(), f.tokens(), f.wiring())
+	findings := slices.Concat(f.daemon(), f.tokens(), f.wiring(), f.settings())
 	if f.StatusErr != nil {
 		return findings
 	}
-	return slices.Concat(findings, f.gateways(), f.hooks(), f.versions(), f.disk(), f.alerts())
+	return slices.Concat(findings, f.service(), f.gateways(), f.hooks(), f.versions(), f.disk(), f.alerts(), f.wall())
 }
 
 // Failures counts the findings that keep Kept from doing its job.

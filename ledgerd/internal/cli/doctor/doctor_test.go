@@ -56,6 +56,11 @@ func TestDiagnose(t *testing.T) {
 		{"a gate asks on Codex", func(f *Facts) { f.OpenClaw.AsksOnCodex = true }, "gates warn"},
 		{"gateway stopped", func(f *Facts) { f.Status.Producers[0].State = "stopped" }, "gateway fail"},
 		{"a second gateway is silent", reports("gateway"), "gateway warn"},
+		{"channels that lost their authority", reports("channels"), "channels fail"},
+		{"a manager, and no service", func(f *Facts) { f.Service = Service{Manager: "systemd"} }, "service warn"},
+		{"a manager, and the user's own serve", func(f *Facts) { f.Service = Service{Manager: "systemd", UsersOwn: true} }, ""},
+		{"a service", func(f *Facts) { f.Service = Service{Manager: "launchd", Name: "kept"} }, ""},
+		{"a service that ends at logout", func(f *Facts) { f.Service = Service{Manager: "systemd", Name: "kept", EndsAtLogout: true} }, "service warn"},
 		{"tools called without hooks", reports("hooks"), "hooks fail"},
 		{"older daemon", func(f *Facts) { f.Status.Version = "0.9.0" }, "versions warn"},
 		{"older plugin", func(f *Facts) { f.OpenClaw.Version = "0.9.0" }, "versions warn"},
@@ -83,5 +88,20 @@ func TestDiagnose(t *testing.T) {
 				t.Errorf("got %d failures, want %d", got, want)
 			}
 		})
+	}
+}
+
+func TestTheLastLineSaysWhichWallStands(t *testing.T) {
+	for want, plant := range map[string]func(*Facts){
+		"stops a helpful agent":   func(*Facts) {},
+		"run in a sandbox":        func(f *Facts) { f.OpenClaw.Sandboxed = true },
+		"the daemon is elsewhere": func(f *Facts) { f.Remote = true },
+	} {
+		facts := healthy()
+		plant(&facts)
+		findings := Diagnose(facts)
+		if last := findings[len(findings)-1]; last.Check != "wall" || !strings.Contains(last.Detail, want) {
+			t.Errorf("got %+v, want %q", last, want)
+		}
 	}
 }

@@ -82,8 +82,8 @@ func (f Facts) gateways() []Finding {
 			"start it, or run openclaw gateway restart, and look for [kept] in its output"}}
 	}
 	p := f.Status.Producers[i]
-	return append(fine("gateway", "OpenClaw %s was heard from %s", p.OpenClaw, display.Relative(p.LastContact, f.Status.Now)),
-		f.reported("gateway", "gateway", Warn)...)
+	return slices.Concat(fine("gateway", "OpenClaw %s was heard from %s", p.OpenClaw, display.Relative(p.LastContact, f.Status.Now)),
+		f.reported("gateway", "gateway", Warn), f.reported("channels", "channels", Fail))
 }
 
 func (f Facts) hooks() []Finding {

@@ -1,11 +1,13 @@
 package openclaw
 
 import (
+	"bytes"
 	"context"
 	"errors"
 	"os"
 	"path/filepath"
 	"slices"
+	"time"
 )
 
 // Wiring is what OpenClaw must be told about Kept.
@@ -57,16 +59,36 @@ func (c CLI) Configure(ctx context.Context, w Wiring) error {
 }
 
 // Install copies the plugin from dir into OpenClaw, over any earlier version. OpenClaw adds it to
-// plugins.allow if there is such a list, and makes none if there is not.
-func (c CLI) Install(ctx context.Context, dir string) error {
-	_, err := c.run(ctx, nil, "plugins", "install", "--force", "--accept-capabilities", dir)
+// plugins.allow if there is such a list, and makes none if there is not. If a running gateway has
+// loaded it, a [CLI.Reload] must follow.
+func (c CLI) Install(ctx context.Context, dir string) (loaded bool, err error) {
+	out, err := c.run(ctx, nil, "plugins", "install", "--force", "--accept-capabilities", dir)
 	if says(err, "does not recognize option") { // OpenClaw 2026.7 asks for no consent
-		_, err = c.run(ctx, nil, "plugins", "install", "--force", dir)
+		out, err = c.run(ctx, nil, "plugins", "install", "--force", dir)
 	}
-	return err
+	return bytes.Contains(out, []byte("Applied in Gateway")), err
+}
+
+// Reload changes the plugin's entry in the configuration file, so that a running gateway loads the plugin again, or
+// unloads it. It does not wait for that.
+//
+// Kept has a chat command, so a gateway restarts its channels whenever it loads or unloads Kept. If it does so for
+// `openclaw plugins install` or `uninstall`, the channels inherit that program's connection, which then closes. From
+// then on their turns cannot call tools such as automations. Channels that restart for a changed file inherit nothing.
+func (c CLI) Reload(ctx context.Context, enabled bool) error {
+	entry := object{"enabled": enabled, "config": object{"reloadedAt": time.Now().UTC().Format(time.RFC3339)}}
+	return c.patch(ctx, object{"plugins": object{"entries": object{Name: entry}}})
+}
+
+// FollowsFile reports whether a running gateway applies changes of its configuration file, as it does by default.
+func (c CLI) FollowsFile(ctx context.Context) (bool, error) {
+	var mode string
+	err := c.get(ctx, "gateway.reload.mode", &mode)
+	return mode != "off", err
 }
 
 // Remove takes out the plugin, its settings and the MCP entry. What is already gone is no error.
+// A running gateway must have unloaded the plugin first: see [CLI.Reload].
 func (c CLI) Remove(ctx context.Context) error {
 	if _, err := c.run(ctx, nil, "plugins", "uninstall", "--force", Name); err != nil && !says(err, notTracked) {
 		return err

@@ -5,10 +5,12 @@ import (
 	"context"
 	"encoding/json"
 	"errors"
+	"maps"
 	"slices"
 	"sync"
 
 	"kept/guest/risk"
+	"kept/guest/setting"
 )
 
 // The program's words for what is absent.
@@ -32,6 +34,10 @@ type State struct {
 
 	// Obstacles has each agent, with what keeps those tools from it.
 	Obstacles map[string][]Obstacle
+	// Mistakes is the plugin's settings that cannot work.
+	Mistakes []string
+	// Sandboxed says that every agent's tools run in a sandbox, in every session.
+	Sandboxed bool
 	// AsksOnCodex says that a gate asks for approval, and that the Codex harness is there.
 	AsksOnCodex bool
 }
@@ -74,9 +80,10 @@ func (c CLI) inspectSettings(ctx context.Context, s *State) error {
 	other.Go(func() { pluginsErr = c.get(ctx, "plugins.entries", &plugins) })
 	policy, err := c.Policy(ctx)
 	other.Wait()
-	var own struct{ Gates []risk.Rule }
+	var own setting.Plugin
 	_ = json.Unmarshal(plugins[Name].Config, &own) // there may be none
-	s.Obstacles = policy.Obstacles()
+	s.Obstacles, s.Sandboxed = policy.Obstacles(), policy.sandboxesAll()
+	s.Mistakes = own.Mistakes(slices.Sorted(maps.Keys(s.Obstacles)))
 	s.AsksOnCodex = plugins["codex"].Enabled && slices.ContainsFunc(own.Gates, func(r risk.Rule) bool { return r.Action != "block" })
 	return cmp.Or(err, pluginsErr)
 }

@@ -1,6 +1,6 @@
 // Package openclaw wires Kept into the user's OpenClaw, takes it out again, and reports how it is wired.
 //
-// It never reads or writes OpenClaw's files. Everything goes through the openclaw program, which knows
+// It never parses or changes OpenClaw's files. Everything goes through the openclaw program, which knows
 // about JSON5, includes, profiles and a running gateway. A call of it takes seconds, so each operation makes
 // few, and no token is ever on a command line.
 package openclaw
@@ -24,6 +24,8 @@ type CLI struct {
 	Path string
 	// Profile is empty for the default one.
 	Profile string
+	// Saved, if it is set, is told of each copy that was made of a configuration file with comments.
+	Saved func(path string)
 }
 
 // Find looks for openclaw on PATH.
@@ -45,7 +47,7 @@ func (c CLI) run(ctx context.Context, stdin []byte, args ...string) ([]byte, err
 		said := strings.TrimSpace(stderr.String() + string(out))
 		return out, fmt.Errorf("`openclaw %s` failed (%w):\n%s", strings.Join(args, " "), err, said)
 	}
-	return out, nil
+	return out, c.saveComments(stderr.String() + string(out))
 }
 
 type object = map[string]any

@@ -90,6 +90,16 @@ func (p Policy) Obstacles() map[string][]Obstacle {
 	return found
 }
 
+func (p Policy) sandboxesAll() bool {
+	agents := slices.Concat(slices.Collect(maps.Values(p.Agents.Entries)), p.Agents.List)
+	if len(agents) == 0 {
+		agents = []agentSettings{{}}
+	}
+	return !slices.ContainsFunc(agents, func(agent agentSettings) bool {
+		return cmp.Or(agent.Sandbox.Mode, p.Agents.Defaults.Sandbox.Mode) != "all"
+	})
+}
+
 // Curable returns each list that connecting would add Kept's tools to.
 func (p Policy) Curable() []Obstacle {
 	bySetting := map[string]Obstacle{}

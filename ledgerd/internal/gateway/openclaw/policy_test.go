@@ -36,3 +36,21 @@ func TestObstacles(t *testing.T) {
 		}
 	}
 }
+
+func TestOneAgentOutsideTheSandboxIsAHoleInTheWall(t *testing.T) {
+	for agents, want := range map[string]bool{
+		`{}`: false,
+		`{"defaults": {"sandbox": {"mode": "non-main"}}}`:                                                     false,
+		`{"defaults": {"sandbox": {"mode": "all"}}}`:                                                          true,
+		`{"defaults": {"sandbox": {"mode": "all"}}, "entries": {"a": {}, "b": {"sandbox": {"mode": "off"}}}}`: false,
+		`{"list": [{"id": "a", "sandbox": {"mode": "all"}}]}`:                                                 true,
+	} {
+		var p Policy
+		if err := json.Unmarshal([]byte(agents), &p.Agents); err != nil {
+			t.Fatal(err)
+		}
+		if got := p.sandboxesAll(); got != want {
+			t.Errorf("%s: got %v", agents, got)
+		}
+	}
+}

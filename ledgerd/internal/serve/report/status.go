@@ -74,13 +74,15 @@ type Producer struct {
 	Lost               int       `json:"lost"` // events in those gaps
 	Skipped            int       `json:"skipped"`
 	ConversationAccess bool      `json:"conversationAccess"`
+	// LoadedByRequest says that its channels hold the authority of a client that may have left.
+	LoadedByRequest bool `json:"loadedByRequest,omitempty"`
 	// NeedsReader says that most of its latest replies were not in English, and the reader is off.
 	NeedsReader bool `json:"needsReader,omitempty"`
 }
 
 // Problem is something that a person should mend.
 type Problem struct {
-	Topic string `json:"topic"` // store, gateway, permission, version, hooks, budget or alerts
+	Topic string `json:"topic"` // store, gateway, channels, permission, version, hooks, budget or alerts
 	What  string `json:"what"`
 	Cure  string `json:"cure"`
 }
@@ -158,6 +160,9 @@ func (st *Status) addProducer(p roster.Producer, g view.Gateway) {
 		state = "silent"
 		st.problem("gateway", name+" was last heard from "+display.Relative(p.LastContact, st.Now),
 			"check that it is running, with openclaw gateway status; if it is gone for good: ledgerd forget "+display.ShortID(p.Gateway))
+	case p.LoadedByRequest:
+		st.problem("channels", name+` loaded the plugin for an openclaw command, so its chats cannot schedule jobs ("Gateway client authority closed")`,
+			"run ledgerd connect, which has it load the plugin again")
 	case pinged && !p.ConversationAccess:
 		st.problem("permission", name+" does not set plugins.entries.kept.hooks.allowConversationAccess, so prompts carry no commitments",
 			"run ledgerd connect, or set it to true")
@@ -167,7 +172,7 @@ func (st *Status) addProducer(p roster.Producer, g view.Gateway) {
 	st.Producers = append(st.Producers, Producer{
 		Name: "openclaw", Gateway: p.Gateway, Site: p.Site, State: state, Version: p.Version, OpenClaw: p.OpenClaw, Agents: p.Agents,
 		LastContact: p.LastContact, LastHook: p.LastHook, Backlog: p.Backlog, Gaps: g.Gaps, Lost: g.Lost, Skipped: p.Skipped,
-		ConversationAccess: p.ConversationAccess, NeedsReader: p.NeedsReader(),
+		ConversationAccess: p.ConversationAccess, LoadedByRequest: p.LoadedByRequest, NeedsReader: p.NeedsReader(),
 	})
 }
 

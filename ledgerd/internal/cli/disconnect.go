@@ -1,0 +1,53 @@
+package cli
+
+import (
+	"errors"
+
+	"kept/ledgerd/internal/cli/client"
+	"kept/ledgerd/internal/daemon/service"
+	"kept/ledgerd/internal/gateway/openclaw"
+)
+
+type disconnectCmd struct{}
+
+func (disconnectCmd) Run(a *app) error {
+	gateway, found := a.openClaw()
+	installed := service.Installed(a.dir)
+	question := "Remove Kept's plugin, its settings and its MCP entry from OpenClaw, stop the daemon, and remove its service if it has one?"
+	switch {
+	case a.URL != "":
+		return errors.New("disconnect undoes connect on this machine, and would stop the daemon that --url names; leave that out")
+	case !found && installed == nil:
+		return errors.New("openclaw is not on PATH; run this where the gateway runs, as its user")
+	case !found:
+		a.note("openclaw is not on PATH, so OpenClaw will not be changed.")
+		question = "Stop the daemon, and remove its service?"
+	}
+	if !a.confirm(question + " The ledger stays.") {
+		return errDeclined
+	}
+	if found {
+		if err := a.unwire(gateway); err != nil {
+			return err
+		}
+	}
+	a.note("Stopping the daemon…")
+	if err := a.stop(); err != nil && !errors.Is(err, client.ErrDown) {
+		return err
+	}
+	if installed != nil {
+		if err := installed.Remove(a.ctx); err != nil {
+			return err
+		}
+	}
+	return a.result(connected{}, func() { a.say("Disconnected. The ledger is still in %s.", a.dir) })
+}
+
+func (a *app) unwire(gateway openclaw.CLI) error {
+	a.note("Turning the plugin off…")
+	if err := a.unloadPlugin(gateway); err != nil {
+		a.note("%v", err) // which is no reason to keep Kept
+	}
+	a.note("Removing it from OpenClaw…")
+	return gateway.Remove(a.ctx)
+}
