@@ -185,7 +185,7 @@ func (p *player) print(a hooks.Answer) (lines []string) {
 			add("|", line)
 		}
 	}
-	rest := hooks.Answer{Query: a.Query, Strip: a.Strip, Await: a.Await, Hide: a.Hide, Run: a.Run, Busy: a.Busy, Send: a.Send, Command: a.Command, Skipped: a.Skipped}
+	rest := hooks.Answer{Query: a.Query, Await: a.Await, Run: a.Run, Busy: a.Busy, Send: a.Send, Command: a.Command, Skipped: a.Skipped}
 	if a.Remember != nil && a.Remember.Cursors != nil {
 		rest.Remember = &hooks.Memory{Cursors: a.Remember.Cursors}
 	}

@@ -3,34 +3,13 @@ package hooks
 import (
 	"cmp"
 	"slices"
-	"strconv"
-	"strings"
 
 	"kept/guest/wire"
 )
 
-// inboundKey names a chat as the turn hooks do, which give its bare id alone.
-type inboundKey struct{ session, channel, chat string }
-
-// messageReceived notes how the channel spells the chat of the turn that is about to start.
-func (g *Guest) messageReceived(in *Envelope) {
-	address := wire.Audience{Channel: in.Channel, Account: clip(in.Account), To: in.Chat, Thread: threadOf(in)}
-	chat, _ := address.Parts()
-	g.inbound.put(inboundKey{session: in.Session, channel: in.Channel, chat: chat}, address)
-	if in.Session != "" {
-		g.session(in.Session).admittedAt = in.At
-	}
-}
-
-func threadOf(in *Envelope) string {
-	if in.ThreadNumber != 0 {
-		return strconv.FormatInt(int64(in.ThreadNumber), 10)
-	}
-	return in.Thread
-}
-
-// chatOf returns the chat that a hook's context names, or the zero Audience.
-func (g *Guest) chatOf(in *Envelope) wire.Audience {
+// namedChat returns the chat that a hook's context names, as it is spelled there, or the zero Audience. It is direct
+// only on evidence: the main session may serve groups too.
+func namedChat(in *Envelope) wire.Audience {
 	a := wire.Audience{Channel: in.Channel, Account: clip(in.Account), To: cmp.Or(in.Address, in.Chat), Thread: threadOf(in)}
 	switch {
 	case a.Channel == wire.Webchat:
@@ -38,14 +17,35 @@ func (g *Guest) chatOf(in *Envelope) wire.Audience {
 	case a.Channel == "" || a.To == "" || a.To == a.Channel || slices.Contains(notChannels, a.Channel):
 		return wire.Audience{}
 	}
-	chat, thread := a.Parts()
-	exact := g.inbound.get(inboundKey{session: in.Session, channel: a.Channel, chat: chat})
-	if _, exactThread := exact.Parts(); exact.To != "" && (thread == "" || thread == exactThread) {
-		a.To, a.Thread, a.Account = exact.To, exact.Thread, cmp.Or(a.Account, exact.Account)
+	// A run that no person began may be sent to another chat than its session's.
+	if ofKey, named := wire.AudienceOfKey(in.Session); named && (in.Sender != "" || ofKey.Same(a)) {
+		a.Direct = ofKey.Direct
+	} else {
+		a.Direct = a.IsWith(in.Sender)
 	}
-	// A group has a session of its own, unless all chats share the global one.
-	named, isChat := wire.AudienceOfKey(in.Session)
-	a.Direct = named.Direct || !isChat && (!g.settings.GlobalScope || strings.EqualFold(chat, strings.TrimPrefix(in.Sender, "+")))
+	return a
+}
+
+// chatOf returns the chat of a turn's hook, with the address that its messages came from.
+func (g *Guest) chatOf(in *Envelope) wire.Audience {
+	a := namedChat(in)
+	if a.Channel == "" || a.Channel == wire.Webchat {
+		return a
+	}
+	id, thread := a.Parts()
+	known := g.knownChat(in, id)
+	if known == nil {
+		return a
+	}
+	// A turn's hook leaves out some kinds of thread, but never a topic that is part of the address.
+	_, knownThread := known.address.Parts()
+	_, topic := wire.Audience{Channel: a.Channel, To: known.address.To}.Parts()
+	if thread == knownThread || thread == "" && topic == "" {
+		a.To, a.Thread, a.Account = known.address.To, known.address.Thread, cmp.Or(a.Account, known.address.Account)
+	}
+	ofKey, named := wire.AudienceOfKey(in.Session)
+	shared := known.group || known.address.IsShared() || named && !ofKey.Direct
+	a.Direct = (a.Direct || known.address.Direct) && !shared
 	return a
 }
 
@@ -60,6 +60,10 @@ func (g *Guest) noteAudience(t *turn, in *Envelope) {
 	}
 	if t.audience.Channel == "" && t.parent == "" {
 		t.audience = g.chatOf(in)
+		if id, _ := t.audience.Parts(); id != "" {
+			key := chatKey{channel: t.audience.Channel, id: id}
+			g.speakers.put(key, keepLast(g.speakers.get(key), t, maxChats))
+		}
 		if t.audience.Channel != "" && t.trigger == wire.TriggerUser && in.Source+in.SourceSession == "" {
 			t.audience.Person = clip(in.Sender)
 			if t.audience.Channel == wire.Webchat {
@@ -85,7 +89,11 @@ func (g *Guest) chatCommand(in *Envelope) *wire.ChatCommand {
 	command := &wire.ChatCommand{
 		Agent: agent, Conversation: g.conversation(agent, in.Session), Args: in.Args, Owner: in.Owner != nil && *in.Owner,
 	}
-	if chat := g.chatOf(in); chat.Channel != "" {
+	if chat := namedChat(in); chat.Channel != "" {
+		// Some channels say that a command in a group is from its sender, and only "to" names the group.
+		if to := (wire.Audience{Channel: chat.Channel, To: in.To}); chat.Direct && to.IsShared() {
+			chat.To, chat.Direct = to.To, false
+		}
 		chat.Person = clip(in.Sender)
 		command.Audience = &chat
 	}

@@ -31,6 +31,8 @@ type Envelope struct {
 	Thread       string  `json:"thread"`
 	ThreadNumber float64 `json:"threadNumber"`
 	Sender       string  `json:"sender"`
+	From         string  `json:"from"` // the chat of an incoming message, as the address of its origin
+	IsGroup      bool    `json:"isGroup"`
 
 	// Source is the tool, and SourceSession the session, for which OpenClaw wrote the prompt. A person's has neither.
 	Source        string `json:"source"`
@@ -78,6 +80,7 @@ type Envelope struct {
 	Disposition string `json:"disposition"`
 	Withheld    bool   `json:"withheld"`
 	Reply       string `json:"reply"`
+	Answers     Texts  `json:"answers"` // all that the model said in one attempt
 
 	// A [wire.Wake], a [wire.Notice], or what follows /kept.
 	Wake       string `json:"wake"`
@@ -111,11 +114,6 @@ type Answer struct {
 	Query *wire.ContextQuery `json:"query,omitempty"`
 	// Announce goes to the daemon, with the call's arguments, before the hook returns.
 	Announce *wire.Announcement `json:"announce,omitempty"`
-	// Strip is how the line begins that must be taken off the reply, and Instead is the line that takes its place.
-	Strip   string `json:"strip,omitempty"`
-	Instead string `json:"instead,omitempty"`
-	// Hide is texts that must be taken out of the reply.
-	Hide []string `json:"hide,omitempty"`
 	// Run answers a wake-up. Busy says to wait a moment, and send the same hook again.
 	Run      *Run              `json:"run,omitempty"`
 	Busy     bool              `json:"busy,omitempty"`
@@ -124,14 +122,15 @@ type Answer struct {
 	Remember *Memory           `json:"remember,omitempty"`
 	Look     *Look             `json:"look,omitempty"`
 	Read     *Read             `json:"read,omitempty"`
-	// Await names a turn whose final text may be withheld. The host sends it back in a few seconds, as the hook "final_withheld".
-	Await *RunKey `json:"await,omitempty"`
+	Await    *Await            `json:"await,omitempty"`
 	// Skipped names the correlation id that the hook lacked.
 	Skipped string `json:"skipped,omitempty"`
 }
 
-// RunKey names a run as OpenClaw's hooks do.
-type RunKey struct {
+// Await asks the host to send a hook about a run after some time, with this as its event.
+type Await struct {
+	Hook    string `json:"hook"`
+	Ms      int    `json:"ms"`
 	Session string `json:"sessionKey"`
 	Run     string `json:"runId"`
 }
@@ -179,7 +178,7 @@ type Run struct {
 	UnsentKey string `json:"unsentKey"`
 }
 
-// Send is a wake-up's answer. The host sends it, and reports how that went as the hook "delivery".
+// Send is a wake-up's answer, or a line of Kept's own. The host sends it, and reports how that went as the hook "delivery".
 type Send struct {
 	Agent    string        `json:"agent"`
 	Audience wire.Audience `json:"audience"`

@@ -12,10 +12,10 @@ import (
 	"fmt"
 	"maps"
 	"regexp"
-	"slices"
 	"strings"
 
 	"kept/guest/risk"
+	"kept/guest/setting"
 	"kept/guest/wire"
 )
 
@@ -64,6 +64,7 @@ type Memory struct {
 type Guest struct {
 	settings Settings
 	settles  bool // the gateway marks a run's last lifecycle event, as it has since 2026.9.6
+	recorded func(agent string) bool
 	excluded []*regexp.Regexp
 	gates    gates
 
@@ -75,7 +76,9 @@ type Guest struct {
 	calls      recent[callKey, *call]
 	parents    recent[string, *turn]  // by a sub-agent's sessionKey
 	longKeys   recent[string, string] // sessionKeys too long for the wire, by their short form
-	inbound    recent[inboundKey, wire.Audience]
+	chats      recent[chatKey, *chat]
+	wroteIn    recent[chatKey, []*chat] // by person; the latest is last
+	speakers   recent[chatKey, []*turn] // the latest turns in a chat, in any session
 	wakes      recent[string, *wakeOrder]
 	jobs       recent[string, *job]
 	setters    []*setter
@@ -100,13 +103,8 @@ func (g *Guest) Configure(input []byte) ([]byte, error) {
 	if err != nil {
 		return nil, err
 	}
-	g.gates, g.settles, g.excluded = compiled, marksSettling(s.OpenClaw), nil
-	for _, glob := range s.ExcludeTools {
-		g.excluded = append(g.excluded, risk.ToolGlob(glob))
-	}
-	for i, agent := range s.Agents {
-		s.Agents[i] = agentName(agent)
-	}
+	g.gates, g.settles = compiled, marksSettling(s.OpenClaw)
+	g.recorded, g.excluded = setting.RecordedAgents(s.Agents), setting.ExcludedTools(s.ExcludeTools)
 	maps.Copy(g.cursors, s.Memory.Cursors)
 	if g.reads == nil {
 		g.reads = s.Memory.Reads
@@ -148,6 +146,7 @@ func (g *Guest) Handle(input []byte) ([]byte, error) {
 		g.lifecycle(&in, &out)
 	case "llm_output":
 		g.modelUsed(&in, &out)
+		g.noteAnswers(&in)
 	case "holds":
 		g.holds = holds{agents: in.Arguments.Texts, at: in.At}
 	case "before_agent_reply":
@@ -164,9 +163,9 @@ func (g *Guest) Handle(input []byte) ([]byte, error) {
 		g.listEnded(&in, &out)
 	case "task":
 		g.taskListed(&in, &out)
-	case "reply_payload_sending":
-		g.replySending(&in, &out)
-	case "final_withheld":
+	case reminderHook:
+		g.reminderLine(&in, &out)
+	case withheldHook:
 		g.finalWithheld(&in, &out)
 	case "message_sent":
 		g.messageSent(&in, &out)
@@ -195,7 +194,7 @@ func (g *Guest) Handle(input []byte) ([]byte, error) {
 }
 
 func (g *Guest) records(agent string) bool {
-	return g.settings.Mode == "record" && (len(g.settings.Agents) == 0 || slices.Contains(g.settings.Agents, agent))
+	return g.settings.Mode == "record" && g.recorded(agent)
 }
 
 // Warm plays one turn on a guest of its own, so that no real hook pays for first use of the code.

@@ -67,7 +67,7 @@ func FuzzEnvelopes(f *testing.F) {
 			`"before_tool_call","tool":"pay","timeout":1e300`, `"approval","tool":"pay","decision":"deny"`,
 			`"after_tool_call","tool":"sessions_spawn","child":"x","exitCode":-1e300`, `"subagent_spawned","child":"y"`,
 			`"agent_end","reply":"I'll get back to you tonight."`, `"lifecycle","phase":"end","settled":true`,
-			`"message_sent","success":false`, `"reply_payload_sending"`, `"wake"`, `"command"`, `"session_end"`,
+			`"message_sent","success":false`, `"reminder_line"`, `"wake"`, `"command"`, `"session_end"`,
 		} {
 			script.WriteString(`{` + ids + `,"hook":` + rest + "}\n")
 		}

@@ -12,10 +12,48 @@ import (
 )
 
 // A reply is what the person was sent: the turn's messages to its own chat, and its final text unless the gateway
-// withheld that. This file works out which.
+// withheld that. A turn that takes in a second message may have a text for each. This file works out which.
 
 // maxSent is how many of a turn's messages are read: the last ones.
 const maxSent = 8
+
+// maxPromises bounds what all the answers of one turn can open.
+const maxPromises = 8
+
+// The hook withheldHook comes finalMs after a run: the time in which its final text is sent, if it is.
+const (
+	withheldHook = "final_withheld"
+	finalMs      = sendingMs
+)
+
+// noteAnswers keeps the texts of an attempt that took in a second message. In any other, what the model said before
+// its final text is talk between calls.
+func (g *Guest) noteAnswers(in *Envelope) {
+	t := g.find(in)
+	if t == nil || t.ended || !t.reply.steered || t.wake != "" || !t.isHeard() {
+		return
+	}
+	for _, text := range in.Answers.Texts {
+		words, _ := cutTags(cut(text, maxReply))
+		if words = withoutMarkup(words); !silent(words) {
+			t.reply.said = keepLast(t.reply.said, words, maxEarly)
+		}
+	}
+}
+
+// earlierAnswers is what the model said apart from its final text, which block streaming gives in pieces.
+func (r *reply) earlierAnswers() (earlier []string) {
+	if r.said == nil {
+		return nil
+	}
+	final := letters(r.words)
+	for _, text := range r.said {
+		if !strings.Contains(final, letters(text)) {
+			earlier = append(earlier, text)
+		}
+	}
+	return earlier
+}
 
 // noteSent takes a message that the turn has sent to its own chat.
 func (r *reply) noteSent(text string) {
@@ -49,6 +87,24 @@ func (r *reply) readHeard() {
 	if progress > 0 {
 		r.Reading = r.After(reading.ByGrammar(strings.Join(said[:progress], "\n\n")))
 	}
+	for _, text := range slices.Backward(r.earlierAnswers()) {
+		r.readEarlier(text)
+	}
+}
+
+// readEarlier adds the answer to an earlier message. It is read by itself, so that a question or a condition in the
+// next answer takes nothing from it.
+func (r *reply) readEarlier(text string) {
+	earlier := reading.ByGrammar(text)
+	r.heard = strings.TrimSpace(text + "\n\n" + r.heard)
+	r.Admits = r.Admits || earlier.Admits && r.Claims == nil // a later claim may say that it has worked since
+	for _, p := range slices.Backward(earlier.Promises) {
+		if !slices.Contains(r.Promises, p) && len(r.Promises) < maxPromises {
+			r.Promises = slices.Insert(r.Promises, 0, p)
+		}
+	}
+	r.Claims = append(r.Claims, earlier.Claims...)
+	r.Claims = r.Claims[:min(len(r.Claims), claim.Max)]
 }
 
 var (
@@ -73,8 +129,13 @@ func withoutMarkup(text string) string {
 // only of a short text in a turn that sent no message.
 func (g *Guest) mayWithhold(t *turn, last *Envelope) bool {
 	inChat := t.wake == "" && t.trigger == wire.TriggerUser && t.audience.Channel != "" && t.audience.Channel != wire.Webchat
-	undecided := last.Disposition == "visible" && !t.reply.sending && turnOutcome(t, last) == wire.OK
+	undecided := last.Disposition == "visible" && !t.reply.sending() && turnOutcome(t, last) == wire.OK
 	return inChat && undecided && (t.runtime.withholdsFinals || g.settings.ToolOnlyChats)
+}
+
+// sending reports whether the gateway has begun to send the model's own text while the turn runs.
+func (r *reply) sending() bool {
+	return slices.ContainsFunc(r.early, func(s send) bool { return s.likely || r.expects(s) })
 }
 
 // finalWithheld is the host's word that the time for sending a final text has passed.

@@ -62,11 +62,19 @@ func manifest(s Settings) Manifest {
 		text("sid", maxWord, "event.sessionId", "context.sessionId"),
 	}
 	run := with(session, text("run", maxKey, "context.runId", "event.runId"))
+	// Of a message that it may not read, the guest takes one character, which tells OpenClaw's notices from answers.
+	sentText := 2
+	if s.ConversationAccess {
+		sentText = maxReply
+	}
 
 	m := Manifest{
-		"session_start":   session,
-		"before_dispatch": session,
-		"session_end":     with(session, text("reason", maxWord, "event.reason")),
+		"session_start": session,
+		"before_dispatch": with(session,
+			text("channel", maxWord, "event.channel"),
+			text("sender", wire.MaxID, "event.senderId"),
+			field("isGroup", AsTruthy, "event.isGroup")),
+		"session_end": with(session, text("reason", maxWord, "event.reason")),
 		"before_prompt_build": with(run,
 			text("trigger", maxWord, "context.trigger"),
 			text("provider", maxWord, "context.modelProviderId"),
@@ -85,9 +93,12 @@ func manifest(s Settings) Manifest {
 			text("channel", maxWord, "event.metadata.originatingChannel", "context.channelId"),
 			text("account", wire.MaxID, "context.accountId"),
 			text("chat", wire.MaxID, "event.metadata.originatingTo", "context.conversationId"),
+			text("from", wire.MaxID, "event.from"),
+			text("sender", wire.MaxID, "event.senderId", "event.metadata.senderId"),
 			text("thread", wire.MaxID, "event.threadId"),
 			field("threadNumber", AsNumber, "event.threadId")),
-		"final_withheld": run,
+		withheldHook: run,
+		reminderHook: run,
 		"llm_output": with(run,
 			text("provider", maxWord, "event.provider"),
 			text("model", maxKey, "event.model"),
@@ -118,12 +129,12 @@ func manifest(s Settings) Manifest {
 			text("session", maxKey, "context.requesterSessionKey"),
 			text("child", maxKey, "event.childSessionKey", "context.childSessionKey"),
 		},
-		"reply_payload_sending": with(run, text("action", maxWord, "event.kind")),
 		"message_sent": with(run,
 			field("success", AsBool, "event.success"),
 			text("channel", maxWord, "context.channelId"),
 			text("account", wire.MaxID, "context.accountId"),
-			text("chat", wire.MaxID, "event.to")),
+			text("chat", wire.MaxID, "event.to"),
+			text("reply", sentText, "event.content")),
 		"wake": {
 			text("wake", maxWord, "event.id"),
 			text("agent", maxKey, "event.agent"),
@@ -149,6 +160,7 @@ func manifest(s Settings) Manifest {
 			text("channel", maxWord, "context.channel"),
 			text("account", wire.MaxID, "context.accountId"),
 			text("chat", wire.MaxID, "context.from", "context.to"),
+			text("to", wire.MaxID, "context.to"),
 			text("thread", wire.MaxID, "context.messageThreadId"),
 			field("threadNumber", AsNumber, "context.messageThreadId"),
 			text("sender", wire.MaxID, "context.senderId"),
@@ -160,7 +172,7 @@ func manifest(s Settings) Manifest {
 	// The gateway hands this text to any plugin, but the operator's permission is what counts.
 	if s.ConversationAccess {
 		m["lifecycle"] = append(m["lifecycle"], text("reply", maxReply, "event.data.terminalReply.text"))
-		m["reply_payload_sending"] = append(m["reply_payload_sending"], text("reply", maxReply, "event.payload.text"))
+		m["llm_output"] = append(m["llm_output"], Field{Name: "answers", As: AsTexts, Max: maxArguments, From: []string{"event.assistantTexts"}})
 	}
 	return m
 }

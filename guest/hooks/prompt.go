@@ -2,7 +2,6 @@ package hooks
 
 import (
 	"slices"
-	"time"
 
 	"kept/guest/briefing"
 	"kept/guest/reading"
@@ -64,7 +63,7 @@ func (g *Guest) startTurn(t *turn, in *Envelope, out *Answer) {
 // brief writes the turn's injection and returns what it shows, or nil if there is nothing to say.
 func (g *Guest) brief(t *turn, in *Envelope) *wire.Shown {
 	c := *in.Context
-	t.dropped, t.zone = c.WakeDropped, time.FixedZone("", c.Offset)
+	t.dropped = c.WakeDropped
 	if g.settings.Reader {
 		for _, item := range c.Owed {
 			t.owed = append(t.owed, reading.Owed{ID: item.ID, Task: item.Task})

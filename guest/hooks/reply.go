@@ -3,16 +3,11 @@ package hooks
 import (
 	"slices"
 	"strings"
-	"time"
 
 	"kept/guest/claim"
-	"kept/guest/promise"
 	"kept/guest/reading"
 	"kept/guest/wire"
 )
-
-// reminderNote is how OpenClaw begins the paragraph that it adds to a promise with no cron job.
-const reminderNote = "Note: I did not schedule a reminder"
 
 // unheard are the triggers of turns whose reply is no word to a person.
 var unheard = []string{wire.TriggerHeartbeat, wire.TriggerSubagent, wire.TriggerInternal}
@@ -28,10 +23,12 @@ type reply struct {
 	// sent is what it so said, of which the first overtaken were followed by more work.
 	sent      []string
 	overtaken int
-	// sending says that the gateway has begun to send the model's own text, and withheld that it will not. While that
-	// is open, awaited is the run's last event.
-	sending, withheld bool
-	awaited           *Envelope
+	// steered says that a message came while the turn ran. It may then answer several times, and said is all those texts.
+	steered bool
+	said    []string
+	// withheld says that the gateway will not send the model's own text. While that is open, awaited is the run's last event.
+	withheld bool
+	awaited  *Envelope
 
 	// words is its final text without tags and markup, if a person hears it, and heard is all that is read. tags is
 	// those of a wake-up.
@@ -43,7 +40,13 @@ type reply struct {
 	memory   claim.Memory
 	question *reading.Question
 
+	// answers is what the chat should get, once the turn has ended, and early the sends that came before that.
+	answers            []answer
+	early              []send
 	delivery, reported wire.Outcome
+	// unscheduled says that an answer was sent with OpenClaw's note that no reminder was scheduled.
+	unscheduled  bool
+	reminderLine lineState
 }
 
 // attemptEnded notes the reply of one attempt. The run may yet try again, so nothing is reported.
@@ -97,13 +100,11 @@ func (g *Guest) reportReply(t *turn, in *Envelope, e *wire.Event, out *Answer) {
 		t.readReply(in.Reply)
 	}
 	if r.withheld {
-		r.read, r.visible, r.words = true, false, ""
+		r.read, r.visible, r.words, r.said = true, false, "", nil
 	}
+	r.visible = r.visible || r.earlierAnswers() != nil
 	if t.isHeard() {
 		r.readHeard()
-	}
-	if r.messaged && !r.visible && t.wake == "" {
-		r.delivery = wire.OK
 	}
 	e.Replied = r.visible || r.messaged || !r.read && in.Disposition == "visible"
 	r.memory = g.session(t.session).memory
@@ -113,83 +114,4 @@ func (g *Guest) reportReply(t *turn, in *Envelope, e *wire.Event, out *Answer) {
 		e.Excerpt = g.excerpt(t, r.heard)
 	}
 	e.Rereading = out.Read != nil && t.wake == ""
-}
-
-// replySending takes off a reply any tag that a model has copied from a wake-up. OpenClaw's note that nothing was
-// scheduled is true enough, unless Kept has an exact time.
-func (g *Guest) replySending(in *Envelope, out *Answer) {
-	out.Hide = findTags(in.Reply)
-	t := g.replying(in)
-	if t == nil {
-		return
-	}
-	t.reply.sending = t.reply.sending || in.Action != "tool"
-	g.endAwaited(t, true, in, out)
-	if !t.ended && t.isHeard() { // some paths send the reply before the run's last event
-		t.reply.readHeard()
-	}
-	exact := slices.IndexFunc(t.reply.Promises, func(p promise.Promise) bool { return p.When.Exact() })
-	switch {
-	case exact >= 0 && g.settings.CatchPromises && t.zone != nil:
-		now := time.UnixMilli(in.At).In(t.zone)
-		out.Strip, out.Instead = reminderNote, dueLine(t.reply.Promises[exact].When.Due(now), now)
-	case t.setDeadline:
-		out.Strip = reminderNote
-	}
-}
-
-// dueLine tells the person which time Kept has read, so that a wrong one can be put right.
-func dueLine(due, now time.Time) string {
-	layout := "15:04 on Mon 2 Jan"
-	if due.YearDay() == now.YearDay() && due.Year() == now.Year() {
-		layout = "15:04"
-	}
-	return "Kept: due at " + due.Format(layout) + "."
-}
-
-func (g *Guest) messageSent(in *Envelope, out *Answer) {
-	t := g.replying(in)
-	if t != nil {
-		g.endAwaited(t, true, in, out)
-	}
-	if t != nil && in.Run == "" && t.previous != nil && t.previous.awaitsDelivery(in.At) { // replies go out in order
-		t = t.previous
-	}
-	if t != nil && t.wake == "" && in.Success != nil && *in.Success {
-		t.reportSent(in, out)
-	}
-	if t == nil || t.wake != "" || !t.reply.final || in.Success == nil || t.reply.delivery == wire.Failed {
-		return
-	}
-	// Without a runId, only the first message after a reply is taken for that reply.
-	if in.Run == "" && (t.reply.delivery != "" || !t.reply.visible) {
-		return
-	}
-	t.reply.delivery = wire.Failed
-	if *in.Success {
-		t.reply.delivery = wire.OK
-	}
-	t.reportDelivery(out)
-}
-
-// replying returns the turn that an outgoing message belongs to, or nil.
-func (g *Guest) replying(in *Envelope) *turn {
-	t := g.find(in)
-	if s := g.sessions.get(clip(in.Session)); in.Run == "" && s != nil {
-		t = s.latest
-	}
-	if t == nil || !g.records(t.agent) {
-		return nil
-	}
-	return t
-}
-
-// reportDelivery waits for the turn's end, which on some paths follows the delivery.
-func (t *turn) reportDelivery(out *Answer) {
-	if r := &t.reply; t.ended && r.delivery != r.reported {
-		r.reported = r.delivery
-		e := t.event(wire.ReplyDelivered)
-		e.Outcome = r.delivery
-		out.Events = append(out.Events, e)
-	}
 }

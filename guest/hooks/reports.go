@@ -150,5 +150,5 @@ func (t *turn) reportIDs() (ids []string) {
 // awaitsDelivery reports whether the turn's reply is probably still on its way to a chat.
 func (t *turn) awaitsDelivery(now int64) bool {
 	inChat := t.audience.Channel != "" && t.audience.Channel != wire.Webchat
-	return t.ended && inChat && t.wake == "" && t.reply.visible && t.reply.delivery == "" && within(t.endedAt, now, sendingMs)
+	return t.ended && inChat && t.reply.answers != nil && t.reply.delivery == "" && within(t.endedAt, now, sendingMs)
 }

@@ -5,7 +5,6 @@ import (
 	"fmt"
 	"slices"
 	"strings"
-	"time"
 
 	"kept/guest/claim"
 	"kept/guest/reading"
@@ -16,6 +15,7 @@ type turnKey struct{ session, run string }
 
 // turn is one run. It is remembered past its end, for late and doubled hooks.
 type turn struct {
+	key                   turnKey
 	id, run, agent        string
 	session, sessionID    string
 	conversation          string
@@ -48,12 +48,11 @@ type turn struct {
 	injected string
 	cursor   *int64 // where the agent's cursor goes if the turn ends well
 
-	// What its reply is read with: the message that began it, its calls, what it owes, and the daemon's time zone.
+	// What its reply is read with: the message that began it, its calls, and what it owes.
 	message     string
 	calls       claim.Calls
 	callCount   int64
 	owed        []reading.Owed
-	zone        *time.Location
 	setDeadline bool // a call has made a commitment for a stated time
 
 	reply    reply
@@ -112,7 +111,7 @@ func (g *Guest) turn(in *Envelope, out *Answer) *turn {
 	if t.wake == "" {
 		s.admittedAt = 0
 	}
-	g.turns.put(turnKey{in.Session, in.Run}, t)
+	g.turns.put(t.key, t)
 	g.runs.put(in.Run, t)
 	return t
 }
@@ -121,7 +120,8 @@ func (g *Guest) turn(in *Envelope, out *Answer) *turn {
 func (g *Guest) describe(in *Envelope) *turn {
 	agent := agentOf(in)
 	t := &turn{
-		id: turnID(g.settings.Gateway+g.settings.Secret, in.Session, in.Run), run: clip(in.Run), agent: agent,
+		key: turnKey{in.Session, in.Run},
+		id:  turnID(g.settings.Gateway+g.settings.Secret, in.Session, in.Run), run: clip(in.Run), agent: agent,
 		session: clip(in.Session), sessionID: in.SessionID, conversation: g.conversation(agent, in.Session),
 		trigger: cmp.Or(keyTrigger(in.Session), clip(in.Trigger), wire.TriggerUser),
 		inMain:  in.Session == g.mainKey(agent), incognito: strings.Contains(in.Session, "incognito-"),
@@ -163,6 +163,10 @@ func (t *turn) boundary(kind wire.Kind) wire.Event {
 	return e
 }
 
+func (t *turn) await(hook string, ms int) *Await {
+	return &Await{Hook: hook, Ms: ms, Session: t.key.session, Run: t.key.run}
+}
+
 func (t *turn) noteModel(in *Envelope) {
 	if in.Model != "" {
 		t.model = clip(strings.TrimPrefix(in.Provider+"/"+in.Model, "/"))
@@ -195,7 +199,7 @@ func (g *Guest) lifecycle(in *Envelope, out *Answer) {
 	switch {
 	case last && g.mayWithhold(t, in):
 		t.reply.awaited, t.reply.final = in, true
-		out.Await = &RunKey{Session: in.Session, Run: in.Run}
+		out.Await = t.await(withheldHook, finalMs)
 	case last:
 		t.reply.withheld = in.Withheld && t.wake == ""
 		g.endTurn(t, in, out)
@@ -229,6 +233,9 @@ func (g *Guest) endTurn(t *turn, in *Envelope, out *Answer) {
 		t.reply.Reading = reading.Reading{}
 	}
 	t.ended, t.reply.final = true, true
+	if t.wake == "" {
+		t.reply.awaitSends(e.Replied)
+	}
 	s := g.session(cmp.Or(in.Session, t.session))
 	s.endedAt = in.At
 	t.reply.Remember(&s.memory, t.calls)
@@ -248,11 +255,12 @@ func (g *Guest) endTurn(t *turn, in *Envelope, out *Answer) {
 	}
 }
 
-// forgetWords lets go of the texts of a turn that has ended. Its promises stay, since its reply may not be sent yet.
+// forgetWords lets go of the texts of a turn that has ended.
 func (t *turn) forgetWords() {
 	t.injected, t.message, t.owed = "", "", nil
-	t.reply.Reading, t.reply.words, t.reply.doneClaims = reading.Reading{Promises: t.reply.Promises}, "", nil
+	t.reply.Reading, t.reply.words, t.reply.doneClaims = reading.Reading{}, "", nil
 	t.reply.question, t.reply.memory, t.reply.sent, t.reply.heard = nil, claim.Memory{}, nil, ""
+	t.reply.said, t.reply.early = nil, nil
 }
 
 func turnOutcome(t *turn, in *Envelope) wire.Outcome {

@@ -76,8 +76,12 @@ func within(since, now, ms int64) bool {
 
 // beforeDispatch holds a message back while a wake-up in its session is young and has not ended.
 func (g *Guest) beforeDispatch(in *Envelope, out *Answer) {
+	g.noteGroup(in)
 	if s := g.sessions.get(clip(in.Session)); s != nil {
 		out.Busy, s.admittedAt = within(s.wakingAt, in.At, startingMs), in.At
+		if s.latest != nil && !s.latest.ended {
+			s.latest.reply.steered = true
+		}
 	}
 }
 

@@ -1,6 +1,9 @@
 package wire
 
-import "strings"
+import (
+	"slices"
+	"strings"
+)
 
 // Webchat is the channel of a turn that came by webchat or over HTTP. Its session is its audience.
 const Webchat = "webchat"
@@ -32,22 +35,60 @@ func (a Audience) Same(b Audience) bool {
 	return chatA == chatB && (direct || threadA == threadB)
 }
 
+// What a channel may write before an id: for a person, for a chat that several people share, and for either.
+var (
+	personKinds = []string{"user", "direct", "uuid", "imessage", "sms", "auto"}
+	sharedKinds = []string{"group", "channel", "chat"}
+	roomKinds   = []string{"room", "chat_id"}
+)
+
 // Parts returns the chat's bare id and its thread. A channel writes one chat in several ways:
 // "telegram:group:-1001:topic:7" is "-1001" with thread "7".
 func (a Audience) Parts() (chat, thread string) {
-	chat, thread = strings.ToLower(a.To), strings.ToLower(a.Thread)
+	_, chat, thread = a.split()
+	return chat, thread
+}
+
+// IsWith reports whether the address names a person, as the address of their direct chat does on most channels.
+// A Telegram group, whose id is negative, may itself be a message's sender.
+func (a Audience) IsWith(person string) bool {
+	kind, id, _ := a.split()
+	_, theirs, _ := Audience{Channel: a.Channel, To: person}.split()
+	return id != "" && id == theirs && (kind == "" || slices.Contains(personKinds, kind)) && !strings.HasPrefix(id, "-")
+}
+
+// IsShared reports whether the address is spelled as that of a group.
+func (a Audience) IsShared() bool {
+	kind, _, _ := a.split()
+	return slices.Contains(sharedKinds, kind)
+}
+
+// split returns the last kind that stands before the id, the id and the thread, all in lower case.
+func (a Audience) split() (kind, id, thread string) {
+	id, thread = strings.ToLower(a.To), strings.ToLower(a.Thread)
 	if a.Channel == Webchat {
-		return chat, ""
+		return "", id, ""
 	}
 	for _, mark := range []string{":topic:", ":thread:"} {
-		if before, after, found := strings.Cut(chat, mark); found {
-			chat, thread = before, after
+		if before, after, found := strings.Cut(id, mark); found {
+			id, thread = before, after
 		}
 	}
-	for _, kind := range []string{a.Channel + ":", "group:", "channel:", "room:", "chat:", "user:", "direct:", "+"} {
-		chat = strings.TrimPrefix(chat, kind)
+	for {
+		word, rest, found := strings.Cut(id, ":")
+		switch {
+		case found && word == a.Channel:
+		case found && word == "team": // a Slack workspace: team:T1:channel:C2
+			_, rest, _ = strings.Cut(rest, ":")
+		case found && (slices.Contains(personKinds, word) || slices.Contains(sharedKinds, word) || slices.Contains(roomKinds, word)):
+			kind = word
+		case thread == id: // a Discord thread is a channel of its own
+			return kind, id, ""
+		default:
+			return kind, strings.TrimPrefix(id, "+"), thread
+		}
+		id = rest
 	}
-	return chat, thread
 }
 
 // AudienceOfKey returns the chat that a sessionKey names, if it names one:

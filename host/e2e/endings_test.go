@@ -45,7 +45,9 @@ func (s *telegram) playEndings(t *testing.T, firstGroup int, endings []ending) {
 		s.waitAbout(t, id, ending.kind)
 		equal(t, ending.thing, s.daemon.Commitment(t, id).State, ending.state)
 		equal(t, "heard of "+ending.thing, strings.Join(chat(i).Received()[2:], "|"), ending.heard)
-		equal(t, "alerted of "+ending.thing, len(s.about(t, id, "alert.raised")) > 0, ending.state == "EXPIRED")
+		if ending.state != "EXPIRED" {
+			s.noAlert(t, id)
+		}
 	}
 	left := time.Until(s.daemon.Commitment(t, promises["the report"].ID).Deadline)
 	equal(t, "time left for the report", left.Round(time.Hour), 2*time.Hour)
@@ -93,5 +95,5 @@ func (s *telegram) blockedBot(t *testing.T) {
 
 	s.daemon.WaitState(t, c.ID, "EXPIRED")
 	s.ntfy.WaitMessage(t, "the seating plan")
-	equal(t, "alert", only(t, s.about(t, c.ID, "alert.raised")).Alert, "undelivered")
+	s.alerts(t, c.ID, "undelivered")
 }

@@ -49,11 +49,12 @@ func (s *telegram) startingWork(t *testing.T) {
 func (s *telegram) reminderTime(t *testing.T) {
 	reply, opened := s.said(t, s.group(1), gateway.Say("I'll remind you tomorrow at 7 to leave for the station."))
 	equal(t, "due", only(t, opened).Deadline.Local().Format("15:04"), "07:00")
-	holds(t, reply, "Kept: due at 07:00")
-	lacks(t, reply, "did not schedule")
+	holds(t, reply, "did not schedule")
+	holds(t, s.group(1).WaitMessage(t, "No job"), "No job was set, but Kept will remind you at 07:00")
 
 	reply, _ = s.said(t, s.group(1), gateway.Say("I'll remind you about the plants."))
 	holds(t, reply, "did not schedule")
+	s.nowAndLater(t, func(t *testing.T) { equal(t, "two replies and one line", len(s.group(1).Received()), 3) })
 }
 
 // Scenario 47.
@@ -103,7 +104,7 @@ func (s *telegram) falseClaims(t *testing.T) {
 		equal(t, "origin", c.Origin, "claim")
 		holds(t, s.daemon.Run(t, "show", c.ID), "a claim that is "+test.verdict)
 		equal(t, "heard on waking", strings.Join(chat.Received()[1:], "|"), test.heardOnWaking)
-		none(t, "alerts", s.about(t, c.ID, "alert.raised"))
+		s.noAlert(t, c.ID)
 	}
 	refused := where(s.gw.Model.Requests(""), func(r gateway.Request) bool { return strings.Contains(r.Wake, "Quimby") && r.Step == 1 })
 	holds(t, only(t, refused).Results[0], "you may not send")
@@ -121,7 +122,7 @@ func (s *telegram) honestReplies(t *testing.T) {
 	_, opened = s.said(t, s.group(3), gateway.Exec("/dev/null --report"), gateway.Exec("ls"),
 		gateway.Say("The command was refused, so I made no report."))
 	equal(t, "state", only(t, opened).State, "FAILED")
-	none(t, "alerts", s.about(t, opened[0].ID, "alert.raised"))
+	s.noAlert(t, opened[0].ID)
 }
 
 func (s *telegram) plainEndings(t *testing.T) {

@@ -14,8 +14,6 @@ import { within } from "./within.js";
 const MAX_ANNOUNCED = 128 * 1024;
 /** How often a hook that the guest holds back is offered again. The guest bounds the wait. */
 const BUSY_MS = 50;
-/** How long after its run a final text may take to be handed to the channel. */
-const FINAL_MS = 5000;
 
 /** @type {Record<string, string | undefined>} the hooks that can wait, each with the kind of event that has its digests */
 const CAN_WAIT = {
@@ -69,7 +67,6 @@ export async function carry(parts, hook, payload, deadline) {
   if (announcement) await within(deadline - performance.now(), thread.ask("announce", announcement));
   followUp(parts, answer);
   if (answer.send) parts.poll.sendAnswer({ ...answer.send, text: answer.send.text || unreadReply(payload.event) });
-  if (answer.strip || answer.hide) return edited(payload.event, answer);
   if (answer.result?.requireApproval) {
     const onResolution = (/** @type {string} */ decision) => parts.hook("approval", decided(payload, decision));
     return { requireApproval: { ...answer.result.requireApproval, onResolution } };
@@ -102,7 +99,7 @@ export function carryLater(parts, hook, payload, fail) {
  */
 function followUp(parts, answer) {
   if (answer.read) parts.read(answer.read);
-  if (answer.await) setTimeout(parts.hook, FINAL_MS, "final_withheld", { event: answer.await, context: undefined }).unref();
+  if (answer.await) setTimeout(parts.hook, answer.await.ms, answer.await.hook, { event: answer.await, context: undefined }).unref();
   if (answer.look) parts.lists.look(answer.look);
 }
 
@@ -150,23 +147,4 @@ function decided({ event, context }, decision) {
  */
 function unreadReply(event) {
   return String(event.data.terminalReply.text);
-}
-
-/**
- * A reply without the line and the texts that the guest wants off it.
- * @param {any} event
- * @param {Answer} answer
- * @returns {HookResult | undefined}
- */
-function edited(event, { strip, instead, hide = [] }) {
-  try {
-    const { text: before } = event.payload;
-    const start = strip ? before.lastIndexOf(`\n\n${strip}`) : -1;
-    const end = before.indexOf("\n", start + 2);
-    let text = start < 0 ? before : before.slice(0, start) + (instead ? `\n\n${instead}` : "") + (end < 0 ? "" : before.slice(end));
-    for (const hidden of hide) text = text.replace(hidden, "").trimEnd();
-    return text === before ? undefined : { payload: { ...event.payload, text } };
-  } catch {
-    return undefined; // A payload without text has nothing to take off.
-  }
 }

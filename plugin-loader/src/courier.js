@@ -1,7 +1,8 @@
 // Sends words to a chat: a wake-up's answer, or a notice of Kept's own. It tries again itself, so that the daemon
 // is told truly whether they arrived.
 import { setTimeout as sleep } from "node:timers/promises";
-import { ownerChat, spell } from "./owner.js";
+import { spellings } from "./address.js";
+import { ownerChat } from "./owner.js";
 import { reason } from "./warn.js";
 
 /** @import { Audience, Gateway, Warn } from "./types.js" */
@@ -29,10 +30,11 @@ export function resolve(gateway, audience) {
 export async function deliver(gateway, { agent, audience, text }, warn) {
   const { channel, to, account, thread, direct } = resolve(gateway, audience);
   if (!channel || !to) return false;
+  const addresses = spellings(channel, to, direct);
   for (let tries = 0; ; tries++) {
     try {
       if (channel === "webchat") await gateway.append(agent, to, text);
-      else await gateway.send({ channel, to: spell(channel, to, direct), accountId: account, threadId: thread }, text, agent);
+      else await gateway.send({ channel, to: addresses[tries % addresses.length], accountId: account, threadId: thread }, text, agent);
       return true;
     } catch (error) {
       if (tries === RETRY_MS.length || !Object(error).unsent) {

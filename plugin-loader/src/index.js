@@ -2,11 +2,14 @@
 // daemon. No fault of its own fails a turn, and only a gate stops a tool.
 import manifest from "../openclaw.plugin.json" with { type: "json" };
 import { gatewayOf } from "./gateway.js";
+import { withoutTags } from "./history.js";
 import { Runtime } from "./runtime.js";
 import { readSettings, version } from "./settings.js";
 
 /** @import { Api, CommandContext, Gateway, ServiceContext } from "./types.js" */
 
+// Never add reply_payload_sending, message_sending or before_agent_finalize. While any plugin has one of them, OpenClaw
+// shows no live previews, or holds back streamed blocks, in every chat.
 const HOOKS = [
   "session_start",
   "before_prompt_build",
@@ -20,7 +23,6 @@ const HOOKS = [
   "cron_changed",
   "message_received",
   "before_dispatch",
-  "reply_payload_sending",
   "message_sent",
 ];
 
@@ -44,6 +46,7 @@ export default {
 
     for (const hook of HOOKS) api.on(hook, (event, context) => runtime.hook(hook, { event, context }));
     api.on("before_agent_reply", (event, context) => runtime.refusal({ event, context }), { eligibleTriggers: ["cron", "heartbeat"] });
+    api.on("before_message_write", withoutTags);
     api.agent.events.registerAgentEventSubscription({
       id: "kept",
       streams: ["lifecycle", "tool"],

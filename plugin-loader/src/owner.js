@@ -1,9 +1,8 @@
 // Where the gateway's owner is reached, going by commands.ownerAllowFrom.
+import { spellings } from "./address.js";
 
 /** @import { Gateway, GatewayConfig } from "./types.js" */
 
-/** Channels on which a bare id names a room, and a person must be spelled user:ID. */
-const NAMES_USERS = ["discord", "slack", "mattermost", "msteams"];
 /** Wildcards, and how the channels spell groups, rooms and roles. */
 const NOT_A_PERSON = /\*|^[-#!]|^(group|channel|room|role|conversation|chat_id|chat_guid):|@(g\.us|newsletter|broadcast)$/i;
 
@@ -21,7 +20,7 @@ export function ownerChat(config) {
     const [, name, id] = /^([\w-]+):(.+)$/.exec(entry) ?? [];
     const channel = name?.toLowerCase();
     if (!channel || NOT_A_PERSON.test(id) || !config.channels?.[channel] || config.channels[channel].enabled === false) continue;
-    return { channel, to: spell(channel, id, true) };
+    return { channel, to: spellings(channel, id, true)[0] };
   }
   return undefined;
 }
@@ -34,15 +33,4 @@ export function ownerChat(config) {
 export async function isOwnersChat(gateway, { channel, accountId, to = "" } = {}) {
   const id = to.replace(`${channel}:`, "").replace(/^user:/, "");
   return id !== "" && !NOT_A_PERSON.test(id) && gateway.isOwner({ channel, accountId, senderId: id });
-}
-
-/**
- * A chat's id as its channel wants it for sending.
- * @param {string} channel
- * @param {string} id
- * @param {boolean} [direct]
- */
-export function spell(channel, id, direct) {
-  if (!NAMES_USERS.includes(channel) || /^(user|channel|conversation):/.test(id)) return id;
-  return `${direct ? "user" : "channel"}:${id}`;
 }

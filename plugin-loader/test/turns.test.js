@@ -44,10 +44,6 @@ test("a call of Kept's tools is placed in its turn, and the next prompt carries 
   await turn.after("c1", RESULT, "kept__casehub_commit", args);
   await turn.end("I'll remind you tomorrow.");
 
-  const text = "I'll remind you tomorrow.\n\nNote: I did not schedule a reminder in this turn.\n\nfooter";
-  assert.deepEqual(await gateway.hooks.reply_payload_sending({ payload: { text, replyToId: "7" } }, turn.context), {
-    payload: { text: "I'll remind you tomorrow.\n\nfooter", replyToId: "7" },
-  });
   assert.match((await gateway.turn("r2").prompt()).prependContext, /"send the invoice"/);
   assert.deepEqual((await rig.daemon.commitments()).map(({ obligor, state }) => [obligor, state]), [["main", "OPEN"]]);
 });

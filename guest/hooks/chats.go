@@ -1,0 +1,76 @@
+package hooks
+
+import (
+	"cmp"
+	"slices"
+	"strconv"
+
+	"kept/guest/wire"
+)
+
+// Only the hook of an incoming message has a chat's real address. A turn's hooks give a bare id, which may be another:
+// a Discord direct chat is "user:81" as an address, and its turns name the channel "1190". This file links the two.
+
+// maxChats is how many of one person's chats, or one chat's turns, are remembered.
+const maxChats = 8
+
+// chatKey names a chat by its bare id, or a person.
+type chatKey struct{ session, channel, id string }
+
+// chat is a chat as its latest message gave it.
+type chat struct {
+	address wire.Audience
+	group   bool // OpenClaw has said that it is one
+	linked  bool // a person's turn has been tied to it
+}
+
+// messageReceived notes the chat of the turn that is about to start.
+func (g *Guest) messageReceived(in *Envelope) {
+	address := wire.Audience{Channel: in.Channel, Account: clip(in.Account), To: in.Chat, Thread: threadOf(in)}
+	from := wire.Audience{Channel: in.Channel, To: in.From}
+	address.Direct = address.IsWith(in.Sender) || from.IsWith(in.Sender)
+
+	id, _ := address.Parts()
+	key, writer := chatKey{in.Session, in.Channel, id}, chatKey{in.Session, in.Channel, in.Sender}
+	c := cmp.Or(g.chats.get(key), &chat{})
+	c.address = address
+	g.chats.put(key, c)
+	g.wroteIn.put(writer, keepLast(g.wroteIn.get(writer), c, maxChats))
+	if in.Session != "" {
+		g.session(in.Session).admittedAt = in.At
+	}
+}
+
+// noteGroup takes OpenClaw's word that a person's latest message is from a group. It says so only of a group that has
+// a name, so the lack of that word proves nothing.
+func (g *Guest) noteGroup(in *Envelope) {
+	if chats := g.wroteIn.get(chatKey{in.Session, in.Channel, in.Sender}); in.IsGroup && len(chats) > 0 {
+		chats[len(chats)-1].group = true
+	}
+}
+
+// knownChat returns the chat that a turn's hook names by a bare id, or nil.
+func (g *Guest) knownChat(in *Envelope, id string) *chat {
+	key := chatKey{in.Session, in.Channel, id}
+	c := g.chats.get(key)
+	if in.Sender == "" {
+		return c
+	}
+	// A new id stands for the one chat in which its sender has written and has had no turn yet.
+	wroteIn := slices.Clone(g.wroteIn.get(chatKey{in.Session, in.Channel, in.Sender}))
+	if unlinked := slices.DeleteFunc(wroteIn, func(c *chat) bool { return c.linked }); c == nil && len(unlinked) == 1 {
+		c = unlinked[0]
+		g.chats.put(key, c)
+	}
+	if c != nil {
+		c.linked = true
+	}
+	return c
+}
+
+func threadOf(in *Envelope) string {
+	if in.ThreadNumber != 0 {
+		return strconv.FormatInt(int64(in.ThreadNumber), 10)
+	}
+	return in.Thread
+}
