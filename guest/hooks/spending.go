@@ -5,6 +5,7 @@ import (
 	"slices"
 	"strings"
 
+	"kept/guest/effect"
 	"kept/guest/wire"
 )
 
@@ -82,7 +83,7 @@ func (g *Guest) beforeReply(in *Envelope, out *Answer) {
 
 // guardSpawn refuses a sub-agent to a routine or a heartbeat that began before its agent was held.
 func (g *Guest) guardSpawn(t *turn, in *Envelope) *Result {
-	spawns := in.Tool == spawnTool || slices.Contains(standsFor[in.Tool], spawnTool)
+	spawns := effect.Is(in.Tool, effect.Spawn)
 	if purpose := t.purpose(); spawns && purpose != "" && purpose != wire.TriggerWake && g.held(t.agent, in.At) {
 		return refuse("this agent's budget is spent, so a routine or a heartbeat may start no sub-agent. End the turn.")
 	}

@@ -41,6 +41,8 @@ type turn struct {
 	route   wire.Audience
 	dropped bool
 	last    *wire.Event
+	// challenge follows from the runId, so that its limits hold in a guest that has lost the order.
+	challenge bool
 
 	runtime  *runtime
 	patching string // the call of a patch that has not been heard to end
@@ -129,7 +131,8 @@ func (g *Guest) describe(in *Envelope) *turn {
 	}
 	if wake, ok := strings.CutPrefix(t.run, wakePrefix); ok {
 		t.trigger = wire.TriggerWake
-		t.wake = strings.TrimSuffix(strings.TrimSuffix(wake, unsentSuffix), newWorkSuffix)
+		wake, t.challenge = strings.CutSuffix(strings.TrimSuffix(wake, unsentSuffix), challengeSuffix)
+		t.wake = strings.TrimSuffix(wake, newWorkSuffix)
 		t.order = g.wakes.get(t.wake)
 		if t.order != nil {
 			t.audience = t.order.audience

@@ -11,9 +11,10 @@ import (
 
 // A wake-up's runId is the key that the plugin chose for it, so any instance of the guest knows its turn.
 const (
-	wakePrefix    = "kept-wake:"
-	newWorkSuffix = ":work"
-	unsentSuffix  = ":unsent"
+	wakePrefix      = "kept-wake:"
+	newWorkSuffix   = ":work"
+	challengeSuffix = ":challenge"
+	unsentSuffix    = ":unsent"
 )
 
 // OpenClaw fails one of the two turns if a message and a wake-up are on their way to the model together. So a
@@ -52,6 +53,9 @@ func (g *Guest) wake(in *Envelope, out *Answer) {
 	s.wakingAt = in.At
 	if in.NewWork {
 		run.IdempotencyKey += newWorkSuffix
+	}
+	if in.Challenge {
+		run.IdempotencyKey += challengeSuffix
 	}
 	run.UnsentKey = run.IdempotencyKey + unsentSuffix
 	out.Run = &run
