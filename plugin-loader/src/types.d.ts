@@ -111,7 +111,6 @@ export interface HookResult {
   block?: boolean;
   blockReason?: string;
   requireApproval?: object;
-  payload?: object;
 }
 
 export interface Answer {
@@ -120,17 +119,14 @@ export interface Answer {
   essential?: number[];
   query?: object;
   announce?: Announcement;
-  strip?: string;
-  instead?: string;
   read?: Read;
-  hide?: string[];
   run?: { sessionKey: string; idempotencyKey: string };
   busy?: boolean;
   send?: Send;
   command?: { args: string; owner?: boolean };
   remember?: Memory;
   look?: Look;
-  await?: { sessionKey: string; runId: string };
+  await?: { hook: string; ms: number; sessionKey: string; runId: string };
   skipped?: string;
 }
 
