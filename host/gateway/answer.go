@@ -5,6 +5,7 @@ import (
 	"encoding/json"
 	"fmt"
 	"io"
+	"net/http"
 )
 
 // What the scripted model says that each call of it used.
@@ -17,6 +18,13 @@ const (
 var stream = map[Runtime]func(io.Writer, Answer){Embedded: streamCompletion, Codex: streamResponse, ClaudeCLI: streamMessage}
 
 func streamCompletion(w io.Writer, answer Answer) {
+	id := rand.Text()
+	if answer.Rest != nil {
+		begun := Object{"index": 0, "delta": Object{"role": "assistant", "content": answer.Text}}
+		fmt.Fprintf(w, "data: %s\n\n", compact(Object{"id": id, "object": "chat.completion.chunk", "choices": []Object{begun}}))
+		w.(http.Flusher).Flush()
+		answer.Text = answer.Rest()
+	}
 	delta, finish := Object{"role": "assistant", "content": answer.Text}, "stop"
 	if answer.Tool != "" {
 		function := Object{"name": answer.Tool, "arguments": compact(answer.Args)}
@@ -24,7 +32,7 @@ func streamCompletion(w io.Writer, answer Answer) {
 		finish = "tool_calls"
 	}
 	fmt.Fprintf(w, "data: %s\n\ndata: [DONE]\n\n", compact(Object{
-		"id": rand.Text(), "object": "chat.completion.chunk",
+		"id": id, "object": "chat.completion.chunk",
 		"choices": []Object{{"index": 0, "delta": delta, "finish_reason": finish}},
 		"usage":   Object{"prompt_tokens": InputTokens, "completion_tokens": OutputTokens, "total_tokens": InputTokens + OutputTokens},
 	}))

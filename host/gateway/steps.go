@@ -16,6 +16,8 @@ type Answer struct {
 	Tool   string
 	Args   Object
 	Status int
+	// Rest gives the remainder of a text, once the beginning has been streamed. It may wait.
+	Rest func() string
 }
 
 // Say ends the turn with a reply.

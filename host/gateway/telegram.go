@@ -26,16 +26,21 @@ const TelegramPhoto = "[photo] "
 type Telegram struct {
 	model *Model
 
-	mu       sync.Mutex
-	updates  []Object
-	messages []TelegramMessage
-	refused  map[int64]bool
+	mu      sync.Mutex
+	updates []Object
+	calls   []TelegramMessage
+	refused map[int64]bool
+	banned  []string // words for which a message is refused
 }
 
 // TelegramMessage is one that the bot sent.
 type TelegramMessage struct {
 	Chat, Topic int64
 	Text        string
+	// Method is how it was last changed: sendMessage, editMessageText or deleteMessage.
+	Method string
+
+	id int
 }
 
 // AddTelegram turns on the Telegram channel, with OpenClaw's default sessions: all direct chats share one.
@@ -63,11 +68,31 @@ func (g *Gateway) AddTelegram(t testbed.T) *Telegram {
 	return tg
 }
 
-// Messages returns all that the bot has sent, oldest first. A message that was edited is there in each form.
-func (tg *Telegram) Messages() []TelegramMessage {
+// Calls returns each send, edit and deletion that the bot has made, oldest first.
+func (tg *Telegram) Calls() []TelegramMessage {
 	tg.mu.Lock()
 	defer tg.mu.Unlock()
-	return slices.Clone(tg.messages)
+	return slices.Clone(tg.calls)
+}
+
+// Messages returns what the chats now show, oldest first. It leaves out the drafts in which OpenClaw shows that a slow
+// turn is at work, which begin in bold.
+func (tg *Telegram) Messages() (shown []TelegramMessage) {
+	for _, call := range tg.Calls() {
+		if i := slices.IndexFunc(shown, func(m TelegramMessage) bool { return m.id == call.id }); i >= 0 {
+			shown[i] = call
+		} else {
+			shown = append(shown, call)
+		}
+	}
+	return slices.DeleteFunc(shown, func(m TelegramMessage) bool { return m.Method == "deleteMessage" || strings.HasPrefix(m.Text, "<b>") })
+}
+
+// Refuse has Telegram refuse each message that holds some words.
+func (tg *Telegram) Refuse(words string) {
+	tg.mu.Lock()
+	defer tg.mu.Unlock()
+	tg.banned = append(tg.banned, words)
 }
 
 // botCall is the parameters of any method of the Bot API.
@@ -86,7 +111,7 @@ func (tg *Telegram) serve(w http.ResponseWriter, req *http.Request) {
 	}
 	chat, _ := call.Chat.Int64()
 	answer := Object{"ok": true, "result": true}
-	switch path.Base(req.URL.Path) {
+	switch method := path.Base(req.URL.Path); method {
 	case "getMe":
 		answer["result"] = Object{
 			"id": 999, "is_bot": true, "first_name": "Agent", "username": "agentbot", "can_read_all_group_messages": true,
@@ -98,10 +123,12 @@ func (tg *Telegram) serve(w http.ResponseWriter, req *http.Request) {
 	case "getUpdates":
 		answer["result"] = tg.awaitUpdates(req, call.Offset)
 	case "sendMessage", "editMessageText":
-		answer = tg.take(chat, call)
+		answer = tg.take(method, chat, call)
+	case "deleteMessage":
+		tg.take(method, chat, call)
 	case "sendPhoto": // which is a form
 		chat, _ = strconv.ParseInt(req.FormValue("chat_id"), 10, 64)
-		answer = tg.take(chat, botCall{Text: TelegramPhoto + req.FormValue("caption")})
+		answer = tg.take("sendMessage", chat, botCall{Text: TelegramPhoto + req.FormValue("caption")})
 	}
 	w.Header().Set("Content-Type", "application/json")
 	if status, refused := answer["error_code"].(int); refused {
@@ -124,15 +151,21 @@ func (tg *Telegram) awaitUpdates(req *http.Request, offset int) []Object {
 	return []Object{}
 }
 
-func (tg *Telegram) take(chat int64, call botCall) Object {
+func (tg *Telegram) take(method string, chat int64, call botCall) Object {
 	tg.mu.Lock()
 	defer tg.mu.Unlock()
 	if tg.refused[chat] {
 		return Object{"ok": false, "error_code": http.StatusForbidden, "description": "Forbidden: bot was blocked by the user"}
 	}
-	tg.messages = append(tg.messages, TelegramMessage{Chat: chat, Topic: call.Topic, Text: html.UnescapeString(call.Text)})
+	if slices.ContainsFunc(tg.banned, func(words string) bool { return strings.Contains(call.Text, words) }) {
+		return Object{"ok": false, "error_code": http.StatusBadRequest, "description": "Bad Request: the text is refused"}
+	}
 	const firstSent = 1_000_000 // above the ids of the people's messages
-	id := cmp.Or(call.Message, firstSent+len(tg.messages))
+	id := cmp.Or(call.Message, firstSent+len(tg.calls))
+	if i := slices.IndexFunc(tg.calls, func(m TelegramMessage) bool { return m.id == id }); i >= 0 {
+		call.Topic = tg.calls[i].Topic // only a send names it
+	}
+	tg.calls = append(tg.calls, TelegramMessage{Chat: chat, Topic: call.Topic, Text: html.UnescapeString(call.Text), Method: method, id: id})
 	return Object{"ok": true, "result": messageObject(id, chat, call.Topic, call.Text)}
 }
 
