@@ -158,7 +158,7 @@ func (g *Guest) complete(t *turn, c *call, in *Envelope, out *Answer) {
 		t.noteMessage(in)
 	}
 	if e.Outcome != wire.Failed {
-		t.noteOwnTool(in)
+		t.noteDone(in)
 	}
 	if !g.endSetting(t, in, e.Outcome, out) {
 		g.noteJob(t, c, in, out)

@@ -46,22 +46,18 @@ func (g *Guest) noteEffect(t *turn, c *call, in *Envelope, e *wire.Event) {
 	}
 }
 
-// noteOwnTool takes the claims of a done's outcome, and notes a commitment that names its time.
-func (t *turn) noteOwnTool(in *Envelope) {
-	switch ownTool(in.Tool) {
-	case "casehub_commit", "casehub_create_workitem":
-		t.setDeadline = t.setDeadline || in.HasDeadline
-	case "casehub_done":
-		t.setDeadline = false
-		t.reply.doneClaims = append(t.reply.doneClaims, claim.InOutcome(in.Outcome)...)
-		t.reply.doneClaims = t.reply.doneClaims[:min(len(t.reply.doneClaims), claim.Max)]
+// noteDone takes the claims of a done's outcome.
+func (t *turn) noteDone(in *Envelope) {
+	if ownTool(in.Tool) == "casehub_done" {
+		claims := append(t.reply.doneClaims, claim.InOutcome(in.Outcome)...)
+		t.reply.doneClaims = claims[:min(len(claims), claim.Max)]
 	}
 }
 
 // guardChallenge keeps an agent that checks its claim from doing twice what cannot be undone. A call with no effect is
 // one of Kept's, or a wrapper, whose inner calls come here too.
 func (t *turn) guardChallenge(in *Envelope) *Result {
-	if t.order == nil || !t.order.challenge || t.speaksHere(in) {
+	if !t.challenge || t.speaksHere(in) {
 		return nil
 	}
 	deletes := in.Tool == effect.Patch && strings.Contains(cmp.Or(in.Patch, in.Command), "\n*** Delete File: ")

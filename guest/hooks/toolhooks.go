@@ -34,7 +34,6 @@ type ToolCall struct {
 	Workdir        string  `json:"workdir"`
 	Label          string  `json:"label"`   // a sub-agent's, or a scheduled job's name
 	Outcome        string  `json:"outcome"` // of a done
-	HasDeadline    bool    `json:"hasDeadline"`
 	ProcessAsked   string  `json:"processAsked"`
 	Arguments      Texts   `json:"arguments"`
 	Decision       string  `json:"decision"`
@@ -94,7 +93,6 @@ func toolHooks(run []Field, s Settings) Manifest {
 			text("outcome", maxPrompt, "event.params.outcome"),
 			field("attaches", AsTruthy, "event.params.media", "event.params.mediaUrl", "event.params.path", "event.params.filePath",
 				"event.params.buffer", "event.params.attachments"),
-			field("hasDeadline", AsTruthy, "event.params.deadline"),
 			text("processAsked", maxWord, "event.params.sessionId"),
 			text("task", wire.MaxID, "event.result.details.taskId"),
 			text("taskRun", wire.MaxID, "event.result.details.runId"),

@@ -113,8 +113,3 @@ func toolOutcome(in *Envelope) wire.Outcome {
 	}
 	return wire.OK
 }
-
-// The budget's guard asks whether a tool starts a sub-agent.
-const spawnTool = effect.Spawn
-
-var standsFor = map[string][]string{"agent": {spawnTool}, "task": {spawnTool}, "spawn_agent": {spawnTool}}

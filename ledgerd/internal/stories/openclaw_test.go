@@ -38,7 +38,7 @@ func chatContext(agent string, args map[string]string) (context object, chat str
 	if thread != "" {
 		address += ":topic:" + thread
 	}
-	if group != "" {
+	if group != "" && args["in"] == "" {
 		context["sessionKey"] = "agent:" + agent + ":telegram:group:" + address
 	}
 	maps.Copy(context, object{"channel": "telegram", "accountId": "default", "channelId": address, "chatId": cmp.Or(group, from), "senderId": from})
