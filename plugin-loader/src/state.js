@@ -19,7 +19,7 @@ export function readText(root, name) {
 }
 
 /**
- * Writes a file so that a reader sees the old one or the new one.
+ * Writes a file so that a reader sees the old one or the new one, and a power cut does not bring the old one back.
  * @param {string} root
  * @param {string} name
  * @param {string} text
@@ -29,6 +29,12 @@ export function replace(root, name, text) {
   fs.mkdirSync(root, { recursive: true, mode: 0o700 });
   fs.writeFileSync(`${file}.new`, text, { mode: 0o600, flush: true });
   fs.renameSync(`${file}.new`, file);
+  const directory = fs.openSync(root, "r");
+  try {
+    fs.fsyncSync(directory);
+  } finally {
+    fs.closeSync(directory);
+  }
 }
 
 /**

@@ -10,6 +10,7 @@ import (
 	"kept/ledgerd/internal/core/view"
 	"kept/ledgerd/internal/daemon/backup"
 	"kept/ledgerd/internal/daemon/datadir"
+	"kept/ledgerd/internal/daemon/durable"
 	"kept/ledgerd/internal/ledger"
 	"kept/ledgerd/internal/ledger/entry"
 	"kept/ledgerd/internal/ledger/proof"
@@ -60,7 +61,7 @@ func Restore(ctx context.Context, dir datadir.Dir, file io.Reader, progress func
 			}
 		}
 	}
-	return r, os.Rename(staged, dir.Path(datadir.Store))
+	return r, durable.Rename(staged, dir.Path(datadir.Store))
 }
 
 // load fills backend from a backup, verifies it, and returns the files that go with it.
@@ -99,7 +100,7 @@ func setAside(dir datadir.Dir, names ...string) (aside string, err error) {
 				return "", err
 			}
 		}
-		if err := os.Rename(dir.Path(name), datadir.Dir(aside).Path(name)); err != nil {
+		if err := durable.Rename(dir.Path(name), datadir.Dir(aside).Path(name)); err != nil {
 			return aside, err
 		}
 	}

@@ -15,6 +15,7 @@ import (
 
 	"github.com/google/renameio/v2"
 
+	"kept/ledgerd/internal/daemon/durable"
 	"kept/ledgerd/internal/text/textfile"
 )
 
@@ -86,7 +87,10 @@ func ReadText(path string) (string, error) {
 
 // Write replaces a file with text and a line break.
 func (d Dir) Write(name, text string) error {
-	return renameio.WriteFile(d.Path(name), []byte(text+"\n"), 0o600, renameio.WithTempDir(string(d)))
+	if err := renameio.WriteFile(d.Path(name), []byte(text+"\n"), 0o600, renameio.WithTempDir(string(d))); err != nil {
+		return err
+	}
+	return durable.Sync(string(d))
 }
 
 // Token returns the token in a file, which it makes if it is missing or empty.

@@ -10,12 +10,14 @@ import (
 	"errors"
 	"fmt"
 	"os"
+	"path/filepath"
 	"sync"
 	"sync/atomic"
 
 	"github.com/dgraph-io/badger/v4"
 	"github.com/dgraph-io/badger/v4/options"
 
+	"kept/ledgerd/internal/daemon/durable"
 	"kept/ledgerd/internal/ledger/store"
 )
 
@@ -38,6 +40,8 @@ type Store struct {
 	swap    sync.RWMutex // held for writing only while db is replaced
 	db      *badger.DB
 	held    bool // db does not compact
+	// flushedLogs is the logs whose names are safely on disk; guarded by writing.
+	flushedLogs []string
 
 	unverified atomic.Pointer[[]*tableFile] // those found at the start, until all have been verified
 	failure    atomic.Pointer[error]        // why the store can no longer be used
@@ -60,6 +64,9 @@ func Open(dir string) (*Store, error) {
 	s := &Store{dir: dir, synced: true}
 	if err := s.open(); err != nil {
 		return nil, err
+	}
+	if err := durable.Sync(filepath.Dir(dir)); err != nil { // dir may be new
+		return nil, errors.Join(err, s.Close())
 	}
 	s.startTending()
 	return s, nil
@@ -119,7 +126,7 @@ func (s *Store) openDB(held bool) error {
 		if err != nil {
 			return fmt.Errorf("opening %s: %w", s.dir, err)
 		}
-		s.db, s.held = db, held
+		s.db, s.held, s.flushedLogs = db, held, nil
 		s.keepGaps(nil)
 		return nil
 	})
@@ -170,10 +177,16 @@ func (s *Store) Update(ctx context.Context, decide func(store.Snapshot) ([]store
 		}
 		return nil
 	})
-	if err == nil && s.copy != nil {
+	if err != nil || len(writes) == 0 {
+		return err
+	}
+	if err := s.flush(); err != nil { // the update can be read and may yet be lost, so nothing may build on it
+		return s.fail(fmt.Errorf("syncing the store: %w; restart the daemon", err))
+	}
+	if s.copy != nil {
 		s.copy.store(ctx, writes)
 	}
-	return err
+	return nil
 }
 
 // Watch implements [store.Backend]. No other process can write here.

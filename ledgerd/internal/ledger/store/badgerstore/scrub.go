@@ -6,9 +6,9 @@ import (
 	"errors"
 	"io/fs"
 	"os"
-	"path/filepath"
 	"time"
 
+	"kept/ledgerd/internal/daemon/durable"
 	"kept/ledgerd/internal/ledger/store"
 )
 
@@ -91,17 +91,17 @@ func (s *Store) swapInCopy() error {
 		s.swap.Lock()
 	}
 	return s.reopen(func() error {
-		if err := rename(s.dir, s.dir+previous); err != nil {
+		if err := durable.Rename(s.dir, s.dir+previous); err != nil {
 			return err
 		}
-		return rename(s.dir+next, s.dir)
+		return durable.Rename(s.dir+next, s.dir)
 	})
 }
 
 // finishScrub completes a scrub that passed the point of no return, and forgets one that did not.
 func finishScrub(dir string) error {
 	if !exists(dir) && exists(dir+previous) {
-		if err := rename(dir+next, dir); err != nil {
+		if err := durable.Rename(dir+next, dir); err != nil {
 			return err
 		}
 	}
@@ -111,16 +111,4 @@ func finishScrub(dir string) error {
 func exists(path string) bool {
 	_, err := os.Stat(path)
 	return !errors.Is(err, fs.ErrNotExist)
-}
-
-// rename is durable when it returns.
-func rename(from, to string) error {
-	if err := os.Rename(from, to); err != nil {
-		return err
-	}
-	parent, err := os.Open(filepath.Dir(to))
-	if err != nil {
-		return err
-	}
-	return errors.Join(parent.Sync(), parent.Close())
 }
