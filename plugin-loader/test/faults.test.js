@@ -68,14 +68,16 @@ test("a spool that was cut off in a line gives a gap and the rest", async (t) =>
   assert.equal((await rig.daemon.commitments())[0].state, "FULFILLED");
 });
 
-test("a batch that the daemon refuses becomes a gap, and holds up nothing", async (t) => {
+test("an event that the daemon refuses becomes a gap, and costs no other", async (t) => {
   const rig = await setUp(t);
-  const event = { seq: 1, at: 1, kind: "gateway.stopped", padding: "x".repeat(5 << 20) };
-  fs.writeFileSync(path.join(rig.daemon.dir, "spool.jsonl"), JSON.stringify({ boot: "earlier", event }));
+  const bad = { 3: { at: "no number" }, 6: { padding: "x".repeat(5 << 20) } };
+  const events = [1, 2, 3, 4, 5, 6, 7].map((seq) => ({ seq, at: 1, kind: "gateway.stopped", ...bad[seq] }));
+  fs.writeFileSync(path.join(rig.daemon.dir, "spool.jsonl"), events.map((event) => JSON.stringify({ boot: "earlier", event })).join("\n"));
   await rig.daemon.start();
-  await assertTurnGoesOn(rig, await rig.boot(), /refused 1 events/);
+  await assertTurnGoesOn(rig, await rig.boot(), /refused an event/);
   await rig.daemon.seen(/turn.completed/);
-  assert.deepEqual((await rig.daemon.entries(/^gap$/)).map(({ cause, count }) => [cause, count]), [["refused", 1]]);
+  assert.deepEqual((await rig.daemon.entries(/^gap$/)).map(({ cause, count }) => [cause, count]), [["refused", 1], ["refused", 1]]);
+  assert.equal((await rig.daemon.entries(/^gateway.stopped$/)).length, 5);
 });
 
 test("a killed worker is replaced, and nothing is lost or doubled", async (t) => {

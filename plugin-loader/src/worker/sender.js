@@ -87,8 +87,12 @@ export class Sender {
     } while (this.#waiting.length > 0);
     this.#sending = false;
 
-    if (sent) this.onDrained?.();
-    else this.#announcements = [];
+    if (sent) {
+      this.onDrained?.();
+    } else {
+      this.#announcements = [];
+      this.#spool.sync();
+    }
     if (this.#spool.length > 0) this.#later(sent ? LINGER_MS : RETRY_MS);
   }
 
@@ -117,9 +121,10 @@ export class Sender {
   async #round() {
     let events = this.#spool.length;
     let unannounced = this.#announcements.length;
+    let most = Infinity;
     while (events > 0 || unannounced > 0) {
       if (!(await this.#agree())) return false;
-      const batch = this.#spool.batch();
+      const batch = this.#spool.batch(most);
       const boot = batch[0]?.boot ?? this.#data.boot;
       const last = batch.length >= events && boot === this.#data.boot;
       const announcements = last ? this.#announcements.splice(0, MAX_ANNOUNCEMENTS) : [];
@@ -132,14 +137,16 @@ export class Sender {
       if (ack && "through" in ack) {
         this.#spool.remove(batch.length);
         events -= batch.length;
+        most *= 2;
       } else if (status !== 400 && status !== 413) {
         return false;
+      } else if (announcements.length === 0 && batch.length > 1) {
+        most = Math.ceil(batch.length / 2); // until the event that is refused stands alone
       } else if (announcements.length === 0) {
         // Whatever refuses even a lone gap is not judging the events, so they are kept.
         if (batch[0].json.includes('"cause":"refused"')) return false;
-        this.#warn("refused", `the daemon refused ${batch.length} events with HTTP ${status}; they are counted as a gap`);
-        this.#spool.refuse(batch);
-        events -= batch.length - 1;
+        this.#warn("refused", `the daemon refused an event with HTTP ${status}; it is counted as a gap`);
+        this.#spool.refuse();
       }
     }
     return true;

@@ -24,6 +24,7 @@ export class Spool {
   #entries = [];
   #bytes = 0;
   #sentBytes = 0;
+  #unsynced = false;
   /** @type {number | undefined} */
   #file;
   /** @type {LedgerEvent & {count: number} | undefined} what was dropped since the last event kept */
@@ -78,12 +79,15 @@ export class Spool {
     this.#gap = undefined;
   }
 
-  /** The oldest events, all of one boot. */
-  batch() {
+  /**
+   * The oldest events, all of one boot.
+   * @param {number} most
+   */
+  batch(most) {
     let count = 0;
     let bytes = 0;
     for (const entry of this.#entries) {
-      if (entry.boot !== this.#entries[0].boot || count === MAX_BATCH_EVENTS || bytes > MAX_BATCH_BYTES) break;
+      if (entry.boot !== this.#entries[0].boot || count === Math.min(most, MAX_BATCH_EVENTS) || bytes > MAX_BATCH_BYTES) break;
       count++;
       bytes += entry.bytes;
     }
@@ -107,23 +111,27 @@ export class Spool {
     if (this.#bytes < MAX_SPOOL_BYTES) this.closeGap();
   }
 
-  /**
-   * Puts a gap in the place of a batch that the daemon will never take.
-   * @param {Entry[]} batch
-   */
-  refuse(batch) {
-    const { boot, seq } = batch[batch.length - 1];
-    const count = batch.reduce((sum, { json }) => sum + weight(JSON.parse(json)), 0);
-    const gap = entryOf(boot, { seq, at: Date.now(), kind: "gap", cause: "refused", count });
-    this.#entries.splice(batch.length, 0, gap);
+  /** Puts a gap in the place of the oldest event, which the daemon will never take. */
+  refuse() {
+    const [{ boot, seq, json }] = this.#entries;
+    const gap = entryOf(boot, { seq, at: Date.now(), kind: "gap", cause: "refused", count: weight(JSON.parse(json)) });
+    this.#entries.splice(1, 0, gap);
     this.#bytes += gap.bytes;
-    this.remove(batch.length);
+    this.remove(1);
+  }
+
+  /** Makes the events that must wait survive a power cut. Those that the daemon takes at once need no sync here. */
+  sync() {
+    const file = this.#file;
+    if (this.#unsynced && file !== undefined) this.#guarded(() => fs.fsyncSync(file));
+    this.#unsynced = false;
   }
 
   /** @param {LedgerEvent} event */
   #write(event) {
     const entry = this.#hold(this.#boot, event);
     const file = this.#file;
+    this.#unsynced = true;
     if (file !== undefined) this.#guarded(() => fs.appendFileSync(file, lineOf(entry)));
   }
 
@@ -141,13 +149,15 @@ export class Spool {
   #load() {
     const file = path.join(this.#root, FILE);
     if (!fs.existsSync(file)) return;
+    const held = new Set();
     for (const line of fs.readFileSync(file, "utf8").split("\n")) {
       if (line.trim() === "") continue;
       const row = parse(line);
-      const last = this.#entries.at(-1);
       if (row) {
         // A worker that died between writing an event and saying so was sent it again.
-        if (!last || row.boot !== last.boot || row.event.seq > last.seq) this.#hold(row.boot, row.event);
+        const id = `${row.boot} ${row.event.seq}`;
+        if (!held.has(id)) this.#hold(row.boot, row.event);
+        held.add(id);
       } else {
         this.#warn("spool line", `${file} has a damaged line; it is counted as a gap`);
         // A boot of its own, because the line's place in any other is not known.
@@ -202,7 +212,7 @@ function lineOf({ boot, json }) {
 function parse(line) {
   try {
     const row = JSON.parse(line.trim());
-    return typeof row.boot === "string" && Number.isSafeInteger(row.event.seq) ? row : undefined;
+    return typeof row.boot === "string" && Number.isSafeInteger(row.event.seq) && row.event.seq > 0 ? row : undefined;
   } catch {
     return undefined;
   }
