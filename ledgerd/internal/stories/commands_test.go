@@ -2,7 +2,6 @@ package stories
 
 import (
 	"cmp"
-	"encoding/json"
 	"fmt"
 	"regexp"
 	"strconv"
@@ -113,8 +112,14 @@ func (w *world) dispatch(c command) error {
 		return w.operate(subject, c.words[2], work.Order{Text: c.args["text"], Due: c.args["due"], To: c.args["to"], Again: c.args["again"], Once: c.args["once"]})
 	case "deliver": // AGENT CHANNEL [id=] output=
 		return w.deliver(subject, c.words[2], c.args["id"], c.args["output"])
-	case "chat": // PERSON "ARGS" [chat= thread= token=no]: the owner's gateway has the operator's token, unless token=no
+	case "chat": // PERSON "ARGS" [agent= chat= thread= token=no]: the owner's gateway has the operator's token, unless token=no
 		w.typeCommand(subject, c.words[2], c.args)
+	case "damage": // TABLE [KEY]: that row, or each of the table's, can no longer be read; "task ID" is its words
+		w.damage(subject, c.words[2])
+	case "faults": // the gaps, and what has been set aside
+		w.Look(w.t, w.showFaults)
+	case "catch-up": // the announcements and results of late calls arrive
+		w.catchUp()
 	case "lose-command": // ID: its COMMAND message is deleted, as by damage
 		w.damaged = true
 		return w.Do(w.t.Context(), func(tx *writer.Tx) error {
@@ -122,7 +127,7 @@ func (w *world) dispatch(c command) error {
 			tx.Tx.Delete(store.Messages, store.Key(at.Channel, store.Number(at.MessageSeq)))
 			return nil
 		})
-	default: // an inspection; or a tool without its casehub_, then AGENT, or a TURN that announces the call
+	default: // an inspection; or a tool without its casehub_, then AGENT, or a TURN: see call
 		inspect := inspections[verb]
 		if inspect == nil {
 			return w.call("casehub_"+verb, subject, c.args)
@@ -130,30 +135,6 @@ func (w *world) dispatch(c command) error {
 		w.Look(w.t, func(s writer.Snapshot) { inspect(w, s, subject, c.args) })
 	}
 	return nil
-}
-
-func (w *world) call(name, caller string, args map[string]string) (err error) {
-	if tool.Named(name) == nil {
-		w.t.Fatalf("%s is no command and no tool", name)
-	}
-	if id, given := args["id"]; given {
-		args["commitmentId"] = id
-	}
-	args["agentId"] = caller
-	if t := w.turns[caller]; t != nil && t.gateway == w.gateway && !t.ended {
-		args["agentId"] = "whoever"
-		announcement, complete := t.beforeTool("kept__"+name, object{"commitmentId": args["id"], "outcome": args["outcome"]})
-		announcement.Args, _ = json.Marshal(args)
-		w.gateway.send(wire.Batch{Announcements: []wire.Announcement{*announcement}})
-		defer func() { complete(object{"isError": err != nil}) }()
-	}
-	result, err := w.Call(name, args)
-	if err == nil && !w.terse {
-		delete(result, "evidence")
-		delete(result, "ledgerSeq")
-		w.sayJSON(result)
-	}
-	return err
 }
 
 func (w *world) sayJSON(v any) {
@@ -201,6 +182,9 @@ func (w *world) playGateway(c command) {
 		w.gateway.changeSchedule(subject, c.words[2], c.args)
 	case verb == "task":
 		w.gateway.endTask(subject, c.words[2], c.args["says"])
+	case verb == "gateway" && subject == "reload": // the plugin says goodbye, and goes on in the same boot
+		w.gateway.send(wire.Batch{Events: []wire.Event{{Kind: wire.GatewayStopped}}})
+		w.gateway.lastPing = time.Time{}
 	case verb == "gateway" && subject != "stop" && subject != "die": // freeze, deaf, or well again
 		w.gateway.frozen, w.gateway.deaf = subject == "freeze", subject == "deaf"
 	case verb == "gateway":
@@ -257,7 +241,7 @@ func (w *world) withIDs(text string) string {
 
 func (w *world) typeCommand(person, typed string, args map[string]string) {
 	args["from"] = person
-	context, _ := chatContext("main", args)
+	context, _ := chatContext(cmp.Or(args["agent"], "main"), args)
 	context["from"], context["args"] = fmt.Sprint("telegram:", context["channelId"]), w.withIDs(typed)
 	command := w.gateway.hook(host.Hook{Name: "command", Event: object{"owner": person == "owner"}, Context: context}).Command
 	token := access.Principal{Operator: person == "owner" && args["token"] != "no"}

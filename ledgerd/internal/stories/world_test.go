@@ -17,7 +17,6 @@ import (
 	"kept/ledgerd/internal/core/writer"
 	"kept/ledgerd/internal/ledger"
 	"kept/ledgerd/internal/ledger/entry"
-	"kept/ledgerd/internal/ledger/store"
 	"kept/ledgerd/internal/serve/report"
 	"kept/ledgerd/internal/stories/ledgertest"
 	"kept/ledgerd/internal/text/display"
@@ -42,6 +41,7 @@ type world struct {
 	wakes            map[string]wire.Wake
 	routes           map[string]object // by session, the context of the last message from a channel
 	damaged          bool
+	delayed          []func() // what a slow daemon has yet to take
 
 	turnChats map[string]string // by a turn's id
 	messages  []message
@@ -95,6 +95,8 @@ func (w *world) id(name string) string {
 	return name
 }
 
+var textRefs = regexp.MustCompile(`row [0-9a-f]{64}`)
+
 var instants = regexp.MustCompile(`2027-03-10T(\d\d:\d\d:\d\d)(\.\d+)?Z`)
 
 // take returns what has been said, with names for ids and today's instants as times of day.
@@ -104,7 +106,7 @@ func (w *world) take() string {
 	for name, id := range w.ids {
 		text = strings.NewReplacer(id, name, display.ShortID(id), name).Replace(text)
 	}
-	return instants.ReplaceAllString(text, "$1")
+	return instants.ReplaceAllString(textRefs.ReplaceAllString(text, "row REF"), "$1")
 }
 
 func (w *world) size() (size int64) {
@@ -117,7 +119,7 @@ var logged = regexp.MustCompile(`level=(\w+) msg="([^"]*)"`)
 // narrate says what the ledger and the log have gained, without the events that the script itself sent.
 func (w *world) narrate() {
 	w.Look(w.t, func(s writer.Snapshot) {
-		for _, e := range store.Scan[*entry.Entry](s.Tx, store.Entries, ledger.After(w.seen)) {
+		for e := range s.Entries(ledger.After(w.seen)) {
 			w.seen = e.Seq
 			w.name("c", e.Commitment)
 			w.name("g", e.Gate)

@@ -5,6 +5,7 @@ package roster
 import (
 	"math/bits"
 	"slices"
+	"strings"
 	"time"
 
 	"kept/guest/wire"
@@ -89,6 +90,23 @@ func Named(s view.State) []string {
 	}
 	slices.Sort(agents)
 	return slices.Compact(agents)
+}
+
+// HasGateway reports whether any gateway has reported with a site's token.
+func HasGateway(s view.State, site string) bool {
+	for row := range s.Tx.Rows(store.Producers, store.Under("")) { // by the keys, so that a damaged row counts too
+		if _, at, _ := strings.Cut(row.Key, "@"); at == store.Key(site) {
+			return true
+		}
+	}
+	return false
+}
+
+// MayRunInGateway reports whether a gateway has named agent, or one of its site has named none yet.
+func MayRunInGateway(s view.State, agent string) bool {
+	return slices.ContainsFunc(Producers(s), func(p Producer) bool {
+		return p.Site == party.Site(agent) && (len(p.Agents) == 0 || slices.Contains(p.Agents, agent))
+	})
 }
 
 // Knows reports whether work may be given to agent. Until a gateway has named its agents, any may exist.

@@ -29,7 +29,7 @@ func FollowedIn(gateway string) List { return list("followed", gateway) }
 
 // Job returns a job, or nil.
 func (s State) Job(id string) *job.Job {
-	return get[job.Job](s, store.Jobs, id)
+	return getNamed(s, store.Jobs, id, func(j *job.Job) string { return j.ID })
 }
 
 // Jobs yields the jobs of a list. An empty list costs no scan.

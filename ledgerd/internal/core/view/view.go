@@ -26,12 +26,12 @@ func Of(tx *store.Tx) State {
 
 // Commitment returns the commitment with this full id, or nil.
 func (s State) Commitment(id string) *commitment.Commitment {
-	return get[commitment.Commitment](s, store.Commitments, id)
+	return getNamed(s, store.Commitments, id, func(c *commitment.Commitment) string { return c.ID })
 }
 
 // Turn returns a turn, or nil.
 func (s State) Turn(id string) *commitment.Turn {
-	return get[commitment.Turn](s, store.Turns, id)
+	return getNamed(s, store.Turns, id, func(t *commitment.Turn) string { return t.ID })
 }
 
 func get[T any](s State, t store.Table, id string) *T {
@@ -42,6 +42,15 @@ func get[T any](s State, t store.Table, id string) *T {
 		return &row
 	}
 	return nil
+}
+
+// getNamed is [get] for a row that holds its own id. One that holds another is damaged, though it decodes.
+func getNamed[T any](s State, t store.Table, id string, idOf func(*T) string) *T {
+	row := get[T](s, t, id)
+	if row != nil && idOf(row) != id {
+		s.Tx.Missing(t, id)
+	}
+	return row
 }
 
 // shared returns a row that many items depend on, such as a day's total, or the zero T if there is none. A damaged one

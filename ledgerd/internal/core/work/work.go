@@ -21,8 +21,10 @@ type Caller struct {
 	commitment.Actor
 	// Owner says that the gateway takes the turn for the owner's.
 	Owner bool
-	// Contested says that two turns announced the call, so that it is not known who will read the answer.
+	// Contested says that the call may be another turn's with the same arguments, so nobody knows who reads the answer.
 	Contested bool
+	// Program says that the call came by a route that is not MCP, and so from no model in a gateway.
+	Program bool
 }
 
 // The callers that are not agents.
@@ -49,21 +51,12 @@ func (by Caller) Viewer(s writer.Snapshot) audience.Viewer {
 	if t := s.Turn(by.Turn); t != nil {
 		v.Wake = t.Wake
 	}
-	if by.Owner && v.Chat == (wire.Audience{}) { // the plugin of release 0.1.0 names no chat
-		named, isChat := wire.AudienceOfKey(v.Conversation)
-		v.Chat.Direct = named.Direct || !isChat
+	if by.Owner && v.Chat == (wire.Audience{}) {
+		named, _ := wire.AudienceOfKey(v.Conversation)
+		v.Chat.Direct = named.Direct
 	}
 	v.Chat.Owner = v.Chat.Owner || by.Owner
 	return v
-}
-
-// MaySee reports whether the caller may be shown c's texts. A call that no gateway placed ranges over all of
-// its agent's.
-func (by Caller) MaySee(s writer.Snapshot, c *commitment.Commitment) bool {
-	if !c.Involves(by.Agent) || by.Contested {
-		return false
-	}
-	return by.Identity == entry.Claimed || by.Viewer(s).MaySee(s.State, c)
 }
 
 // Step puts an event to the rules and appends what they decide, bringing c up to date. It returns the entries.

@@ -60,9 +60,14 @@ func TestACommandThatPanicsIsRefusedAlone(t *testing.T) {
 		tx.Append(&entry.Entry{Kind: entry.Status})
 		return nil
 	}))
-	if verified, err := l.Verify(); err != nil || verified.Size != 1 {
+	if verified, err := l.Verify(); err != nil || verified.Size != 2 {
 		t.Errorf("%d entries: %v", verified.Size, err)
 	}
+	l.Look(t, func(s writer.Snapshot) {
+		if first := s.Entry(1); first.Alert != entry.AlertDamaged {
+			t.Errorf("in place of the alert about the bug, the ledger has %+v", first)
+		}
+	})
 }
 
 func TestACommandWhoseCallerHasGoneDoesNotRun(t *testing.T) {

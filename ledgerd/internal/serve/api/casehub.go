@@ -1,6 +1,7 @@
 package api
 
 import (
+	"cmp"
 	"net/http"
 	"regexp"
 	"strings"
@@ -26,20 +27,32 @@ func (s *server) done(r *http.Request) (any, error) {
 }
 
 func (s *server) callTool(r *http.Request, name string) (any, error) {
-	return s.tools.Call(r.Context(), site(r), tool.Named(name), body(r))
+	return s.tools.CallByRoute(r.Context(), site(r), tool.Named(name), body(r))
+}
+
+// program is the caller of a route whose path names an agent.
+func program(r *http.Request) (work.Caller, error) {
+	by, err := tool.Claim(r.PathValue("agent"), site(r))
+	by.Program = true
+	return by, err
 }
 
 func (s *server) owed(r *http.Request) (tool.Owed, error) {
-	return s.tools.Commitments(r.Context(), site(r), r.PathValue("agent"))
+	by, err := program(r)
+	if err != nil {
+		return tool.Owed{}, err
+	}
+	return s.tools.Commitments(r.Context(), by)
 }
 
 func (s *server) channels(r *http.Request) (report.ChannelContext, error) {
 	q := query{Values: r.URL.Query()}
 	since := q.number("since")
-	if q.err != nil {
-		return report.ChannelContext{}, q.err
+	by, err := program(r)
+	if err = cmp.Or(q.err, err); err != nil {
+		return report.ChannelContext{}, err
 	}
-	return s.tools.Channels(r.Context(), site(r), r.PathValue("agent"), since)
+	return s.tools.Channels(r.Context(), by, since)
 }
 
 var output = tool.Param{Name: "output", About: "the answer", Required: true, Prose: true}

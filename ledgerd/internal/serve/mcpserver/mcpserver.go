@@ -12,6 +12,7 @@ import (
 	"github.com/mark3labs/mcp-go/server"
 
 	"kept/ledgerd/internal/core/refusal"
+	"kept/ledgerd/internal/core/work"
 	"kept/ledgerd/internal/serve/access"
 	"kept/ledgerd/internal/serve/tool"
 )
@@ -32,9 +33,9 @@ func New(tools *tool.Toolset, version string, log *slog.Logger) (http.Handler, e
 		s.AddTool(described, call(tools, t))
 	}
 	addResource(s, "casehub://agent/{agentId}/commitments", "commitments", "What an agent owes now.",
-		func(ctx context.Context, site, agent string) (any, error) { return tools.Commitments(ctx, site, agent) })
+		func(ctx context.Context, by work.Caller) (any, error) { return tools.Commitments(ctx, by) })
 	addResource(s, "casehub://channel/{agentId}/recent", "recent messages", "The latest messages on an agent's channels.",
-		func(ctx context.Context, site, agent string) (any, error) { return tools.Channels(ctx, site, agent, 0) })
+		func(ctx context.Context, by work.Caller) (any, error) { return tools.Channels(ctx, by, 0) })
 	// The token and the Origin check stop DNS rebinding. The library's Host check would stop a reverse proxy too.
 	transport := server.NewStreamableHTTPServer(s, server.WithStateLess(true), server.WithDisableStreaming(true),
 		server.WithDisableLocalhostProtection(true), server.WithStreamableHTTPLogger(log))
@@ -59,7 +60,7 @@ func call(tools *tool.Toolset, t *tool.Tool) server.ToolHandlerFunc {
 	}
 }
 
-func addResource(s *server.MCPServer, template, name, about string, read func(ctx context.Context, site, agent string) (any, error)) {
+func addResource(s *server.MCPServer, template, name, about string, read func(context.Context, work.Caller) (any, error)) {
 	const mime = "application/json"
 	s.AddResourceTemplate(mcp.NewResourceTemplate(template, name, mcp.WithTemplateDescription(about), mcp.WithTemplateMIMEType(mime)),
 		func(ctx context.Context, request mcp.ReadResourceRequest) ([]mcp.ResourceContents, error) {
@@ -67,7 +68,11 @@ func addResource(s *server.MCPServer, template, name, about string, read func(ct
 			if values, _ := request.Params.Arguments["agentId"].([]string); len(values) == 1 {
 				agent = values[0]
 			}
-			state, err := read(ctx, access.From(ctx).Site, agent)
+			by, err := tool.Claim(agent, access.From(ctx).Site)
+			if err != nil {
+				return nil, refusal.From(err)
+			}
+			state, err := read(ctx, by)
 			if err != nil {
 				return nil, refusal.From(err)
 			}

@@ -82,7 +82,7 @@ func Of(s writer.Snapshot, c *commitment.Commitment) Commitment {
 	r := Commitment{
 		ID: c.ID, Obligor: c.Obligor, Requester: c.Requester, Task: s.Words(c.Name()), Origin: c.Origin, State: c.State,
 		Deadline: c.Deadline, FirstDeadline: c.FirstDeadline, Evidence: c.Evidence,
-		Status: c.Status(), Conversation: c.Conversation, Channel: c.Channel, Case: c.Case, Former: c.Former,
+		Status: c.Status(), Conversation: s.ConversationOf(c), Channel: c.Channel, Case: c.Case, Former: c.Former,
 		Checkpoint: s.Words(c.Checkpoint), Question: s.Words(c.Question), Wakes: c.Wake.Count, OpenedAt: c.OpenedAt,
 		ClosedAt: c.ClosedAt, Outcome: s.Words(c.Outcome), ResolvedLate: c.ResolvedLate,
 		Late: !c.Live() && c.Score.Late, MissedBy: c.Score.MissedBy, KeptAfterWake: c.KeptAfterWake(),

@@ -20,11 +20,11 @@ const maxLooked = 200
 // the work that belongs to the turn's own audience.
 func Context(s writer.Snapshot, agent string, q wire.ContextQuery) wire.Context {
 	ctx := wire.Context{Now: s.Now}
-	_, ctx.Offset = s.Local().Zone()
 	v := audience.Viewer{Place: commitment.Place{Agent: agent, Conversation: q.Conversation}, Wake: q.Wake}
 	if q.Audience != nil {
 		v.Chat = *q.Audience
 	}
+	s.Tx.Sound(func() { ctx.Reminders = reminders(s, v, q.After) })
 	s.Tx.Sound(func() {
 		wake := s.Wake(q.Wake)
 		ctx.WakeDropped = wake != nil && len(wake.Commitments) == 0

@@ -20,7 +20,8 @@ import (
 const maxRecalled = 10
 
 type recalled struct {
-	Results []memory `json:"results"`
+	Results  []memory `json:"results"`
+	Withheld string   `json:"withheld,omitempty"`
 }
 
 type memory struct {
@@ -47,7 +48,7 @@ var recall = &Tool{
 				return nil, refusal.New(refusal.InvalidArgument, "since: %v", err)
 			}
 		}
-		found := recalled{Results: []memory{}}
+		found := recalled{Results: []memory{}, Withheld: withheld(s, by)}
 		search, err := report.SearchFor(s, a["query"])
 		if err != nil || search.Hopeless {
 			return found, err

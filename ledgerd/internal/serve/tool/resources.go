@@ -9,24 +9,25 @@ import (
 	"kept/ledgerd/internal/serve/report"
 )
 
-// Commitments returns all that an agent owes, to a client that holds site's token.
-func (tools *Toolset) Commitments(ctx context.Context, site, agentID string) (Owed, error) {
-	return readAs(ctx, tools, site, agentID, func(s writer.Snapshot, by work.Caller) Owed { return ListOwed(s, by, -1) })
+// Commitments returns all that the caller owes.
+func (tools *Toolset) Commitments(ctx context.Context, by work.Caller) (Owed, error) {
+	return writer.Read(ctx, tools.Writer, func(s writer.Snapshot) (Owed, error) { return ListOwed(s, by, -1), nil })
 }
 
-// Channels returns the messages after since on an agent's channels.
-func (tools *Toolset) Channels(ctx context.Context, site, agentID string, since int64) (report.ChannelContext, error) {
-	return readAs(ctx, tools, site, agentID, func(s writer.Snapshot, by work.Caller) report.ChannelContext {
-		return report.Channels(s, by.Agent, since, roster.Heard(s.State, by.Agent))
-	})
-}
-
-func readAs[T any](ctx context.Context, tools *Toolset, site, agentID string, read func(writer.Snapshot, work.Caller) T) (T, error) {
-	return writer.Read(ctx, tools.Writer, func(s writer.Snapshot) (result T, err error) {
-		by, err := Claim(agentID, site)
-		if err != nil {
-			return result, err
+// Channels returns the messages after since on the caller's channels. One that it may not read has no content.
+func (tools *Toolset) Channels(ctx context.Context, by work.Caller, since int64) (report.ChannelContext, error) {
+	return writer.Read(ctx, tools.Writer, func(s writer.Snapshot) (report.ChannelContext, error) {
+		channels := report.Channels(s, by.Agent, since, roster.Heard(s.State, by.Agent))
+		for i, m := range channels.Messages {
+			readable := false
+			s.Isolate(m.CorrelationID, func() {
+				c := s.Commitment(m.CorrelationID)
+				readable = c == nil && !by.Unplaced(s) || c != nil && by.MayOverhear(s, c)
+			})
+			if !readable {
+				channels.Messages[i].Content = ""
+			}
 		}
-		return read(s, by), nil
+		return channels, nil
 	})
 }

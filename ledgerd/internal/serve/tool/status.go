@@ -82,6 +82,7 @@ type standing struct {
 	CommitmentID   string        `json:"commitmentId,omitempty"` // behind a case's stage, a gate or a ballot
 	Options        []string      `json:"options,omitempty"`
 	work.Result
+	Withheld string `json:"withheld,omitempty"`
 
 	Open    []OwedItem      `json:"open,omitzero"`
 	Count   *int            `json:"count,omitempty"`
@@ -100,7 +101,7 @@ var status = &Tool{
 		id := a["commitmentId"]
 		if id == "" {
 			owed := ListOwed(s, by, maxListed)
-			return standing{Open: owed.Open, Count: &owed.Count, Budgets: report.Budgets(s, by.Agent)}, nil
+			return standing{Open: owed.Open, Count: &owed.Count, Budgets: report.Budgets(s, by.Agent), Withheld: withheld(s, by)}, nil
 		}
 		st, c, err := lookUp(s, id)
 		if err != nil {
@@ -111,7 +112,7 @@ var status = &Tool{
 		}
 		st.Obligor, st.Deadline, st.PendingActions = c.Obligor, c.Deadline, pendingActions(c)
 		st.Task, st.Checkpoint, st.Outcome = visible(s, by, c, c.Task), visible(s, by, c, c.Checkpoint), visible(s, by, c, c.Outcome)
-		st.Status, st.Question = c.Status(), visible(s, by, c, c.Question)
+		st.Status, st.Question, st.Withheld = c.Status(), visible(s, by, c, c.Question), withheld(s, by)
 		switch {
 		case !by.MaySee(s, c):
 		case c.Origin == entry.FromBallot:

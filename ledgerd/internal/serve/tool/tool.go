@@ -4,6 +4,7 @@
 package tool
 
 import (
+	"cmp"
 	"context"
 	"slices"
 	"time"
@@ -48,49 +49,72 @@ type Toolset struct {
 	Secret []byte
 }
 
-// Call runs a tool for a client that holds site's token.
+// Call runs a tool for an MCP client that holds site's token.
 func (tools *Toolset) Call(ctx context.Context, site string, t *Tool, raw []byte) (any, error) {
-	args, err := ReadArgs(t.Params, raw)
+	return tools.call(ctx, request{site: site, tool: t}, raw)
+}
+
+// CallByRoute is [Toolset.Call] for a program that uses a plain route, which no gateway announces.
+func (tools *Toolset) CallByRoute(ctx context.Context, site string, t *Tool, raw []byte) (any, error) {
+	return tools.call(ctx, request{site: site, tool: t, program: true}, raw)
+}
+
+// request is one call of a tool.
+type request struct {
+	site    string
+	tool    *Tool
+	args    Args
+	program bool
+}
+
+func (tools *Toolset) call(ctx context.Context, r request, raw []byte) (result any, err error) {
+	if r.args, err = ReadArgs(r.tool.Params, raw); err != nil {
+		return nil, err
+	}
+	if r.tool.ReadOnly() {
+		return tools.look(ctx, r)
+	}
+	var refused error
+	err = tools.Writer.Do(ctx, func(tx *writer.Tx) error {
+		announced := tools.announced(tx, r)
+		refused = tx.Tx.Try(func() error { // a call that is refused has still used its announcement
+			by, err := r.identify(announced)
+			if err != nil {
+				return err
+			}
+			introduce(tx, by)
+			result, err = r.tool.change(tx, by, r.args)
+			return err
+		})
+		return nil
+	})
+	return result, cmp.Or(err, refused)
+}
+
+// look runs a tool that only reads. While the store refuses writes it still works, but is tied to no turn.
+func (tools *Toolset) look(ctx context.Context, r request) (any, error) {
+	announced, err := writer.Do(ctx, tools.Writer, func(tx *writer.Tx) ([]announce.Call, error) {
+		announced := tools.announced(tx, r)
+		if by, err := r.identify(announced); err == nil && !roster.HasCalled(tx.State, by.Agent) {
+			introduce(tx, by)
+		}
+		return announced, nil
+	})
+	if err != nil {
+		announced = nil
+	}
+	by, err := r.identify(announced)
 	if err != nil {
 		return nil, err
 	}
-	fingerprint := tools.fingerprint(t.Name, args)
-	if t.ReadOnly() {
-		return tools.look(ctx, site, t, args, fingerprint)
-	}
-	return writer.Do(ctx, tools.Writer, func(tx *writer.Tx) (any, error) {
-		by, call, err := t.identify(tx.Snapshot, site, args, fingerprint)
-		if err != nil {
-			return nil, err
-		}
-		if by.Turn != "" {
-			announce.Retire(tx, site, by.Turn, call)
-		}
-		introduce(tx, by)
-		return t.change(tx, by, args)
-	})
+	return writer.Read(ctx, tools.Writer, func(s writer.Snapshot) (any, error) { return r.tool.read(s, by, r.args) })
 }
 
-// look runs a tool that only reads. It works while the store refuses writes.
-func (tools *Toolset) look(ctx context.Context, site string, t *Tool, args Args, fingerprint string) (any, error) {
-	var stranger *work.Caller
-	result, err := writer.Read(ctx, tools.Writer, func(s writer.Snapshot) (any, error) {
-		by, _, err := t.identify(s, site, args, fingerprint)
-		if err != nil {
-			return nil, err
-		}
-		if !roster.HasCalled(s.State, by.Agent) {
-			stranger = &by
-		}
-		return t.read(s, by, args)
-	})
-	if err == nil && stranger != nil {
-		_ = tools.Writer.Do(ctx, func(tx *writer.Tx) error { // the answer stands; its next call introduces it
-			introduce(tx, *stranger)
-			return nil
-		})
+func (tools *Toolset) announced(tx *writer.Tx, r request) []announce.Call {
+	if r.program {
+		return nil
 	}
-	return result, err
+	return announce.Use(tx, r.site, tools.fingerprint(r.tool.Name, r.args))
 }
 
 func introduce(tx *writer.Tx, by work.Caller) {
@@ -104,22 +128,26 @@ func introduce(tx *writer.Tx, by work.Caller) {
 // anonymous is who opens a case without saying who they are.
 const anonymous = "anonymous"
 
-// identify returns the caller and, if a turn announced the call, the call's id in that turn.
-func (t *Tool) identify(s writer.Snapshot, site string, args Args, fingerprint string) (work.Caller, string, error) {
-	matches := announce.Matching(s, site, fingerprint)
-	if len(matches) == 1 {
-		return matches[0].By, matches[0].ID, args.Need(t.Params[1:]) // each tool's first is agentId
+// identify returns the caller: the one turn that announced the call, or else whoever it says that it is.
+func (r request) identify(announced []announce.Call) (work.Caller, error) {
+	if len(announced) == 1 && !announced[0].Doubted {
+		return announced[0].By, r.args.Need(r.tool.Params[1:]) // each tool's first is agentId
 	}
-	if err := args.Need(t.Params); err != nil {
-		return work.Caller{}, "", err
+	if err := r.args.Need(r.tool.Params); err != nil {
+		return work.Caller{}, err
 	}
-	name := args["agentId"]
-	if name == "" {
-		name = anonymous
+	by, err := Claim(cmp.Or(r.args["agentId"], anonymous), r.site)
+	by.Contested, by.Program = len(announced) > 0, r.program
+	return by, err
+}
+
+// withheld tells a caller that cannot be tied to its turn why words are missing, so that it does not take them for none.
+func withheld(s writer.Snapshot, by work.Caller) string {
+	if !by.Unplaced(s) {
+		return ""
 	}
-	by, err := Claim(name, site)
-	by.Contested = slices.ContainsFunc(matches, func(a announce.Call) bool { return !a.By.Viewer(s).SeesAll() })
-	return by, "", err
+	return "Kept could not tell which chat this call is from, so it left out private words. Do not conclude that there are none. " +
+		"In OpenClaw, call again; any other client needs a token of its own (ledgerd token add)."
 }
 
 // Claim is a caller who is taken at its word.

@@ -1,0 +1,53 @@
+package work
+
+import (
+	"kept/guest/wire"
+	"kept/ledgerd/internal/core/audience"
+	"kept/ledgerd/internal/core/commitment"
+	"kept/ledgerd/internal/core/party"
+	"kept/ledgerd/internal/core/roster"
+	"kept/ledgerd/internal/core/writer"
+	"kept/ledgerd/internal/ledger/entry"
+)
+
+// MaySee reports whether the caller may be shown c's words.
+func (by Caller) MaySee(s writer.Snapshot, c *commitment.Commitment) bool {
+	return c.Involves(by.Agent) && by.MayOverhear(s, c)
+}
+
+// MayOverhear is [Caller.MaySee] for work that need not be the caller's, as on a channel.
+func (by Caller) MayOverhear(s writer.Snapshot, c *commitment.Commitment) bool {
+	switch {
+	case by.Contested || by.lostItsChat(s):
+		return false
+	case by.Identity != entry.Claimed:
+		return by.Viewer(s).MaySee(s.State, c)
+	case roster.MayRunInGateway(s.State, by.Agent):
+		// Such an agent speaks in many chats, and nothing says in which this answer will be read.
+		return by.Program && !audience.Of(s.State, c).Known()
+	case by.Unplaced(s):
+		// A turn's model may have made this name up, and a turn in another chat the same one. What was given to the
+		// name is an outside agent's work, which it must read to do.
+		return c.Requester != by.Agent && (c.Origin == entry.FromCommand || c.ForAnAgent())
+	}
+	return true
+}
+
+// MaySeeClaimed is [Caller.MaySee] for work that the caller has just taken from a channel. To claim from a queue is to
+// ask for the words, so a turn that speaks to the operator or to nobody gets them, whichever chat they are from.
+func (by Caller) MaySeeClaimed(s writer.Snapshot, c *commitment.Commitment) bool {
+	fromQueue := c.Channel != party.Channel(by.Agent)
+	return by.MaySee(s, c) || fromQueue && by.Identity != entry.Claimed && !by.lostItsChat(s) && by.Viewer(s).Private()
+}
+
+// Unplaced reports whether the call may come from a gateway's turn, and nothing says from which.
+func (by Caller) Unplaced(s writer.Snapshot) bool {
+	return by.Contested || by.lostItsChat(s) ||
+		by.Identity == entry.Claimed && !by.Program && roster.HasGateway(s.State, party.Site(by.Agent))
+}
+
+// lostItsChat reports whether the event that named the chat of the caller's turn may be in a gap.
+func (by Caller) lostItsChat(s writer.Snapshot) bool {
+	t := s.Turn(by.Turn)
+	return t != nil && t.Gap && audience.OfTurn(s.State, t.ID) == wire.Audience{}
+}
