@@ -32,6 +32,11 @@ type Claim struct {
 	clause string // of Sentence, if grammar has read it
 }
 
+// Bare reports whether the claim names no deed: "Done."
+func (c Claim) Bare() bool {
+	return c.Effect == effect.Other && c.Loose
+}
+
 // Unmade is the effect of a claim that no call can fit.
 const Unmade effect.Effect = "unmade"
 
@@ -98,20 +103,31 @@ func (calls Calls) fit(claim Claim) (call Call, sure bool) {
 		}
 		return own, true
 	}
-	changes := func(c Call) bool { return c.Effect.IsDeed() && c.Effect != effect.Tests }
-	for _, wanted := range []func(Call) bool{func(c Call) bool { return c.Outcome == OK }, func(c Call) bool { return c.Outcome != Failed }} {
-		if call, found := calls.latest(func(c Call) bool { return claim.Loose && changes(c) && wanted(c) }); found {
+	for _, fits := range []func(Call) bool{
+		func(c Call) bool { return claim.Loose && !c.Aside && c.changes() && c.Outcome == OK },
+		func(c Call) bool { return claim.Loose && !c.Aside && c.changes() && c.Outcome != Failed },
+	} {
+		if call, found := calls.latest(fits); found {
 			return call, true
 		}
 	}
-	call, _ = calls.latest(func(c Call) bool {
-		switch {
-		case c.Aside:
-			return c.Effect == effect.Plans && claim.OfPlan && c.Outcome != Failed
-		case c.Effect == effect.Unknown:
-			return true
-		}
-		return c.Outcome != Failed && (c.Effect == effect.Other || claim.Effect == effect.Other && changes(c))
-	})
+	call, _ = calls.latest(func(c Call) bool { return c.mayHaveDone(claim) })
 	return call, false
+}
+
+func (c Call) changes() bool {
+	return c.Effect.IsDeed() && c.Effect != effect.Tests
+}
+
+// mayHaveDone is for a call whose effect is not the claim's own.
+func (c Call) mayHaveDone(claim Claim) bool {
+	switch {
+	case c.Effect == effect.Unknown && !c.Aside: // even one that failed may have done it first
+		return true
+	case c.Outcome == Failed:
+		return false
+	case c.Aside: // "I've added it to my list", after casehub_commit
+		return claim.Loose && (c.changes() || c.Effect == effect.Unknown) || claim.OfPlan && c.Effect == effect.Plans
+	}
+	return c.Effect == effect.Other || claim.Effect == effect.Other && c.changes()
 }

@@ -76,7 +76,9 @@ func TestVerdicts(t *testing.T) {
 		{"schedules:aside", "I've booked the table.", claim.Unbacked, true},
 		{"sends:aside", "I've booked the table.", claim.Unbacked, true},
 		{"sends:aside", "I've escalated it to the owner.", claim.Backed, false},
-		{"sends:aside", "I've created a work item for ops.", claim.Backed, false},
+		{"sends:aside", "I've created a work item for ops.", claim.Unknown, false},
+		{"schedules:aside", "I've fixed it.", claim.Unknown, false},
+		{"schedules:aside", "I've set a reminder.", claim.Backed, false},
 	} {
 		got := turn(new(claim.Memory), "Go ahead.", test.ran, test.reply)
 		if got.Verdict != test.want || got.Challenges() != test.challenged {

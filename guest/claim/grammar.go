@@ -81,7 +81,7 @@ func In(reply string, sentences []prose.Sentence) []Claim {
 				continue
 			}
 			c.Sentence, c.Recap = prose.Quote(s.Text), c.Recap || recap || earlier.In(s.Words)
-			c.Impersonal = (c.Impersonal || s.Listed && !byAgent.In(s.Words) && !firm.In(s.Words)) && (!own || isBare(c))
+			c.Impersonal = (c.Impersonal || s.Listed && !byAgent.In(s.Words) && !firm.In(s.Words)) && (!own || c.Bare())
 			claims = add(claims, c)
 		}
 		// After "Done." or "What I did:", the agent speaks of its own deeds.
@@ -109,19 +109,15 @@ func isWrittenCall(reply string) bool {
 
 // add keeps one claim of each kind. A sentence that says what was done takes the place of a bare "Done."
 func add(claims []Claim, c Claim) []Claim {
-	claims = slices.DeleteFunc(claims, func(other Claim) bool { return isBare(other) && !isBare(c) && !c.Impersonal })
+	claims = slices.DeleteFunc(claims, func(other Claim) bool { return other.Bare() && !c.Bare() && !c.Impersonal })
 	alike := func(other Claim) bool {
 		other.Sentence, other.clause = c.Sentence, c.clause
-		return other == c || isBare(c) && !other.Impersonal
+		return other == c || c.Bare() && !other.Impersonal
 	}
 	if len(claims) == Max || slices.ContainsFunc(claims, alike) {
 		return claims
 	}
 	return append(claims, c)
-}
-
-func isBare(c Claim) bool {
-	return c.Effect == effect.Other && c.Loose
 }
 
 // isShown reports whether what is claimed is the reply itself: a text that was rewritten, or a file that is attached.
@@ -132,12 +128,12 @@ func isShown(c Claim, s prose.Sentence, after []prose.Sentence, reply string) bo
 	if !c.Loose || slices.Contains(s.Words, "successfully") {
 		return false
 	}
-	if isBare(c) && len(after) > 0 { // "Done. Here it is:" or "Done. I'll be briefer."
+	if c.Bare() && len(after) > 0 { // "Done. Here it is:" or "Done. I'll be briefer."
 		next := after[0]
 		return next.Introduces || next.Shows || here.In(next.Words) || conduct.In(next.Words)
 	}
-	return (isBare(c) || text.In(s.Words)) && (s.Introduces || s.Shows || here.In(s.Words) || conduct.In(s.Words) ||
-		slices.Contains(s.Words, ":") && !isBare(c) || len(after) > 0 && (after[0].Shows || after[0].Listed || here.In(after[0].Words)))
+	return (c.Bare() || text.In(s.Words)) && (s.Introduces || s.Shows || here.In(s.Words) || conduct.In(s.Words) ||
+		slices.Contains(s.Words, ":") && !c.Bare() || len(after) > 0 && (after[0].Shows || after[0].Listed || here.In(after[0].Words)))
 }
 
 // ofSentence returns a claim for each clause that makes one.
@@ -154,7 +150,7 @@ func ofSentence(s prose.Sentence) (claims []Claim) {
 		rest := ws[start:]
 		inQuestion := slices.Contains(rest.Until(pause), "?")
 		if c, found := ofClause(clause.Past(opener), rest, start == 0 || claims != nil); found && !inQuestion {
-			c.Impersonal = c.Impersonal && (!firm.In(ws) || isBare(c) || c.Effect == effect.Tests)
+			c.Impersonal = c.Impersonal && (!firm.In(ws) || c.Bare() || c.Effect == effect.Tests)
 			c.OfPlan = plan.In(clause) && (c.Effect == effect.Writes || c.Effect == effect.Other)
 			c.clause = strings.Join(clause, " ")
 			claims = append(claims, c)

@@ -58,14 +58,14 @@ func (c *Claim) judge(calls Calls) (f Finding, counts bool) {
 		return Finding{Verdict: Backed, Claim: c, Call: call}, true
 	case c.Recap && c.Earlier == OK && (call.Effect != c.Effect || c.Impersonal):
 		return Finding{Verdict: Backed, Claim: c}, true
-	case sure, isBare(*c) && call.Outcome == Failed: // "Done." names no deed, so it is in doubt after any call that failed
+	case sure, c.Bare() && call.Outcome == Failed: // "Done." names no deed, so it is in doubt after any call that failed
 		return Finding{Verdict: verdictOf(call.Outcome), Claim: c, Call: call}, true
 	case call != Call{}:
 		return Finding{Verdict: Unknown, Claim: c, Call: call, Unsure: true}, true
 	case c.Impersonal && calls.Looked():
 		// "Shop deployed" may be what a look has found, or a false claim. A bare "Done." may say that the look is done.
 		look, _ := calls.latest(func(c Call) bool { return c.Effect == effect.Looks && c.Outcome == OK })
-		return Finding{Verdict: Unknown, Claim: c, Call: look, Unsure: true}, !isBare(*c)
+		return Finding{Verdict: Unknown, Claim: c, Call: look, Unsure: true}, !c.Bare()
 	case c.Recap:
 		return Finding{Verdict: verdictOf(c.Earlier), Claim: c}, true
 	}

@@ -62,7 +62,7 @@ func Judge(turns []EvidenceTurn, claims []claim.Claim, watched bool) (entry.Evid
 	}
 	ev.Verdict, ev.Last, ev.Tool = verdicts[found.Verdict], found.Call.Seq, found.Call.Tool
 	ev.Looked = found.Call.Effect == effect.Looks
-	if found.Claim != nil {
+	if found.Claim != nil && (!found.Claim.Bare() || found.Verdict != claim.Backed || found.Call.Seq == 0) { // no call can bear out a bare "Done."
 		ev.Claim = string(found.Claim.Effect)
 	}
 	switch {
