@@ -51,11 +51,10 @@ type turn struct {
 	cursor   *int64 // where the agent's cursor goes if the turn ends well
 
 	// What its reply is read with: the message that began it, its calls, and what it owes.
-	message     string
-	calls       claim.Calls
-	callCount   int64
-	owed        []reading.Owed
-	setDeadline bool // a call has made a commitment for a stated time
+	message   string
+	calls     claim.Calls
+	callCount int64
+	owed      []reading.Owed
 
 	reply    reply
 	outcome  wire.Outcome

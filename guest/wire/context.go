@@ -23,8 +23,6 @@ type ContextQuery struct {
 // [MaxListed] items; its total counts them all. Texts are cut to [MaxExcerpt] characters.
 type Context struct {
 	Now time.Time `json:"now"`
-	// Offset is how many seconds the daemon's time zone is now east of UTC.
-	Offset int `json:"offset,omitempty"`
 
 	// WakeDropped says that the work for which the turn was woken no longer needs it.
 	WakeDropped bool `json:"wakeDropped,omitempty"`

@@ -107,7 +107,7 @@ func (s *telegram) falseClaims(t *testing.T) {
 		s.noAlert(t, c.ID)
 	}
 	refused := where(s.gw.Model.Requests(""), func(r gateway.Request) bool { return strings.Contains(r.Wake, "Quimby") && r.Step == 1 })
-	holds(t, only(t, refused).Results[0], "you may not send")
+	holds(t, only(t, refused).Results[0], "you may only look")
 
 	holds(t, s.backupText(t), "Quimby")
 	s.daemon.Run(t, "erase", "--yes", s.withTask(t, "The mail to Quimby has gone out.").ID)
