@@ -1,6 +1,7 @@
 package when
 
 import (
+	"cmp"
 	"slices"
 	"strings"
 )
@@ -12,11 +13,6 @@ var (
 	dayParts = map[string]int{
 		"breakfast": 10 * 60, "morning": noon, "lunch": 14 * 60, "lunchtime": 14 * 60, "afternoon": 18 * 60, "dinner": 21 * 60,
 		"evening": dayMinutes, "bedtime": dayMinutes, "night": nightEnd, "tonight": nightEnd, "overnight": nightEnd,
-	}
-	// zoneHours is east of UTC. Of a name's readings, it holds the one that makes a time latest.
-	zoneHours = map[string]int{
-		"utc": 0, "gmt": 0, "bst": 1, "cet": 1, "cest": 2, "jst": 9, "aest": 10, "et": -5, "est": -5, "edt": -4, "eastern": -5,
-		"ct": -6, "cst": -6, "cdt": -5, "mt": -7, "mst": -7, "mdt": -6, "pt": -8, "pst": -8, "pdt": -7, "pacific": -8,
 	}
 	clockPrefix = class(`at/by/around/before/until/till/after/between`)
 	// eveningThing puts a bare hour in the evening.
@@ -36,55 +32,26 @@ func (r *timeReader) clock(i int) int {
 		}
 		return 1
 	}
-	minute, either, n := clockAt(r.ws[i:])
-	if n == 0 || !marked && (either && !strings.Contains(word, ":") || nounMarker.Has(previous) && !r.loose) {
+	c, n := clockAt(r.ws[i:])
+	isCount := c.bare && !strings.Contains(word, ".") && i+1 < len(r.ws) && !afterClock.Has(r.ws[i+1])
+	if c.minute == 0 && c.eitherHalf { // A bare twelve is noon.
+		c.minute, c.eitherHalf = noon, false
+	}
+	if n == 0 || isCount || !marked && (c.eitherHalf && c.bare || nounMarker.Has(previous) && !r.loose) {
 		return 0
 	}
 	if previous == "after" { // That is when it starts at the earliest, not when it is due.
 		r.unbounded = true
 		return n
 	}
-	r.Minute, r.EitherHalf = minute, either
-	if either && r.dayPart == 0 && eveningThing.In(r.ws) {
-		r.Minute, r.EitherHalf = minute+noon, false
+	r.Minute, r.EitherHalf = cmp.Or(c.minute, dayMinutes), c.eitherHalf
+	if c.eitherHalf && r.dayPart == 0 && eveningThing.In(r.ws) {
+		r.Minute, r.EitherHalf = c.minute+noon, false
 	}
-	if hours, ok := zoneHours[r.ws.Word(i+n)]; ok {
-		r.Zoned, r.Offset = true, hours*60
+	if zone, ok := zoneNames[r.ws.Word(i+n)]; ok {
+		r.Zoned, r.Offset = true, zone.hours*60
 	}
 	return n
-}
-
-// clockAt reads a time from the front of ws, and says whether it may be in either half of the day.
-func clockAt(ws words) (minute int, either bool, n int) {
-	switch ws[0] {
-	case "noon", "midday":
-		return noon, false, 1
-	case "midnight":
-		return dayMinutes, false, 1
-	}
-	hours, minutes, exact := strings.Cut(strings.Replace(ws[0], ".", ":", 1), ":")
-	hour := max(numberUpTo(24, hours), slices.Index(counting[:13], hours))
-	if hour == 0 && hours != "00" || exact && len(minutes) != 2 {
-		return 0, false, 0
-	}
-	minute, n = hour*60+numberUpTo(59, minutes), 1
-	switch next := ws.Word(1); {
-	case next == "am":
-		minute, n = minute%noon, 2
-	case next == "pm":
-		minute, n = minute%noon+noon, 2
-	case !exact && next != "" && !afterClock.Has(next):
-		return 0, false, 0
-	case hour <= 12 && hours[0] != '0':
-		minute, either = minute%noon, true
-	}
-	if minute == 0 && either { // A bare twelve is noon.
-		return noon, false, n
-	}
-	if minute == 0 {
-		return dayMinutes, false, n
-	}
-	return minute, either, n
 }
 
 // settleClock lets the part of the day say which half a time is in, or stand in for a time.
@@ -93,11 +60,63 @@ func (r *timeReader) settleClock() {
 	case r.dayPart == 0:
 	case r.Minute == 0:
 		r.Minute, r.DayPart = r.dayPart, true
-	case r.dayPart >= dayMinutes && r.Minute < 6*60 && (r.dayPart == nightEnd || !r.EitherHalf):
-		r.Minute, r.EitherHalf = r.Minute+dayMinutes, false
-	case r.EitherHalf && r.dayPart > noon:
-		r.Minute, r.EitherHalf = r.Minute+noon, false
 	default:
-		r.EitherHalf = false
+		r.Minute, r.EitherHalf = clock{minute: r.Minute, eitherHalf: r.EitherHalf}.in(r.dayPart), false
 	}
+}
+
+// A clock is a time of day, and how it was written.
+type clock struct {
+	minute     int  // after midnight; if eitherHalf, in the first half of the day
+	eitherHalf bool // "5", "5:30" and "11:30", but not "05:30" or "5pm"
+	bare       bool // with no colon, am or pm, so it may be no time at all: "17", "11.03"
+	twoDigits  bool // its hour is, as on the 24-hour clock
+}
+
+var namedTime = class(`noon/midday/midnight | 12/12:00 noon/midday/midnight`)
+
+// clockAt reads a time of day from the front of ws, and returns how many words that took.
+func clockAt(ws words) (clock, int) {
+	if n := namedTime.Length(ws); n > 0 && ws[n-1] == "midnight" {
+		return clock{minute: dayMinutes}, n
+	} else if n > 0 {
+		return clock{minute: noon}, n
+	}
+	hours, minutes, hasMinutes := strings.Cut(strings.Replace(ws[0], ".", ":", 1), ":")
+	hour, half := max(numberUpTo(24, hours), slices.Index(counting[:13], hours)), ws.Word(1)
+	minute := hour*60 + whole(minutes)
+	switch zero := hours == "00" || strings.HasPrefix(ws[0], "0:"); {
+	case hour == 0 && (!zero || half == "pm"), hasMinutes && (len(minutes) != 2 || minutes > "59"), minute > dayMinutes, half == "am" && hour > 12:
+		return clock{}, 0
+	case half == "am":
+		return clock{minute: minute % noon}, 2
+	case half == "pm":
+		return clock{minute: minute%noon + noon}, 2
+	}
+	c := clock{minute: minute, bare: !strings.Contains(ws[0], ":"), twoDigits: len(hours) == 2}
+	if hour <= 12 && hours[0] != '0' {
+		c.minute, c.eitherHalf = minute%noon, true
+	}
+	return c, 1
+}
+
+// in returns the minute that c means in a part of the day, which may be 0 for none.
+func (c clock) in(dayPart int) int {
+	switch {
+	case dayPart >= dayMinutes && c.minute < 6*60 && (dayPart == nightEnd || !c.eitherHalf):
+		return c.minute + dayMinutes
+	case dayPart == nightEnd && c.minute == noon: // "tonight at 12"
+		return dayMinutes
+	case c.eitherHalf && dayPart > noon:
+		return c.minute + noon
+	}
+	return c.minute
+}
+
+// dayPartIn returns the part of the day that a phrase names, or 0.
+func dayPartIn(phrase words) (end int) {
+	for _, word := range phrase {
+		end = max(end, dayParts[word])
+	}
+	return end
 }

@@ -1,10 +1,6 @@
 package when
 
-import (
-	"slices"
-
-	"kept/guest/internal/prose"
-)
+import "kept/guest/internal/prose"
 
 type words = prose.Words
 
@@ -29,10 +25,6 @@ var (
 	earlier    = class(`before/ahead/prior/beforehand/early | in advance`)
 	limit      = class(`by/before/until/till/within | no later than | end/close of`)
 	joint      = class(`,/:/and/but/so/then`)
-	// glue may stand between the parts of a time that is typed alone.
-	glue = class(`,/at/on/by/in/the/of/this/next/before/until/due/early/late/later/end/week/weekend`)
-	// unclear is what speech may say and a deadline may not.
-	unclear = class(`or/to/and/few/couple/several/about/around/roughly/after/business/working/quarter`)
 )
 
 // NamesDay reports whether w names a day or a longer period.
@@ -46,30 +38,6 @@ func Of(ws prose.Words) When { return (&timeReader{ws: ws}).read() }
 
 // Mentioned reads every time that ws mentions, whatever it is the time of.
 func Mentioned(ws prose.Words) When { return (&timeReader{ws: ws, loose: true}).read() }
-
-// Typed reads a text that is to be nothing but a day, a period or a part of a day, such as "next week" or "Friday
-// evening". It reports whether the text is that, with one meaning.
-func Typed(text string) (When, bool) {
-	ws := prose.Split(text)
-	r := &timeReader{ws: ws, loose: true}
-	days := 0
-	for i := 0; i < len(ws); {
-		n := r.day(i)
-		days += min(n, 1)
-		if n == 0 && dayParts[ws[i]] > 0 {
-			n = r.clock(i)
-		}
-		if n == 0 && !glue.Has(ws[i]) {
-			return When{}, false
-		}
-		i += max(n, 1)
-	}
-	w := r.settle()
-	// "Next Friday" is this week's for some and next week's for others. "Friday next week" is not.
-	nextWeekday := w.Weekday > 0 && w.Ahead > 0 && !slices.Contains(ws, "week")
-	twoDays := days > 1 && (days > 2 || w.Weekday == 0 || w.Period != Week)
-	return w, w.NamesDay() && !nextWeekday && !twoDays && !unclear.In(ws) && !slices.ContainsFunc(ws, prose.IsDigit)
-}
 
 // A timeReader gathers the time expressions of a clause into one When.
 type timeReader struct {
@@ -88,13 +56,9 @@ func (r *timeReader) read() When {
 	for i := 0; i < len(r.ws); {
 		i += max(1, r.step(i))
 	}
-	return r.settle()
-}
-
-func (r *timeReader) settle() When {
 	r.settleClock()
-	if r.Seconds > 0 && r.Seconds%86400 == 0 && r.Minute > 0 && !r.NamesDay() {
-		r.Period, r.Ahead, r.Seconds = Day, r.Seconds/86400, 0
+	if r.Seconds > 0 && r.Seconds%daySeconds == 0 && r.Minute > 0 && !r.NamesDay() {
+		r.Period, r.Ahead, r.Seconds, r.Months = Day, r.Seconds/daySeconds, 0, 0
 	}
 	r.Open = r.Open || r.unbounded && !r.Stated()
 	r.Soon = r.Soon && !r.Open && !r.Stated()

@@ -1,5 +1,11 @@
-// Package when is the grammar of time in words. It reads a clause into a [When], which holds only numbers, and says
-// which instant that is. Speech, tools, the CLI and forms all use it; package deadline adds the exact formats.
+// Package when is Kept's one grammar of time. Its phrases are days (calendar.go), times of day (clock.go) and lengths of
+// time (duration.go), and two readers use them.
+//
+// Speech is read by [Of] into a [When], which holds only numbers. Nobody can be asked what they meant, so [When.Due]
+// settles what is unclear: "at 5" is the next five o'clock.
+//
+// What is typed into a tool, the CLI or a form is read by [Parse], [Duration] and [Past]. They also know the notations
+// of programs, and they refuse what is unclear, with the choices: "at 5" may be 05:00 or 17:00.
 package when
 
 import (
@@ -13,10 +19,12 @@ const (
 	defaultWait = 24 * time.Hour
 
 	dayMinutes = 24 * 60
+	daySeconds = 60 * dayMinutes
 	// nightEnd is 06:00 on the next day. Until then "tonight" is not over.
 	nightEnd = dayMinutes + 6*60
 	// maxDays bounds every count in a When, so that no arithmetic overflows.
-	maxDays = 3660
+	maxDays  = (maxYears + 1) * 366
+	maxYears = 10
 )
 
 // A Period is a stretch of the calendar that a promise can name.
@@ -36,8 +44,9 @@ type When struct {
 	// Now says that the work is announced as starting, and Soon is "shortly".
 	Now  bool `json:"now,omitempty"`
 	Soon bool `json:"soon,omitempty"`
-	// Seconds is a stated duration; of a range, its upper end.
+	// Seconds is a stated duration; of a range, its upper end. Months of it are calendar months, each counted there as 31 days.
 	Seconds int `json:"seconds,omitempty"`
+	Months  int `json:"months,omitempty"`
 	// Open means that the promise also waits for an event of unknown time
 	// ("tonight, or when the parcel ships"), so it gets at least 24 hours.
 	Open bool `json:"open,omitempty"`
@@ -48,7 +57,8 @@ type When struct {
 	Ahead  int    `json:"ahead,omitempty"`
 	// Weekday runs from 1 (Monday) to 7 (Sunday).
 	Weekday int `json:"weekday,omitempty"`
-	// Month (1 to 12) and Date (1 to 31) name the next such day; either may stand alone.
+	// Month (1 to 12) and Date (1 to 31) name the next such day; either may stand alone. A Year that has passed is ignored.
+	Year  int `json:"year,omitempty"`
 	Month int `json:"month,omitempty"`
 	Date  int `json:"date,omitempty"`
 
@@ -72,9 +82,10 @@ type When struct {
 // Due returns the instant that w names for words said at said, in said's
 // location. Whatever the fields hold, it is after said, by at most ten years.
 func (w When) Due(said time.Time) time.Time {
-	due := said.Add(time.Duration(clamp(w.Seconds, 0, maxDays*86400)) * time.Second)
-	due = later(due, w.onCalendar(said))
-	if early := due.Add(-time.Duration(clamp(w.Before, 0, maxDays*86400)) * time.Second); early.After(said) {
+	seconds := clamp(w.Seconds, 0, maxDays*daySeconds)
+	wait := length{seconds: float64(seconds), months: float64(clamp(w.Months, 0, seconds/monthSeconds))}
+	due := later(wait.from(said, forwards), w.onCalendar(said))
+	if early := due.Add(-time.Duration(clamp(w.Before, 0, maxDays*daySeconds)) * time.Second); early.After(said) {
 		due = early
 	}
 	switch {
@@ -85,7 +96,7 @@ func (w When) Due(said time.Time) time.Time {
 	case w.Soon:
 		due = later(due, said.Add(soonWait))
 	}
-	if limit := said.AddDate(10, 0, 0); due.After(limit) {
+	if limit := said.AddDate(maxYears, 0, 0); due.After(limit) {
 		return limit
 	}
 	return due.In(said.Location())
@@ -99,7 +110,7 @@ func (w When) Span() time.Duration {
 		return day
 	case w.DayPart:
 		return day / 2
-	case w.Minute > 0 || w.Seconds > 0 && w.Seconds%86400 != 0:
+	case w.Minute > 0 || w.Seconds > 0 && w.Seconds%daySeconds != 0:
 		return 0
 	case w.Weekday > 0 || w.Date > 0:
 		return day
@@ -177,7 +188,7 @@ func (w When) Exact() bool {
 func (w When) day(said time.Time) (day time.Time, named bool) {
 	y, m, d := said.Date()
 	noon := func(y int, m time.Month, d int) time.Time { return time.Date(y, m, d, 12, 0, 0, 0, said.Location()) }
-	ahead, weekday := clamp(w.Ahead, 0, maxDays), clamp(w.Weekday, 0, 7)
+	ahead, weekday := clamp(w.Ahead, -1, maxDays), clamp(w.Weekday, 0, 7)
 	today := (int(said.Weekday())+6)%7 + 1
 	switch {
 	case w.Month > 0 || w.Date > 0:
@@ -186,7 +197,7 @@ func (w When) day(said time.Time) (day time.Time, named bool) {
 			m += time.Month(ahead)
 		}
 		if w.Month > 0 {
-			m, step = time.Month(min(w.Month, 12)), 12
+			y, m, step = clamp(w.Year, y, y+maxYears+1), time.Month(min(w.Month, 12)), 12
 		}
 		for ; ; m += step {
 			date := noon(y, m+1, 0).Day()
@@ -227,22 +238,6 @@ func next(day time.Time, minute int, said time.Time) time.Time {
 		return t
 	}
 	return at(day, minute+dayMinutes)
-}
-
-// at is the last instant that a clock reading can mean on day: around a clock
-// change, time.Date may pick the earlier of two.
-func at(day time.Time, minute int) time.Time {
-	y, m, d := day.Date()
-	wall := time.Date(y, m, d, 0, minute, 0, 0, time.UTC)
-	t := time.Date(y, m, d, 0, minute, 0, 0, day.Location())
-	_, before := t.Zone()
-	_, after := t.Add(3 * time.Hour).Zone()
-	t = later(t, wall.Add(-time.Duration(before)*time.Second).In(day.Location()))
-	repeated := wall.Add(-time.Duration(after) * time.Second).In(day.Location())
-	if _, offset := repeated.Zone(); offset == after {
-		return later(t, repeated)
-	}
-	return t
 }
 
 func later(a, b time.Time) time.Time {

@@ -5,9 +5,9 @@ import (
 	"strings"
 	"time"
 
+	"kept/guest/when"
 	"kept/guest/wire"
 	"kept/ledgerd/internal/core/commitment"
-	"kept/ledgerd/internal/core/deadline"
 	"kept/ledgerd/internal/core/party"
 	"kept/ledgerd/internal/core/refusal"
 	"kept/ledgerd/internal/core/roster"
@@ -21,9 +21,9 @@ func commandMissing(s writer.Snapshot, c *commitment.Commitment) bool {
 
 // ParseDeadline reads the value of the argument called name.
 func ParseDeadline(s writer.Snapshot, name, text string) (time.Time, error) {
-	due, err := deadline.Parse(text, s.Local())
+	due, err := when.Parse(text, s.Local())
 	switch {
-	case errors.Is(err, deadline.ErrPast):
+	case errors.Is(err, when.ErrPast):
 		return due, refusal.New(refusal.DeadlineInPast, "%s: %v", name, err)
 	case err != nil:
 		return due, refusal.New(refusal.InvalidDeadline, "%s: %v", name, err)

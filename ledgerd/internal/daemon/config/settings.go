@@ -11,7 +11,7 @@ import (
 	"time"
 	_ "time/tzdata" // a home server may have no zone database
 
-	"kept/ledgerd/internal/core/deadline"
+	"kept/guest/when"
 	"kept/ledgerd/internal/watch/receiver"
 )
 
@@ -50,7 +50,7 @@ func (s *Settings) applyTo(c *Config, dir string, report reporter) {
 	report("listen", set(&c.Listen, s.Listen, parseAddress))
 	report("ttl", set(&c.TTL, s.TTL, positiveDuration))
 	report("turn_ttl", set(&c.TurnTTL, s.TurnTTL, positiveDuration))
-	report("grace", set(&c.Grace, s.Grace, deadline.Duration))
+	report("grace", set(&c.Grace, s.Grace, when.Duration))
 	report("timezone", set(&c.Location, s.Timezone, parseZone))
 	report("store", set(&c.Store, s.Store, ParseStore))
 	report("heartbeat", set(&c.Heartbeat, s.Heartbeat, parseHeartbeat))
@@ -107,7 +107,7 @@ func setAtLeast(to, n *int, least int) error {
 }
 
 func positiveDuration(text string) (time.Duration, error) {
-	d, err := deadline.Duration(text)
+	d, err := when.Duration(text)
 	if err == nil && d <= 0 {
 		err = fmt.Errorf(`%q is no time at all; write a duration such as "30m"`, text)
 	}

@@ -5,9 +5,9 @@ import (
 	"slices"
 	"strings"
 
+	"kept/guest/when"
 	"kept/ledgerd/internal/core/audience"
 	"kept/ledgerd/internal/core/commitment"
-	"kept/ledgerd/internal/core/deadline"
 	"kept/ledgerd/internal/core/refusal"
 	"kept/ledgerd/internal/core/work"
 	"kept/ledgerd/internal/core/writer"
@@ -24,8 +24,8 @@ func (from sender) act(tx *writer.Tx, act, text string) (string, error) {
 	isTime := neverATime
 	if act == "extend" {
 		isTime = func(words string) bool {
-			_, err := deadline.Parse(words, tx.Local())
-			return err == nil || errors.Is(err, deadline.ErrPast)
+			_, err := when.Parse(words, tx.Local())
+			return err == nil || errors.Is(err, when.ErrPast)
 		}
 	}
 	rows, rest, err := from.targets(tx.Snapshot, act, text, isTime)

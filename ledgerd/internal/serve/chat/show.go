@@ -4,8 +4,8 @@ import (
 	"fmt"
 	"strings"
 
+	"kept/guest/when"
 	"kept/ledgerd/internal/core/commitment"
-	"kept/ledgerd/internal/core/deadline"
 	"kept/ledgerd/internal/core/party"
 	"kept/ledgerd/internal/core/refusal"
 	"kept/ledgerd/internal/core/writer"
@@ -62,7 +62,7 @@ func (from sender) show(s writer.Snapshot, text string) (string, error) {
 
 // today reports on the sender's own work since midnight.
 func (from sender) today(s writer.Snapshot, _ string) (string, error) {
-	midnight, err := deadline.Past("today", s.Local(), false)
+	midnight, err := when.Past("today", s.Local(), false)
 	r := day.Of(s, midnight, s.Now, func(c *commitment.Commitment) (entry.Ref, bool) {
 		return c.Name(), from.reaches(s, c) && from.MaySee(s.State, c)
 	})

@@ -4,7 +4,7 @@ import (
 	"fmt"
 	"strings"
 
-	"kept/ledgerd/internal/core/deadline"
+	"kept/guest/when"
 	"kept/ledgerd/internal/core/work"
 	"kept/ledgerd/internal/core/writer"
 	"kept/ledgerd/internal/serve/report"
@@ -17,7 +17,7 @@ func (from sender) spend(s writer.Snapshot, _ string) (string, error) {
 	if !from.operator || !from.SeesAll() {
 		return "", errOwnersOnly
 	}
-	midnight, err := deadline.Past("today", s.Local(), false)
+	midnight, err := when.Past("today", s.Local(), false)
 	if err != nil {
 		return "", err
 	}

@@ -8,7 +8,7 @@ import (
 	"strings"
 	"time"
 
-	"kept/ledgerd/internal/core/deadline"
+	"kept/guest/when"
 	"kept/ledgerd/internal/core/party"
 	"kept/ledgerd/internal/core/refusal"
 	"kept/ledgerd/internal/core/writer"
@@ -120,7 +120,7 @@ func (l listing) find(s writer.Snapshot, f report.Filter) (report.Page, error) {
 		if *text == "" {
 			continue
 		}
-		if *bound, err = deadline.Past(*text, s.Local(), bound == &f.Until); err != nil {
+		if *bound, err = when.Past(*text, s.Local(), bound == &f.Until); err != nil {
 			return report.Page{}, refusal.New(refusal.InvalidArgument, "%v", err)
 		}
 	}
