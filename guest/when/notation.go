@@ -7,37 +7,51 @@ import (
 	"regexp"
 	"strconv"
 	"strings"
+	"sync"
 	"time"
 	"unicode"
 )
 
 const maxBytes = 200
 
-// respellings turn what programs write into forms that are read anyway.
-var respellings = []struct {
-	written *regexp.Regexp
-	as      string
-}{
-	{regexp.MustCompile(`^(\d{4})(\d\d)(\d\d)t(\d\d)(\d\d)(\d\d)`), "$1-$2-$3 $4:$5:$6"},
-	{regexp.MustCompile(`^(\d{4})(\d\d)(\d\d)t(\d\d)(\d\d)`), "$1-$2-$3 $4:$5"},
-	{regexp.MustCompile(`(\d{4}) \([a-z ]+ time\)$`), "$1"},                                        // JavaScript's Date
-	{regexp.MustCompile(`\b(p(?:[\d.]+y)?[\d.]*\dm)`), "${1}o"},                                    // in P1M, an M is a month
-	{regexp.MustCompile(`\bp((?:[\d.]+(?:y|mo|w|d))*)(?:t((?:[\d.]+[hms])+))?( ago)?$`), "$1$2$3"}, // P1DT2H
-	{regexp.MustCompile(`([ap])\.m\b`), "${1}m"},
-	{regexp.MustCompile(`\bweds\b`), "wed"},
-	{regexp.MustCompile(`(^|[ +-])\.(\d)`), "${1}0.$2"},
-	{regexp.MustCompile(`^(?:now ?)?\+ ?(.+)`), "$1 from now"},
-	{regexp.MustCompile(`^(?:now ?)?- ?(.+)`), "$1 ago"},
-	{regexp.MustCompile(`(?:(?:utc|gmt) ?| )(\+\d\d:?\d\d)\b`), " utc$1"}, // "5pm tomorrow +02:00"
+// A pattern is a regular expression that is compiled at its first use, so a program that reads only speech pays nothing for it.
+type pattern string
+
+var patterns sync.Map
+
+func (p pattern) compiled() *regexp.Regexp {
+	re, known := patterns.Load(p)
+	if !known {
+		re, _ = patterns.LoadOrStore(p, regexp.MustCompile(string(p)))
+	}
+	return re.(*regexp.Regexp)
 }
 
-var (
-	number      = regexp.MustCompile(`^(?:(?:due|by|before|until|till|no later than):? )*(\d+(?:\.\d+)?(?:e\+?\d+)?)$`)
-	yearFirst   = regexp.MustCompile(`\b(\d{4})[-/.](\d\d?)[-/.](\d\d?)(?:t|_|\b)`)
-	yearLast    = regexp.MustCompile(`\b(\d\d?)[-/.](\d\d?)[-/.](\d{4})\b`)
-	withSeconds = regexp.MustCompile(`(?P<stays>\d:\d\d):([0-5]\d(?:[.,]\d{1,9})?)`)
+// respellings turn what programs write into forms that are read anyway.
+var respellings = []struct {
+	written pattern
+	as      string
+}{
+	{`^(\d{4})(\d\d)(\d\d)t(\d\d)(\d\d)(\d\d)`, "$1-$2-$3 $4:$5:$6"},
+	{`^(\d{4})(\d\d)(\d\d)t(\d\d)(\d\d)`, "$1-$2-$3 $4:$5"},
+	{`(\d{4}) \([a-z ]+ time\)$`, "$1"},                                        // JavaScript's Date
+	{`\b(p(?:[\d.]+y)?[\d.]*\dm)`, "${1}o"},                                    // in P1M, an M is a month
+	{`\bp((?:[\d.]+(?:y|mo|w|d))*)(?:t((?:[\d.]+[hms])+))?( ago)?$`, "$1$2$3"}, // P1DT2H
+	{`([ap])\.m\b`, "${1}m"},
+	{`\bweds\b`, "wed"},
+	{`(^|[ +-])\.(\d)`, "${1}0.$2"},
+	{`^(?:now ?)?\+ ?(.+)`, "$1 from now"},
+	{`^(?:now ?)?- ?(.+)`, "$1 ago"},
+	{`(?:(?:utc|gmt) ?| )(\+\d\d:?\d\d)\b`, " utc$1"}, // "5pm tomorrow +02:00"
+}
+
+const (
+	number      = pattern(`^(?:(?:due|by|before|until|till|no later than):? )*(\d+(?:\.\d+)?(?:e\+?\d+)?)$`)
+	yearFirst   = pattern(`\b(\d{4})[-/.](\d\d?)[-/.](\d\d?)(?:t|_|\b)`)
+	yearLast    = pattern(`\b(\d\d?)[-/.](\d\d?)[-/.](\d{4})\b`)
+	withSeconds = pattern(`(?P<stays>\d:\d\d):([0-5]\d(?:[.,]\d{1,9})?)`)
 	// strayMark is what splitting into words would drop, although it may change the meaning.
-	strayMark = regexp.MustCompile(`[^\pL\d ,.:'@()[\]-].*`)
+	strayMark = pattern(`[^\pL\d ,.:'@()[\]-].*`)
 )
 
 // takeNotation reads the parts of a text that are written in signs and digits, and returns the words that are left.
@@ -46,12 +60,12 @@ func (t *typed) takeNotation(text string, now time.Time) (string, error) {
 	if err != nil {
 		return "", err
 	}
-	if m := number.FindStringSubmatch(s); m != nil {
+	if m := number.compiled().FindStringSubmatch(s); m != nil {
 		t.instant, err = unixTime(m[1], now)
 		return "", err
 	}
 	for _, r := range respellings {
-		s = r.written.ReplaceAllString(s, r.as)
+		s = r.written.compiled().ReplaceAllString(s, r.as)
 	}
 	if m := take(&s, withSeconds); m != nil {
 		t.seconds, _ = time.ParseDuration(strings.Replace(m[2], ",", ".", 1) + "s") // the pattern has checked it
@@ -62,17 +76,17 @@ func (t *typed) takeNotation(text string, now time.Time) (string, error) {
 	if err := t.zone.takeNotation(&s, t.dateInDigits); err != nil {
 		return "", err
 	}
-	if stray := strayMark.FindString(s); stray != "" {
+	if stray := strayMark.compiled().FindString(s); stray != "" {
 		return "", unknownAt(stray)
 	}
 	return s, nil
 }
 
 // take cuts the first match of a pattern out of s, and returns its groups. A group called "stays" is left in s.
-func take(s *string, pattern *regexp.Regexp) []string {
-	m := pattern.FindStringSubmatch(*s)
+func take(s *string, p pattern) []string {
+	m := p.compiled().FindStringSubmatch(*s)
 	if m != nil {
-		*s = strings.Replace(*s, m[0], pattern.ReplaceAllString(m[0], "$stays "), 1)
+		*s = strings.Replace(*s, m[0], p.compiled().ReplaceAllString(m[0], "$stays "), 1)
 	}
 	return m
 }

@@ -4,7 +4,6 @@ import (
 	"cmp"
 	"errors"
 	"fmt"
-	"regexp"
 	"slices"
 	"strings"
 	"time"
@@ -38,22 +37,28 @@ type zone struct {
 	offsets []int
 }
 
-var (
-	placeName = regexp.MustCompile(`[a-z]+(?:/[a-z0-9_+-]+)+`)
-	placeWord = regexp.MustCompile(`[a-z]+`)
-	// The zone database spells its words with capitals, except for these.
-	placeSpelling = map[string]string{"us": "US", "utc": "UTC", "gmt": "GMT", "of": "of", "es": "es", "au": "au"}
-	utcOffset     = regexp.MustCompile(`(?:utc|gmt|(?P<stays>:\d\d|[ap]m\.?|noon)) *(([+-]\d\d?):?(\d\d)?)\b`)
+const (
+	placeName = pattern(`[a-z]+(?:/[a-z0-9_+-]+)+`)
+	placeWord = pattern(`[a-z]+`)
+	utcOffset = pattern(`(?:utc|gmt|(?P<stays>:\d\d|[ap]m\.?|noon)) *(([+-]\d\d?):?(\d\d)?)\b`)
 )
+
+// spellPlace writes a word of a place as the zone database does.
+func spellPlace(word string) string {
+	switch word {
+	case "us", "utc", "gmt":
+		return strings.ToUpper(word)
+	case "of", "es", "au":
+		return word
+	}
+	return strings.ToUpper(word[:1]) + word[1:]
+}
 
 // takeNotation cuts "Europe/Berlin" and "+01:00" out of s.
 func (z *zone) takeNotation(s *string, dateInDigits bool) (err error) {
 	if m := take(s, placeName); m != nil {
 		z.named = true
-		z.place, err = time.LoadLocation(placeWord.ReplaceAllStringFunc(m[0], func(word string) string {
-			return cmp.Or(placeSpelling[word], strings.ToUpper(word[:1])+word[1:])
-		}))
-		if err != nil {
+		if z.place, err = time.LoadLocation(placeWord.compiled().ReplaceAllStringFunc(m[0], spellPlace)); err != nil {
 			return unknownAt(m[0])
 		}
 	}
@@ -121,18 +126,18 @@ func onWall(t time.Time) time.Time {
 
 // wallClock is the wall time that is some time after the midnight that begins day.
 func wallClock(day time.Time, after time.Duration) time.Time {
-	return onWall(day).Truncate(24 * time.Hour).Add(after)
+	return time.Date(day.Year(), day.Month(), day.Day(), 0, 0, 0, 0, time.UTC).Add(after)
 }
 
 // instants returns each time at which the clocks of a place show wall: none if they skip it, and two if they go back.
 func instants(wall time.Time, place *time.Location) (found []time.Time) {
 	for _, days := range []int{-1, 1} {
 		_, offset := wall.AddDate(0, 0, days).In(place).Zone()
-		if t := wall.Add(-time.Duration(offset) * time.Second).In(place); onWall(t).Equal(wall) {
+		if t := wall.Add(-time.Duration(offset) * time.Second).In(place); onWall(t).Equal(wall) && (found == nil || !t.Equal(found[0])) {
 			found = append(found, t)
 		}
 	}
-	return slices.CompactFunc(found, time.Time.Equal)
+	return found
 }
 
 // at is how speech settles a minute of a day: the last such instant or, if the clocks skip it, the one an hour on.
