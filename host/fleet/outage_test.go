@@ -28,5 +28,6 @@ func TestPostgresRestartsUnderLoad(t *testing.T) {
 	l.stop()
 	equal(t, "gaps", testbed.SQL(t, f.url, "SELECT count(*) FROM kept.entries WHERE kind = 'gap'"), "0")
 	l.check(t, f.daemons[0])
+	equal(t, "gateways in SQL", testbed.SQL(t, f.url, "SELECT count(*) FROM kept.fleet WHERE site = 'load'"), fmt.Sprint(len(f.daemons)))
 	t.Logf("%d acknowledged commitments, %d answers of CASEHUB_UNAVAILABLE", len(l.promised), l.unavailable)
 }
