@@ -71,7 +71,7 @@ func TestAnotherProgramFillsTheDisk(t *testing.T) {
 	told := func(times int) {
 		t.Helper()
 		testbed.Wait(t, fmt.Sprint("notice ", times), func() bool {
-			return len(ntfy.Messages(t, "Kept cannot write its ledger: the disk is nearly full")) == times
+			return len(ntfy.Messages(t, "Kept cannot write its ledger\nThe cause: the disk is nearly full")) == times
 		})
 	}
 	limps := func() {
