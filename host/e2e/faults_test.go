@@ -113,11 +113,16 @@ func (s *stack) killedInMidTool(t *testing.T) {
 		}
 		return dead != ""
 	})
+	uncleanStops := func() int {
+		return len(where(s.entries(t, "gap", ""), func(e testbed.Entry) bool { return e.Cause == "unclean_stop" }))
+	}
+	earlier := uncleanStops()
 	s.gw.Kill()
 	s.daemon.Restart(t)
 	s.start(t)
 
 	s.daemon.WaitState(t, dead, "FAILED")
+	equal(t, "gaps for the kill", uncleanStops()-earlier, 1)
 	equal(t, "the explicit commitment", s.daemon.Commitment(t, before.ID), before)
 	holds(t, s.daemon.Run(t, "show", dead), "unknown")
 	s.noAlert(t, dead)

@@ -81,8 +81,9 @@ func (s *telegram) broadcastWakesOnce(t *testing.T) {
 	s.onlyHears(t, s.ann, "Three are for it")
 	holds(t, only(t, s.wakeUps("Your broadcast")), `3 for "yes", 1 for "no"`, "No answer from: mute.")
 	id := only(t, where(s.daemon.Commitments(t), func(c testbed.Commitment) bool { return c.Origin == "broadcast" })).ID
-	status := s.daemon.MCP(t).Call(t, "casehub_status", object{"agentId": "main", "commitmentId": id})
-	equal(t, "status", fmt.Sprint(status["tally"], status["silent"]), "map[no:1 yes:3] [mute]")
+	status := resultOf(t, s.ann, gateway.Kept("casehub_status", object{"commitmentId": id}))
+	// OpenClaw may indent the answer, and quote it within its own.
+	holds(t, strings.NewReplacer(`\n`, "", "\n", "", `\`, "", " ", "").Replace(status), `"no":1`, `"yes":3`, `"silent":["mute"]`)
 	s.messages(t, "Friday", 0)
 }
 

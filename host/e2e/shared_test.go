@@ -10,7 +10,11 @@ import (
 // TestChats proves who hears what through OpenClaw's Telegram channel.
 func TestChats(t *testing.T) {
 	t.Parallel()
-	s := newTelegram(t)
+	s := &telegram{stack: newStack(t, nil)}
+	s.addPeople(t)
+	s.gw.Configure(t, object{"agents": object{"entries": object{"main": object{"default": true}, "ops": object{}}}})
+	s.setUpRefunds(t)
+	s.start(t)
 	defer s.checkAgain(t)
 	s.run(t, "each answer reaches its own chat", s.answersReachTheirChats)
 	s.run(t, "the message tool cannot reach whoever wrote last", s.messageToolIsGuarded)
@@ -19,6 +23,10 @@ func TestChats(t *testing.T) {
 	s.run(t, "a result that cannot be sent is not kept", s.blockedBot)
 	s.run(t, "a person who writes at the wake-up is answered", s.writesAtTheWakeUp)
 	s.run(t, "webchat is its own audience", s.webchat)
+
+	s.run(t, "a challenge only looks", s.challengeOnlyLooks)
+	s.run(t, "what did nothing backs nothing", s.nothingBacksNothing)
+	s.run(t, "the data directory is closed", s.dataDirectoryIsClosed)
 	equal(t, "requests of the reader, which is off", len(s.readings()), 0)
 
 	s.reloadWith(t, object{"reader": true})
