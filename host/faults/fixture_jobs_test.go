@@ -1,3 +1,5 @@
+//go:build fixtures
+
 package faults
 
 import (
@@ -54,6 +56,23 @@ func (a *author) jobs() {
 		routine.RanAt, routine.Outcome, routine.Delivery = time.Now().UnixMilli(), run[0], run[1]
 		a.report("", changed(routine))
 	}
+}
+
+// namedChats leaves a promise in a conversation that is named for a phone number, and another whose name was erased.
+func (a *author) namedChats() {
+	defer func() { a.conversation = "" }()
+	var id string
+	for _, number := range []string{"+15550100001", "+15550100002"} {
+		a.conversation = "agent:main:whatsapp:direct:" + number
+		a.chats(wire.Event{Promise: &wire.Promise{Sentence: "I'll write in eight years.", When: promise.When{Seconds: 2900 * 86400}}})
+		for _, c := range a.d.Commitments(a.t) {
+			if c.Conversation == a.conversation {
+				id = c.ID
+			}
+		}
+	}
+	a.d.Run(a.t, "cancel", id)
+	a.d.Run(a.t, "erase", "--yes", id)
 }
 
 // oversight leaves a check that passed, a review, a broadcast that waits for one answer, and a pause that has ended.

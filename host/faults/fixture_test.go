@@ -1,7 +1,10 @@
+//go:build fixtures
+
 package faults
 
 import (
 	"bytes"
+	"cmp"
 	"flag"
 	"fmt"
 	"os"
@@ -19,11 +22,7 @@ import (
 
 var writeRelease = flag.String("write-release", "", "make this folder of fixtures/format, which must not exist")
 
-const (
-	gatedTask    = "wire the rent"
-	openCaseTask = "hire a gardener"
-
-	fixtureSettings = `timezone = "UTC"
+const fixtureSettings = `timezone = "UTC"
 ttl = "3000d"
 wakes_per_day = 1
 
@@ -47,7 +46,6 @@ allow = "3000d"
 assignee = "bob"
 allow = "3000d"
 `
-)
 
 // author plays a gateway, its agents and their operator.
 type author struct {
@@ -55,11 +53,13 @@ type author struct {
 	t   *testing.T
 	d   *testbed.Daemon
 	seq uint64
+	// conversation is where its turns run, if not in the main one.
+	conversation string
 }
 
 func TestWriteRelease(t *testing.T) {
 	if *writeRelease == "" {
-		t.Skip("fixtures/format/README.md says when to run this")
+		t.Fatal("name the folder with -write-release, as fixtures/format/README.md shows")
 	}
 	r := release(testbed.Root(t, "fixtures/format", *writeRelease))
 	testbed.Check(t, os.Mkdir(string(r), 0o755))
@@ -76,6 +76,7 @@ func TestWriteRelease(t *testing.T) {
 	d.Run(t, "restore", "--yes", earlier)
 	d.Start(t)
 	a.jobs()
+	a.namedChats()
 	a.oversight()
 	a.acts()
 	a.gatesAndCases() // after the erasure, and so in the log rather than in a table
@@ -122,9 +123,9 @@ func (a *author) announce(turn string, calls []wire.Announcement, events ...wire
 	for i := range events {
 		a.seq++
 		e := &events[i]
-		e.Seq, e.At, e.Turn, e.Agent, e.Conversation = a.seq, now, turn, "main", wire.MainConversation("main")
+		e.Seq, e.At, e.Turn, e.Agent, e.Conversation = a.seq, now, turn, "main", cmp.Or(a.conversation, wire.MainConversation("main"))
 	}
-	_, err := a.post(wire.BatchPath, wire.Batch{Gateway: "home", Boot: "boot", SentAt: now, Events: events, Announcements: calls})
+	_, err := a.post(wire.BatchPath, wire.Batch{Gateway: "home", Boot: "boot", Protocol: wire.Protocol, SentAt: now, Events: events, Announcements: calls})
 	testbed.Check(a.t, err)
 }
 
@@ -145,7 +146,7 @@ func (a *author) await(words string) {
 }
 
 func (a *author) ping() (orders object) {
-	orders, err := a.post(wire.PollPath, wire.Ping{Gateway: "home", Boot: "boot", Agents: []string{"main", "ann", "bob"}})
+	orders, err := a.post(wire.PollPath, wire.Ping{Gateway: "home", Boot: "boot", Protocol: wire.Protocol, Agents: []string{"main", "ann", "bob"}})
 	testbed.Check(a.t, err)
 	return orders
 }

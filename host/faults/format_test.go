@@ -12,6 +12,12 @@ import (
 	"kept/host/testbed"
 )
 
+// What each release's ledger leaves unfinished.
+const (
+	gatedTask    = "wire the rent"
+	openCaseTask = "hire a gardener"
+)
+
 // release is one folder of fixtures/format.
 type release string
 

@@ -25,10 +25,25 @@ import (
 // paddingTurns makes the released ledger long enough for its rebuild to take dozens of transactions.
 const paddingTurns = 20_000
 
-func released(t *testing.T, name string) string {
-	text, err := os.ReadFile(testbed.Root(t, "fixtures/format/1", name))
+// release is a folder of fixtures/format, and the version of the PostgreSQL schema that goes with it.
+type release struct {
+	format string
+	schema int
+}
+
+var releases = []release{{"1", 2}, {"2", 5}}
+
+func (r release) read(t *testing.T, name string) string {
+	text, err := os.ReadFile(testbed.Root(t, "fixtures/format", r.format, name))
 	testbed.Check(t, err)
 	return string(text)
+}
+
+// data returns a copy of the data directory that the release wrote, with its views.
+func (r release) data(t *testing.T) *testbed.Daemon {
+	dir := t.TempDir()
+	testbed.Check(t, os.CopyFS(dir, os.DirFS(testbed.Root(t, "fixtures/format", r.format, "data"))))
+	return testbed.NewDaemonIn(t, dir, r.read(t, "data/ledgerd.toml"))
 }
 
 func withStore(t *testing.T, d *testbed.Daemon, use func(store.Backend)) {
@@ -40,9 +55,7 @@ func withStore(t *testing.T, d *testbed.Daemon, use func(store.Backend)) {
 
 // format1 returns the data directory that release 0.1.0 wrote, with its views, and with more turns in its log.
 func format1(t *testing.T) *testbed.Daemon {
-	dir := t.TempDir()
-	testbed.Check(t, os.CopyFS(dir, os.DirFS(testbed.Root(t, "fixtures/format/1/data"))))
-	d := testbed.NewDaemonIn(t, dir, released(t, "data/ledgerd.toml"))
+	d := releases[0].data(t)
 	withStore(t, d, func(backend store.Backend) {
 		for n := 0; n < paddingTurns; {
 			testbed.Check(t, store.Update(t.Context(), backend, func(tx *store.Tx) error {
@@ -62,14 +75,15 @@ func format1(t *testing.T) *testbed.Daemon {
 	return d
 }
 
-// moveToSchema2 puts d's store in a database as release 0.1.0 lays one out.
-func moveToSchema2(t *testing.T, d *testbed.Daemon, url string) {
-	for _, name := range []string{"001-tables.sql", "002-columns.sql"} {
-		statements, err := os.ReadFile(filepath.Join("../ledger/store/pgstore/migrations", name))
+// moveToPostgres puts d's store in a database as the release lays one out.
+func (r release) moveToPostgres(t *testing.T, d *testbed.Daemon, url string) {
+	migrations, _ := filepath.Glob("../ledger/store/pgstore/migrations/*.sql")
+	for _, path := range migrations[:r.schema] {
+		statements, err := os.ReadFile(path)
 		testbed.Check(t, err)
 		testbed.SQL(t, url, string(statements))
 	}
-	testbed.SQL(t, url, "UPDATE kept.store SET version = 2")
+	testbed.SQL(t, url, fmt.Sprint("UPDATE kept.store SET version = ", r.schema))
 	conn, err := pgx.Connect(t.Context(), url)
 	testbed.Check(t, err)
 	defer conn.Close(t.Context())
@@ -84,7 +98,7 @@ func moveToSchema2(t *testing.T, d *testbed.Daemon, url string) {
 	})
 	testbed.Check(t, conn.SendBatch(t.Context(), &rows).Close())
 	testbed.Check(t, os.RemoveAll(datadir.Dir(d.Dir).Path(datadir.Store)))
-	d.Configure(t, fmt.Sprintf("store = %q\n%s", url, released(t, "data/ledgerd.toml")))
+	d.Configure(t, fmt.Sprintf("store = %q\n%s", url, r.read(t, "data/ledgerd.toml")))
 }
 
 func killInMidRebuild(t *testing.T, d *testbed.Daemon) {
@@ -98,15 +112,33 @@ func killInMidRebuild(t *testing.T, d *testbed.Daemon) {
 	serving.Kill()
 }
 
-func needWhole(t *testing.T, d *testbed.Daemon) {
+func (r release) needWhole(t *testing.T, d *testbed.Daemon) {
 	t.Helper()
 	var want []testbed.Commitment
-	testbed.Check(t, json.Unmarshal([]byte(released(t, "commitments.json")), &want))
+	testbed.Check(t, json.Unmarshal([]byte(r.read(t, "commitments.json")), &want))
 	if got := d.Commitments(t); !slices.Equal(got, want) {
 		t.Errorf("the commitments are\n%v, and were\n%v", got, want)
 	}
 	if said := d.Run(t, "verify"); !strings.Contains(said, "and its views") {
 		t.Errorf("verify said %s", said)
+	}
+}
+
+func TestEveryReleasesDatabaseOpens(t *testing.T) {
+	server := testbed.StartPostgres(t)
+	for _, r := range releases {
+		t.Run(r.format, func(t *testing.T) {
+			d := r.data(t)
+			r.moveToPostgres(t, d, server.NewDatabase(t))
+			d.Start(t)
+			r.needWhole(t, d)
+			_, then, _ := strings.Cut(r.read(t, "export.jsonl"), "\n")
+			if _, now, _ := strings.Cut(d.Run(t, "export"), "\n"); !strings.HasPrefix(now, then) {
+				t.Error("the ledger does not begin with the entries and texts that were exported")
+			}
+			d.Run(t, "verify", testbed.Root(t, "fixtures/format", r.format, "receipt.json"))
+			d.Stop(t)
+		})
 	}
 }
 
@@ -122,7 +154,7 @@ func TestUpgradeSurvivesAKill(t *testing.T) {
 			}
 		})
 		d.Start(t)
-		needWhole(t, d)
+		releases[0].needWhole(t, d)
 		if format, _ := datadir.Dir(d.Dir).Read("format"); format != "3" {
 			t.Errorf("the directory is in format %s, which an earlier release would open", format)
 		}
@@ -130,7 +162,7 @@ func TestUpgradeSurvivesAKill(t *testing.T) {
 	t.Run("PostgreSQL", func(t *testing.T) {
 		url := testbed.StartPostgres(t).NewDatabase(t)
 		d := format1(t)
-		moveToSchema2(t, d, url)
+		releases[0].moveToPostgres(t, d, url)
 		killInMidRebuild(t, d)
 		if status := testbed.SQL(t, url, "SELECT value FROM kept.meta WHERE key = 'views'"); !strings.Contains(status, "rebuilding") {
 			t.Fatalf("the kill did not come in mid-rebuild: %s", status)
@@ -140,7 +172,7 @@ func TestUpgradeSurvivesAKill(t *testing.T) {
 			t.Error("release 0.1.0 would go on writing")
 		}
 		d.Start(t)
-		needWhole(t, d)
+		releases[0].needWhole(t, d)
 	})
 }
 
@@ -166,7 +198,7 @@ func TestRebuildMendsADamagedView(t *testing.T) {
 		if !running {
 			d.Start(t)
 		}
-		needWhole(t, d)
+		releases[0].needWhole(t, d)
 		d.Stop(t)
 	}
 }

@@ -8,10 +8,16 @@ import (
 	"slices"
 	"strings"
 	"testing"
+	"time"
+
+	"github.com/google/uuid"
+	"golang.org/x/mod/sumdb/tlog"
 
 	"kept/ledgerd/internal/core/view"
 	"kept/ledgerd/internal/core/work"
 	"kept/ledgerd/internal/core/writer"
+	"kept/ledgerd/internal/ledger"
+	"kept/ledgerd/internal/ledger/entry"
 	"kept/ledgerd/internal/ledger/proof"
 	"kept/ledgerd/internal/ledger/store"
 	"kept/ledgerd/internal/serve/report"
@@ -140,6 +146,7 @@ func TestANameIsErasedWithTheLastWorkOfItsConversation(t *testing.T) {
 		turn t3 main` + inGroupChat + `; end t3 ok reply="I'll post the agenda in 50 minutes."
 		advance 1m; answer all "It is a cold. [[kept: done]]"
 		erase c1`)
+	w.needListedIn("c1", ledger.ErasedText)
 	w.needListedIn("c2", directChat)
 
 	// Live work is woken in its conversation, even once it is erased itself.
@@ -175,6 +182,44 @@ func TestANameIsErasedWithTheLastWorkOfItsConversation(t *testing.T) {
 	w.Look(t, func(s writer.Snapshot) {
 		if work.NameKept(s, s.Commitment(w.id("c2")).Last) {
 			t.Error("the erased work has its name back")
+		}
+	})
+	w.needWhole()
+	w.handedOut()
+}
+
+func TestWorkThatWasOpenedBeforeFormat3GoesOnInItsConversation(t *testing.T) {
+	w := newWorld(t, "")
+	opened := &entry.Entry{
+		V: 1, Seq: 1, At: w.Now(), Kind: entry.Opened, Commitment: uuid.NewString(), Actor: "main", Gateway: "gw",
+		Conversation: groupChat, Origin: entry.FromSelf, Obligor: "main", Requester: "main", Deadline: w.Now().Add(time.Minute),
+	}
+	ledgertest.Must(t, store.Update(t.Context(), w.Store, func(tx *store.Tx) error {
+		log := ledger.Log{Tx: tx}
+		opened.Text = log.Keep("post the agenda")
+		leaf, err := opened.Encode()
+		tree, nodes := log.Tree().Grow(tlog.RecordHash(leaf))
+		tx.PutRaw(store.Entries, store.Number(1), leaf)
+		tx.Put(store.Hashes, store.Number(1), nodes)
+		log.Save(tree)
+		return err
+	}))
+	ledgertest.Must(t, view.Rebuild(t.Context(), w.Store, func(float64) {}))
+
+	told := w.play(`gateway start main; turn t1 main` + inGroupChat + `; prompt t1; end t1 ok reply="Hello."
+		advance 1m; answer all "The agenda: lunch. [[kept: done]]"`)
+	needTold(t, told, "post the agenda", "CHAT -"+groupID+": The agenda: lunch.", "commitment.fulfilled")
+	w.Look(t, func(s writer.Snapshot) {
+		for row := range s.Tx.Rows(store.Entries, ledger.After(1)) {
+			if bytes.Contains(row.Value, []byte(groupID)) {
+				t.Errorf("a new entry names the group: %s", row.Value)
+			}
+		}
+	})
+	w.play("erase c1")
+	w.Look(t, func(s writer.Snapshot) {
+		if !work.NameKept(s, s.Commitment(w.id("c1")).Last) {
+			t.Error("the name is said to be gone, though the first entry holds it")
 		}
 	})
 	w.needWhole()

@@ -4,6 +4,7 @@ import (
 	"bytes"
 	"encoding/json"
 	"os"
+	"path/filepath"
 	"regexp"
 	"strings"
 	"testing"
@@ -38,14 +39,20 @@ func TestEveryKindIsDescribed(t *testing.T) {
 }
 
 func TestReleasedEntriesKeepTheirBytes(t *testing.T) {
-	_, export, _ := strings.Cut(read(t, testbed.Root(t, "fixtures/format/1/export.jsonl")), "\n")
-	for line := range strings.Lines(export) {
-		var exported struct{ Entry json.RawMessage }
-		var e Entry
-		testbed.Check(t, json.Unmarshal([]byte(line), &exported))
-		testbed.Check(t, json.Unmarshal(exported.Entry, &e))
-		if again, err := e.Encode(); err != nil || !bytes.Equal(again, exported.Entry) {
-			t.Errorf("%s\nis written again as\n%s (%v)", exported.Entry, again, err)
+	exports, _ := filepath.Glob(testbed.Root(t, "fixtures/format/*/export.jsonl"))
+	if exports == nil {
+		t.Fatal("fixtures/format has no export")
+	}
+	for _, path := range exports {
+		_, export, _ := strings.Cut(read(t, path), "\n")
+		for line := range strings.Lines(export) {
+			var exported struct{ Entry json.RawMessage }
+			var e Entry
+			testbed.Check(t, json.Unmarshal([]byte(line), &exported))
+			testbed.Check(t, json.Unmarshal(exported.Entry, &e))
+			if again, err := e.Encode(); err != nil || !bytes.Equal(again, exported.Entry) {
+				t.Errorf("%s\nis written again as\n%s (%v)", exported.Entry, again, err)
+			}
 		}
 	}
 }
