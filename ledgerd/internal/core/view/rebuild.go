@@ -118,6 +118,7 @@ func (s State) rebuildSome(size int64) (status, error) {
 		switch {
 		case st.Replayed >= size:
 			st = status{Version: Version}
+			s.ForgetFaults()
 		case !s.Full():
 			return st, fmt.Errorf("entry %d is missing; run ledgerd verify", st.Replayed+1)
 		}

@@ -28,7 +28,7 @@ type Seen struct {
 	Work      bool   `json:"work,omitempty"`
 	TimeoutMs int64  `json:"timeoutMs,omitempty"` // the time-out that the call states
 	ExitCode  *int   `json:"exitCode,omitempty"`
-	Effect    string `json:"effect,omitempty"` // looks, writes, sends, tests, schedules or other
+	Effect    string `json:"effect,omitempty"` // see package effect; before format 3, "other" also meant unknown
 
 	Outcome    Outcome `json:"outcome,omitempty"`
 	DurationMs int64   `json:"durationMs,omitempty"`
