@@ -6,11 +6,13 @@ import (
 	"io"
 	"net/http"
 	"os"
+	"path/filepath"
 
 	"github.com/google/renameio/v2"
 
 	"kept/ledgerd/internal/daemon"
 	"kept/ledgerd/internal/daemon/datadir"
+	"kept/ledgerd/internal/daemon/durable"
 	"kept/ledgerd/internal/text/display"
 )
 
@@ -94,6 +96,9 @@ func (c *backupCmd) Run(a *app) error {
 		return err
 	}
 	if err := file.CloseAtomicallyReplace(); err != nil {
+		return err
+	}
+	if err := durable.Sync(filepath.Dir(c.File)); err != nil {
 		return err
 	}
 	return a.result(map[string]any{"file": c.File, "bytes": size}, func() {
