@@ -95,7 +95,7 @@ func Stalls(closing *entry.Entry) bool {
 
 func doubted(evidence *entry.Evidence, cause string) bool {
 	vouchedFor := cause == entry.CauseApproval || cause == entry.CauseOperator || cause == entry.CausePassed
-	return evidence.Verdict == entry.Doubtful && !vouchedFor
+	return RestsOnFailure(evidence) && !vouchedFor
 }
 
 // GiveUp is the obligor's word that the work will not be done. Work that a gate has held goes to the operator instead,

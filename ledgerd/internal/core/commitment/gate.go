@@ -96,7 +96,7 @@ func (c *Commitment) applyTrial(e *entry.Entry) {
 
 func (d Done) hold(s *step) {
 	e := s.entry(entry.GateOpened, d.Hold)
-	e.Gate, e.Evidence, e.Rules = d.GateID, d.Evidence, d.Rules
+	e.Gate, e.Evidence, e.Rules = d.GateID, AtGate(d.Evidence), d.Rules
 	s.record(e, d.Outcome)
 	switch s.c.Trial.Step {
 	case AtPerson:

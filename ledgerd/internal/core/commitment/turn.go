@@ -124,7 +124,7 @@ func (t *Turn) Apply(e *entry.Entry) {
 	}
 	if e.Kind == entry.ToolCompleted && (e.Work || e.Effect != "") { // release 0.1.0 recorded no effects
 		t.Calls = t.Calls.With(claim.Call{
-			Effect: cmp.Or(effect.Effect(e.Effect), effect.Other), Outcome: claim.Outcome(e.Outcome), Tool: e.Tool, Seq: e.Seq, Aside: !e.Work,
+			Effect: cmp.Or(effect.Effect(e.Effect), effect.Unknown), Outcome: claim.Outcome(e.Outcome), Tool: e.Tool, Seq: e.Seq, Aside: !e.Work,
 		})
 	}
 	t.AliveUntil = e.Until

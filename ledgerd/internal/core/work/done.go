@@ -91,6 +91,9 @@ func Judge(s writer.Snapshot, by Caller, c *commitment.Commitment, claims []clai
 	if i := slices.IndexFunc(c.Jobs, worked); i >= 0 && onlyTold {
 		evidence.Verdict, evidence.Unseen = entry.Backed, ""
 		evidence.Tool, evidence.Last = commitment.JobTool, s.Job(c.Jobs[i].ID).Last
+		if evidence.Claim != "" { // nothing shows what the job did
+			evidence.Verdict, evidence.Unseen = entry.Unknown, commitment.UnseenEffect
+		}
 		return &evidence, nil
 	}
 	return &evidence, wanting
