@@ -55,7 +55,9 @@ func (w WakeEnded) decide(s *step) error {
 		e.Cause = entry.CauseRestart
 	}
 	secondChance := w.Outcome == entry.OutcomeFailed && w.Idle && !w.Acted && !wake.Crashed
-	if w.Restarted || secondChance || w.Skipped && holds && !w.Acted {
+	// Why the last holder was woken, such as for its job, is nothing to the one that it handed the work to.
+	handedOn := s.c.Obligor != s.by.Agent && !queued && wake.Reason != entry.WakeRelay
+	if !handedOn && (w.Restarted || secondChance || w.Skipped && holds && !w.Acted) {
 		e.WakeFor = s.stillWanted(wake.Reason)
 	}
 	s.record(e, "")

@@ -59,9 +59,15 @@ func (t Table[T]) Delete(s view.State, key string) {
 	s.Tx.Delete(t.name, key)
 }
 
-// Under yields the rows whose keys begin with prefix, in order.
+// Under yields the rows whose keys begin with prefix, in order, but for the damaged ones.
 func (t Table[T]) Under(s view.State, prefix string) iter.Seq2[string, T] {
-	return store.Scan[T](s.Tx, t.name, store.Under(prefix))
+	return func(yield func(string, T) bool) {
+		for row := range s.Tx.Rows(t.name, store.Under(prefix)) {
+			if v, sound := store.DecodeSound[T](s.Tx, t.name, row); sound && !yield(row.Key, v) {
+				return
+			}
+		}
+	}
 }
 
 // Sound returns all rows but the damaged ones, by key.

@@ -71,8 +71,9 @@ func (in *batch) giveUpReadings(before time.Time) {
 		}
 	}
 	for _, waiting := range late {
-		if !in.Full() {
-			in.endUnread(waiting)
+		if !in.Full() && !in.Isolate(waiting.Event.Turn, func() { in.endUnread(waiting) }) {
+			unreads.Delete(in.State, unreadKey(in.gateway, waiting.Event.Turn))
+			in.gap(&waiting.Event, causeSetAside, 1)
 		}
 	}
 }

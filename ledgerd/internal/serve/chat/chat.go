@@ -61,8 +61,6 @@ func run(ctx context.Context, w *writer.Writer, p access.Principal, command wire
 		from.Chat = *command.Audience
 	} else if named, isChat := wire.AudienceOfKey(from.Conversation); isChat { // the plugin of release 0.1.0
 		from.Chat = named
-	} else {
-		from.Chat.Direct = command.Owner
 	}
 	from.Chat.Owner = command.Owner
 	act, rest := firstWord(command.Args)

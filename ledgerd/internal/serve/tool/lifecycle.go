@@ -36,8 +36,7 @@ var commit = &Tool{
 		c, err := work.TakeUp(tx, by, a["channelId"], a["task"], a["deadline"])
 		return then(err, func() any {
 			taken := Committed{c.ID, c.Deadline, c.State, ""}
-			// Claiming from a queue is asking to be told the work. An agent's own channel is its main session's.
-			if by.MaySee(tx.Snapshot, c) || c.Channel != tx.Config.Channels(by.Agent)[0] {
+			if by.MaySeeClaimed(tx.Snapshot, c) {
 				taken.Task = tx.Words(c.Task)
 			}
 			return taken

@@ -81,9 +81,14 @@ func take(ctx context.Context, w *writer.Writer) *task {
 		if c == nil {
 			return nil, nil
 		}
-		t = &task{commitment: c.ID, gate: c.Gate, rules: c.Trial.Checks(), holder: rand.Text()}
-		t.input, err = json.Marshal(report.Of(tx.Snapshot, c))
-		t.lease(tx)
+		leased := tx.IsolateIn(view.ToCheck, c, func() {
+			t = &task{commitment: c.ID, gate: c.Gate, rules: c.Trial.Checks(), holder: rand.Text()}
+			t.input, err = json.Marshal(report.Of(tx.Snapshot, c))
+			t.lease(tx)
+		})
+		if !leased {
+			return nil, nil
+		}
 		return t, err
 	})
 	if err != nil {
@@ -104,8 +109,10 @@ func unleased(s writer.Snapshot) *commitment.Commitment {
 // current returns the leases that have not run out, by gate.
 func current(s writer.Snapshot) map[string]lease {
 	all := map[string]lease{}
-	stored, _ := leases.Get(s.State, leasesKey)
-	maps.Copy(all, stored)
+	s.Tx.Sound(func() {
+		stored, _ := leases.Get(s.State, leasesKey)
+		maps.Copy(all, stored)
+	})
 	maps.DeleteFunc(all, func(_ string, l lease) bool { return !l.Until.After(s.Now) || l.Until.Sub(s.Now) > 2*leaseTime })
 	return all
 }
