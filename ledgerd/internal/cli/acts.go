@@ -86,6 +86,6 @@ func (a *app) order(path string, order work.Order) error {
 		return err
 	}
 	return a.result(r, func() {
-		a.say("%s  %s, held by %s, %s: %s", r.ID, standing(r), r.Obligor, when(r, time.Now()), display.Quote(r.Task, 80))
+		a.say("%s  %s, held by %s, %s: %s", r.ID, standing(r), r.Obligor, timing(r, time.Now()), display.Quote(r.Task, 80))
 	})
 }

@@ -5,7 +5,7 @@ import (
 	"net/url"
 	"time"
 
-	grammar "kept/guest/when"
+	"kept/guest/when"
 )
 
 // filter is the flags that list and log share.
@@ -22,7 +22,7 @@ func (f filter) query(now time.Time) (url.Values, error) {
 		if text == "" {
 			continue
 		}
-		t, err := grammar.Past(text, now, name == "until")
+		t, err := when.Past(text, now, name == "until")
 		if err != nil {
 			return nil, fmt.Errorf("--%s: %w", name, err)
 		}

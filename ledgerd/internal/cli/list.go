@@ -39,7 +39,7 @@ func (c *listCmd) Run(a *app) error {
 		if err != nil {
 			return err
 		}
-		rows = append(rows, []string{display.ShortID(r.ID), r.Obligor, standing(r), when(r, now), cmp.Or(verdict(r), "-"), display.Cut(r.Task, 200)})
+		rows = append(rows, []string{display.ShortID(r.ID), r.Obligor, standing(r), timing(r, now), cmp.Or(verdict(r), "-"), display.Cut(r.Task, 200)})
 	}
 	switch {
 	case len(rows) > 1:
@@ -129,7 +129,7 @@ func standing(r report.Commitment) string {
 	return state
 }
 
-func when(r report.Commitment, now time.Time) string {
+func timing(r report.Commitment, now time.Time) string {
 	if r.Status == "waiting" || r.Status == "escalated" || r.Gate != nil {
 		return "clock stopped"
 	}
