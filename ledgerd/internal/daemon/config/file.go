@@ -112,6 +112,8 @@ func explain(path string, doc []byte, err error) error {
 		cure := `write text in straight quotes (ttl = "30m"), lists in brackets (alert = ["…"]) and tables as [[queue]]`
 		if strings.Contains(bad.Error(), "escape") {
 			cure = `text with a \ goes between single quotes, as in pattern = '\d+'`
+		} else if bytes.ContainsRune(written, '\u00a0') {
+			cure = "the line has a no-break space, as text from a web page may; type its spaces again"
 		}
 		return fmt.Errorf("%s line %d: %s: %s; %s", path, line, strings.TrimSpace(key), strings.TrimPrefix(bad.Error(), "toml: "), cure)
 	}

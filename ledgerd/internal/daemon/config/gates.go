@@ -10,6 +10,8 @@ import (
 	"strings"
 	"time"
 
+	"golang.org/x/text/unicode/norm"
+
 	"kept/guest/risk"
 	"kept/guest/setting"
 	"kept/ledgerd/internal/core/party"
@@ -78,7 +80,7 @@ var inSlashes = regexp.MustCompile(`^/([^/]+)/$`)
 func (t gateTable) readRule(g *Gate, report reporter) {
 	agents, err := setting.Agents(t.Agent)
 	report("agent", err)
-	pattern, err := setting.Pattern(inSlashes.ReplaceAllString(t.Pattern, "$1"))
+	pattern, err := setting.Pattern(inSlashes.ReplaceAllString(norm.NFC.String(t.Pattern), "$1"))
 	if err == nil {
 		g.matcher, err = risk.Compile(setting.Gate{Agents: agents, Tools: setting.Globs{"*"}, Pattern: pattern}.Rules())
 	}

@@ -6,6 +6,8 @@ import (
 	"slices"
 	"strings"
 
+	"golang.org/x/text/unicode/norm"
+
 	"kept/guest/setting"
 	"kept/ledgerd/internal/core/job"
 )
@@ -26,7 +28,7 @@ type routineRule struct {
 func (f *file) readRoutines(c *Config, report reporter) {
 	for i, table := range f.Routine {
 		at := fmt.Sprintf("routine.%d.", i)
-		name := strings.TrimSpace(table.Name)
+		name := norm.NFC.String(strings.TrimSpace(table.Name)) // a Mac may save ü as u and two dots
 		if name == "" {
 			report(at+"name", errors.New(`it is missing; add a line such as name = "morning *"`))
 		}
@@ -54,7 +56,7 @@ func (c *Config) addRoutine(rule routineRule) error {
 // Routine returns the policy of the first [[routine]] that matches a name.
 func (c *Config) Routine(name string) job.Policy {
 	for _, rule := range c.routines {
-		if rule.matches(name) {
+		if rule.matches(norm.NFC.String(name)) {
 			return rule.Policy
 		}
 	}

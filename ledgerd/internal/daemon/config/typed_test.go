@@ -69,6 +69,13 @@ func TestARoutinesRuleIsNotHiddenByAWiderOne(t *testing.T) {
 	}
 }
 
+func TestAccentsMatchHoweverTheyAreSaved(t *testing.T) {
+	c := loaded(t, save(t, "[[routine]]\nname = 'bu\u0308ro *'\nignore = true\n[[gate]]\npattern = 'pru\u0308fung'"), Settings{})
+	if !c.Routine("Büro früh").Ignore || len(c.GatesFor("main", "die Prüfung")) != 1 {
+		t.Error("a name or a pattern with a decomposed ü does not match the composed one")
+	}
+}
+
 // homeWith makes a home directory with some scripts, of which only plain.sh may not be run.
 func homeWith(t *testing.T) string {
 	t.Helper()
@@ -145,6 +152,7 @@ func TestWhatCanNeverWorkIsRefusedWithItsLine(t *testing.T) {
 		"\n[[plan.stage]]\nassignee = 'a'":                                 {"line 2: name", "missing"},
 		"[[routine]]\nname = 'a'\n[[routine]]\nname = 'A'\nignore = true":  {"line 4: name", "an earlier"},
 		"[[queue]]\nname = 'q'\n[[gate]]\nreviewers = ['q']":               {"line 4: reviewers", "is a queue"},
+		"ttl =\u00a0'5m'":                                                  {"line 1", "no-break space"},
 		"listen = '127.0.0.1:77333'":                                       {"line 1: listen", "a port"},
 		"heartbeat = 'https://a.example/secret, https://b.example/secret'": {"line 1: heartbeat", "one URL"},
 		"alert = ['logger://']":                                            {"line 1: alert", "nobody"},
