@@ -26,13 +26,17 @@ func OfCommand(text string) Class {
 		switch {
 		case slices.ContainsFunc(command.Files, isConnection):
 			class = unknown
-		case class.Effect == Looks && command.Program != "" && isFile(command.Output), command.Program == "" && command.Args == nil && isFile(command.Output):
+		case class.Effect == Looks && command.Program != "" && isFile(command.Output):
 			class.Effect = Writes
 		}
 		if !command.Counts && class.Effect != Looks {
 			class.Status = Hidden
 		}
 		all = Class{Effect: both(all.Effect, class.Effect), Harmless: all.Harmless && class.Harmless, Status: max(all.Status, class.Status)}
+	}
+	// The output of a group or a wrapper: `{ date; ls; } > log`.
+	if all.Effect == Looks && slices.ContainsFunc(commands, func(c shell.Command) bool { return isFile(c.Output) }) {
+		all.Effect = Writes
 	}
 	return all
 }

@@ -33,7 +33,7 @@ var verbs = table(map[Class]string{
 
 // looksIfFirst is words that are also nouns. They say that a call looks only at the start of its name: check_stock,
 // and not reset_status.
-var looksIfFirst = strings.Fields(`view status query history snapshot screenshot logs diff info help count preview runs tabs ps version top stats check`)
+var looksIfFirst = strings.Fields(`view status query history snapshot screenshot logs diff info help count preview runs tabs ps version top stats check checks`)
 
 // looksAlone is names that say so only with no other word: log, and not log_expense.
 var looksAlone = strings.Fields(`log poll thinking sequentialthinking calculator weather`)

@@ -136,9 +136,11 @@ func ofSubcommand(name string, args []string) Class {
 		return class
 	}
 	for i, word := range named {
-		if class := ofWords(split(word)); class == look || word == "checks" {
+		switch class := ofWords(split(word)); {
+		case class == look:
 			return ofLook(split(strings.Join(named[i:], " ")))
-		} else if class != unknown || verbs[word] == unknown && !(name == "gh" && word == "run") { // `gh run list`
+		case name == "gh" && word == "run": // a noun here: `gh run list`
+		case class != unknown || verbs[word] == unknown:
 			return ofWords(split(strings.Join(named[:i+1], " ")))
 		}
 	}

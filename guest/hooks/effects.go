@@ -2,6 +2,7 @@ package hooks
 
 import (
 	"cmp"
+	"slices"
 	"strings"
 
 	"kept/guest/claim"
@@ -49,7 +50,7 @@ func (g *Guest) noteEffect(t *turn, c *call, in *Envelope, e *wire.Event) {
 // noteDone takes the claims of a done's outcome.
 func (t *turn) noteDone(in *Envelope) {
 	if ownTool(in.Tool) == "casehub_done" {
-		claims := append(t.reply.doneClaims, claim.InOutcome(in.Outcome)...)
+		claims := slices.Concat(t.reply.doneClaims, claim.InOutcome(in.Outcome))
 		t.reply.doneClaims = claims[:min(len(claims), claim.Max)]
 	}
 }

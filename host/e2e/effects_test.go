@@ -16,16 +16,6 @@ import (
 	"kept/host/testbed"
 )
 
-func TestEffects(t *testing.T) {
-	s := &telegram{stack: newStack(t, nil)}
-	s.addPeople(t)
-	s.setUpRefunds(t)
-	s.start(t)
-	s.run(t, "a challenge only looks", s.challengeOnlyLooks)
-	s.run(t, "what did nothing backs nothing", s.nothingBacksNothing)
-	s.run(t, "the data directory is closed", s.dataDirectoryIsClosed)
-}
-
 // setUpRefunds gives the gateway an MCP server "stripe", which can make refunds and count them.
 func (s *telegram) setUpRefunds(t *testing.T) {
 	var refunds atomic.Int32

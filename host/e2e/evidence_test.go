@@ -57,7 +57,7 @@ func (s *stack) spokenPromiseKept(t *testing.T) {
 	chat.WaitMessage(t, "The answer is 42.")
 	s.daemon.WaitState(t, c.ID, "FULFILLED")
 	holds(t, only(t, s.unprompted(chat.Session)), "get back to you")
-	none(t, "alerts", s.about(t, c.ID, "alert.raised"))
+	s.noAlert(t, c.ID)
 }
 
 func (s *stack) spokenPromiseBroken(t *testing.T) {
@@ -69,5 +69,5 @@ func (s *stack) spokenPromiseBroken(t *testing.T) {
 	c := only(t, s.commitments(t, chat))
 	equal(t, "state", c.State, "EXPIRED")
 	equal(t, "wake-ups, of which the second is a retry", len(s.about(t, c.ID, "wake.sent")), 2)
-	only(t, s.about(t, c.ID, "alert.raised"))
+	s.alerts(t, c.ID, "expired")
 }

@@ -37,7 +37,7 @@ export function compileFields(fields) {
         if (as === "texts") envelope[name] = { incomplete: true };
       }
     }
-    return alarms.some(({ name, pattern }) => textsOf(envelope[name]).some((text) => pattern.test(text)));
+    return alarms.some(({ name, pattern }) => textsOf(envelope[name]).some((value) => pattern.test(value)));
   };
 }
 
