@@ -4,6 +4,7 @@ package e2e
 
 import (
 	"path/filepath"
+	"strings"
 	"testing"
 
 	"kept/host/gateway"
@@ -45,7 +46,8 @@ func TestConnectUnderARunningGateway(t *testing.T) {
 		result, scheduled := s.remindOnFriday(t)
 		holds(t, result, "Gateway client authority closed")
 		equal(t, "scheduled", scheduled, false)
-		equal(t, "the fault", only(t, failures(doctor(t, s.gw, program))).Check, "channels")
+		found := only(t, where(failures(doctor(t, s.gw, program)), func(f finding) bool { return f.Check == "channels" }))
+		holds(t, found.Cure, "ledgerd connect")
 	})
 	s.run(t, "connect mends them", func(t *testing.T) {
 		out, _ := said(t, "", "connect", "--yes")
@@ -53,9 +55,17 @@ func TestConnectUnderARunningGateway(t *testing.T) {
 		s.schedulesAReminder(t)
 		lacks(t, s.daemon.Run(t, "status"), "cannot schedule")
 	})
-	s.run(t, "disconnect leaves them working", func(t *testing.T) {
-		out, _ := said(t, "", "disconnect", "--yes")
-		holds(t, out, "Disconnected.")
+	s.run(t, "disconnect waits for a turn, and leaves them working", func(t *testing.T) {
+		release, asked := make(chan struct{}), len(s.gw.Model.Requests(""))
+		s.bob.Send("Take your time.", gateway.After(release, gateway.Say("That took a while.")))
+		testbed.Wait(t, "the turn", func() bool { return len(s.gw.Model.Requests("")) > asked })
+		disconnect := testbed.Start(t, s.gw.Command(program, "disconnect", "--yes"))
+		testbed.Wait(t, "disconnect to wait", func() bool { return strings.Contains(disconnect.Output(), "Waiting for the gateway's turns") })
+		close(release)
+		s.bob.WaitMessage(t, "That took a while.")
+		testbed.Wait(t, "the uninstall", func() bool { return strings.Contains(disconnect.Output(), "Removing it") })
+		testbed.Wait(t, "disconnect to end", disconnect.Exited)
+		holds(t, disconnect.Output(), "Disconnected.")
 		s.schedulesAReminder(t)
 	})
 }

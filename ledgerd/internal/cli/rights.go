@@ -15,7 +15,7 @@ import (
 // An agent's shell can read the operator's token, so the CLI itself holds an agent to an agent's rights. It decides
 // no gate, erases nothing, gets no token, sees no task's words and does not weaken its own oversight.
 
-// limit returns the part of a command that is the operator's, such as "--accept-loss", if that part was given.
+// limit returns the part of a command that is the operator's, such as "with --accept-loss", if that part was given.
 type limit func(*commands, *app) (part string, err error)
 
 // agentCommands is all that an agent may run. A nil limit allows the whole command.
@@ -44,7 +44,7 @@ func (a *app) checkRights(command *kong.Node, all *commands) error {
 		return nil
 	}
 	name := fullName(command)
-	refused := name
+	refused := "`ledgerd " + name + "`"
 	if limit, allowed := agentCommands[name]; allowed {
 		if limit == nil {
 			return nil
@@ -59,7 +59,7 @@ func (a *app) checkRights(command *kong.Node, all *commands) error {
 	if inChat := operatorCommands[name]; inChat != "" {
 		where = fmt.Sprintf("type %s in their chat, use the dashboard, or %s", inChat, where)
 	}
-	return fmt.Errorf("`ledgerd %s` is for the operator, and this is an agent's shell: it has %s.\nNothing was done. Ask the person to %s",
+	return fmt.Errorf("%s is for the operator, and this is an agent's shell: it has %s.\nNothing was done. Ask the person to %s",
 		refused, display.Cut(a.mark, 80), where)
 }
 
@@ -74,14 +74,14 @@ func fullName(command *kong.Node) string {
 // A routine's name is a task's words.
 func limitSpend(all *commands, _ *app) (string, error) {
 	if all.Spend.Show.By == "routine" {
-		return "--by routine", nil
+		return "with --by routine", nil
 	}
 	return "", nil
 }
 
 func limitStart(all *commands, _ *app) (string, error) {
 	if all.Start.AcceptLoss {
-		return "--accept-loss", nil
+		return "with --accept-loss", nil
 	}
 	return "", nil
 }
@@ -89,7 +89,7 @@ func limitStart(all *commands, _ *app) (string, error) {
 func limitServe(all *commands, a *app) (string, error) {
 	switch {
 	case all.Serve.AcceptLoss:
-		return "--accept-loss", nil
+		return "with --accept-loss", nil
 	case a.inUse() && !reflect.ValueOf(all.Serve.Settings).IsZero():
 		return "with a setting as a flag", nil
 	}
