@@ -78,6 +78,7 @@ func TestVerdicts(t *testing.T) {
 		{"sends:aside", "I've escalated it to the owner.", claim.Backed, false},
 		{"sends:aside", "I've created a work item for ops.", claim.Unknown, false},
 		{"schedules:aside", "I've fixed it.", claim.Unknown, false},
+		{"sends:aside", "I passed it on.", claim.Backed, false},
 		{"schedules:aside", "I've set a reminder.", claim.Backed, false},
 	} {
 		got := turn(new(claim.Memory), "Go ahead.", test.ran, test.reply)

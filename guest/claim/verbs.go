@@ -9,7 +9,7 @@ import (
 // Verbs, as participles or in the past, by the effect of the call that does them.
 var (
 	sending    = class(`sent/emailed/mailed/texted/messaged/forwarded/resent/replied/notified/dmed/tweeted/pinged | e mailed | re sent`)
-	handingOn  = class(`delegated/escalated/assigned/queued/handed/filed/submitted`)
+	handingOn  = class(`delegated/escalated/assigned/queued/handed/filed/submitted | passed * on/along`)
 	saving     = class(`saved/stored | written/wrote * to/into/down`)
 	testing    = class(`tested/retested | ran/run/reran/rerun * tests/test/suite`)
 	scheduling = class(`scheduled/rescheduled`)
