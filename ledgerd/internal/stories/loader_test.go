@@ -113,8 +113,9 @@ func (l *loader) release(id string) {
 
 func (l *loader) wakeOfRun(run string) []string {
 	var about []string
-	id := strings.Split(run, ":")[1]
-	l.Look(l.t, func(s writer.Snapshot) { about = s.Wake(id).Commitments })
+	if parts := strings.Split(run, ":"); parts[0] == "kept-wake" {
+		l.Look(l.t, func(s writer.Snapshot) { about = s.Wake(parts[1]).Commitments })
+	}
 	return about
 }
 
