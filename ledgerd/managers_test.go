@@ -58,7 +58,8 @@ func (s standInService) start(command, environment []string) {
 		return
 	}
 	cmd := exec.Command(command[0], command[1:]...)
-	cmd.Env, cmd.SysProcAttr = append(environment, "HOME="+inHome(), "GORACE=atexit_sleep_ms=0"), &syscall.SysProcAttr{Setsid: true}
+	cmd.Env = append([]string{"HOME=" + inHome(), "GORACE=atexit_sleep_ms=0"}, environment...)
+	cmd.SysProcAttr = &syscall.SysProcAttr{Setsid: true}
 	must(cmd.Start())
 	must(os.WriteFile(inHome(string(s)+".pid"), []byte(strconv.Itoa(cmd.Process.Pid)), 0o600))
 }

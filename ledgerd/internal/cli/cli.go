@@ -151,7 +151,9 @@ func (a *app) client() (*client.Client, error) {
 
 func (a *app) openClaw() (gateway openclaw.CLI, found bool) {
 	gateway, found = openclaw.Find(a.Profile)
-	gateway.Saved = func(path string) { a.note("OpenClaw drops comments from a file that it writes. Yours are in %s.", path) }
+	gateway.Saved = func(path string) {
+		a.note("OpenClaw drops comments from a file that it writes. Yours are in %s.", path)
+	}
 	return gateway, found
 }
 
