@@ -31,7 +31,7 @@ type release struct {
 	schema int
 }
 
-var releases = []release{{"1", 2}, {"2", 5}}
+var releases = []release{{"1", 2}, {"2", 5}, {"3", 6}}
 
 func (r release) read(t *testing.T, name string) string {
 	text, err := os.ReadFile(testbed.Root(t, "fixtures/format", r.format, name))
