@@ -186,10 +186,11 @@ func (m wakeMessage) challenge(c *commitment.Commitment) []string {
 	lines := []string{
 		fmt.Sprintf("[Kept] Wake-up: check a claim of yours, %s. You said: %s", c.ID, m.quote(c.Task, wire.MaxExcerpt)),
 		"What Kept saw: " + news.Why(c.Evidence) + ".",
-		"Check whether it is true. You may test or save again. Do not send, pay or delete: only offer to.",
+		"Check whether it is true. You may only look, test and write local files. Anything else is blocked: only offer it.",
 	}
 	if c.Unmade() {
-		lines[2] = "Make the call now, and give the person its result. Do not send, pay or delete: only offer to."
+		lines[2] = "Make the call now if it only looks, tests or writes local files, and give the person its result. " +
+			"Anything else is blocked: only offer it."
 	}
 	if !m.tags {
 		return append(lines, "If it is true, call casehub_done and reply NO_REPLY. If not, correct yourself: your reply goes to the person.")
