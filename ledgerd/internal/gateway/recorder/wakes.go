@@ -7,9 +7,9 @@ import (
 	"time"
 
 	"kept/guest/promise"
+	"kept/guest/when"
 	"kept/guest/wire"
 	"kept/ledgerd/internal/core/commitment"
-	"kept/ledgerd/internal/core/deadline"
 	"kept/ledgerd/internal/core/roster"
 	"kept/ledgerd/internal/core/view"
 	"kept/ledgerd/internal/core/work"
@@ -87,7 +87,7 @@ func (end ended) laterTime(c *commitment.Commitment, tagged string) (until time.
 			until = p.Due
 		}
 	}
-	if named, err := deadline.Parse(tagged, end.said()); err == nil {
+	if named, err := when.Parse(tagged, end.said()); err == nil {
 		until = named
 	}
 	return until, sentence

@@ -4,9 +4,9 @@ import (
 	"cmp"
 	"time"
 
+	"kept/guest/when"
 	"kept/guest/wire"
 	"kept/ledgerd/internal/core/commitment"
-	"kept/ledgerd/internal/core/deadline"
 	"kept/ledgerd/internal/core/refusal"
 	"kept/ledgerd/internal/core/view"
 	"kept/ledgerd/internal/core/work"
@@ -44,7 +44,7 @@ var recall = &Tool{
 		var since time.Time
 		if text := a["since"]; text != "" {
 			var err error
-			if since, err = deadline.Past(text, s.Local(), false); err != nil {
+			if since, err = when.Past(text, s.Local(), false); err != nil {
 				return nil, refusal.New(refusal.InvalidArgument, "since: %v", err)
 			}
 		}
