@@ -11,6 +11,7 @@ import (
 	"kept/guest/wire"
 	"kept/host"
 	"kept/ledgerd/internal/core/commitment"
+	"kept/ledgerd/internal/core/view"
 	"kept/ledgerd/internal/core/work"
 	"kept/ledgerd/internal/core/writer"
 	"kept/ledgerd/internal/ledger"
@@ -118,6 +119,8 @@ func (w *world) dispatch(c command) error {
 		w.damage(subject, c.words[2])
 	case "faults": // the gaps, and what has been set aside
 		w.Look(w.t, w.showFaults)
+	case "rebuild":
+		return view.Rebuild(w.t.Context(), w.Store, func(float64) {})
 	case "catch-up": // the announcements and results of late calls arrive
 		w.catchUp()
 	case "lose-command": // ID: its COMMAND message is deleted, as by damage

@@ -32,7 +32,7 @@ func (f KnownFault) String() string {
 	if f.ID == "" {
 		return f.Cause
 	}
-	return display.ShortID(f.ID) + " was set aside: " + f.Cause
+	return display.ShortID(f.ID) + ": " + f.Cause
 }
 
 // KnownFaults returns what has been set aside since the last rebuild.

@@ -147,7 +147,7 @@ func withheld(s writer.Snapshot, by work.Caller) string {
 		return ""
 	}
 	return "Kept could not tell which chat this call is from, so it left out private words. Do not conclude that there are none. " +
-		"In OpenClaw, call again; any other client needs a token of its own (ledgerd token add)."
+		"In OpenClaw, call again; any other client needs a token of its own (ledgerd token create)."
 }
 
 // Claim is a caller who is taken at its word.

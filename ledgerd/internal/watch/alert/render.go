@@ -136,10 +136,10 @@ func unpaused(e *entry.Entry) notice {
 	return n
 }
 
-func damaged(row string) notice {
+func damaged(fault string) notice {
 	return notice{
-		headline: "a row of the store is damaged",
-		facts:    []string{display.Line(row), "What it is about is not being watched. Everything else is."},
+		headline: "something was set aside",
+		facts:    []string{display.Line(fault), "Everything else is still watched. ledgerd status names all that is set aside."},
 		next:     "Next: ledgerd rebuild, then ledgerd verify.",
 	}
 }

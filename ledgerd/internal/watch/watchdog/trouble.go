@@ -65,6 +65,6 @@ func (w *Watchdog) tellOfDeadlines(ctx context.Context, now time.Time) {
 func (w *Watchdog) reportFaults(ctx context.Context) {
 	if fault := w.Writer.RecordFaults(ctx); fault != nil && !w.toldOfFault {
 		w.toldOfFault = true
-		w.Notify("Kept: a row of the store is damaged\n" + fault.String())
+		w.Notify("Kept: something was set aside\n" + fault.String())
 	}
 }
