@@ -62,7 +62,7 @@ func (tx *Tx) survive(id string, f func() error) (err error) {
 		switch r := recover().(type) {
 		case nil:
 			return
-		case backendFailed:
+		case backendError:
 			panic(r)
 		case abandoned:
 			err = r.error

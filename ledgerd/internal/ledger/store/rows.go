@@ -35,7 +35,7 @@ func (tx *Tx) Raw(t Table, key string) []byte {
 	}
 	value, err := tx.snapshot.Get(t, key)
 	if err != nil {
-		panic(backendFailed{fmt.Errorf("reading %s %s: %w", t, key, err)})
+		panic(backendError{fmt.Errorf("reading %s %s: %w", t, key, err)})
 	}
 	if value == nil && len(tx.absent) < maxAbsent {
 		tx.absent[place{table: t, key: key}] = true

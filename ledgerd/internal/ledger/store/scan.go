@@ -80,7 +80,7 @@ func (tx *Tx) stored(t Table, r Range) iter.Seq[Row] {
 		for page := 4; ; page = min(page*8, 1024) {
 			rows, err := tx.snapshot.Scan(t, r, page)
 			if err != nil {
-				panic(backendFailed{fmt.Errorf("reading %s: %w", t, err)})
+				panic(backendError{fmt.Errorf("reading %s: %w", t, err)})
 			}
 			for _, row := range rows {
 				if !yield(row) {

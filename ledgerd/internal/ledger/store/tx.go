@@ -32,8 +32,8 @@ type change struct {
 
 // The two panics that end a step early.
 type (
-	abandoned     struct{ error }
-	backendFailed struct{ error }
+	abandoned    struct{ error }
+	backendError struct{ error }
 )
 
 // View runs read on a snapshot of b. Writes made in it are dropped.
@@ -65,7 +65,7 @@ func (tx *Tx) run(f func(*Tx) error) (err error) {
 		case nil:
 		case abandoned:
 			err = r.error
-		case backendFailed:
+		case backendError:
 			err = r.error
 		default:
 			panic(r)
