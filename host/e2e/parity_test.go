@@ -1,0 +1,42 @@
+//go:build matrix
+
+package e2e
+
+import "testing"
+
+// TestSameChatWithoutKept plays the same scripts on one gateway, with the plugin and then without it.
+func TestSameChatWithoutKept(t *testing.T) {
+	t.Parallel()
+	s := &telegram{stack: newStack(t, nil)}
+	s.addPeople(t)
+	s.gw.Configure(t, object{
+		"agents":   object{"defaults": object{"blockStreamingChunk": object{"minChars": 20, "maxChars": 80}}},
+		"channels": object{"telegram": object{"streaming": object{"mode": "off"}}},
+	})
+	s.start(t)
+	blocks := object{"enabled": true, "coalesce": object{"minChars": 1, "idleMs": 100}}
+	ways := []streaming{
+		progressDraft,
+		{"live previews", object{"mode": "partial"}, answerInParts},
+		{"block streaming", object{"mode": "off", "block": blocks}, answerInParts},
+	}
+	play := func(group int, way streaming) string {
+		config := object{"block": way.config["block"], "mode": way.config["mode"]}
+		s.gw.Reconfigure(t, object{"channels": object{"telegram": object{"streaming": config}}})
+		return s.shownWhileRunning(t, s.group(group), way)
+	}
+
+	var withKept []string
+	for i, way := range ways {
+		withKept = append(withKept, play(i, way))
+		s.waitEntries(t, "reply.delivered", groupSession(s.group(i)), 1)
+	}
+
+	s.gw.Reconfigure(t, pluginEntry(object{"enabled": false}))
+	for i, way := range ways {
+		without := play(len(ways)+i, way)
+		t.Logf("%s:\n%s", way.name, without)
+		equal(t, way.name, withKept[i], without)
+	}
+	equal(t, "turns that Kept saw", len(s.entries(t, "turn.started", "")), len(ways))
+}
