@@ -2,10 +2,18 @@ package hooks
 
 import (
 	"slices"
+	"strings"
 
 	"kept/guest/briefing"
 	"kept/guest/reading"
 	"kept/guest/wire"
+)
+
+// After a crash OpenClaw resumes the interrupted turn, and sends its reply to whoever wrote last. If that turn was a
+// wake-up, the reply would hold a tag and perhaps another chat's words.
+const (
+	resumedSource  = "main_session_restart_recovery"
+	resumedWarning = "[Kept] If the interrupted turn was a wake-up from Kept, do nothing and reply NO_REPLY: Kept will wake you again."
 )
 
 // beforePrompt runs twice for a turn's first attempt: to ask what the conversation owes, and with the
@@ -56,6 +64,9 @@ func (g *Guest) startTurn(t *turn, in *Envelope, out *Answer) {
 		e.Shown = &wire.Shown{Skipped: true}
 	} else {
 		e.Shown = g.brief(t, in)
+	}
+	if in.Source == resumedSource {
+		t.injected = strings.TrimSpace(t.injected + "\n" + resumedWarning)
 	}
 	out.Events = append(out.Events, e)
 }
