@@ -94,8 +94,11 @@ func TestForget(t *testing.T) {
 func TestTheOwnerFollowsAnAlertInChat(t *testing.T) {
 	s := serve(t, "")
 	id := s.MCP(t).Call(t, "casehub_commit", object{"agentId": "main", "task": "file the return"})["commitmentId"].(string)
-	const command = `POST /v1/plugin/chat {"agent": "main", "owner": %t, "args": %q}`
-	s.expect(s.agent, fmt.Sprintf(command, true, "show "+id[:8]), 200, "main committed", "file the return")
-	s.expect(s.agent, fmt.Sprintf(command, false, "show "+id[:8]), 200, `"Kept: main, due in 30m: \"file the return\" (`+id[:8]+`)"`) // and no story
-	s.expect(s.agent, fmt.Sprintf(command, true, "routines"), 200, "there are no routines")
+	const (
+		owner  = `POST /v1/plugin/chat {"agent": "main", "owner": true, "audience": {"channel": "telegram", "to": "1", "direct": true}, "args": %q}`
+		member = `POST /v1/plugin/chat {"agent": "main", "args": %q}`
+	)
+	s.expect(s.agent, fmt.Sprintf(owner, "show "+id[:8]), 200, "main committed", "file the return")
+	s.expect(s.agent, fmt.Sprintf(member, "show "+id[:8]), 200, `"Kept: main, due in 30m: \"file the return\" (`+id[:8]+`)"`) // and no story
+	s.expect(s.agent, fmt.Sprintf(owner, "routines"), 200, "there are no routines")
 }
