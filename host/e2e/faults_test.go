@@ -100,6 +100,11 @@ func (s *stack) outage(t *testing.T) {
 	}
 }
 
+func (s *stack) killsNoticed(t *testing.T) int {
+	t.Helper()
+	return len(where(s.entries(t, "gap", ""), func(e testbed.Entry) bool { return e.Cause == "unclean_stop" }))
+}
+
 func (s *stack) killedInMidTool(t *testing.T) {
 	chat := s.gw.Direct("crashing")
 	before := s.promise(t, chat, "archive the mailbox", "in 8 hours")
@@ -113,16 +118,13 @@ func (s *stack) killedInMidTool(t *testing.T) {
 		}
 		return dead != ""
 	})
-	uncleanStops := func() int {
-		return len(where(s.entries(t, "gap", ""), func(e testbed.Entry) bool { return e.Cause == "unclean_stop" }))
-	}
-	earlier := uncleanStops()
+	earlier := s.killsNoticed(t)
 	s.gw.Kill()
 	s.daemon.Restart(t)
 	s.start(t)
 
 	s.daemon.WaitState(t, dead, "FAILED")
-	equal(t, "gaps for the kill", uncleanStops()-earlier, 1)
+	equal(t, "gaps for the kill", s.killsNoticed(t)-earlier, 1)
 	equal(t, "the explicit commitment", s.daemon.Commitment(t, before.ID), before)
 	holds(t, s.daemon.Run(t, "show", dead), "unknown")
 	s.noAlert(t, dead)

@@ -155,6 +155,7 @@ func (s *stack) reload(t *testing.T) {
 	equal(t, "events", s.kinds(t, chat), oneToolTurn+oneToolTurn)
 	equal(t, "threads", s.gw.Direct(gateway.Owner).Ask(t, "/workers"), "workers: 1")
 	equal(t, "boots", len(s.entries(t, "gateway.started", "")), boots)
+	equal(t, "reloads that were taken for a kill", s.killsNoticed(t), 0)
 	for _, c := range s.commitments(t, chat) {
 		equal(t, "state", c.State, "FULFILLED")
 	}

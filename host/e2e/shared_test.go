@@ -13,16 +13,24 @@ func TestChats(t *testing.T) {
 	s := &telegram{stack: newStack(t, nil)}
 	s.addPeople(t)
 	s.gw.Configure(t, object{"agents": object{"entries": object{"main": object{"default": true}, "ops": object{}}}})
+	s.setUpAnswers(t)
 	s.setUpRefunds(t)
 	s.start(t)
 	defer s.checkAgain(t)
 	s.run(t, "each answer reaches its own chat", s.answersReachTheirChats)
 	s.run(t, "the message tool cannot reach whoever wrote last", s.messageToolIsGuarded)
+	s.run(t, "a group in the main session sees only its own", s.groupInTheMainSession)
 	s.run(t, "a chat is shown its own words", s.chatsSeeTheirOwn)
 	s.run(t, "a reminder's time is read and told", s.reminderTime)
 	s.run(t, "a result that cannot be sent is not kept", s.blockedBot)
 	s.run(t, "a person who writes at the wake-up is answered", s.writesAtTheWakeUp)
 	s.run(t, "webchat is its own audience", s.webchat)
+
+	s.run(t, "a draft of progress is shown", s.draftIsShown)
+	s.run(t, "each answer of a run is read", s.eachAnswerIsRead)
+	s.run(t, "a second answer that is lost is alerted", s.secondAnswerIsLost)
+	s.run(t, "OpenClaw's notice is no answer", s.noticeIsNoAnswer)
+	s.run(t, "a tag leaves no example in the history", s.tagsLeaveNoExample)
 
 	s.run(t, "a challenge only looks", s.challengeOnlyLooks)
 	s.run(t, "what did nothing backs nothing", s.nothingBacksNothing)
@@ -31,6 +39,7 @@ func TestChats(t *testing.T) {
 
 	s.reloadWith(t, object{"reader": true})
 	s.run(t, "the reader catches promises in other languages", s.readerCatches)
+	s.run(t, "the export names no chat and no person", s.exportNamesNobody)
 	s.noTagWasSent(t)
 }
 
@@ -54,6 +63,7 @@ func TestBackgroundWork(t *testing.T) {
 	s.run(t, "so does a command's end", s.commandsAreFollowed)
 	s.run(t, "a routine's incident is one alert and one notice", s.routineIncident)
 	s.run(t, "no job's text is on the disk", s.jobsLeaveNoText)
+	s.run(t, "the export names no chat and no person", s.exportNamesNobody)
 }
 
 // newJobStack prepares a gateway that can run every kind of job, and does not start it.
