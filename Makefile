@@ -14,6 +14,7 @@ PINNED := PATH="$(CURDIR)/.tools/conda/bin:$$PATH"
 # With the flags of BUILD_LEDGERD, the tests compile no package a second time.
 GO_TEST = $(PINNED) MAKEFLAGS= CGO_ENABLED=$(CGO) go test -trimpath -vet=off -count=1 -timeout 60m
 CGO := 0
+TOGETHER := --no-print-directory --keep-going -j
 
 # These read no real clock, so it does not matter how slowly they run.
 CLOCKLESS_PACKAGES = $(shell go list ./guest/... ./skills/... ./host ./ledgerd/internal/stories)
@@ -27,7 +28,7 @@ GATEWAYS := 3
 
 # Go knows best what is stale, so its outputs are always asked for.
 .PHONY: build bin/ledgerd bin/ledgerd-race bin/guest.wasm run install dist test test-older test-runtimes test-upgrade lint demo bench soak tools clean help
-.PHONY: test-matrix test-setup test-gateways test-clockless test-others test-loader test-race test-processes
+.PHONY: test-matrix test-setup test-gateways test-clockless test-clocked test-loader test-race test-processes test-volume
 
 build: bin/ledgerd bin/guest.wasm plugin-loader/node_modules/.package-lock.json ## bin/ledgerd and dist/plugin
 	cd plugin-loader && npm run --silent build
@@ -70,7 +71,7 @@ dist/kept-$(VERSION)-%.tgz: build
 
 # The gateways come first, since their hooks wait only 300 ms. Beside them runs only what takes their idle time.
 test: test-setup ## the tests, with all their set-up; `go test -short ./...` is the quick loop
-	@KEPT_BUILT=1 $(MAKE) --no-print-directory --keep-going -j test-gateways test-clockless test-others
+	@KEPT_BUILT=1 $(MAKE) $(TOGETHER) test-clockless test-clocked
 
 test-gateways:
 	$(GO_TEST) -parallel $(GATEWAYS) ./host/e2e
@@ -78,9 +79,10 @@ test-gateways:
 test-clockless:
 	nice -n 19 env $(GO_TEST) $(CLOCKLESS_PACKAGES)
 
-# These spend much of their time in waiting, so they run together.
-test-others: test-gateways
-	@$(MAKE) --no-print-directory --keep-going -j test-loader test-race test-processes
+# Those after the gateways spend much of their time in waiting. They run even if a gateway's test has failed.
+test-clocked:
+	@$(MAKE) $(TOGETHER) test-gateways; failed=$$?; \
+		$(MAKE) $(TOGETHER) test-loader test-race test-processes test-volume && exit $$failed
 
 test-loader:
 	cd plugin-loader && $(PINNED) npm test
@@ -91,12 +93,14 @@ test-race:
 
 test-processes:
 	$(GO_TEST) -p 3 -parallel 4 $(OTHER_PACKAGES)
+
+test-volume:
 	$(GO_TEST) -run '$(VOLUME_TESTS)' $(VOLUME_PACKAGES)
 
 # One call names every program, so that whatever cannot be installed is reported before any download.
 test-setup:
 	@.ci/tools node ntfy postgres chromium systemd-analyze gcc git perl unshare
-	@$(PINNED) $(MAKE) --no-print-directory -j tools build bin/ledgerd-race
+	@$(PINNED) $(MAKE) $(TOGETHER) tools build bin/ledgerd-race
 
 test-matrix: test-setup ## every test that starts a gateway; records its hooks again, and replays them
 	KEPT_BUILT=1 $(GO_TEST) -timeout 2h -tags matrix -parallel $(GATEWAYS) ./host/e2e
