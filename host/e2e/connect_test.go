@@ -3,7 +3,9 @@
 package e2e
 
 import (
+	"os"
 	"path/filepath"
+	"slices"
 	"strings"
 	"testing"
 
@@ -49,23 +51,54 @@ func TestConnectUnderARunningGateway(t *testing.T) {
 		found := only(t, where(failures(doctor(t, s.gw, program)), func(f finding) bool { return f.Check == "channels" }))
 		holds(t, found.Cure, "ledgerd connect")
 	})
-	s.run(t, "connect mends them", func(t *testing.T) {
-		out, _ := said(t, "", "connect", "--yes")
-		holds(t, out, "Connected.")
+	s.run(t, "connect mends them, once a turn has ended", func(t *testing.T) {
+		connect, installed, goOn := s.connectWithAPause(t, program)
+		testbed.Wait(t, "the daemon", func() bool { return strings.Contains(connect.Output(), "Writing OpenClaw's settings") })
+		testbed.Wait(t, "the settings", func() bool { return strings.Contains(connect.Output(), "Installing the plugin") })
+		testbed.Wait(t, "the install", installed)
+		finish := s.beginLongTurn(t, "That took a while.")
+		goOn()
+		testbed.Wait(t, "connect to wait", func() bool { return strings.Contains(connect.Output(), "Waiting for the gateway's turns") })
+		finish()
+		testbed.Wait(t, "connect to end", connect.Exited)
+		holds(t, connect.Output(), "Connected.")
 		s.schedulesAReminder(t)
 		lacks(t, s.daemon.Run(t, "status"), "cannot schedule")
 	})
-	s.run(t, "disconnect waits for a turn, and leaves them working", func(t *testing.T) {
-		release, asked := make(chan struct{}), len(s.gw.Model.Requests(""))
-		s.bob.Send("Take your time.", gateway.After(release, gateway.Say("That took a while.")))
-		testbed.Wait(t, "the turn", func() bool { return len(s.gw.Model.Requests("")) > asked })
-		disconnect := testbed.Start(t, s.gw.Command(program, "disconnect", "--yes"))
-		testbed.Wait(t, "disconnect to wait", func() bool { return strings.Contains(disconnect.Output(), "Waiting for the gateway's turns") })
-		close(release)
-		s.bob.WaitMessage(t, "That took a while.")
-		testbed.Wait(t, "the uninstall", func() bool { return strings.Contains(disconnect.Output(), "Removing it") })
-		testbed.Wait(t, "disconnect to end", disconnect.Exited)
-		holds(t, disconnect.Output(), "Disconnected.")
+	s.run(t, "disconnect leaves them working, and a turn is still answered", func(t *testing.T) {
+		finish := s.beginLongTurn(t, "That took longer.")
+		out, _ := said(t, "", "disconnect", "--yes")
+		holds(t, out, "Disconnected.")
+		finish()
 		s.schedulesAReminder(t)
 	})
+}
+
+// beginLongTurn returns when the model has been asked. finish lets it reply, and waits until the chat has that.
+func (s *telegram) beginLongTurn(t *testing.T, reply string) (finish func()) {
+	release, asked := make(chan struct{}), len(s.gw.Model.Requests(""))
+	s.bob.Send("Take your time.", gateway.After(release, gateway.Say(reply)))
+	testbed.Wait(t, "the turn", func() bool { return len(s.gw.Model.Requests("")) > asked })
+	return func() {
+		close(release)
+		s.bob.WaitMessage(t, reply)
+	}
+}
+
+// connectWithAPause starts connect with an openclaw that, once it has installed a plugin, does not exit until goOn is called.
+func (s *stack) connectWithAPause(t *testing.T, ledgerd string) (connect *testbed.Process, installed func() bool, goOn func()) {
+	const wrapper = `#!/bin/sh
+"$REAL_OPENCLAW" "$@" || exit
+[ "$2" = install ] && touch "$0.paused"
+while [ -e "$0.paused" ]; do sleep 0.1; done
+`
+	file := filepath.Join(t.TempDir(), "openclaw")
+	testbed.Check(t, os.WriteFile(file, []byte(wrapper), 0o700))
+	cmd := s.gw.Command(ledgerd, "connect", "--yes")
+	cmd.Env = slices.Concat(cmd.Env, []string{"REAL_OPENCLAW=" + testbed.Tool(t, "openclaw"), "PATH=" + filepath.Dir(file) + ":" + testbed.Path(t)})
+	installed = func() bool {
+		_, err := os.Stat(file + ".paused")
+		return err == nil
+	}
+	return testbed.Start(t, cmd), installed, func() { testbed.Check(t, os.Remove(file+".paused")) }
 }
