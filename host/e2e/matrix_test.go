@@ -23,6 +23,7 @@ func TestEverydayWork(t *testing.T) {
 
 	s.run(t, "a checkpoint survives a failed turn and a reset", s.checkpointSurvives)    // absences.txt
 	s.run(t, "a private promise stays out of a group", s.privateStaysPrivate)            // finding.txt
+	s.run(t, "heartbeats add nothing", s.idleHeartbeats)                                 // traces/heartbeats.txt
 	s.run(t, "a spoken promise is kept when woken", s.spokenPromiseKept)                 // spoken.txt
 	s.run(t, "a spoken promise whose wake-up fails is one alert", s.spokenPromiseBroken) // spoken.txt
 
@@ -34,6 +35,7 @@ func TestEverydayWork(t *testing.T) {
 	s.run(t, "a hung turn expires and a busy one does not", s.hungTurn)              // hung-turn.txt
 	s.run(t, "a frozen gateway and a hung receiver delay no alert", s.frozenGateway) // absences.txt, TestAlertsWaitForEachReceiverAlone
 	s.run(t, "the chat command", s.chatCommand)                                      // chat.txt, TestOnlyTheOperatorDecidesAGate
+	s.run(t, "Kept's tools are no work in any tool mode", s.toolModes)               // traces/not-work.txt
 
 	// This leaves a command running, and OpenClaw would put off any later reload of a channel until it ends.
 	s.run(t, "verdicts", s.verdicts) // verdicts.txt
@@ -65,11 +67,14 @@ func TestTelegram(t *testing.T) {
 	t.Parallel()
 	s := newTelegram(t)
 	defer s.checkAgain(t)
+	s.run(t, "what did nothing backs nothing", s.nothingBacksNothing)                                  // effects.txt
 	s.run(t, "each answer reaches its own chat after both programs restart", s.answersSurviveRestarts) // audience.txt
 	s.run(t, "an agent that asked another tells the person", s.relayedAnswer)                          // audience.txt
+	s.run(t, "a chat is shown its own words", s.chatsSeeTheirOwn)                                      // audience.txt
 	s.run(t, "each ending", s.eachEnding)                                                              // endings.txt
 	s.run(t, "a question waits for its answer", s.questionWaits)                                       // waiting.txt
 	s.run(t, "a quiet exit gets a line", s.quietExits)                                                 // quiet-exits.txt
+	s.run(t, "a person who writes at the wake-up is answered", s.writesAtTheWakeUp)                    // traces/wake-ups.txt
 	s.run(t, "an address is in no entry, and is erased", s.addressIsErased)                            // audience.txt
 	s.noTagWasSent(t)
 }
@@ -91,7 +96,8 @@ func TestWords(t *testing.T) {
 	s.run(t, "past work is recalled in its own chat", s.recallsTheDay) // day.txt
 
 	s.reloadWith(t, object{"reader": true})
-	s.run(t, "a faulty reader changes nothing", s.readerFaults) // reader.txt
+	s.run(t, "the reader catches promises in other languages", s.readerCatches) // reader.txt
+	s.run(t, "a faulty reader changes nothing", s.readerFaults)                 // reader.txt
 }
 
 func TestOversight(t *testing.T) {
@@ -119,6 +125,7 @@ func TestJobs(t *testing.T) {
 	defer s.checkAgain(t)
 	s.run(t, "a job that works raises no alarm", s.noFalseAlarm)              // scheduled-jobs.txt
 	s.run(t, "a reminder whose job fails is rescued", s.remindersAreRescued)  // scheduled-jobs.txt
+	s.run(t, "a command's end reaches the person", s.commandsAreFollowed)     // running-jobs.txt
 	s.run(t, "a job delivers while the daemon is down", s.deliveredUnwatched) // absences.txt
 	s.run(t, "a model that hangs before any tool", s.hangsAtOnce)             // running-jobs.txt
 	s.run(t, "the gateway is killed under its jobs", s.killedUnderJobs)       // running-jobs.txt

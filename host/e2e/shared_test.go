@@ -20,10 +20,8 @@ func TestChats(t *testing.T) {
 	s.run(t, "each answer reaches its own chat", s.answersReachTheirChats)
 	s.run(t, "the message tool cannot reach whoever wrote last", s.messageToolIsGuarded)
 	s.run(t, "a group in the main session sees only its own", s.groupInTheMainSession)
-	s.run(t, "a chat is shown its own words", s.chatsSeeTheirOwn)
 	s.run(t, "a reminder's time is read and told", s.reminderTime)
 	s.run(t, "a result that cannot be sent is not kept", s.blockedBot)
-	s.run(t, "a person who writes at the wake-up is answered", s.writesAtTheWakeUp)
 	s.run(t, "webchat is its own audience", s.webchat)
 
 	s.run(t, "a draft of progress is shown", s.draftIsShown)
@@ -33,12 +31,8 @@ func TestChats(t *testing.T) {
 	s.run(t, "a tag leaves no example in the history", s.tagsLeaveNoExample)
 
 	s.run(t, "a challenge only looks", s.challengeOnlyLooks)
-	s.run(t, "what did nothing backs nothing", s.nothingBacksNothing)
 	s.run(t, "the data directory is closed", s.dataDirectoryIsClosed)
 	equal(t, "requests of the reader, which is off", len(s.readings()), 0)
-
-	s.reloadWith(t, object{"reader": true})
-	s.run(t, "the reader catches promises in other languages", s.readerCatches)
 	s.run(t, "the export names no chat and no person", s.exportNamesNobody)
 	s.noTagWasSent(t)
 }
@@ -60,7 +54,6 @@ func TestBackgroundWork(t *testing.T) {
 	s.run(t, "the operator's answer goes to the owner", s.operatorsAnswer)
 	s.run(t, "spend is what the model reported", s.spendIsWhatWasReported)
 	s.run(t, "a sub-agent's result, a picture and another agent's answer reach the person", s.tasksAreFollowed)
-	s.run(t, "so does a command's end", s.commandsAreFollowed)
 	s.run(t, "a routine's incident is one alert and one notice", s.routineIncident)
 	s.run(t, "no job's text is on the disk", s.jobsLeaveNoText)
 	s.run(t, "the export names no chat and no person", s.exportNamesNobody)
@@ -87,13 +80,11 @@ func TestPlugin(t *testing.T) {
 	s.run(t, "all skills are eligible", s.skillsEligible)
 	s.run(t, "a sub-agent's run is linked to its parent's", s.subagentLinked)
 	s.run(t, "match tells what an entry saw", s.digestsMatch)
-	s.run(t, "heartbeats add nothing", s.idleHeartbeats)
 	s.run(t, "an undelivered reply is alerted", s.undeliveredReply)
 	s.run(t, "alerts reach the owner's chat", s.chatAlerts)
 	s.run(t, "gates hold while the daemon is down", s.gatesWithoutDaemon)
 	s.run(t, "no conversation is written anywhere", s.nothingLeaks)
 	s.run(t, "a reload loses and doubles nothing", s.reload)
-	s.run(t, "Kept's tools are no work in any tool mode", s.toolModes)
 }
 
 // newRecorderStack prepares a gateway that has gates and the command /workers, and does not start it.
