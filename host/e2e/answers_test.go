@@ -4,7 +4,6 @@ import (
 	"net/http"
 	"os"
 	"path/filepath"
-	"regexp"
 	"slices"
 	"strconv"
 	"strings"
@@ -14,10 +13,12 @@ import (
 	"kept/host/testbed"
 )
 
-// sharedGroup is in the main session, with all direct chats.
-const sharedGroup = -5100
+const (
+	sharedGroup = -5100   // is in the main session, with the direct chats
+	loner       = 7005005 // has a session of their own
+)
 
-// setUpAnswers gives the agent a model to fall back on, puts one group in the main session, and has
+// setUpAnswers gives the agent a model to fall back on, gives two chats other sessions, and has
 // OpenClaw log when it steers a message.
 func (s *telegram) setUpAnswers(t *testing.T) {
 	spare := object{
@@ -31,6 +32,9 @@ func (s *telegram) setUpAnswers(t *testing.T) {
 		"bindings": []object{{
 			"agentId": "main", "session": object{"groupScope": "main"},
 			"match": object{"channel": "telegram", "peer": object{"kind": "group", "id": strconv.Itoa(sharedGroup)}},
+		}, {
+			"agentId": "main", "session": object{"dmScope": "per-channel-peer"},
+			"match": object{"channel": "telegram", "peer": object{"kind": "direct", "id": strconv.Itoa(loner)}},
 		}},
 	})
 }
@@ -44,7 +48,7 @@ func (s *telegram) steer(t *testing.T, chat gateway.TelegramChat, first, second 
 	chat.Send("And another.", gateway.Say(second))
 	testbed.Wait(t, "OpenClaw to steer the second message", func() bool {
 		log, _ := os.ReadFile(filepath.Join(s.gw.Home, "gateway.log")) // it may be empty yet
-		return regexp.MustCompile(groupSession(chat) + ` .*reason=active_run_injected`).Match(log)
+		return strings.Contains(string(log), groupSession(chat)+" source=followup-queue-steer")
 	})
 	close(taken)
 	chat.WaitMessage(t, first)
@@ -69,7 +73,7 @@ func (s *telegram) secondAnswerIsLost(t *testing.T) {
 }
 
 func (s *telegram) noticeIsNoAnswer(t *testing.T) {
-	chat := s.ann.In(-5004, 0)
+	chat := s.bot.Direct(loner) // a group gets no such notice
 	s.bot.Refuse("spare answer")
 	chat.Send("Hello.", func(r gateway.Request) gateway.Answer {
 		if !strings.Contains(r.Body, `"model":"spare"`) {
@@ -77,8 +81,8 @@ func (s *telegram) noticeIsNoAnswer(t *testing.T) {
 		}
 		return gateway.Answer{Text: "This is the spare answer."}
 	})
-	s.replyIsUndelivered(t, groupSession(chat))
-	chat.WaitMessage(t, "Model Fallback")
+	s.replyIsUndelivered(t, "agent:main:telegram:direct:"+strconv.Itoa(loner))
+	holds(t, chat.Received()[0], "Model Fallback")
 }
 
 func (s *telegram) replyIsUndelivered(t *testing.T, session string) {
