@@ -15,7 +15,6 @@ import (
 	"kept/ledgerd/internal/core/view"
 	"kept/ledgerd/internal/core/writer"
 	"kept/ledgerd/internal/ledger"
-	"kept/ledgerd/internal/ledger/entry"
 	"kept/ledgerd/internal/serve/report"
 	"kept/ledgerd/internal/stories/ledgertest"
 	"kept/ledgerd/internal/watch/news"
@@ -86,7 +85,7 @@ func (w *world) showStory(s writer.Snapshot, subject string, _ map[string]string
 
 func (w *world) showPromises(s writer.Snapshot, _ string, _ map[string]string) {
 	for c := range s.In(view.All) {
-		if c.Last > w.promisesSeen && c.Origin != entry.FromTurn {
+		if c.Last > w.promisesSeen && !c.Kind().IsTurn() {
 			w.say("%s %s: %s", c.ID, strings.TrimSpace(fmt.Sprint(c.State, " ", c.Status(), c.Cause)), s.Words(c.Task))
 		}
 	}

@@ -181,7 +181,7 @@ func (k *checker) isSound(c *commitment.Commitment) error {
 		return fmt.Errorf("the state and the phase disagree: %+v", c)
 	case !c.Live():
 		k.closed[c.ID] = terms
-		if (c.State == commitment.Fulfilled || c.Origin == entry.FromClaim) != (c.Evidence != nil) {
+		if (c.State == commitment.Fulfilled || c.Kind().ChecksClaim) != (c.Evidence != nil) {
 			return fmt.Errorf("exactly claims and the fulfilled have a verdict: %+v", c)
 		}
 	case c.Obligor == "" || c.Deadline.IsZero():

@@ -10,7 +10,6 @@ import (
 	"kept/host/testbed"
 	"kept/ledgerd/internal/core/view"
 	"kept/ledgerd/internal/core/writer"
-	"kept/ledgerd/internal/ledger/entry"
 	"kept/ledgerd/internal/stories/ledgertest"
 )
 
@@ -109,7 +108,7 @@ stride 4m
 	w.Look(t, func(s writer.Snapshot) {
 		promises, wakes := 0, 0
 		for c := range s.In(view.All) {
-			if c.Origin != entry.FromTurn {
+			if !c.Kind().IsTurn() {
 				promises, wakes = promises+1, wakes+c.Wake.Count
 			}
 		}

@@ -11,7 +11,6 @@ import (
 	"kept/ledgerd/internal/core/commitment"
 	"kept/ledgerd/internal/core/party"
 	"kept/ledgerd/internal/core/view"
-	"kept/ledgerd/internal/ledger/entry"
 	"kept/ledgerd/internal/ledger/store"
 )
 
@@ -102,7 +101,7 @@ func OfWake(s view.State, c *commitment.Commitment) wire.Audience {
 		return wire.Audience{}
 	}
 	a := Of(s, c)
-	if c.Origin == entry.FromBroadcast && !a.Known() { // no person waits, and the answers are the asker's own business
+	if c.Kind().IsBroadcast() && !a.Known() { // no person waits, and the answers are the asker's own business
 		return wire.Audience{}
 	}
 	chat := a.Address()

@@ -5,7 +5,6 @@ import (
 	"kept/ledgerd/internal/core/commitment"
 	"kept/ledgerd/internal/core/party"
 	"kept/ledgerd/internal/core/view"
-	"kept/ledgerd/internal/ledger/entry"
 )
 
 // Viewer is a turn or a chat command, whose answer will be read in some chat.
@@ -46,7 +45,7 @@ func (v Viewer) Shares(s view.State, c *commitment.Commitment) bool {
 	}
 	// One of the two has no address. That is safe within a conversation that serves a single chat. The main
 	// one serves every direct chat, so there the words go only where the operator would read them.
-	offered := c.Origin == entry.FromCommand && v.Conversation == party.Main(v.Agent)
+	offered := c.Kind().Posted && v.Conversation == party.Main(v.Agent)
 	switch {
 	case !c.At(v.Place) && !offered:
 		return false

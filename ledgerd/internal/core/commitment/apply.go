@@ -35,27 +35,20 @@ func (c Commitment) Apply(e *entry.Entry) Commitment {
 func opened(e *entry.Entry) Commitment {
 	c := Commitment{
 		ID: e.Commitment, Obligor: e.Obligor, Requester: e.Requester, Task: e.Text, Origin: e.Origin,
-		State: Open, Phase: Owed, Deadline: e.Deadline, FirstDeadline: e.Deadline, Reminder: e.Reminder,
+		State: Open, Phase: KindOf(e.Origin).Begins, Deadline: e.Deadline, FirstDeadline: e.Deadline, Reminder: e.Reminder,
 		Vague: e.Vague, Untimed: e.Vague, Exact: e.Exact, Evidence: e.Evidence,
 		Conversation: e.Conversation, Gateway: e.Gateway, First: e.Seq, OpenedAt: e.At, OpenedBy: e.Actor,
 		Urgent: e.Urgent, Case: e.Case, Stage: e.Stage, Repeats: e.Again,
 	}
-	switch e.Origin {
-	case entry.FromTurn:
-		c.Phase = InTurn
-	case entry.FromCommand:
+	if c.Kind().AskedOfOthers {
 		c.addAsker(Seat{Place: Place{Agent: e.Requester, Conversation: e.Conversation}, Gateway: e.Gateway})
 		c.moveTo(e.Obligor)
+	}
+	if c.Kind().Posted {
 		c.Channel = e.Post.Channels[0]
 		c.Command = &Command{Channel: c.Channel, MessageSeq: e.Post.MessageSeq}
-	case entry.FromBroadcast:
-		c.addAsker(Seat{Place: Place{Agent: e.Requester, Conversation: e.Conversation}, Gateway: e.Gateway})
-		c.moveTo(e.Obligor)
-		c.Phase = Polling
-	case entry.FromBallot:
-		c.Poll = Poll{For: e.For, Gate: e.Gate, Options: e.Count}
-	default:
 	}
+	c.Poll = Poll{For: e.For, Gate: e.Gate, Options: e.Count}
 	return c
 }
 

@@ -48,11 +48,11 @@ func (w WakeEnded) settleClaim(s *step) error {
 
 // Unmade reports whether c is the claim of a tool call that was only written out. The person still waits for that work.
 func (c *Commitment) Unmade() bool {
-	return c.Origin == entry.FromClaim && effect.Effect(c.Evidence.Claim) == claim.Unmade
+	return c.Kind().ChecksClaim && effect.Effect(c.Evidence.Claim) == claim.Unmade
 }
 
 // MayEndUnsaid reports whether plain words of a wake-up can be kept from the person: that its job had nothing to
 // report, or that its claim was right.
 func (c *Commitment) MayEndUnsaid() bool {
-	return c.Origin == entry.FromClaim && !c.Unmade() || c.Jobs != nil && c.MayHaveNoNews()
+	return c.Kind().ChecksClaim && !c.Unmade() || c.Jobs != nil && c.MayHaveNoNews()
 }

@@ -163,16 +163,6 @@ func (c *Commitment) Ticking() bool {
 	return c.Phase == Owed || c.Phase == Woken
 }
 
-// IsPromise reports whether it is a promise or asked-for work, and not a turn or a device of Kept's.
-func (c *Commitment) IsPromise() bool {
-	return c.Origin != entry.FromTurn && c.Origin != entry.FromClaim && !c.Origin.IsVote()
-}
-
-// hasGrace is false of a claim and a ballot, which end at their deadline with no wake-up for it.
-func (c *Commitment) hasGrace() bool {
-	return c.Origin != entry.FromClaim && c.Origin != entry.FromBallot
-}
-
 // Overdue reports whether it is in its grace period.
 func (c *Commitment) Overdue() bool {
 	return c.Ticking() && !c.Until.IsZero()
@@ -223,7 +213,7 @@ func (c *Commitment) Home() Seat {
 
 // ForAnAgent reports whether the obligor answers to another agent, and not to the audience itself.
 func (c *Commitment) ForAnAgent() bool {
-	return c.Home().Agent != c.Obligor || c.Origin == entry.FromBallot
+	return c.Home().Agent != c.Obligor || c.Kind().IsBallot()
 }
 
 // At reports whether the work is owed or awaited in a place.
@@ -238,7 +228,7 @@ func (c *Commitment) Involves(agent string) bool {
 
 // LastWorker is the last holder that was not the operator, or the asker of a broadcast.
 func (c *Commitment) LastWorker() string {
-	if c.Origin == entry.FromBroadcast {
+	if c.Kind().IsBroadcast() {
 		return c.Requester
 	}
 	if c.Obligor == party.Operator && len(c.Former) > 0 {

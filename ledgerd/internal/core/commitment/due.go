@@ -29,7 +29,7 @@ func (t TimeUp) decide(s *step) error {
 		t.checkTurn(s, unwatched)
 	case c.Phase == Waiting:
 		s.close(s.entry(entry.Cancelled, entry.CauseUnanswered), "")
-	case !c.hasGrace() && c.Ticking():
+	case c.Kind().NoGrace && c.Ticking():
 		t.endUnlessUnderWay(s, unwatched)
 	case c.Phase == Carried && unwatched:
 		s.allowCatchUp(entry.CauseDowntime)
@@ -73,7 +73,7 @@ func (t TimeUp) checkTurn(s *step, unwatched bool) {
 // to its time.
 func (t TimeUp) endUnlessUnderWay(s *step, unwatched bool) {
 	underWay := (t.WakeQueued || t.Turn.Running(s.Now)) && s.Now.Sub(s.c.Wake.Since) < s.TurnTTL
-	if s.c.Origin == entry.FromBallot && s.c.Poll.Gate == "" {
+	if s.c.Kind().IsBallot() && s.c.Poll.Gate == "" {
 		underWay = false
 	}
 	if s.Grace == 0 || !underWay && !unwatched {

@@ -85,8 +85,7 @@ func (w WakeEnded) decide(s *step) error {
 func (w WakeEnded) ending(s *step, reason entry.WakeReason) Ending {
 	c, ending := &s.c, w.Ending
 	judgedAgain := c.Trial.Setbacks > 0 // by a check or a reviewer, so taking the words for a done risks nothing
-	answerIsResult := c.Origin == entry.FromSpeech || c.Origin == entry.FromJob || c.Channel != "" || reason == entry.WakeNew ||
-		judgedAgain
+	answerIsResult := c.Kind().PersonWaits || c.Channel != "" || reason == entry.WakeNew || judgedAgain
 	if ended := c.lastEnded(); reason == entry.WakeJob && ended != nil && ended.State != entry.JobOver {
 		answerIsResult = false // its time has not come
 		if ending == GaveResult && !w.Tagged {
@@ -162,7 +161,7 @@ func (w WakeEnded) settle(s *step, ending Ending) error {
 		s.post(e, w.Note, entry.MsgStatus)
 	default:
 		// A promise with no time to it pages nobody. Other work expires, with an alert, when its grace is over.
-		idle := s.c.Vague && s.c.Origin == entry.FromSpeech && len(s.c.Jobs) == 0 && !s.c.Trial.Began()
+		idle := s.c.Vague && s.c.Kind().ReadFromWords && len(s.c.Jobs) == 0 && !s.c.Trial.Began()
 		if idle && s.c.Channel == "" && s.c.Overdue() && !w.Undelivered {
 			s.close(s.entry(entry.Expired, entry.CauseLapsed), "")
 		}

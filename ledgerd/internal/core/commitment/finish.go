@@ -22,7 +22,7 @@ type Done struct {
 }
 
 func (d Done) decide(s *step) error {
-	if s.c.Origin.IsVote() {
+	if s.c.Kind().Vote {
 		return d.answer(s)
 	}
 	if s.c.State != Expired {
@@ -55,7 +55,7 @@ func (d Done) decide(s *step) error {
 func (d Done) passesNoGate(c *Commitment) bool {
 	reminded := c.Reminder && (d.Cause == entry.CauseAnswer || d.Cause == entry.CauseJob || c.Wake.Turn != "")
 	return d.Cause == entry.CauseOperator ||
-		!c.Trial.Began() && (d.Cause == entry.CauseTurn || c.Origin == entry.FromClaim || reminded)
+		!c.Trial.Began() && (d.Cause == entry.CauseTurn || c.Kind().ChecksClaim || reminded)
 }
 
 // accept records a done that has passed the gates. After expiry it reopens nothing.
@@ -109,7 +109,7 @@ type GiveUp struct {
 
 func (g GiveUp) decide(s *step) error {
 	err := s.c.needWorkable()
-	if s.c.Origin == entry.FromBallot {
+	if s.c.Kind().IsBallot() {
 		err = s.needOwnBallot()
 	}
 	if err != nil {

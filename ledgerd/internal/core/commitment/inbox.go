@@ -12,7 +12,7 @@ func (c *Commitment) Doubted() bool {
 
 // NeedsReview reports whether it ended in a way that a person should see, and they have not dealt with it.
 func (c *Commitment) NeedsReview() bool {
-	return !c.Dismissed && c.Gate == "" && !c.Origin.IsVote() && (c.State == Expired && !c.ResolvedLate || c.Doubted())
+	return !c.Dismissed && c.Gate == "" && !c.Kind().Vote && (c.State == Expired && !c.ResolvedLate || c.Doubted())
 }
 
 // Dismiss is a person's word that closed work is dealt with. Saying it twice is saying it once.

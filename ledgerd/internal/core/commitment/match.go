@@ -44,9 +44,9 @@ func Match(jobs []entry.Job, open []Undertaking, now time.Time) []*Commitment {
 		}
 	}
 	open = slices.DeleteFunc(slices.Clone(open), func(u Undertaking) bool {
-		farOff := u.Origin == entry.FromSpeech && !u.Untimed && u.Deadline.After(now.Add(nearby))
+		farOff := u.Kind().ReadFromWords && !u.Untimed && u.Deadline.After(now.Add(nearby))
 		scheduled := slices.Index(matched, u.Commitment)
-		return u.Reminder || u.Origin == entry.FromClaim || farOff || scheduled >= 0 && jobs[scheduled].Kind == entry.JobScheduled
+		return u.Reminder || u.Kind().ChecksClaim || farOff || scheduled >= 0 && jobs[scheduled].Kind == entry.JobScheduled
 	})
 	if len(open) == 0 {
 		return matched

@@ -41,7 +41,7 @@ func (c *Commitment) Ending() entry.News {
 	switch {
 	case c.ResolvedLate:
 		return entry.NewsDone
-	case c.Origin == entry.FromClaim && c.State != Fulfilled && c.State != Cancelled:
+	case c.Kind().ChecksClaim && c.State != Fulfilled && c.State != Cancelled:
 		return entry.NewsRetracted
 	case c.Case != "" && c.State == Fulfilled && doubted(c.Evidence, c.Cause):
 		return entry.NewsStalled
@@ -97,7 +97,7 @@ func (s *step) tellUnsaid(t TurnOver) {
 		return
 	}
 	audience := s.Audience()
-	nothingToTell := c.Origin == entry.FromClaim && (c.Unsaid.News != entry.NewsRetracted || !audience.Reachable)
+	nothingToTell := c.Kind().ChecksClaim && (c.Unsaid.News != entry.NewsRetracted || !audience.Reachable)
 	if c.Cause == entry.CauseEarlier || c.Cause == entry.CauseNothing || nothingToTell {
 		return
 	}
@@ -120,7 +120,7 @@ func (s *step) tellUnsaid(t TurnOver) {
 // outside any chat reads the ledger.
 func (s *step) tell(news entry.News) {
 	switch audience := s.Audience(); {
-	case s.c.Origin == entry.FromBroadcast && !audience.Waits:
+	case s.c.Kind().IsBroadcast() && !audience.Waits:
 	case audience.Reachable:
 		s.record(s.ownEntry(entry.NoticeRaised, string(news)), "")
 	case !audience.Asked:
@@ -138,7 +138,7 @@ func (s *step) postAndRelay(e *entry.Entry, words string, kind entry.MessageType
 		audience = s.Audience()
 	}
 	ownAct := s.by.Agent == party.Member || s.by.Agent == party.Operator && audience.Owner && e.Cause != entry.CauseApproval
-	needed := (audience.Waits && audience.Addressable || s.c.Origin == entry.FromBroadcast) && !ownAct
+	needed := (audience.Waits && audience.Addressable || s.c.Kind().IsBroadcast()) && !ownAct
 	if needed && s.Wakeable(s.c.Home().Agent) {
 		e.WakeFor, e.Until = entry.WakeRelay, s.Now.Add(s.Grace)
 	}
@@ -168,7 +168,7 @@ func (n NoticeSent) decide(s *step) error {
 }
 
 func (s *step) undelivered() {
-	if s.c.Origin == entry.FromClaim {
+	if s.c.Kind().ChecksClaim {
 		return
 	}
 	e := s.ownEntry(entry.AlertRaised, "")

@@ -29,7 +29,7 @@ func (x Excerpt) decide(s *step) error {
 
 // Name is what a person knows the commitment by. A turn's own task says only which tool it called.
 func (c *Commitment) Name() entry.Ref {
-	if c.Origin == entry.FromTurn {
+	if c.Kind().IsTurn() {
 		return cmp.Or(c.Request, c.Task)
 	}
 	return c.Task

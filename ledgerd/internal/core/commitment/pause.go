@@ -17,7 +17,7 @@ const afterPause = 24 * time.Hour
 
 // waitOutPause puts off whatever the watchdog would now do. Work falls overdue as ever, so that its wake-up is wanted.
 func (t TimeUp) waitOutPause(s *step) {
-	if s.c.Ticking() && !s.c.Overdue() && s.c.hasGrace() {
+	if s.c.Ticking() && !s.c.Overdue() && !s.c.Kind().NoGrace {
 		t.markOverdue(s, false)
 	}
 	s.recordTimer(entry.Paused, s.Pause.Until.Add(s.Grace))
@@ -42,7 +42,7 @@ func (PauseOver) decide(s *step) error {
 func (s *step) recordTimer(kind entry.Kind, until time.Time) {
 	e := s.ownEntry(kind, "")
 	switch c := &s.c; {
-	case c.Phase == InTurn || !c.hasGrace() && c.Ticking():
+	case c.Phase == InTurn || c.Kind().NoGrace && c.Ticking():
 		e.Deadline = until
 	case c.Overdue() || c.Relaying() || c.Phase == Waiting:
 		e.Until = until

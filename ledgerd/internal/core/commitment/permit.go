@@ -32,7 +32,7 @@ func (c *Commitment) needLive() error {
 
 // needWorkable refuses a commitment that has ended, or whose done waits at a gate.
 func (c *Commitment) needWorkable() error {
-	if c.Origin.IsVote() && c.Live() {
+	if c.Kind().Vote && c.Live() {
 		return errVote(c)
 	}
 	if c.Phase == Held {

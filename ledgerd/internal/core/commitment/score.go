@@ -27,7 +27,7 @@ type Score struct {
 // a turn's work unless it outlasted the turn, and what a person finished or withdrew counts for no agent.
 func (c *Commitment) Counts() bool {
 	byPerson := c.Cause == entry.CauseOperator || c.Cause == entry.CauseMember || c.Obligor == party.Operator
-	return !c.Score.DueBy.IsZero() && !byPerson && c.Origin != entry.FromClaim && !c.Origin.IsVote()
+	return !c.Score.DueBy.IsZero() && !byPerson && (c.Kind().Promise || c.Kind().IsTurn())
 }
 
 // KeptAfterWake reports whether the work was done only once its agent had been woken for it.
@@ -59,12 +59,12 @@ func (c *Commitment) applyScore(before *Commitment, e *entry.Entry) {
 		if !s.Late {
 			s.DueBy, s.Prompted = c.Deadline, false
 		}
-	case before.Vague && !c.Vague && c.Origin == entry.FromSpeech, (e.Kind == entry.Linked || e.Kind == entry.WakeHeld) && !e.Deadline.IsZero():
+	case before.Vague && !c.Vague && c.Kind().ReadFromWords, (e.Kind == entry.Linked || e.Kind == entry.WakeHeld) && !e.Deadline.IsZero():
 		s.DueBy = c.Deadline // the first time that anybody named, that of its job, or the end of a hold
 	default:
 		c.excuse(e)
 	}
-	if before.Live() && !c.Live() && !c.Counts() && (c.State != Expired || !c.hasGrace()) {
+	if before.Live() && !c.Live() && !c.Counts() && (c.State != Expired || c.Kind().NoGrace) {
 		s.Late = false
 	}
 }

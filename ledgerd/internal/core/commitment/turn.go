@@ -139,14 +139,15 @@ const MaxPerTurn = 200
 // Note records what the turn did to a commitment, and reports whether that is news.
 func (t *Turn) Note(e *entry.Entry) bool {
 	var list *[]string
+	opens, kind := e.Kind == entry.Opened, KindOf(e.Origin)
 	switch {
-	case e.Kind == entry.Adopted, e.Kind == entry.Acknowledged, e.Kind == entry.Opened && e.Origin == entry.FromSelf:
-		list = &t.Committed
-	case e.Kind == entry.Opened && (e.Origin == entry.FromCommand || e.Origin == entry.FromBroadcast),
+	case opens && kind.AskedOfOthers,
 		slices.Contains([]entry.Kind{entry.Checkpointed, entry.Blocked, entry.Escalated, entry.Delegated, entry.GateOpened, entry.Waiting}, e.Kind):
 		list = &t.Continued
-	case e.Kind == entry.Opened && e.Origin == entry.FromSpeech:
+	case opens && kind.ReadFromWords:
 		list = &t.Promised
+	case e.Kind == entry.Adopted, e.Kind == entry.Acknowledged, opens && kind.Promise && !kind.PersonWaits:
+		list = &t.Committed
 	case e.Kind == entry.Resumed:
 		list = &t.Answered
 	case t.Outcome == "" && closings[e.Kind] != "":

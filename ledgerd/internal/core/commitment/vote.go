@@ -121,7 +121,7 @@ func (s *step) needOwnBallot() error {
 
 // answer takes a done on a ballot for its answer, if words will do.
 func (d Done) answer(s *step) error {
-	if s.c.Origin == entry.FromBroadcast || s.by.Agent != s.c.Obligor {
+	if s.c.Kind().IsBroadcast() || s.by.Agent != s.c.Obligor {
 		return errVote(&s.c)
 	}
 	if s.c.Poll.NeedsChoice() {

@@ -2,6 +2,7 @@ package commitment
 
 import (
 	"cmp"
+	"slices"
 	"time"
 
 	"kept/ledgerd/internal/core/party"
@@ -123,7 +124,7 @@ func (s *step) dropWake(cause string, again entry.WakeReason) {
 	s.record(e, "")
 }
 
-// SendWake gives a gateway the wake-up that the commitment wants, if the budgets allow.
+// SendWake gives a gateway the wake-up that the commitment wants, unless one of the [wakeStages] holds it back.
 type SendWake struct {
 	ID string
 	To Seat
@@ -137,26 +138,13 @@ func (w SendWake) decide(s *step) error {
 	if s.c.Wake.ID != "" { // its turn's end was never recorded
 		s.dropWake(entry.CauseSilence, "")
 	}
-	if s.holdsWake() {
+	if slices.ContainsFunc(wakeStages, func(holdsBack wakeStage) bool { return holdsBack(s, w) }) {
 		return nil
 	}
-	if w.Affordable && (s.c.Wake.Spent < MaxWakes || reason == entry.WakeRelay) {
-		e := s.ownEntry(entry.WakeSent, string(reason))
-		e.Wake, e.Day = w.ID, w.Day
-		e.Obligor, e.Gateway, e.Conversation = w.To.Agent, w.To.Gateway, w.To.Conversation
-		s.record(e, "")
-		return nil
-	}
-	s.record(s.ownEntry(entry.WakeWithheld, ""), "")
-	switch {
-	case reason == entry.WakeChallenge:
-		s.leaveUnsettled()
-	case reason == entry.WakeRelay:
-		s.tell(s.c.Ending())
-	case reason == entry.WakeVote: // its silence will be counted
-	case reason != entry.WakeDue && !s.c.Alerted: // what is due will expire, and alert, by itself
-		s.alert(entry.AlertUnwoken)
-	}
+	e := s.ownEntry(entry.WakeSent, string(reason))
+	e.Wake, e.Day = w.ID, w.Day
+	e.Obligor, e.Gateway, e.Conversation = w.To.Agent, w.To.Gateway, w.To.Conversation
+	s.record(e, "")
 	return nil
 }
 

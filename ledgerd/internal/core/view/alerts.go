@@ -91,9 +91,9 @@ func (s State) applyToAlerts(e *entry.Entry) {
 func (s State) noteClosing(c *commitment.Commitment) {
 	var topic string
 	switch {
-	case c.Origin == entry.FromClaim && c.State == commitment.Expired:
+	case c.Kind().ChecksClaim && c.State == commitment.Expired:
 		topic = TopicUnsettled
-	case c.Origin == entry.FromClaim || c.Origin.IsVote():
+	case c.Kind().ChecksClaim || c.Kind().Vote:
 		return
 	case c.Doubted():
 		topic = TopicDoubtful

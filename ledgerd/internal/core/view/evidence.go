@@ -21,11 +21,11 @@ func (s State) applyToEvidence(e *entry.Entry) {
 	key := store.Key(e.Commitment, t.ID)
 	switch e.Kind {
 	case entry.Opened, entry.Adopted, entry.Acknowledged:
-		switch {
-		case e.Origin == entry.FromCommand || e.Origin == entry.FromBroadcast: // asking for work is no part of doing it
-		case e.Origin == entry.FromClaim: // the challenge is judged on what it does itself
+		switch kind := commitment.KindOf(e.Origin); {
+		case kind.AskedOfOthers: // asking for work is no part of doing it
+		case kind.ChecksClaim: // the challenge is judged on what it does itself
 			s.Tx.Put(store.Evidence, key, commitment.EvidenceTurn{Aside: true})
-		case e.Origin == entry.FromTurn:
+		case kind.IsTurn():
 			s.Tx.Put(store.Evidence, key, commitment.EvidenceTurn{})
 		case e.Kind == entry.Adopted || s.Tx.Raw(store.Evidence, key) == nil:
 			s.Tx.Put(store.Evidence, key, commitment.EvidenceTurn{Before: t.Work, Since: e.Seq})

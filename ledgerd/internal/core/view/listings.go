@@ -89,7 +89,7 @@ func listings(c *commitment.Commitment) []listing {
 		}
 	}
 	add(c.Live(), Live, opened)
-	add(c.Origin != entry.FromTurn, Promises, opened)
+	add(!c.Kind().IsTurn(), Promises, opened)
 	add(c.Paused, Paused, opened)
 	if !c.CheckAt.IsZero() {
 		add(true, Timers, stamp(c.CheckAt)+opened)
@@ -109,7 +109,7 @@ func listings(c *commitment.Commitment) []listing {
 		seat := c.WakeSeat()
 		add(true, ToWake, store.Key(seat.Agent, seat.Gateway, seat.Conversation, opened))
 	}
-	if c.Origin == entry.FromBallot { // which is only its wake-up's business
+	if c.Kind().IsBallot() { // which is only its wake-up's business
 		add(c.Live(), BallotsOf(c.Obligor), opened)
 		add(!c.Live(), ClosedAs(c.State), opened)
 		return in
@@ -117,9 +117,9 @@ func listings(c *commitment.Commitment) []listing {
 	if !c.Live() {
 		add(true, ClosedAs(c.State), opened)
 		add(c.NeedsReview(), Review, opened)
-		add(c.Origin != entry.FromTurn || c.State == commitment.Expired || c.Doubted(), Ended, stamp(c.ClosedAt)+opened)
-		add(c.State == commitment.Expired && !c.ResolvedLate && c.Origin != entry.FromClaim, LapsedBy(c.Obligor), opened)
-		if c.Evidence != nil && c.Origin != entry.FromBroadcast {
+		add(!c.Kind().IsTurn() || c.State == commitment.Expired || c.Doubted(), Ended, stamp(c.ClosedAt)+opened)
+		add(c.State == commitment.Expired && !c.ResolvedLate && !c.Kind().ChecksClaim, LapsedBy(c.Obligor), opened)
+		if c.Evidence != nil && !c.Kind().IsBroadcast() {
 			add(true, Judged(c.Evidence.Verdict), opened)
 		}
 		return in
@@ -129,7 +129,7 @@ func listings(c *commitment.Commitment) []listing {
 	if c.Urgent {
 		rank = "0"
 	}
-	owed := party.IsAgent(c.Obligor) && c.Origin != entry.FromClaim // a claim is only its challenge's business
+	owed := party.IsAgent(c.Obligor) && !c.Kind().ChecksClaim // a claim is only its challenge's business
 	add(owed, OwedBy(c.Obligor), due)
 	add(owed, OwedIn(c.Seat().Place), due)
 	add(party.IsAgent(c.OpenedBy), OpenedBy(c.OpenedBy), opened)

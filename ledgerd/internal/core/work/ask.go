@@ -42,7 +42,7 @@ func askAgain(tx *writer.Tx, order Order) (*commitment.Commitment, error) {
 		return nil, err
 	}
 	// The task of a turn names only a tool, and that of a claim is a report.
-	if text := tx.Text(earlier.Task); text != nil && earlier.IsPromise() {
+	if text := tx.Text(earlier.Task); text != nil && earlier.Kind().Promise {
 		order.Text = cmp.Or(strings.TrimSpace(order.Text), text.Words)
 	}
 	order.To = cmp.Or(party.Fold(order.To), earlier.LastWorker())

@@ -6,9 +6,6 @@ import (
 	"slices"
 	"strings"
 
-	"github.com/google/uuid"
-
-	"kept/ledgerd/internal/core/audience"
 	"kept/ledgerd/internal/core/commitment"
 	"kept/ledgerd/internal/core/party"
 	"kept/ledgerd/internal/core/refusal"
@@ -37,7 +34,7 @@ func Broadcast(tx *writer.Tx, by Caller, q Question) (*commitment.Commitment, er
 	if err != nil {
 		return nil, err
 	}
-	e := by.Entry(entry.Opened, uuid.NewString())
+	e := by.Entry(entry.Opened, "")
 	if e.Deadline, err = deadlineOr(tx.Snapshot, q.Due, tx.Config.TTL); err != nil {
 		return nil, err
 	}
@@ -46,8 +43,7 @@ func Broadcast(tx *writer.Tx, by Caller, q Question) (*commitment.Commitment, er
 	}
 	e.Origin, e.Obligor, e.Requester, e.Conversation = entry.FromBroadcast, party.Watchdog, by.Agent, by.Place().Conversation
 	e.Text = tx.Keep(q.Message)
-	audience.Copy(tx.State, by.Turn, e.Commitment)
-	return act(tx, by, tx.Append(e).Commitment, commitment.Broadcast{To: to, Options: q.Options})
+	return act(tx, by, Open(tx, e, by.Turn), commitment.Broadcast{To: to, Options: q.Options})
 }
 
 // voters leaves out the asker, whom a model that writes to everybody will name too.
@@ -106,7 +102,7 @@ type Answer struct {
 // Count returns the result of c's ballots so far.
 func Count(s writer.Snapshot, c *commitment.Commitment) Result {
 	r := Result{Tally: map[string]int{}, Silent: []string{}, options: optionsOf(s, c)}
-	if c.Origin != entry.FromBroadcast {
+	if !c.Kind().IsBroadcast() {
 		r.options = []string{entry.Approve, entry.Reject}
 	}
 	for _, option := range r.options {
@@ -120,7 +116,7 @@ func Count(s writer.Snapshot, c *commitment.Commitment) Result {
 			continue
 		case b.Choice > 0:
 			answer.Choice = r.options[b.Choice-1]
-		case c.Origin != entry.FromBroadcast:
+		case !c.Kind().IsBroadcast():
 			answer.Choice = b.Cause
 		}
 		if answer.Choice != "" {

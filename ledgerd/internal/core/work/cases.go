@@ -7,7 +7,6 @@ import (
 
 	"github.com/google/uuid"
 
-	"kept/ledgerd/internal/core/audience"
 	"kept/ledgerd/internal/core/commitment"
 	"kept/ledgerd/internal/core/party"
 	"kept/ledgerd/internal/core/refusal"
@@ -56,8 +55,7 @@ func openStage(tx *writer.Tx, by Caller, k *view.Case) {
 	e := by.Entry(entry.Opened, "")
 	e.Case, e.Stage, e.Obligor, e.Text = k.ID, k.Stage+1, stage.Holder, k.Description
 	e.Deadline = tx.Now.Add(time.Duration(stage.AllowMs) * time.Millisecond)
-	c := command(tx, commitment.Place{Agent: k.Requester, Conversation: k.Conversation}, e)
-	audience.Copy(tx.State, cmp.Or(k.Item, by.Turn), c.ID)
+	command(tx, commitment.Place{Agent: k.Requester, Conversation: k.Conversation}, e, cmp.Or(k.Item, by.Turn))
 }
 
 // advance follows the entry that closed a stage.
@@ -97,7 +95,5 @@ func resumeCase(tx *writer.Tx, stage *commitment.Commitment, item Item) (*commit
 	record(tx, stage, resumed)
 
 	e.Case, e.Stage, e.Gateway = k.ID, k.Stage, stage.Home().Gateway
-	c := command(tx, commitment.Place{Agent: k.Requester, Conversation: k.Conversation}, e)
-	audience.Copy(tx.State, stage.ID, c.ID)
-	return c, nil
+	return command(tx, commitment.Place{Agent: k.Requester, Conversation: k.Conversation}, e, stage.ID), nil
 }

@@ -6,9 +6,6 @@ import (
 	"strings"
 	"time"
 
-	"github.com/google/uuid"
-
-	"kept/ledgerd/internal/core/audience"
 	"kept/ledgerd/internal/core/commitment"
 	"kept/ledgerd/internal/core/party"
 	"kept/ledgerd/internal/core/refusal"
@@ -27,14 +24,13 @@ func Commit(tx *writer.Tx, by Caller, task, due string) (*commitment.Commitment,
 	if err := withinLimits(tx.Snapshot, by); err != nil {
 		return nil, err
 	}
-	e := by.Entry(entry.Opened, uuid.NewString())
+	e := by.Entry(entry.Opened, "")
 	if own := tx.Commitment(by.Turn); own != nil && own.Phase == commitment.InTurn {
 		e.Kind, e.Commitment = entry.Adopted, own.ID
 	}
 	e.Origin, e.Obligor, e.Requester, e.Conversation = entry.FromSelf, by.Agent, by.Agent, by.Place().Conversation
 	e.Text, e.Deadline, e.Vague = tx.Keep(task), deadline, due == ""
-	audience.Copy(tx.State, by.Turn, e.Commitment)
-	return tx.Append(e).Commitment, nil
+	return Open(tx, e, by.Turn), nil
 }
 
 func deadlineOr(s writer.Snapshot, due string, allow time.Duration) (time.Time, error) {
@@ -114,7 +110,5 @@ func OpenTurn(tx *writer.Tx, t *commitment.Turn, name string) *commitment.Commit
 	e := InTurn(t).Entry(entry.Opened, t.ID)
 	e.Origin, e.Obligor, e.Requester, e.Deadline = entry.FromTurn, t.Agent, party.Trigger(trigger), t.AliveUntil
 	e.Text = tx.Keep(trigger + " turn: " + name)
-	c := new(commitment.Commitment)
-	record(tx, c, e)
-	return c
+	return Open(tx, e, "") // it shares its id, and so its audience, with the turn
 }

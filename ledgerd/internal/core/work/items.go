@@ -5,9 +5,6 @@ import (
 	"strings"
 	"time"
 
-	"github.com/google/uuid"
-
-	"kept/ledgerd/internal/core/audience"
 	"kept/ledgerd/internal/core/commitment"
 	"kept/ledgerd/internal/core/party"
 	"kept/ledgerd/internal/core/refusal"
@@ -33,9 +30,7 @@ func Request(tx *writer.Tx, by Caller, item Item) (*commitment.Commitment, error
 	if err != nil {
 		return nil, err
 	}
-	c := command(tx, by.Place(), e)
-	audience.Copy(tx.State, by.Turn, c.ID)
-	return c, nil
+	return command(tx, by.Place(), e, by.Turn), nil
 }
 
 // entry begins the entry that opens the item. allow is the time that an agent gets unless the item says.
@@ -66,17 +61,10 @@ func (item Item) entry(tx *writer.Tx, by Caller, allow time.Duration) (*entry.En
 	return e, nil
 }
 
-// command completes and appends the entry that opens a COMMAND's commitment.
-func command(tx *writer.Tx, requester commitment.Place, e *entry.Entry) *commitment.Commitment {
-	e.Commitment, e.Origin = uuid.NewString(), entry.FromCommand
-	e.Requester, e.Conversation = requester.Agent, requester.Conversation
-	if AgentToWake(tx.Snapshot, e.Obligor) != "" {
-		e.WakeFor = entry.WakeNew
-	}
-	e.Post = &entry.Post{
-		Type: entry.MsgCommand, MessageSeq: tx.MessageSeq() + 1, Channels: []string{party.Channel(e.Obligor)},
-	}
-	return tx.Append(e).Commitment
+// command opens work that requester asks of another.
+func command(tx *writer.Tx, requester commitment.Place, e *entry.Entry, arisesFrom string) *commitment.Commitment {
+	e.Origin, e.Requester, e.Conversation = entry.FromCommand, requester.Agent, requester.Conversation
+	return Open(tx, e, arisesFrom)
 }
 
 func findQueue(c *config.Config, name string) (*config.Queue, error) {

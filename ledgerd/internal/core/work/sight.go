@@ -28,7 +28,7 @@ func (by Caller) MayOverhear(s writer.Snapshot, c *commitment.Commitment) bool {
 	case by.Unplaced(s):
 		// A turn's model may have made this name up, and a turn in another chat the same one. What was given to the
 		// name is an outside agent's work, which it must read to do.
-		return c.Requester != by.Agent && (c.Origin == entry.FromCommand || c.ForAnAgent())
+		return c.Requester != by.Agent && (c.Kind().Posted || c.ForAnAgent())
 	}
 	return true
 }

@@ -20,7 +20,7 @@ func followVotes(tx *writer.Tx, c *commitment.Commitment, e *entry.Entry, wasLiv
 	switch {
 	case e.Kind == entry.VoteAsked:
 		openBallot(tx, c, e)
-	case c.Origin == entry.FromBallot && wasLive && !c.Live() && e.Cause != entry.CauseUnneeded:
+	case c.Kind().IsBallot() && wasLive && !c.Live() && e.Cause != entry.CauseUnneeded:
 		asked := tx.Commitment(c.Poll.For)
 		Observe(tx, Watchdog, asked, commitment.BallotClosed{Agent: c.Obligor, Closing: e, Words: tx.Words(e.Text)})
 		if asked.Phase == commitment.Polling && !slices.ContainsFunc(asked.Ballots, commitment.Ballot.Awaited) {
@@ -41,13 +41,10 @@ func openBallot(tx *writer.Tx, about *commitment.Commitment, asked *entry.Entry)
 	e.Origin, e.Obligor, e.Conversation = entry.FromBallot, asked.Obligor, party.Main(asked.Obligor)
 	e.Requester, e.Text, e.Deadline = about.Obligor, about.Task, asked.Until
 	e.For, e.Gate, e.Count = about.ID, asked.Gate, len(about.Options)
-	if about.Origin == entry.FromBroadcast {
+	if about.Kind().IsBroadcast() {
 		e.Requester = about.Requester
 	}
-	if AgentToWake(tx.Snapshot, e.Obligor) != "" {
-		e.WakeFor = entry.WakeVote
-	}
-	tx.Append(e)
+	Open(tx, e, "")
 }
 
 // Vote gives the caller's answer. id may name its ballot, or the commitment, gate or broadcast that this is about.
@@ -112,7 +109,7 @@ func ballotOf(s writer.Snapshot, by Caller, id string) (*commitment.Commitment, 
 	if t := s.Turn(by.Turn); t != nil && t.Wake != "" && len(WokenFor(s, t)) == 0 {
 		return nil, refusal.New(refusal.AlreadyClosed, "what you were woken for no longer needs you; there is nothing more to do")
 	}
-	if ids := WokenFor(s, s.Turn(by.Turn)); len(ids) == 1 && s.Commitment(ids[0]).Origin == entry.FromBallot {
+	if ids := WokenFor(s, s.Turn(by.Turn)); len(ids) == 1 && s.Commitment(ids[0]).Kind().IsBallot() {
 		woken = s.Commitment(ids[0])
 	}
 	if id == "" {
@@ -135,7 +132,7 @@ func ballotOf(s writer.Snapshot, by Caller, id string) (*commitment.Commitment, 
 	about := s.Commitment(cmp.Or(c.Poll.For, c.ID))
 	own := slices.IndexFunc(about.Ballots, func(b commitment.Ballot) bool { return b.Agent == by.Agent })
 	switch {
-	case c.Origin == entry.FromBallot && c.Obligor == by.Agent:
+	case c.Kind().IsBallot() && c.Obligor == by.Agent:
 		return c, nil
 	case woken != nil && woken.Poll.For == about.ID: // its vote is on the report that it was shown, and on no later one
 		return woken, nil

@@ -38,7 +38,7 @@ func AudienceOf(s writer.Snapshot, c *commitment.Commitment) commitment.Audience
 		Asked: c.Requester == party.Operator, Owner: a.Address().Owner, Spoken: a.Spoken, WroteAt: a.WroteAt,
 		Addressable: roster.Gateway(s.State, c.Home().Gateway).Addresses(),
 	}
-	facts.Waits = a.Known() || facts.Asked || c.Origin == entry.FromSpeech || c.Origin == entry.FromJob
+	facts.Waits = a.Known() || facts.Asked || c.Kind().PersonWaits
 	facts.Reachable = facts.Addressable
 	if !a.Known() {
 		facts.Reachable = slices.ContainsFunc(roster.Producers(s.State), roster.Producer.ReachesOperator)

@@ -4,8 +4,6 @@ import (
 	"cmp"
 	"slices"
 
-	"github.com/google/uuid"
-
 	"kept/guest/wire"
 	"kept/ledgerd/internal/core/audience"
 	"kept/ledgerd/internal/core/commitment"
@@ -115,15 +113,16 @@ func (in *batch) openForJob(t *commitment.Turn, j *job.Job) *commitment.Commitme
 		return nil
 	}
 	e := &entry.Entry{
-		Kind: entry.Opened, Commitment: uuid.NewString(), Origin: entry.FromJob, Obligor: j.Agent, Requester: requester,
+		Kind: entry.Opened, Origin: entry.FromJob, Obligor: j.Agent, Requester: requester,
 		Actor: j.Agent, Identity: entry.ByGateway, Gateway: in.gateway, Conversation: conversation,
 		Deadline: j.At, Vague: true, Text: in.Keep(cmp.Or(words.Name, "a scheduled job")),
 	}
 	if t != nil {
 		e.Turn = t.ID
 	}
-	audience.Set(in.State, e.Commitment, audience.Audience{Chat: chat})
-	return in.Append(e).Commitment
+	c := work.Open(in.Tx, e, "")
+	audience.Set(in.State, c.ID, audience.Audience{Chat: chat})
+	return c
 }
 
 // followJobs links the jobs that the turn leaves behind to what it has undertaken.

@@ -5,8 +5,6 @@ import (
 	"slices"
 	"time"
 
-	"github.com/google/uuid"
-
 	"kept/guest/promise"
 	"kept/guest/wire"
 	"kept/ledgerd/internal/core/audience"
@@ -116,12 +114,11 @@ func (end ended) addTasks(tasks []commitment.Task, fresh bool, more ...*commitme
 }
 
 func (end ended) openSpoken(p commitment.Promise) *commitment.Commitment {
-	e := end.by.Entry(entry.Opened, uuid.NewString())
+	e := end.by.Entry(entry.Opened, "")
 	e.Origin, e.Obligor, e.Requester = entry.FromSpeech, end.turn.Agent, party.Trigger(wire.TriggerUser)
 	e.Deadline, e.Vague, e.Reminder, e.Exact = p.Due, p.Vague, p.Reminder, p.Exact
 	e.Text = end.Keep(cmp.Or(p.Sentence, "a promise made in an incognito session"))
-	audience.Copy(end.State, end.turn.ID, e.Commitment)
-	c := end.Append(e).Commitment
+	c := work.Open(end.Tx, e, end.turn.ID)
 	work.Observe(end.Tx, end.by, c, commitment.Excerpt{Of: entry.CauseRequest, Words: end.event.Request})
 	return c
 }

@@ -4,11 +4,8 @@ import (
 	"slices"
 	"time"
 
-	"github.com/google/uuid"
-
 	"kept/guest/claim"
 	"kept/guest/wire"
-	"kept/ledgerd/internal/core/audience"
 	"kept/ledgerd/internal/core/commitment"
 	"kept/ledgerd/internal/core/party"
 	"kept/ledgerd/internal/core/work"
@@ -107,7 +104,7 @@ func (end ended) judge(claims []claim.Claim) (*entry.Evidence, *claim.Claim) {
 	}
 	for _, id := range slices.Concat(end.woken, end.turn.Closed, end.turn.Continued) {
 		c := end.Commitment(id)
-		judgedAlready := c.Origin == entry.FromClaim || c.Origin == entry.FromBallot || c.Trial.HasJudges()
+		judgedAlready := c.Kind().ChecksClaim || c.Kind().IsBallot() || c.Trial.HasJudges()
 		if _, stillWanting := work.Judge(end.Snapshot, end.by, c, claims); stillWanting == nil || judgedAlready {
 			return &evidence, nil
 		}
@@ -118,14 +115,10 @@ func (end ended) judge(claims []claim.Claim) (*entry.Evidence, *claim.Claim) {
 
 // challenge opens a commitment for a claim that was found wanting, and has its agent woken to check it.
 func (end ended) challenge(wanting *claim.Claim, evidence *entry.Evidence) {
-	e := end.by.Entry(entry.Opened, uuid.NewString())
+	e := end.by.Entry(entry.Opened, "")
 	e.Origin, e.Obligor, e.Requester = entry.FromClaim, end.turn.Agent, party.Watchdog
 	e.Text, e.Evidence, e.Deadline = end.Keep(wanting.Sentence), evidence, end.Now.Add(max(end.Config.Grace, time.Minute))
-	if work.AgentToWake(end.Snapshot, e.Obligor) != "" && work.HasRoom(end.Snapshot, e.Obligor) {
-		e.WakeFor = entry.WakeChallenge
-	}
-	audience.Copy(end.State, end.turn.ID, e.Commitment)
-	if c := end.Append(e).Commitment; e.WakeFor == "" {
+	if c := work.Open(end.Tx, e, end.turn.ID); e.WakeFor == "" {
 		work.Observe(end.Tx, work.Watchdog, c, commitment.Unchallenged{})
 	}
 }

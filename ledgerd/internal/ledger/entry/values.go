@@ -67,11 +67,6 @@ const (
 	FromBallot    Origin = "ballot"    // one agent's review, or its answer to a broadcast
 )
 
-// IsVote reports whether it is a broadcast or a ballot. Those are no promises: they are not scored, and page nobody.
-func (o Origin) IsVote() bool {
-	return o == FromBroadcast || o == FromBallot
-}
-
 // Verdict is what the recorder saw of the work behind a done.
 type Verdict string
 

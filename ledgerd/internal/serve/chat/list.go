@@ -11,7 +11,6 @@ import (
 	"kept/ledgerd/internal/core/roster"
 	"kept/ledgerd/internal/core/view"
 	"kept/ledgerd/internal/core/writer"
-	"kept/ledgerd/internal/ledger/entry"
 	"kept/ledgerd/internal/text/display"
 )
 
@@ -55,7 +54,7 @@ func (from sender) open(s writer.Snapshot) (open []*commitment.Commitment) {
 			listed := slices.ContainsFunc(open, func(other *commitment.Commitment) bool { return other.ID == c.ID })
 			needsSomething := c.Gate != "" || c.Live() && c.Phase != commitment.InTurn || c.NeedsReview()
 			s.Isolate(c.ID, func() {
-				if !listed && needsSomething && c.Origin != entry.FromBallot && from.reaches(s, c) && from.MaySee(s.State, c) {
+				if !listed && needsSomething && !c.Kind().IsBallot() && from.reaches(s, c) && from.MaySee(s.State, c) {
 					open = append(open, c)
 				}
 			})

@@ -89,7 +89,7 @@ func Of(s writer.Snapshot, c *commitment.Commitment) Commitment {
 		NoteBy: c.NoteBy, Request: s.Words(c.Request), Reply: s.Words(c.Reply), First: c.First,
 		NeedsReview: c.NeedsReview(), Dismissed: c.Dismissed, Repeats: c.Repeats, RepeatedBy: c.RepeatedBy,
 	}
-	if c.Origin.IsVote() {
+	if c.Kind().Vote {
 		r.For, r.Evidence = c.Poll.For, nil
 	}
 	if r.Evidence != nil {

@@ -48,7 +48,6 @@ var (
 	liveStates   = []string{"open", "acknowledged", "blocked", "denied", "unacknowledged", "job"}
 	urgentStates = []string{"overdue", "checking", "gated", "escalated", "waiting"}
 	closedStates = []string{"fulfilled", "declined", "failed", "cancelled", "expired"}
-	origins      = []string{"turn", "self", "command", "spoken", "job", "claim", "broadcast", "ballot"}
 	verdicts     = []string{"backed", "doubtful", "unbacked", "unknown"}
 )
 
@@ -116,13 +115,13 @@ func (f Filter) check() error {
 	return cmp.Or(
 		oneOf(f.State, "a state", slices.Concat(liveStates, urgentStates, closedStates, []string{Review})...),
 		oneOf(f.Verdict, "a verdict", verdicts...),
-		oneOf(f.Origin, "an origin", origins...),
+		oneOf(f.Origin, "an origin", commitment.Origins()...),
 	)
 }
 
 // narrowest is a short list that holds all that f chooses.
 func (f Filter) narrowest() view.List {
-	onlyPromises := f.NoTurns || f.Origin != "" && f.Origin != string(entry.FromTurn)
+	onlyPromises := f.NoTurns || f.Origin != "" && !commitment.KindOf(entry.Origin(f.Origin)).IsTurn()
 	switch {
 	case f.State == Review:
 		return view.Review
@@ -146,6 +145,6 @@ func (f Filter) chooses(c *commitment.Commitment) bool {
 	return (f.Agent == "" || c.Obligor == f.Agent) &&
 		(f.State == "" || f.State == Review || strings.EqualFold(string(c.State), f.State) || c.Status() == f.State) &&
 		(f.Verdict == "" || !c.Live() && c.Evidence != nil && string(c.Evidence.Verdict) == f.Verdict) &&
-		(f.Origin == "" || string(c.Origin) == f.Origin) && (!f.NoTurns || c.Origin != entry.FromTurn) &&
+		(f.Origin == "" || string(c.Origin) == f.Origin) && (!f.NoTurns || !c.Kind().IsTurn()) &&
 		(f.Until.IsZero() || !c.OpenedAt.After(f.Until))
 }

@@ -9,7 +9,6 @@ import (
 	"kept/ledgerd/internal/core/view"
 	"kept/ledgerd/internal/core/work"
 	"kept/ledgerd/internal/core/writer"
-	"kept/ledgerd/internal/ledger/entry"
 )
 
 // maxReminders is how many times one line in a chat names.
@@ -49,7 +48,7 @@ func reminders(s writer.Snapshot, v audience.Viewer, turn string) (times []time.
 
 // wakesOnTime reports whether c is due at a stated time, rests on no job, and will not be held back then.
 func wakesOnTime(s writer.Snapshot, c *commitment.Commitment) bool {
-	stated := !c.Vague && (c.Exact || c.Origin != entry.FromSpeech)
+	stated := !c.Vague && (c.Exact || !c.Kind().ReadFromWords)
 	if !stated || !c.Ticking() || len(c.Jobs) > 0 || work.AgentToWake(s, c.Obligor) == "" {
 		return false
 	}

@@ -6,22 +6,12 @@ import (
 	"strings"
 	"time"
 
+	"kept/ledgerd/internal/core/commitment"
 	"kept/ledgerd/internal/core/party"
 	"kept/ledgerd/internal/ledger/entry"
 	"kept/ledgerd/internal/text/display"
 	"kept/ledgerd/internal/watch/news"
 )
-
-var openings = map[entry.Origin]string{
-	entry.FromTurn:      "{actor} began work in a turn",
-	entry.FromSelf:      "{actor} committed, due {due}",
-	entry.FromCommand:   "{actor} asked {obligor}, due {due}",
-	entry.FromClaim:     "{actor} made a claim that is {verdict}",
-	entry.FromJob:       "{actor} set a job that is to deliver {due}",
-	entry.FromSpeech:    "{actor} promised in a reply, due {due}",
-	entry.FromBroadcast: "{actor} put a question to other agents, due {due}",
-	entry.FromBallot:    "{obligor} owes an answer, due {due}",
-}
 
 var fulfilments = map[string]string{
 	entry.CauseTurn:     "its turn ended well",
@@ -53,7 +43,7 @@ func Says(e *entry.Entry) string {
 	var phrase string
 	switch e.Kind {
 	case entry.Opened:
-		phrase = openings[e.Origin]
+		phrase = commitment.KindOf(e.Origin).Opening
 	case entry.Fulfilled:
 		how := cmp.Or(fulfilments[e.Cause], "{actor} said done")
 		phrase = cmp.Or(answers[e.Cause], fmt.Sprintf("%s: %s, %s", how, e.Evidence.Verdict, e.Evidence.Counts()))

@@ -11,7 +11,6 @@ import (
 	"kept/ledgerd/internal/core/view"
 	"kept/ledgerd/internal/core/work"
 	"kept/ledgerd/internal/core/writer"
-	"kept/ledgerd/internal/ledger/entry"
 	"kept/ledgerd/internal/serve/report"
 	"kept/ledgerd/internal/text/display"
 )
@@ -58,7 +57,7 @@ var recall = &Tool{
 				break
 			}
 			s.Isolate(c.ID, func() {
-				if c.ID != by.Turn && c.Origin != entry.FromBallot && search.Finds(c) && by.MaySee(s, c) {
+				if c.ID != by.Turn && !c.Kind().IsBallot() && search.Finds(c) && by.MaySee(s, c) {
 					found.Results = append(found.Results, memory{
 						CommitmentID: c.ID, State: c.State, ClosedAt: c.ClosedAt, Task: display.Cut(s.Words(c.Name()), wire.MaxExcerpt),
 						Outcome: display.Cut(s.Words(cmp.Or(c.Outcome, c.Reply, c.Checkpoint)), wire.MaxExcerpt),

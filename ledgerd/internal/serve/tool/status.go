@@ -115,7 +115,7 @@ var status = &Tool{
 		st.Status, st.Question, st.Withheld = c.Status(), visible(s, by, c, c.Question), withheld(s, by)
 		switch {
 		case !by.MaySee(s, c):
-		case c.Origin == entry.FromBallot:
+		case c.Kind().IsBallot():
 			st.Options = work.Options(s, c)
 			if gate := s.Gate(c.Poll.Gate); gate != nil && c.Live() { // the report that is to be reviewed
 				st.Outcome = s.Words(s.Entry(gate.Claim).Text)
@@ -123,7 +123,7 @@ var status = &Tool{
 		case c.Ballots != nil:
 			st.Result = work.Count(s, c)
 		}
-		if c.Evidence != nil && !c.Origin.IsVote() {
+		if c.Evidence != nil && !c.Kind().Vote {
 			st.Verdict, st.Counts = c.Evidence.Verdict, c.Evidence.Counts()
 		}
 		return st, nil
@@ -148,9 +148,9 @@ func lookUp(s writer.Snapshot, id string) (standing, *commitment.Commitment, err
 	}
 	st := standing{ID: c.ID, Kind: "commitment", State: string(c.State)}
 	switch {
-	case c.Origin == entry.FromCommand:
+	case c.Kind().Posted:
 		st.Kind = "workitem"
-	case c.Origin.IsVote():
+	case c.Kind().Vote:
 		st.Kind, st.CommitmentID = string(c.Origin), c.Poll.For
 	}
 	return st, c, nil
@@ -175,7 +175,7 @@ func pendingActions(c *commitment.Commitment) []string {
 		return []string{"the operator approves or denies gate " + c.Gate}
 	case !c.Live():
 		return []string{}
-	case c.Origin == entry.FromBallot:
+	case c.Kind().IsBallot():
 		return []string{"casehub_vote", "casehub_reject"}
 	case c.Obligor == party.Operator:
 		return []string{"the operator finishes, assigns or cancels it"}

@@ -80,9 +80,9 @@ func (r row) Acts() []act {
 	switch {
 	case r.Gate != nil:
 		return actsNamed("approve", "deny")
-	case r.Origin.IsVote() && r.Live():
+	case commitment.KindOf(r.Origin).Vote && r.Live():
 		return actsNamed("cancel")
-	case r.Origin.IsVote():
+	case commitment.KindOf(r.Origin).Vote:
 		return nil
 	case r.Status == "overdue":
 		return actsNamed("extend", "done", "assign", "cancel")
@@ -94,7 +94,7 @@ func (r row) Acts() []act {
 		names = append(names, "done")
 	}
 	// A turn's task names only a trigger and a tool, and a claim's is a report. Neither is anything that could be asked for.
-	if r.Origin != entry.FromTurn && r.Origin != entry.FromClaim && r.Verdict != entry.Backed && r.RepeatedBy == "" {
+	if commitment.KindOf(r.Origin).Promise && r.Verdict != entry.Backed && r.RepeatedBy == "" {
 		names = append(names, "ask")
 	}
 	if r.NeedsReview {
@@ -111,15 +111,9 @@ func (r row) Holder() string {
 	return r.Obligor
 }
 
-var origins = map[entry.Origin]string{
-	entry.FromTurn: "Work in a turn", entry.FromSelf: "The agent's own commitment",
-	entry.FromCommand: "A request", entry.FromSpeech: "A promise in a reply", entry.FromJob: "A scheduled job",
-	entry.FromClaim: "A claim in a reply", entry.FromBroadcast: "A question to other agents", entry.FromBallot: "A review or an answer",
-}
-
 // Began says what opened it.
 func (r row) Began() string {
-	return origins[r.Origin]
+	return commitment.KindOf(r.Origin).Name
 }
 
 // Delivery says whether the closing reply arrived, where the gateway reported that.

@@ -117,7 +117,7 @@ func (n *notice) expired(s writer.Snapshot, c *commitment.Commitment) {
 	if last := len(c.Former) - 1; last >= 0 {
 		n.headline += ", on work handed over by " + c.Former[last]
 	}
-	if c.Origin == entry.FromCommand {
+	if c.Kind().Posted {
 		facts = append(facts, "asked by "+c.Requester)
 	}
 	if c.Case != "" {

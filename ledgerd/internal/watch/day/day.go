@@ -67,10 +67,10 @@ func Of(s writer.Snapshot, since, until time.Time, reader Reader) Report {
 	r := Report{Since: since.In(s.Config.Location), Until: until.In(s.Config.Location)}
 	add := func(c *commitment.Commitment) {
 		name, shown := reader(c)
-		if !shown || c.Origin.IsVote() {
+		if !shown || c.Kind().Vote {
 			return
 		}
-		if c.IsPromise() && !c.OpenedAt.Before(since) && !c.OpenedAt.After(until) {
+		if c.Kind().Promise && !c.OpenedAt.Before(since) && !c.OpenedAt.After(until) {
 			r.Promised++
 		}
 		for section, how := range r.place(s, c) {
@@ -107,7 +107,7 @@ func (r *Report) place(s writer.Snapshot, c *commitment.Commitment) map[*Section
 		in[&r.Waiting] = "escalated"
 	case c.Phase == commitment.Waiting:
 		in[&r.Waiting] = "has asked a question"
-	case c.Live() && c.IsPromise():
+	case c.Live() && c.Kind().Promise:
 		in[&r.Owed] = "due " + display.Relative(c.Deadline, s.Now)
 	}
 	if c.Live() || c.ClosedAt.Before(r.Since) || c.ClosedAt.After(r.Until) {
@@ -116,13 +116,13 @@ func (r *Report) place(s writer.Snapshot, c *commitment.Commitment) map[*Section
 	switch {
 	case c.Doubted():
 		in[&r.Unsettled] = "said done, but the call behind it failed"
-	case c.State == commitment.Expired && c.Origin == entry.FromClaim:
+	case c.State == commitment.Expired && c.Kind().ChecksClaim:
 		in[&r.Unsettled] = "claimed it, and no tool bore it out"
 	case c.State == commitment.Expired && !c.Counts():
 		in[&r.Unsettled] = "went silent"
 	}
 	switch {
-	case c.Origin == entry.FromClaim || c.Origin == entry.FromTurn && !c.Counts():
+	case c.Kind().ChecksClaim || c.Kind().IsTurn() && !c.Counts():
 	case !c.Counts() || c.State == commitment.Declined || c.State == commitment.Cancelled:
 		in[&r.SetAside] = howEnded(c)
 	case c.State == commitment.Fulfilled:

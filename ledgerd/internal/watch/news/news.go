@@ -55,7 +55,7 @@ func Line(s writer.Snapshot, c *commitment.Commitment, news entry.News) string {
 
 // Headline says who did what with a task, which is given in words.
 func Headline(c *commitment.Commitment, news entry.News, task string) string {
-	if c.Origin == entry.FromBroadcast {
+	if c.Kind().IsBroadcast() {
 		return fmt.Sprintf("%s asked other agents %s, and that is over", c.Requester, task)
 	}
 	return fmt.Sprintf(phrases[news], c.Obligor, task)

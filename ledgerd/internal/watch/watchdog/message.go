@@ -202,7 +202,7 @@ func (m wakeMessage) challenge(c *commitment.Commitment) []string {
 }
 
 func (m wakeMessage) relay(c *commitment.Commitment) []string {
-	if c.Origin == entry.FromBroadcast {
+	if c.Kind().IsBroadcast() {
 		return m.answers(c)
 	}
 	lines := []string{

@@ -1,0 +1,78 @@
+package commitment
+
+import (
+	"time"
+
+	"kept/ledgerd/internal/ledger/entry"
+)
+
+// wakeStages is all that can hold back a wake-up which is wanted, in the order in which they are asked.
+var wakeStages = []wakeStage{holdForPause, holdForQuietHours, withholdOverBudget}
+
+// A wakeStage reports whether it holds the wake-up back. If so, it has recorded what happens in its place.
+type wakeStage func(*step, SendWake) bool
+
+// awake is how long after their last message a person is taken to be up.
+const awake = time.Hour
+
+func holdForPause(s *step, _ SendWake) bool {
+	if s.Pause == nil || s.isUrgent(s.Pause.Since) {
+		return false
+	}
+	e := s.ownEntry(entry.Paused, "")
+	e.NotBefore = s.Pause.Until
+	s.record(e, "")
+	return true
+}
+
+// holdForQuietHours lets through a wake-up whose answer goes to another agent. Work that it holds back has, in the
+// morning, the time that it has now: the ttl at most, and a grace at least.
+func holdForQuietHours(s *step, _ SendWake) bool {
+	if s.QuietUntil.IsZero() || s.c.ForAnAgent() && !s.c.Relaying() || s.isUrgent(time.Time{}) {
+		return false
+	}
+	e := s.ownEntry(entry.WakeHeld, entry.CauseQuiet)
+	e.NotBefore = s.QuietUntil
+	if s.c.Overdue() || s.c.Relaying() {
+		e.Until = s.QuietUntil.Add(s.Grace)
+	} else {
+		left := max(min(s.c.Deadline.Sub(s.Now), s.TTL), s.Grace)
+		e.Deadline = later(s.QuietUntil.Add(left), s.c.Deadline)
+	}
+	s.record(e, "")
+	return true
+}
+
+// withholdOverBudget gives up a wake-up once the agent has had its share for the day, or the commitment its [MaxWakes].
+func withholdOverBudget(s *step, w SendWake) bool {
+	reason := s.c.Wake.Wanted
+	if w.Affordable && (s.c.Wake.Spent < MaxWakes || reason == entry.WakeRelay) {
+		return false
+	}
+	s.record(s.ownEntry(entry.WakeWithheld, ""), "")
+	switch {
+	case reason == entry.WakeChallenge:
+		s.leaveUnsettled()
+	case reason == entry.WakeRelay:
+		s.tell(s.c.Ending())
+	case reason == entry.WakeVote: // its silence will be counted
+	case reason != entry.WakeDue && !s.c.Alerted: // what is due will expire, and alert, by itself
+		s.alert(entry.AlertUnwoken)
+	}
+	return true
+}
+
+// isUrgent reports whether a wake-up overrides quiet hours and a pause: a reminder for an exact time does, and so does
+// work for a person who has just written or decided. Work that the operator asked for counts if they did so after askedAfter.
+func (s *step) isUrgent(askedAfter time.Time) bool {
+	c := &s.c
+	switch {
+	case c.Wake.Wanted == entry.WakeDenied || c.Wake.Wanted == entry.WakeAnswered:
+		return true
+	case c.Reminder && (c.Exact || len(c.Jobs) > 0) || c.Kind().Punctual:
+		return true
+	case s.Audience().Asked:
+		return s.Now.Sub(c.OpenedAt) < awake && !c.OpenedAt.Before(askedAfter)
+	}
+	return s.Now.Sub(s.Audience().WroteAt) < awake
+}
