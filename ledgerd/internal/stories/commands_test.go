@@ -98,7 +98,7 @@ func (w *world) dispatch(c command) error {
 			if result.ExitCode, err = strconv.Atoi(c.words[2]); err != nil {
 				result.Cause = c.words[2]
 			}
-			result.Gate = cmp.Or(c.args["gate"], held.Gate)
+			result.Gate = cmp.Or(c.args["gate"], held.Gate.ID)
 			work.Observe(tx, work.Watchdog, held, result)
 			return nil
 		})
@@ -126,7 +126,7 @@ func (w *world) dispatch(c command) error {
 	case "lose-command": // ID: its COMMAND message is deleted, as by damage
 		w.damaged = true
 		return w.Do(w.t.Context(), func(tx *writer.Tx) error {
-			at := tx.Commitment(subject).Command
+			at := tx.Commitment(subject).Route.Command
 			tx.Tx.Delete(store.Messages, store.Key(at.Channel, store.Number(at.MessageSeq)))
 			return nil
 		})

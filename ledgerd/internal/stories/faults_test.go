@@ -31,7 +31,7 @@ func (w *world) damage(table, key string) {
 	w.damaged = true
 	ledgertest.Must(w.t, w.Do(w.t.Context(), func(tx *writer.Tx) error {
 		if table == "task" {
-			table, key = string(store.Texts), string(tx.Commitment(key).Task)
+			table, key = string(store.Texts), string(tx.Commitment(key).Terms.Task)
 		}
 		for row := range tx.Tx.Rows(store.Table(table), store.Under(key)) {
 			tx.Tx.PutRaw(store.Table(table), row.Key, garbage)

@@ -86,7 +86,7 @@ func (w *world) showStory(s writer.Snapshot, subject string, _ map[string]string
 func (w *world) showPromises(s writer.Snapshot, _ string, _ map[string]string) {
 	for c := range s.In(view.All) {
 		if c.Last > w.promisesSeen && !c.Kind().IsTurn() {
-			w.say("%s %s: %s", c.ID, strings.TrimSpace(fmt.Sprint(c.State, " ", c.Status(), c.Cause)), s.Words(c.Task))
+			w.say("%s %s: %s", c.ID, strings.TrimSpace(fmt.Sprint(c.State(), " ", c.Status(), c.End.Cause)), s.Words(c.Terms.Task))
 		}
 	}
 	w.promisesSeen = s.Tree().Size

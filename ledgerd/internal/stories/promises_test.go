@@ -4,7 +4,6 @@ import (
 	"cmp"
 	"errors"
 	"fmt"
-	"reflect"
 	"regexp"
 	"slices"
 	"strings"
@@ -24,8 +23,8 @@ type checker struct {
 	reached map[string]bool
 	read    int64
 
-	closed   map[string]commitment.Commitment
-	wakeOf   map[string]string // by commitment, the wake-up that it has
+	last     map[string]commitment.Commitment // each as it was after the command before
+	wakeOf   map[string]string                // by commitment, the wake-up that it has
 	approved map[string]bool
 	gated    map[string]bool   // the commitments that a gate has ever held
 	chatOf   map[string]string // by commitment, or by case
@@ -35,7 +34,7 @@ type checker struct {
 
 func newChecker(w *world, reached map[string]bool) *checker {
 	return &checker{
-		world: w, reached: reached, closed: map[string]commitment.Commitment{}, wakeOf: map[string]string{},
+		world: w, reached: reached, last: map[string]commitment.Commitment{}, wakeOf: map[string]string{},
 		approved: map[string]bool{}, gated: map[string]bool{},
 		chatOf: map[string]string{}, markOf: map[string]string{}, repeated: map[string]bool{},
 	}
@@ -48,8 +47,9 @@ func (k *checker) all() (err error) {
 			k.noteChat(s, e)
 			err = errors.Join(err, k.oneWakeAtATime(e), k.gateHoldsForLife(e), k.gatedIsApproved(s, e), expiryIsTold(s, e))
 			if c := s.Commitment(e.Commitment); c != nil {
-				k.reached[string(c.State)], k.reached[string(c.Phase)] = true, true
-				err = errors.Join(err, k.isSound(c))
+				k.reached[string(c.State())], k.reached[string(c.Wait.On)] = true, true
+				k.reached[string(c.Terms.Origin)], k.reached[e.Cause] = true, true
+				err = errors.Join(err, k.fieldsHold(s, c))
 			}
 		}
 	})
@@ -95,27 +95,32 @@ func (k *checker) gatedIsApproved(s writer.Snapshot, e *entry.Entry) error {
 	if e.Kind != entry.Fulfilled && e.Cause != entry.CauseLate || wasApproved || e.Actor == party.Operator {
 		return nil
 	}
-	if said := s.Words(s.Commitment(e.Commitment).Task) + s.Words(e.Text); strings.Contains(said, "risky") {
+	c := s.Commitment(e.Commitment)
+	if slices.Contains([]entry.Origin{entry.FromBroadcast, entry.FromBallot, entry.FromClaim}, c.Terms.Origin) {
+		return nil // an answer is no work, and meets no gate
+	}
+	if said := s.Words(c.Terms.Task) + s.Words(e.Text); strings.Contains(said, "risky") {
 		return fmt.Errorf("entry %d accepts %q with no approval", e.Seq, said)
 	}
 	return nil
 }
 
 // expiryIsTold wants an alert after an expiry, or its note in the digest that is gathering or was just raised.
+// A ballot's is counted by whoever asked for it.
 func expiryIsTold(s writer.Snapshot, expiry *entry.Entry) error {
 	if expiry.Kind != entry.Expired {
 		return nil
 	}
 	notes := s.Digest().Notes
 	for e := range s.Entries(ledger.After(expiry.Seq)) {
-		if e.Alert == entry.AlertExpired && e.Commitment == expiry.Commitment {
+		if e.Alert == entry.AlertExpired && e.Commitment == expiry.Commitment || e.Kind == entry.VoteMissed && e.Ballot == expiry.Commitment {
 			return nil
 		}
 		notes = append(notes, e.Summary...)
 	}
 	for _, note := range notes {
 		ofExpiries := slices.Contains([]string{view.TopicLapsed, view.TopicExpired, view.TopicUnsettled}, note.Topic)
-		if ofExpiries && note.Agent == s.Commitment(expiry.Commitment).Obligor {
+		if ofExpiries && note.Agent == s.Commitment(expiry.Commitment).Holder.Agent {
 			return nil
 		}
 	}
@@ -165,29 +170,6 @@ func (k *checker) staysInItsAudience() error {
 				return fmt.Errorf("%s, in %q, was shown %s, which is for %s", name, t.chat, said, k.markOf[said])
 			}
 		}
-	}
-	return nil
-}
-
-func (k *checker) isSound(c *commitment.Commitment) error {
-	terms := commitment.Commitment{
-		State: c.State, Obligor: c.Obligor, Deadline: c.Deadline, ClosedAt: c.ClosedAt, Outcome: c.Outcome, Score: c.Score,
-	}
-	was, wasClosed := k.closed[c.ID]
-	switch {
-	case wasClosed && !reflect.DeepEqual(was, terms):
-		return fmt.Errorf("%+v changed after it closed as %+v", c, was)
-	case c.Live() == (c.Phase == commitment.Closed):
-		return fmt.Errorf("the state and the phase disagree: %+v", c)
-	case !c.Live():
-		k.closed[c.ID] = terms
-		if (c.State == commitment.Fulfilled || c.Kind().ChecksClaim) != (c.Evidence != nil) {
-			return fmt.Errorf("exactly claims and the fulfilled have a verdict: %+v", c)
-		}
-	case c.Obligor == "" || c.Deadline.IsZero():
-		return fmt.Errorf("it is live without an obligor or a deadline: %+v", c)
-	case c.CheckAt.IsZero() && c.Gate == "" && c.Obligor != party.Operator:
-		return fmt.Errorf("neither the watchdog nor the operator will ever look at %+v", c)
 	}
 	return nil
 }

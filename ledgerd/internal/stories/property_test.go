@@ -26,10 +26,18 @@ name = "p"
 stage = [{assignee = "a", allow = "30s"}, {queue = "q"}]
 [[gate]]
 pattern = "risky"
+[[gate]]
+pattern = "tested"
+check = ["true"]
+[[gate]]
+pattern = "reviewed"
+reviewers = ["a", "b"]
+quorum = 1
 `
 
 // In a move, {x|y} is one of them, and {C}, {T}, {W} and {NEW} are a commitment, a turn, a wake-up and a new turn.
-// {NEXT} is the commitment that the move opens. Each task is given a mark of its own, by which its words are followed.
+// {NEXT} is the commitment that the move opens, and <...> is the braces of JSON.
+// Each task is given a mark of its own, by which its words are followed.
 var moves = strings.Split(`turn {NEW} {a|b} {from=ann|from=bob|from=owner|from=ann chat=-1|from=bob chat=-1 thread=7|in=x|trigger=cron}; {commit {NEW} task="{plain|risky} {MARK}" deadline={5s|5s|2m}|create_workitem {NEW} description="{plain|risky} {MARK}" deadline=20s assignee={a|b}|tool {NEW} {ok|failed}}; end {NEW} ok reply={""|Fine.|"I'll send you {the|risky} {MARK} in 5 seconds."|"I'll look into {MARK}."}
 turn {NEW} {a|b} from={ann|bob|owner}
 turn {NEW} {a|b} from={ann|bob}; {job add {MARK} by={NEW} in={5s|20s} will={delivered|failed|silent|retried,delivered}|start {NEW} {command|subagent} k}; end {NEW} ok reply={Set.|"I'll send you {the|risky} {MARK} soon."}
@@ -56,10 +64,20 @@ operator {extend {C} due={5s|2m}|assign {C} to={a|b|q}|ask to={a|b} text="{plain
 tool {T} {ok|ok|failed|hangs|running}
 end {T} {ok|ok|failed|aborted} reply={REPLY}
 end {T} ok reply=Here.; delivered {T} {ok|failed}
+commit {a|b} task="{tested|reviewed|tested and reviewed} {MARK}"; done {a|b} id={NEXT}; checked {NEXT} {0|0|1|timeout}
+checked {C} {0|1|unchecked}
+turn {NEW} {W}; vote {NEW} choice={approve|reject}; end {NEW} ok
+broadcast {a|b} to=a,b message="which {MARK}" deadline=20s
+chat owner {"pause 20s"|"pause 2m"|resume}
+job {add {MARK} agent=a every=20s will={delivered|failed,failed,silent|undelivered}|add watcher agent=b every=1m|disable watcher|remove watcher}
+turn {NEW} {a|b} from={ann|bob}; tool {NEW} {failed|ok} run={"go test"|ls}; end {NEW} ok reply={"All tests pass."|"I've sent the mail."}
+turn {NEW} {a|b} from={ann|bob}; end {NEW} ok reply="Luego te mando {MARK}."; reader {""|nonsense|"<'promises': [<'quote': 'Luego te mando', 'due': 'in 5 seconds'>]>"|"<'settled': [<'id': '{C}', 'quote': 'Luego', 'as': 'done'>]>"}
+turn {NEW} a from=ann; commit {NEW} task="{plain|risky} {MARK}"; end {NEW} ok; turn {NEW}b a from=ann; end {NEW}b ok reply="Aqui tienes."; reader "<'settled': [<'id': '{NEXT}', 'quote': 'Aqui tienes.', 'as': '{done|withdrawn}'>]>"
+job add poll agent=a every=5s to=nobody will=failed,failed,failed; advance 20s; job remove poll
 advance {1s|7s|25s}
 advance 7s
 advance 7s
-{gap|restart|jump 3h|jump 200h|jump -1m|channel down|channel up|channel up|gateway die; advance 7s; gateway start a,b}`, "\n")
+{gap|restart|jump 3h|jump 200h|jump -1m|channel down|channel up|channel up|gateway die; advance 7s; gateway start a,b reader={""|yes}}`, "\n")
 
 const replies = `{""|Here.|risky|"Here. [[kept: done]]"|"[[kept: earlier]]"|"[[kept: nothing]]"|"[[kept: withdrawn]]"|` +
 	`"No luck. [[kept: failed]]"|"[[kept: later 5s]]"|"Which one? [[kept: waiting]]"|"[[kept: done {C}]]"}`
@@ -89,14 +107,11 @@ func (w *world) move(t *rapid.T) string {
 			return options[pick(len(options))]
 		})
 	}
-	return line
+	return strings.NewReplacer("<", "{", ">", "}").Replace(line)
 }
 
 func TestKeptKeepsItsPromises(t *testing.T) {
-	checks := "12"
-	if testing.Short() { // rapid then runs a fifth of them
-		checks = "60"
-	}
+	const checks = "200" // of which rapid runs a fifth under -short
 	for name, value := range map[string]string{"rapid.seed": "1", "rapid.checks": checks, "rapid.nofailfile": "true"} {
 		if f := flag.Lookup(name); f.Value.String() == f.DefValue { // the command line may ask for other runs
 			ledgertest.Must(t, flag.Set(name, value))
@@ -108,8 +123,8 @@ func TestKeptKeepsItsPromises(t *testing.T) {
 		defer w.Close()
 		w.terse = true
 		check := newChecker(w, reached)
-		history := []string{"gateway start a,b", "operator ask to=a text=first"}
-		for step := range 150 {
+		history := []string{"gateway start a,b reader=yes", "operator ask to=a text=first"}
+		for step := range 60 {
 			if step >= len(history) {
 				history = append(history, w.move(rt))
 			}
@@ -124,7 +139,8 @@ func TestKeptKeepsItsPromises(t *testing.T) {
 			rt.Fatal(err)
 		}
 	})
-	for want := range strings.FieldsSeq("OPEN ACKNOWLEDGED FULFILLED DECLINED FAILED CANCELLED EXPIRED waiting held woken carried " +
+	for want := range strings.FieldsSeq("OPEN ACKNOWLEDGED FULFILLED DECLINED FAILED CANCELLED EXPIRED person gate job ballots " +
+		"turn self command spoken job claim broadcast ballot commitment.paused gate.checked vote.cast routine.incident read " +
 		"gate.approved wake.dropped notice.sent relay message words agent-after-denial") {
 		if !reached[want] {
 			t.Errorf("the commands never reached %s", want)

@@ -50,7 +50,7 @@ func Of(s view.State, c *commitment.Commitment) Audience {
 	a, stored := store.Get[Audience](s.Tx, store.Texts, key(c.ID))
 	if !stored {
 		a.Chat, _ = wire.AudienceOfKey(c.Home().Conversation)
-		a.Spoken = c.Requester != party.Operator // what Kept did not see, it does not hold against the agent
+		a.Spoken = c.Terms.Requester != party.Operator // what Kept did not see, it does not hold against the agent
 	}
 	return a
 }

@@ -62,10 +62,10 @@ func (v Viewer) MaySee(s view.State, c *commitment.Commitment) bool {
 
 // Answers reports whether the message that began the viewer's turn is from the person whom c waits on.
 func (v Viewer) Answers(s view.State, c *commitment.Commitment) bool {
-	if c.Phase != commitment.Waiting || v.Chat.Person == "" {
+	if c.Wait.On != commitment.OnPerson || v.Chat.Person == "" {
 		return false
 	}
-	if c.Escalation != nil && v.SeesAll() { // its alert went to the owner
+	if c.Wait.Escalation != nil && v.SeesAll() { // its alert went to the owner
 		return true
 	}
 	a := Of(s, c)

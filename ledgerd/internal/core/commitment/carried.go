@@ -50,8 +50,8 @@ func (c *Commitment) applyLink(e *entry.Entry) {
 	}
 }
 
-func (c *Commitment) applyCarry(e *entry.Entry) {
-	c.enter(Carried, e)
+func (c *Commitment) applyJobWait(e *entry.Entry) {
+	c.enter(OnJob, e)
 	c.takeUp()
 	if e.Cause != "" {
 		c.CatchUpUntil = e.Until
@@ -103,10 +103,10 @@ func (l *Link) reportTime() time.Duration {
 	return 10 * time.Second
 }
 
-// follow puts the commitment in the phase that its jobs call for. It comes after every event.
-func (s *step) follow(event Event) {
+// syncWithJobs puts the commitment in the phase that its jobs call for. It comes after every event.
+func (s *step) syncWithJobs(event Event) {
 	c := &s.c
-	if len(c.Jobs) == 0 || !c.Ticking() && c.Phase != Carried || c.Wake.Turn != "" {
+	if len(c.Jobs) == 0 || !c.Ticking() && c.Wait.On != OnJob || c.Wake.Turn != "" {
 		return
 	}
 	awaited, ended := c.awaited(), c.lastEnded()
@@ -116,18 +116,18 @@ func (s *step) follow(event Event) {
 	case unheard:
 		until = ended.EndedAt.Add(ended.reportTime())
 	case awaited != nil && c.Wake.Wanted != entry.WakeJob && c.Wake.Reason != entry.WakeJob && !s.owesNews():
-		until = later(s.carriedUntil(awaited), c.CatchUpUntil)
+		until = later(s.jobHasUntil(awaited), c.CatchUpUntil)
 	}
 	_, timeUp := event.(TimeUp)
 	switch {
-	case until.After(s.Now) && (c.Phase != Carried || !until.Equal(c.Until)):
+	case until.After(s.Now) && (c.Wait.On != OnJob || !until.Equal(c.Wait.Until)):
 		e := s.ownEntry(entry.Carried, "")
 		e.Until = until
 		s.record(e, "")
 	case until.After(s.Now):
-	case !timeUp && !unheard && awaited != nil && !c.Until.After(s.Now):
+	case !timeUp && !unheard && awaited != nil && !c.Wait.Until.After(s.Now):
 		// The job's time has run out. That is left to the watchdog, which knows whether Kept was down meanwhile.
-	case unheard || c.Phase == Carried:
+	case unheard || c.Wait.On == OnJob:
 		s.giveBack(ended)
 	}
 }
@@ -135,32 +135,32 @@ func (s *step) follow(event Event) {
 // owesNews reports whether a job was given back, and the agent has not yet been woken for it.
 func (s *step) owesNews() bool {
 	ended := s.c.lastEnded()
-	return ended != nil && ended.Returned && s.c.Wake.LastStart.Before(ended.EndedAt) && !s.c.Deadline.After(s.Now)
+	return ended != nil && ended.Returned && s.c.Wake.LastStart.Before(ended.EndedAt) && !s.c.Due.At.After(s.Now)
 }
 
-// carriedUntil is how long nobody is woken for the sake of a job.
-func (s *step) carriedUntil(l *Link) time.Time {
+// jobHasUntil is how long nobody is woken for the sake of a job.
+func (s *step) jobHasUntil(l *Link) time.Time {
 	c := &s.c
 	switch untried := l.State == entry.JobDue && l.RanAt.Before(l.At); {
 	case l.Recurs:
 		return later(l.Since.Add(maxWatched), l.Next.Add(s.Grace))
 	case untried:
-		return later(c.Deadline, l.Next).Add(s.Grace)
-	case c.Untimed:
+		return later(c.Due.At, l.Next).Add(s.Grace)
+	case c.Due.Untimed:
 		return later(l.Since, l.At).Add(maxCarried)
 	}
-	return later(c.Deadline, l.At).Add(s.Grace)
+	return later(c.Due.At, l.At).Add(s.Grace)
 }
 
 // giveBack makes the work the agent's again. It is due at once, unless a time was named that is still far off.
 func (s *step) giveBack(ended *Link) {
 	c := &s.c
 	e := s.ownEntry(entry.Returned, "")
-	timed := !c.Untimed || ended != nil && ended.State != entry.JobOver && !ended.At.IsZero()
+	timed := !c.Due.Untimed || ended != nil && ended.State != entry.JobOver && !ended.At.IsZero()
 	switch {
-	case timed && c.Deadline.After(s.Now.Add(s.Grace)):
-		e.WakeFor = s.wakeFor(c.Obligor, entry.WakeJob)
-	case c.Deadline.After(s.Now):
+	case timed && c.Due.At.After(s.Now.Add(s.Grace)):
+		e.WakeFor = s.wakeFor(c.Holder.Agent, entry.WakeJob)
+	case c.Due.At.After(s.Now):
 		e.Deadline = s.Now
 	}
 	s.record(e, "")
@@ -178,8 +178,8 @@ func (GatewayBack) decide(s *step) error {
 func (s *step) allowCatchUp(cause string) {
 	c := &s.c
 	until := s.Now.Add(s.Grace)
-	waits := c.Phase == Carried || c.Ticking() && c.Wake.Turn == ""
-	if awaited := c.awaited(); waits && awaited != nil && s.carriedUntil(awaited).Before(until) && s.Grace > 0 {
+	waits := c.Wait.On == OnJob || c.Ticking() && c.Wake.Turn == ""
+	if awaited := c.awaited(); waits && awaited != nil && s.jobHasUntil(awaited).Before(until) && s.Grace > 0 {
 		e := s.ownEntry(entry.Carried, cause)
 		e.Until = until
 		s.record(e, "")

@@ -16,8 +16,9 @@ func TestNewsOfARunningJobLeavesItsCatchUpToTheWatchdog(t *testing.T) {
 	world.Grace = 5 * time.Minute
 	job := entry.Job{ID: "soup", Kind: entry.JobScheduled, State: entry.JobDue, At: due, Next: due}
 	carried := commitment.Commitment{
-		ID: "c", Obligor: "main", State: commitment.Open, Phase: commitment.Carried, Deadline: due,
-		Until: due.Add(world.Grace), CheckAt: due.Add(world.Grace), Jobs: []commitment.Link{{Job: job}},
+		ID: "c", Holder: commitment.Seat{Place: commitment.Place{Agent: "main"}}, Due: commitment.Due{At: due},
+		Wait: commitment.Wait{On: commitment.OnJob, Until: due.Add(world.Grace)}, CheckAt: due.Add(world.Grace),
+		Jobs: []commitment.Link{{Job: job}},
 	}
 	job.State = entry.JobRunning
 

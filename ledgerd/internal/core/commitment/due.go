@@ -23,17 +23,17 @@ func (t TimeUp) decide(s *step) error {
 	// Extending by nothing would fall due again at once, for ever.
 	extensible := s.Grace > 0
 	switch {
-	case s.Pause != nil && c.Phase != Carried && (c.Phase != InTurn || !t.Turn.Running(s.Now)):
+	case s.Pause != nil && c.Wait.On != OnJob && (c.Wait.On != InTurn || !t.Turn.Running(s.Now)):
 		t.waitOutPause(s)
-	case c.Phase == InTurn:
+	case c.Wait.On == InTurn:
 		t.checkTurn(s, unwatched)
-	case c.Phase == Waiting:
+	case c.Wait.On == OnPerson:
 		s.close(s.entry(entry.Cancelled, entry.CauseUnanswered), "")
 	case c.Kind().NoGrace && c.Ticking():
 		t.endUnlessUnderWay(s, unwatched)
-	case c.Phase == Carried && unwatched:
+	case c.Wait.On == OnJob && unwatched:
 		s.allowCatchUp(entry.CauseDowntime)
-	case c.Phase == Carried: // which follow looks into
+	case c.Wait.On == OnJob: // which follow looks into
 	case c.Ticking() && !c.Overdue():
 		t.markOverdue(s, unwatched)
 	case extensible && unwatched:
@@ -99,7 +99,7 @@ func (t TimeUp) markOverdue(s *step, unwatched bool) {
 	case w.Wanted != "":
 		e.WakeFor = w.Wanted
 	case w.ID == "":
-		e.WakeFor = s.wakeFor(s.c.Obligor, entry.WakeDue)
+		e.WakeFor = s.wakeFor(s.c.Holder.Agent, entry.WakeDue)
 	}
 	if s.c.Wake.Turn != "" {
 		e.Until = later(e.Until, s.c.Wake.Since.Add(s.TurnTTL))
@@ -116,7 +116,7 @@ func (s *step) extendGrace(cause string) {
 // expire alerts, unless the operator has already been told that the work is stuck. The digest then has it.
 func (s *step) expire(cause string) {
 	s.close(s.entry(entry.Expired, cause), "")
-	if !s.c.Alerted {
+	if !s.c.Told.Alerted {
 		s.alert(entry.AlertExpired)
 	}
 }

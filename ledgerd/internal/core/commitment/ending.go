@@ -46,8 +46,8 @@ func (w WakeEnded) decide(s *step) error {
 	if wake.Turn != s.by.Turn {
 		return nil
 	}
-	_, queued := party.AsQueue(s.c.Obligor)
-	holds := s.c.Ticking() && (s.c.Obligor == s.by.Agent || queued) && wake.Wanted == ""
+	_, queued := party.AsQueue(s.c.Holder.Agent)
+	holds := s.c.Ticking() && (s.c.Holder.Agent == s.by.Agent || queued) && wake.Wanted == ""
 
 	e := s.entry(entry.WakeEnded, "")
 	e.Wake, e.Outcome, e.Until = wake.ID, w.Outcome, s.Now.Add(s.Grace)
@@ -56,7 +56,7 @@ func (w WakeEnded) decide(s *step) error {
 	}
 	secondChance := w.Outcome == entry.OutcomeFailed && w.Idle && !w.Acted && !wake.Crashed
 	// Why the last holder was woken, such as for its job, is nothing to the one that it handed the work to.
-	handedOn := s.c.Obligor != s.by.Agent && !queued && wake.Reason != entry.WakeRelay
+	handedOn := s.c.Holder.Agent != s.by.Agent && !queued && wake.Reason != entry.WakeRelay
 	if !handedOn && (w.Restarted || secondChance || w.Skipped && holds && !w.Acted) {
 		e.WakeFor = s.stillWanted(wake.Reason)
 	}
@@ -84,8 +84,8 @@ func (w WakeEnded) decide(s *step) error {
 // ending returns the ending that the facts bear out, or none.
 func (w WakeEnded) ending(s *step, reason entry.WakeReason) Ending {
 	c, ending := &s.c, w.Ending
-	judgedAgain := c.Trial.Setbacks > 0 // by a check or a reviewer, so taking the words for a done risks nothing
-	answerIsResult := c.Kind().PersonWaits || c.Channel != "" || reason == entry.WakeNew || judgedAgain
+	judgedAgain := c.Gate.Setbacks > 0 // by a check or a reviewer, so taking the words for a done risks nothing
+	answerIsResult := c.Kind().PersonWaits || c.Route.Channel != "" || reason == entry.WakeNew || judgedAgain
 	if ended := c.lastEnded(); reason == entry.WakeJob && ended != nil && ended.State != entry.JobOver {
 		answerIsResult = false // its time has not come
 		if ending == GaveResult && !w.Tagged {
@@ -125,7 +125,7 @@ func (c *Commitment) MayHaveBeenGiven(audience Audience) bool {
 	if ended := c.lastEnded(); ended != nil && ended.Outcome == entry.JobUnseen {
 		return !c.ForAnAgent()
 	}
-	return audience.Spoken && !c.Reminder && !c.ForAnAgent() && !c.leftUnheard()
+	return audience.Spoken && !c.Terms.Reminder && !c.ForAnAgent() && !c.leftUnheard()
 }
 
 var doneCauses = map[Ending]string{
@@ -133,11 +133,11 @@ var doneCauses = map[Ending]string{
 }
 
 func (w WakeEnded) settle(s *step, ending Ending) error {
-	if ending != "" && s.c.Obligor != s.by.Agent { // the member of a queue that was woken need not claim first
+	if ending != "" && s.c.Holder.Agent != s.by.Agent { // the member of a queue that was woken need not claim first
 		_ = TakeUp{}.decide(s) // which refuses nothing
 	}
 	// What the audience has heard from the agent itself is conversation, and is not stored.
-	private := s.c.Channel == "" && (w.Heard || ending != GaveResult && ending != CouldNot)
+	private := s.c.Route.Channel == "" && (w.Heard || ending != GaveResult && ending != CouldNot)
 	words := w.Done.Outcome
 	if private {
 		words = ""
@@ -161,8 +161,8 @@ func (w WakeEnded) settle(s *step, ending Ending) error {
 		s.post(e, w.Note, entry.MsgStatus)
 	default:
 		// A promise with no time to it pages nobody. Other work expires, with an alert, when its grace is over.
-		idle := s.c.Vague && s.c.Kind().ReadFromWords && len(s.c.Jobs) == 0 && !s.c.Trial.Began()
-		if idle && s.c.Channel == "" && s.c.Overdue() && !w.Undelivered {
+		idle := s.c.Due.Vague && s.c.Kind().ReadFromWords && len(s.c.Jobs) == 0 && !s.c.Gate.HasHeld()
+		if idle && s.c.Route.Channel == "" && s.c.Overdue() && !w.Undelivered {
 			s.close(s.entry(entry.Expired, entry.CauseLapsed), "")
 		}
 	}

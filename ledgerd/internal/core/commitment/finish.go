@@ -25,16 +25,16 @@ func (d Done) decide(s *step) error {
 	if s.c.Kind().Vote {
 		return d.answer(s)
 	}
-	if s.c.State != Expired {
+	if s.c.State() != Expired {
 		if err := s.c.needLive(); err != nil {
 			return err
 		}
 	}
 	switch {
-	case s.c.Gate != "" && d.Repeats:
-	case s.c.Gate != "":
+	case s.c.Gate.ID != "" && d.Repeats:
+	case s.c.Gate.ID != "":
 		replaced := s.entry(entry.GateReplaced, "")
-		replaced.Gate = s.c.Gate
+		replaced.Gate = s.c.Gate.ID
 		s.record(replaced, "")
 		d.hold(s)
 	case d.Rules != nil && !d.passesNoGate(&s.c):
@@ -53,9 +53,9 @@ func (d Done) decide(s *step) error {
 // passesNoGate is true of the operator's word. Until a gate has held the work, it is also true of a turn's own end,
 // of a challenge, and of a reminder that was given.
 func (d Done) passesNoGate(c *Commitment) bool {
-	reminded := c.Reminder && (d.Cause == entry.CauseAnswer || d.Cause == entry.CauseJob || c.Wake.Turn != "")
+	reminded := c.Terms.Reminder && (d.Cause == entry.CauseAnswer || d.Cause == entry.CauseJob || c.Wake.Turn != "")
 	return d.Cause == entry.CauseOperator ||
-		!c.Trial.Began() && (d.Cause == entry.CauseTurn || c.Kind().ChecksClaim || reminded)
+		!c.Gate.HasHeld() && (d.Cause == entry.CauseTurn || c.Kind().ChecksClaim || reminded)
 }
 
 // accept records a done that has passed the gates. After expiry it reopens nothing.
@@ -65,12 +65,12 @@ func (s *step) accept(e *entry.Entry, outcome string) {
 		return
 	}
 	e.Kind, e.Cause, e.Evidence, e.Gate = entry.Status, entry.CauseLate, nil, ""
-	if s.c.ResolvedLate { // only the first is news
+	if s.c.End.ResolvedLate { // only the first is news
 		s.post(e, outcome, entry.MsgStatus)
 		return
 	}
 	s.postAndRelay(e, outcome, entry.MsgStatus)
-	if s.c.Alerted && s.by.Agent != party.Operator {
+	if s.c.Told.Alerted && s.by.Agent != party.Operator {
 		s.alert(entry.AlertResolvedLate)
 	}
 }
@@ -115,7 +115,7 @@ func (g GiveUp) decide(s *step) error {
 	if err != nil {
 		return err
 	}
-	if s.c.Trial.Began() {
+	if s.c.Gate.HasHeld() {
 		return HandOff{Kind: entry.Escalated, To: party.Operator, Reason: g.question()}.decide(s)
 	}
 	cause := entry.CauseSaid
@@ -142,9 +142,9 @@ func (c Cancel) decide(s *step) error {
 	if err := s.c.needLive(); err != nil {
 		return err
 	}
-	if s.c.Gate != "" {
+	if s.c.Gate.ID != "" {
 		denial := s.entry(entry.GateDenied, "")
-		denial.Gate = s.c.Gate
+		denial.Gate = s.c.Gate.ID
 		s.record(denial, "")
 	}
 	s.close(s.entry(entry.Cancelled, c.Cause), c.Reason)
@@ -160,15 +160,15 @@ type OwnTurnEnded struct {
 }
 
 func (t OwnTurnEnded) decide(s *step) error {
-	wentSilent := s.c.Cause == entry.CauseSilence
+	wentSilent := s.c.End.Cause == entry.CauseSilence
 	switch {
 	case t.Outcome == entry.OutcomeOK && t.Admits:
-		if s.c.Phase == InTurn {
+		if s.c.Wait.On == InTurn {
 			s.close(s.entry(entry.Failed, entry.CauseAdmitted), "")
 		}
-	case t.Outcome == entry.OutcomeOK && (s.c.Phase == InTurn || wentSilent && !s.c.Trial.Began()):
+	case t.Outcome == entry.OutcomeOK && (s.c.Wait.On == InTurn || wentSilent && !s.c.Gate.HasHeld()):
 		return Done{Cause: entry.CauseTurn, Evidence: t.Evidence}.decide(s)
-	case s.c.Phase != InTurn: // a tool has taken it out of the turn's hands
+	case s.c.Wait.On != InTurn: // a tool has taken it out of the turn's hands
 	case t.Outcome == entry.OutcomeAborted:
 		s.close(s.entry(entry.Cancelled, entry.CauseTurn), "")
 	case t.Restarted:

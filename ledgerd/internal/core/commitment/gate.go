@@ -19,9 +19,11 @@ const (
 	AtPerson Step = "person"
 )
 
-// Trial is how far a done has come through its gate. All but Step and Checked outlasts the gate, so that the next done
-// meets the same rules whatever its words.
-type Trial struct {
+// GateProgress is how far a done has come through its gate. Rules, Reason and Setbacks outlast that gate, so that the next
+// done meets the same rules whatever its words.
+type GateProgress struct {
+	// ID names the gate while it holds a done, which may have come after expiry.
+	ID string `json:"id,omitempty"`
 	// Rules is every rule that has matched a done of this work, and Reason is why they hold it.
 	Rules    []entry.Steps `json:"rules,omitempty"`
 	Reason   string        `json:"reason,omitempty"`
@@ -30,13 +32,13 @@ type Trial struct {
 	Setbacks int           `json:"setbacks,omitempty"`
 }
 
-// Began reports whether a gate has ever held the work. From then on no agent can end it by its own word.
-func (t Trial) Began() bool {
+// HasHeld reports whether a gate has ever held the work. From then on no agent can end it by its own word.
+func (t GateProgress) HasHeld() bool {
 	return t.Rules != nil
 }
 
 // Checks returns the rules whose checks a done must pass.
-func (t Trial) Checks() (rules []string) {
+func (t GateProgress) Checks() (rules []string) {
 	for _, r := range t.Rules {
 		if r.Check {
 			rules = append(rules, r.Rule)
@@ -46,11 +48,11 @@ func (t Trial) Checks() (rules []string) {
 }
 
 // HasJudges reports whether a check or a reviewer judges a done, and not only a person.
-func (t Trial) HasJudges() bool {
+func (t GateProgress) HasJudges() bool {
 	return slices.ContainsFunc(t.Rules, func(r entry.Steps) bool { return r.Check || r.Quorum > 0 })
 }
 
-func (t Trial) firstStep() Step {
+func (t GateProgress) firstStep() Step {
 	switch {
 	case t.Checks() != nil:
 		return AtCheck
@@ -61,7 +63,7 @@ func (t Trial) firstStep() Step {
 }
 
 // reaches reports whether every rule has its quorum among the reviewers who count.
-func (t Trial) reaches(counts func(reviewer string) bool) bool {
+func (t GateProgress) reaches(counts func(reviewer string) bool) bool {
 	return !slices.ContainsFunc(t.Rules, func(r entry.Steps) bool {
 		missing := r.Quorum
 		for _, reviewer := range r.Reviewers {
@@ -73,8 +75,8 @@ func (t Trial) reaches(counts func(reviewer string) bool) bool {
 	})
 }
 
-func (c *Commitment) applyTrial(e *entry.Entry) {
-	switch t := &c.Trial; e.Kind {
+func (c *Commitment) applyGate(e *entry.Entry) {
+	switch t := &c.Gate; e.Kind {
 	case entry.GateOpened:
 		t.Rules, t.Reason, t.Checked = e.GateRules(), e.Cause, false
 		t.Step = t.firstStep()
@@ -96,9 +98,9 @@ func (c *Commitment) applyTrial(e *entry.Entry) {
 
 func (d Done) hold(s *step) {
 	e := s.entry(entry.GateOpened, d.Hold)
-	e.Gate, e.Evidence, e.Rules = d.GateID, AtGate(d.Evidence), d.Rules
+	e.Gate, e.Evidence, e.Rules = d.GateID, EvidenceAtGate(d.Evidence), d.Rules
 	s.record(e, d.Outcome)
-	switch s.c.Trial.Step {
+	switch s.c.Gate.Step {
 	case AtPerson:
 		s.alert(entry.AlertGate)
 	case AtReview:
@@ -110,7 +112,7 @@ func (d Done) hold(s *step) {
 // gateEntry begins an entry of Kept's own about the present gate.
 func (s *step) gateEntry(kind entry.Kind, cause string) *entry.Entry {
 	e := s.ownEntry(kind, cause)
-	e.Gate = s.c.Gate
+	e.Gate = s.c.Gate.ID
 	return e
 }
 
@@ -124,7 +126,7 @@ type Checked struct {
 }
 
 func (r Checked) decide(s *step) error {
-	if s.c.Gate != r.Gate || s.c.Trial.Step != AtCheck { // a second report or a person came first
+	if s.c.Gate.ID != r.Gate || s.c.Gate.Step != AtCheck { // a second report or a person came first
 		return nil
 	}
 	e := s.gateEntry(entry.GateChecked, r.Cause)
@@ -149,8 +151,8 @@ func (r Checked) decide(s *step) error {
 
 // review asks the reviewers of all the rules, each once. It asks nobody if a quorum is out of reach from the start.
 func (s *step) review() {
-	if s.c.Trial.reaches(func(string) bool { return true }) {
-		for _, rule := range s.c.Trial.Rules {
+	if s.c.Gate.reaches(func(string) bool { return true }) {
+		for _, rule := range s.c.Gate.Rules {
 			for _, reviewer := range rule.Reviewers {
 				if s.c.ballotOf(reviewer) == nil {
 					s.askVote(reviewer, s.Now.Add(s.TTL))
@@ -162,8 +164,8 @@ func (s *step) review() {
 }
 
 func (c *Commitment) ballotOf(agent string) *Ballot {
-	if i := slices.IndexFunc(c.Ballots, func(b Ballot) bool { return b.Agent == agent }); i >= 0 {
-		return &c.Ballots[i]
+	if i := slices.IndexFunc(c.Votes.Ballots, func(b Ballot) bool { return b.Agent == agent }); i >= 0 {
+		return &c.Votes.Ballots[i]
 	}
 	return nil
 }
@@ -178,7 +180,7 @@ func (s *step) countReviews() {
 		b := s.c.ballotOf(reviewer)
 		return b != nil && (b.Awaited() || b.Cause == entry.Approve)
 	}
-	switch trial := s.c.Trial; {
+	switch trial := s.c.Gate; {
 	case !trial.reaches(mayApprove):
 		s.refer(entry.CauseUnreviewed)
 	case !trial.reaches(approved):
@@ -190,7 +192,7 @@ func (s *step) countReviews() {
 }
 
 func (c *Commitment) approvals() (count int) {
-	for _, b := range c.Ballots {
+	for _, b := range c.Votes.Ballots {
 		if b.Cause == entry.Approve {
 			count++
 		}
@@ -204,7 +206,7 @@ func (s *step) refer(cause string) {
 }
 
 func (s *step) setBack(cause, reason string) {
-	if s.c.Trial.Setbacks >= maxSetbacks {
+	if s.c.Gate.Setbacks >= maxSetbacks {
 		s.refer(cause)
 		return
 	}
@@ -216,7 +218,7 @@ type Approve struct{ Note string }
 
 func (a Approve) decide(s *step) error {
 	approval := s.entry(entry.GateApproved, "")
-	approval.Gate = s.c.Gate
+	approval.Gate = s.c.Gate.ID
 	s.letThrough(approval, a.Note, entry.CauseApproval)
 	return nil
 }
@@ -224,7 +226,7 @@ func (a Approve) decide(s *step) error {
 func (s *step) letThrough(approval *entry.Entry, note, cause string) {
 	done := *s.HeldDone()
 	evidence := *done.Evidence
-	evidence.Checked, evidence.Approvals = s.c.Trial.Checked, s.c.approvals()
+	evidence.Checked, evidence.Approvals = s.c.Gate.Checked, s.c.approvals()
 	done.Kind, done.Cause, done.Evidence = entry.Fulfilled, cause, &evidence
 	done.Rules, done.Steps = nil, nil
 	s.record(approval, note)
@@ -236,7 +238,7 @@ type Deny struct{ Reason string }
 
 func (d Deny) decide(s *step) error {
 	e := s.entry(entry.GateDenied, "")
-	e.Gate = s.c.Gate
+	e.Gate = s.c.Gate.ID
 	s.giveWorkBack(e, d.Reason)
 	return nil
 }
@@ -244,7 +246,7 @@ func (d Deny) decide(s *step) error {
 // giveWorkBack leaves it the time that it had, and at least the ttl. Expired work stays expired.
 func (s *step) giveWorkBack(denial *entry.Entry, reason string) {
 	if s.c.Live() {
-		denial.Deadline, denial.WakeFor = s.leavingTTL(), s.wakeFor(s.c.Obligor, entry.WakeDenied)
+		denial.Deadline, denial.WakeFor = s.leavingTTL(), s.wakeFor(s.c.Holder.Agent, entry.WakeDenied)
 	}
 	s.record(denial, reason)
 }

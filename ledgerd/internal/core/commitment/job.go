@@ -28,7 +28,7 @@ func (n JobNews) decide(s *step) error {
 	warned := job.Warning == entry.WarnedChat || job.Warning == entry.WarnedOwner
 	job.Heard = job.Heard || job.State == entry.JobOver && (job.Delivery == entry.Delivered || warned) ||
 		was != nil && was.Heard && job.State != entry.JobDue
-	if was != nil && was.Job == job || !c.Live() && (c.State != Expired || c.ResolvedLate) {
+	if was != nil && was.Job == job || !c.Live() && (c.State() != Expired || c.End.ResolvedLate) {
 		return nil
 	}
 
@@ -49,7 +49,7 @@ func (s *step) takeRun(l *Link, routine *entry.Job) bool {
 	}
 	ran := routine.State == entry.JobDue && routine.RanAt.After(l.RanAt)
 	ends := routine.Heard || ran && routine.Delivery == entry.Delivered
-	if timed := !s.c.Untimed && (s.c.Reminder || routine.Daily); timed { // an earlier run is only a trial
+	if timed := !s.c.Due.Untimed && (s.c.Terms.Reminder || routine.Daily); timed { // an earlier run is only a trial
 		ends = (ends || ran && !routine.Retrying()) && s.Now.Add(sameTime).After(l.Next)
 	}
 	if ends {
@@ -66,11 +66,11 @@ func (s *step) deadlineWith(was *Link, job entry.Job) time.Time {
 	case was != nil && !job.At.Equal(was.At): // it was moved
 		return job.At
 	case was != nil:
-	case job.Kind == entry.JobScheduled && !job.Next.IsZero() && (c.Reminder || c.Untimed && (!job.Recurs || job.Daily)):
+	case job.Kind == entry.JobScheduled && !job.Next.IsZero() && (c.Terms.Reminder || c.Due.Untimed && (!job.Recurs || job.Daily)):
 		return job.Next
-	case c.Untimed && job.Recurs:
+	case c.Due.Untimed && job.Recurs:
 		return s.Now.Add(maxWatched)
-	case c.Untimed:
+	case c.Due.Untimed:
 		return s.Now.Add(maxCarried)
 	}
 	return time.Time{}
@@ -80,12 +80,12 @@ func (s *step) deadlineWith(was *Link, job entry.Job) time.Time {
 func (n JobNews) settle(s *step) error {
 	c := &s.c
 	ended := c.lastEnded()
-	if ended == nil || ended.ID != n.Job.ID || c.awaited() != nil || c.Gate != "" {
+	if ended == nil || ended.ID != n.Job.ID || c.awaited() != nil || c.Gate.ID != "" {
 		return nil
 	}
 	calledOff := ended.State == entry.JobRemoved && n.Wished || ended.Outcome == entry.JobStopped && (n.Wished || ended.Heard)
 	worked := slices.ContainsFunc(c.Jobs, func(l Link) bool { return l.State == entry.JobOver && !l.Broke() && !l.Returned })
-	mayClose := c.Live() && !c.Trial.Began() // work that a gate has held goes back to its agent
+	mayClose := c.Live() && !c.Gate.HasHeld() // work that a gate has held goes back to its agent
 	switch {
 	case calledOff && mayClose:
 		s.close(s.entry(entry.Cancelled, entry.CauseRemoved), "")
@@ -105,7 +105,7 @@ type TurnJobEnded struct {
 }
 
 func (t TurnJobEnded) decide(s *step) error {
-	if s.c.Cause != entry.CauseTurn || s.c.Evidence == nil {
+	if s.c.End.Cause != entry.CauseTurn || s.c.Evidence == nil {
 		return nil
 	}
 	evidence := *s.c.Evidence
@@ -140,5 +140,5 @@ func (c *Commitment) leftUnheard() bool {
 func (c *Commitment) MayHaveNoNews() bool {
 	ended := c.lastEnded()
 	broke := ended != nil && ended.Kind == entry.JobScheduled && (ended.Broke() || ended.Delivery == entry.Undelivered)
-	return !c.Reminder && !broke
+	return !c.Terms.Reminder && !broke
 }

@@ -13,7 +13,7 @@ type Kind struct {
 	Name, Opening string
 
 	// Begins is what it waits for once it is opened. Wakes is why its holder is then woken, if at all.
-	Begins Phase
+	Begins WaitOn
 	Wakes  entry.WakeReason
 
 	// Promise says that it is work which somebody promised or asked for, and so can be asked for again.
@@ -63,7 +63,7 @@ var kinds = []Kind{
 	},
 	{
 		Origin: entry.FromBroadcast, Name: "A question to other agents", Opening: "{actor} put a question to other agents, due {due}",
-		Begins: Polling, AskedOfOthers: true, Vote: true,
+		Begins: OnBallots, AskedOfOthers: true, Vote: true,
 	},
 	{
 		Origin: entry.FromBallot, Name: "A review or an answer", Opening: "{obligor} owes an answer, due {due}",
@@ -89,7 +89,7 @@ func Origins() (origins []string) {
 
 // Kind returns how the rules treat c.
 func (c *Commitment) Kind() Kind {
-	return KindOf(c.Origin)
+	return KindOf(c.Terms.Origin)
 }
 
 // IsTurn reports whether it is a turn's own work, for which nobody gave their word.
@@ -99,7 +99,7 @@ func (k Kind) IsTurn() bool {
 
 // IsBroadcast reports whether it is a question that waits for the ballots of several agents.
 func (k Kind) IsBroadcast() bool {
-	return k.Begins == Polling
+	return k.Begins == OnBallots
 }
 
 // IsBallot reports whether it is one agent's review, or its answer to a broadcast.

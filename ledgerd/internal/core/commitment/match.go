@@ -25,7 +25,7 @@ func Match(jobs []entry.Job, open []Undertaking, now time.Time) []*Commitment {
 	for _, fits := range []func(Undertaking, entry.Job) bool{
 		func(u Undertaking, job entry.Job) bool { return u.Link(job.ID) != nil },
 		func(u Undertaking, job entry.Job) bool { return job.Kind == entry.JobScheduled && u.isDueAt(job, now) },
-		func(u Undertaking, job entry.Job) bool { return job.Kind == entry.JobScheduled && u.Untimed },
+		func(u Undertaking, job entry.Job) bool { return job.Kind == entry.JobScheduled && u.Due.Untimed },
 	} {
 		for i, job := range jobs {
 			for _, u := range open {
@@ -44,14 +44,14 @@ func Match(jobs []entry.Job, open []Undertaking, now time.Time) []*Commitment {
 		}
 	}
 	open = slices.DeleteFunc(slices.Clone(open), func(u Undertaking) bool {
-		farOff := u.Kind().ReadFromWords && !u.Untimed && u.Deadline.After(now.Add(nearby))
+		farOff := u.Kind().ReadFromWords && !u.Due.Untimed && u.Due.At.After(now.Add(nearby))
 		scheduled := slices.Index(matched, u.Commitment)
-		return u.Reminder || u.Kind().ChecksClaim || farOff || scheduled >= 0 && jobs[scheduled].Kind == entry.JobScheduled
+		return u.Terms.Reminder || u.Kind().ChecksClaim || farOff || scheduled >= 0 && jobs[scheduled].Kind == entry.JobScheduled
 	})
 	if len(open) == 0 {
 		return matched
 	}
-	likeliest := open[max(slices.IndexFunc(open, func(u Undertaking) bool { return u.Untimed }), 0)]
+	likeliest := open[max(slices.IndexFunc(open, func(u Undertaking) bool { return u.Due.Untimed }), 0)]
 	for n, i := range running {
 		matched[i] = likeliest.Commitment
 		if len(open) == len(running) {
@@ -68,12 +68,12 @@ func (u Undertaking) isDueAt(job entry.Job, now time.Time) bool {
 		at = job.At
 	}
 	if at.IsZero() { // it waits for an event
-		return !u.Reminder
+		return !u.Terms.Reminder
 	}
 	within := func(due time.Time, span time.Duration) bool {
 		lead := due.Sub(now)
 		leeway := min(max(lead/10, sameTime), time.Hour)
-		if !u.Reminder { // what is not a reminder may come early
+		if !u.Terms.Reminder { // what is not a reminder may come early
 			span = max(span, lead/2, time.Hour)
 		}
 		return !at.After(due.Add(leeway)) && !at.Before(due.Add(-span-leeway))
@@ -84,5 +84,5 @@ func (u Undertaking) isDueAt(job entry.Job, now time.Time) bool {
 			return true
 		}
 	}
-	return !u.Untimed && within(u.Deadline, 0)
+	return !u.Due.Untimed && within(u.Due.At, 0)
 }

@@ -24,8 +24,18 @@ type Audience struct {
 	WroteAt time.Time
 }
 
-// Unsaid is the latest news that the agent made, and the turn whose reply may still give it to the audience.
-type Unsaid struct {
+// Told is what the operator and the audience have heard, and have yet to hear.
+type Told struct {
+	// Alerted says that the operator knows that the work is stuck, with its present deadline.
+	Alerted bool          `json:"alerted,omitempty"`
+	Pending PendingNotice `json:"pending,omitzero"`
+	// Notice is the number of the notice.raised entry whose line is yet to be sent.
+	Notice int64 `json:"notice,omitempty"`
+}
+
+// PendingNotice is the agent's latest change that the person must hear of, such as a refusal. If the reply of that
+// turn does not reach them, Kept tells them itself.
+type PendingNotice struct {
 	News entry.News `json:"news"`
 	Turn string     `json:"turn,omitempty"`
 	Seq  int64      `json:"seq"`
@@ -39,37 +49,37 @@ var closingNews = map[State]entry.News{
 // Ending is the news of how a closed commitment ended.
 func (c *Commitment) Ending() entry.News {
 	switch {
-	case c.ResolvedLate:
+	case c.End.ResolvedLate:
 		return entry.NewsDone
-	case c.Kind().ChecksClaim && c.State != Fulfilled && c.State != Cancelled:
+	case c.Kind().ChecksClaim && c.State() != Fulfilled && c.State() != Cancelled:
 		return entry.NewsRetracted
-	case c.Case != "" && c.State == Fulfilled && doubted(c.Evidence, c.Cause):
+	case c.Terms.Case != "" && c.State() == Fulfilled && doubted(c.Evidence, c.End.Cause):
 		return entry.NewsStalled
 	}
-	return closingNews[c.State]
+	return closingNews[c.State()]
 }
 
 func (c *Commitment) applyNews(before *Commitment, e *entry.Entry) {
 	var news entry.News
 	switch {
 	case e.Kind == entry.NoticeRaised:
-		c.Notice = e.Seq
+		c.Told.Notice = e.Seq
 	case e.Kind == entry.NoticeSent:
-		c.Notice = 0
-	case !party.IsAgent(e.Actor) || e.Actor != before.Obligor && e.Kind != entry.Acknowledged:
+		c.Told.Notice = 0
+	case !party.IsAgent(e.Actor) || e.Actor != before.Holder.Agent && e.Kind != entry.Acknowledged:
 	case e.Cause == entry.CauseTurn || e.Cause == entry.CauseRestart || e.Cause == entry.CauseLapsed || e.Cause == entry.CauseAdmitted:
 	case e.Cause == entry.CauseJob || e.Cause == entry.CauseRemoved || e.Kind == entry.Linked: // the audience knows
 	case before.Live() && !c.Live():
 		news = c.Ending()
 	case e.Kind == entry.Waiting:
 		news = entry.NewsQuestion
-	case before.Ticking() && c.Deadline.Sub(later(before.Deadline, e.At)) > longDelay:
+	case before.Ticking() && c.Due.At.Sub(later(before.Due.At, e.At)) > longDelay:
 		news = entry.NewsPutOff
-	case before.Phase == InTurn && e.Kind == entry.Blocked && c.Deadline.Sub(e.At) > longDelay:
+	case before.Wait.On == InTurn && e.Kind == entry.Blocked && c.Due.At.Sub(e.At) > longDelay:
 		news = entry.NewsPutOff
 	}
 	if news != "" {
-		c.Unsaid = Unsaid{News: news, Turn: e.Turn, Seq: e.Seq}
+		c.Told.Pending = PendingNotice{News: news, Turn: e.Turn, Seq: e.Seq}
 	}
 }
 
@@ -85,34 +95,34 @@ type TurnOver struct {
 
 func (t TurnOver) decide(s *step) error {
 	// No reply can have told them that a gate has passed the work, since the agent is not told that.
-	if s.c.Unsaid.Turn == s.by.Turn && (!t.Heard || s.c.Cause == entry.CausePassed) {
-		s.tellUnsaid(t)
+	if s.c.Told.Pending.Turn == s.by.Turn && (!t.Heard || s.c.End.Cause == entry.CausePassed) {
+		s.tellPending(t)
 	}
 	return nil
 }
 
-func (s *step) tellUnsaid(t TurnOver) {
+func (s *step) tellPending(t TurnOver) {
 	c := &s.c
-	if c.Unsaid.News == "" || !c.Live() && c.ForAnAgent() { // the relay tells of that
+	if c.Told.Pending.News == "" || !c.Live() && c.ForAnAgent() { // the relay tells of that
 		return
 	}
 	audience := s.Audience()
-	nothingToTell := c.Kind().ChecksClaim && (c.Unsaid.News != entry.NewsRetracted || !audience.Reachable)
-	if c.Cause == entry.CauseEarlier || c.Cause == entry.CauseNothing || nothingToTell {
+	nothingToTell := c.Kind().ChecksClaim && (c.Told.Pending.News != entry.NewsRetracted || !audience.Reachable)
+	if c.End.Cause == entry.CauseEarlier || c.End.Cause == entry.CauseNothing || nothingToTell {
 		return
 	}
 	owed := audience.Waits
-	switch c.Unsaid.News {
+	switch c.Told.Pending.News {
 	case entry.NewsDone:
-		neverTold := !audience.Spoken || c.Reminder
-		approvedByAnother := c.Cause == entry.CauseApproval && !audience.Owner
-		owed = owed && (audience.Asked || t.Elsewhere || c.Cause == entry.CausePassed || neverTold && (t.Woken || approvedByAnother))
+		neverTold := !audience.Spoken || c.Terms.Reminder
+		approvedByAnother := c.End.Cause == entry.CauseApproval && !audience.Owner
+		owed = owed && (audience.Asked || t.Elsewhere || c.End.Cause == entry.CausePassed || neverTold && (t.Woken || approvedByAnother))
 	case entry.NewsCancelled: // they withdrew it themselves
 		owed = audience.Asked
 	default:
 	}
-	if owed || t.Unsent && c.Unsaid.News != entry.NewsCancelled {
-		s.tell(c.Unsaid.News)
+	if owed || t.Unsent && c.Told.Pending.News != entry.NewsCancelled {
+		s.tell(c.Told.Pending.News)
 	}
 }
 
@@ -155,7 +165,7 @@ type NoticeSent struct {
 }
 
 func (n NoticeSent) decide(s *step) error {
-	if s.c.Notice != n.Seq { // a later one has taken its place
+	if s.c.Told.Notice != n.Seq { // a later one has taken its place
 		return nil
 	}
 	e := s.ownEntry(entry.NoticeSent, "")

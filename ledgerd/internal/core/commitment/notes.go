@@ -8,8 +8,20 @@ import (
 	"kept/ledgerd/internal/ledger/entry"
 )
 
-// maxNotes is how many of a commitment's texts a search looks at, beside its task and its excerpts.
-const maxNotes = 32
+// Notes is what has been said about the work, beside its task.
+type Notes struct {
+	// Latest is the last checkpoint, or the reason for a block or a denial. By is who wrote it, and empty if a holder did.
+	Latest entry.Ref `json:"latest,omitempty"`
+	By     string    `json:"by,omitempty"`
+	// All is the latest texts of any kind, for searching.
+	All []entry.Ref `json:"all,omitempty"`
+	// Request and Reply are excerpts of the conversation. They go to no receiver of alerts.
+	Request entry.Ref `json:"request,omitempty"`
+	Reply   entry.Ref `json:"reply,omitempty"`
+}
+
+// MaxNotes is how many of a commitment's texts a search looks at, beside its task and its excerpts.
+const MaxNotes = 32
 
 // The authors of a note who are neither its agent nor a person.
 const (
@@ -30,30 +42,30 @@ func (x Excerpt) decide(s *step) error {
 // Name is what a person knows the commitment by. A turn's own task says only which tool it called.
 func (c *Commitment) Name() entry.Ref {
 	if c.Kind().IsTurn() {
-		return cmp.Or(c.Request, c.Task)
+		return cmp.Or(c.Notes.Request, c.Terms.Task)
 	}
-	return c.Task
+	return c.Terms.Task
 }
 
 // Texts is all that a search looks at.
 func (c *Commitment) Texts() []entry.Ref {
-	return append([]entry.Ref{c.Task, c.Request, c.Reply}, c.Notes...)
+	return append([]entry.Ref{c.Terms.Task, c.Notes.Request, c.Notes.Reply}, c.Notes.All...)
 }
 
 func (c *Commitment) applyNotes(before *Commitment, e *entry.Entry) {
 	switch {
-	case e.Text == "" || e.Text == c.Task:
+	case e.Text == "" || e.Text == c.Terms.Task:
 	case e.Kind == entry.Excerpt && e.Cause == entry.CauseRequest:
-		c.Request = e.Text
+		c.Notes.Request = e.Text
 	case e.Kind == entry.Excerpt:
-		c.Reply = e.Text
+		c.Notes.Reply = e.Text
 	default:
-		c.Notes = append(slices.Clone(c.Notes[max(0, len(c.Notes)-maxNotes+1):]), e.Text)
+		c.Notes.All = append(slices.Clone(c.Notes.All[max(0, len(c.Notes.All)-MaxNotes+1):]), e.Text)
 	}
-	if c.Checkpoint != before.Checkpoint {
-		c.NoteBy = ""
+	if c.Notes.Latest != before.Notes.Latest {
+		c.Notes.By = ""
 		if !party.IsAgent(e.Actor) {
-			c.NoteBy = cmp.Or(map[string]string{entry.CauseCheck: ByCheck, entry.CauseRejected: ByReviewer}[e.Cause], e.Actor)
+			c.Notes.By = cmp.Or(map[string]string{entry.CauseCheck: ByCheck, entry.CauseRejected: ByReviewer}[e.Cause], e.Actor)
 		}
 	}
 }

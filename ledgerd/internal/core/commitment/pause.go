@@ -29,7 +29,7 @@ type PauseOver struct{}
 func (PauseOver) decide(s *step) error {
 	until := s.Now.Add(s.Grace)
 	switch c := &s.c; {
-	case c.Phase == Waiting:
+	case c.Wait.On == OnPerson:
 		until = s.Now.Add(afterPause)
 	case c.Wake.Turn != "":
 		until = later(until, c.Wake.Since.Add(s.TurnTTL))
@@ -42,23 +42,22 @@ func (PauseOver) decide(s *step) error {
 func (s *step) recordTimer(kind entry.Kind, until time.Time) {
 	e := s.ownEntry(kind, "")
 	switch c := &s.c; {
-	case c.Phase == InTurn || c.Kind().NoGrace && c.Ticking():
+	case c.Wait.On == InTurn || c.Kind().NoGrace && c.Ticking():
 		e.Deadline = until
-	case c.Overdue() || c.Relaying() || c.Phase == Waiting:
+	case c.Overdue() || c.Relaying() || c.Wait.On == OnPerson:
 		e.Until = until
 	}
 	s.record(e, "")
 }
 
 func (c *Commitment) applyPause(before *Commitment, e *entry.Entry) {
-	stillTicking := c.Ticking() && before.Ticking()
 	switch {
 	case e.Kind == entry.Paused:
 		c.Paused, c.Wake.NotBefore = true, later(c.Wake.NotBefore, e.NotBefore)
-	case c.Paused && (e.Kind == entry.Unpaused || c.Phase != before.Phase && !stillTicking):
+	case c.Paused && (e.Kind == entry.Unpaused || c.Wait.On != before.Wait.On):
 		c.Paused, c.Wake.NotBefore = false, time.Time{}
 	}
 	if (e.Kind == entry.Paused || e.Kind == entry.Unpaused) && !e.Until.IsZero() {
-		c.Until = e.Until
+		c.Wait.Until = e.Until
 	}
 }

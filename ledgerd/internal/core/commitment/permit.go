@@ -9,25 +9,25 @@ import (
 
 // Permit refuses an agent that does not hold c.
 func (c *Commitment) Permit(agent string) error {
-	switch queue, queued := party.AsQueue(c.Obligor); {
-	case c.Obligor == agent:
+	switch queue, queued := party.AsQueue(c.Holder.Agent); {
+	case c.Holder.Agent == agent:
 		return nil
-	case slices.Contains(c.Former, agent):
+	case slices.Contains(c.Route.Former, agent):
 		return refusal.New(refusal.AlreadyClosed,
-			"%s was handed on and is now held by %s; there is nothing more for you to do", c.ID, c.Obligor)
+			"%s was handed on and is now held by %s; there is nothing more for you to do", c.ID, c.Holder.Agent)
 	case queued && c.Live():
 		return refusal.New(refusal.Unauthorized,
-			"%s is unclaimed in queue %s; claim work there with casehub_commit and channelId %q", c.ID, queue, c.Channel)
+			"%s is unclaimed in queue %s; claim work there with casehub_commit and channelId %q", c.ID, queue, c.Route.Channel)
 	}
 	return refusal.New(refusal.Unauthorized,
-		"%s is held by %s, not by %s; only its holder can act on it", c.ID, c.Obligor, agent)
+		"%s is held by %s, not by %s; only its holder can act on it", c.ID, c.Holder.Agent, agent)
 }
 
 func (c *Commitment) needLive() error {
 	if c.Live() {
 		return nil
 	}
-	return refusal.New(refusal.AlreadyClosed, "%s is already %s; for new work, make a new commitment", c.ID, c.State)
+	return refusal.New(refusal.AlreadyClosed, "%s is already %s; for new work, make a new commitment", c.ID, c.State())
 }
 
 // needWorkable refuses a commitment that has ended, or whose done waits at a gate.
@@ -35,10 +35,10 @@ func (c *Commitment) needWorkable() error {
 	if c.Kind().Vote && c.Live() {
 		return errVote(c)
 	}
-	if c.Phase == Held {
+	if c.Wait.On == AtGate {
 		return refusal.New(refusal.InvalidArgument,
 			"%s was reported done and waits at gate %s; until that is decided only a corrected done is taken",
-			c.ID, c.Gate)
+			c.ID, c.Gate.ID)
 	}
 	return c.needLive()
 }

@@ -73,13 +73,13 @@ type Resume struct {
 }
 
 func (r Resume) decide(s *step) error {
-	if s.c.Phase != Waiting {
+	if s.c.Wait.On != OnPerson {
 		return nil
 	}
 	e := s.entry(entry.Resumed, "")
-	e.Obligor, e.Deadline = s.c.Obligor, s.leavingTTL()
-	if s.c.Escalation != nil {
-		e.Obligor = s.c.Escalation.Agent
+	e.Obligor, e.Deadline = s.c.Holder.Agent, s.leavingTTL()
+	if s.c.Wait.Escalation != nil {
+		e.Obligor = s.c.Wait.Escalation.Agent
 	}
 	if r.Answer != "" {
 		e.WakeFor = s.wakeFor(e.Obligor, entry.WakeAnswered)
@@ -98,9 +98,9 @@ func (x Extend) decide(s *step) error {
 	if err := s.c.needWorkable(); err != nil {
 		return err
 	}
-	if s.c.Phase == Waiting && s.c.Escalation == nil {
+	if s.c.Wait.On == OnPerson && s.c.Wait.Escalation == nil {
 		resumed := s.entry(entry.Resumed, x.Cause)
-		resumed.Obligor, resumed.Deadline = s.c.Obligor, x.Until
+		resumed.Obligor, resumed.Deadline = s.c.Holder.Agent, x.Until
 		s.record(resumed, "")
 	}
 	e := s.entry(entry.Extended, x.Cause)
@@ -120,8 +120,8 @@ func (h HandOff) decide(s *step) error {
 		return err
 	}
 	// The operator may assign waiting work to its own holder, which is how a question is answered from afar.
-	answers := h.Kind == entry.Assigned && s.c.Phase == Waiting
-	if h.To == s.c.Obligor && !answers {
+	answers := h.Kind == entry.Assigned && s.c.Wait.On == OnPerson
+	if h.To == s.c.Holder.Agent && !answers {
 		return refusal.New(refusal.InvalidArgument, "%s already holds %s; name another agent", h.To, s.c.ID)
 	}
 	e := s.entry(h.Kind, "")

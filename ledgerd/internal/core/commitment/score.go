@@ -26,45 +26,45 @@ type Score struct {
 // Counts reports whether a closed commitment belongs in its last holder's record. A claim is no promise, nor is
 // a turn's work unless it outlasted the turn, and what a person finished or withdrew counts for no agent.
 func (c *Commitment) Counts() bool {
-	byPerson := c.Cause == entry.CauseOperator || c.Cause == entry.CauseMember || c.Obligor == party.Operator
+	byPerson := c.End.Cause == entry.CauseOperator || c.End.Cause == entry.CauseMember || c.Holder.Agent == party.Operator
 	return !c.Score.DueBy.IsZero() && !byPerson && (c.Kind().Promise || c.Kind().IsTurn())
 }
 
 // KeptAfterWake reports whether the work was done only once its agent had been woken for it.
 func (c *Commitment) KeptAfterWake() bool {
-	return c.State == Fulfilled && c.Counts() && c.Score.Prompted &&
-		c.Cause != entry.CauseEarlier && c.Cause != entry.CauseNothing
+	return c.State() == Fulfilled && c.Counts() && c.Score.Prompted &&
+		c.End.Cause != entry.CauseEarlier && c.End.Cause != entry.CauseNothing
 }
 
 // pastDue reports whether DueBy has passed while the daemon was watching.
 func (c *Commitment) pastDue(now time.Time) bool {
-	moved := c.Deadline.After(c.Score.DueBy)
+	moved := c.Due.At.After(c.Score.DueBy)
 	return c.Ticking() && now.After(c.Score.DueBy) && (c.Overdue() || moved)
 }
 
 func (c *Commitment) applyScore(before *Commitment, e *entry.Entry) {
 	s := &c.Score
 	switch {
-	case c.Phase == InTurn || before.Phase == Closed || before.Phase == InTurn && c.Phase == Closed && e.Kind != entry.Expired:
-	case before.Phase == InTurn && c.Phase == Closed:
+	case c.Wait.On == InTurn || before.End.State != "" || before.Wait.On == InTurn && !c.Live() && e.Kind != entry.Expired:
+	case before.Wait.On == InTurn && !c.Live():
 		s.Late = true
 	case s.DueBy.IsZero() && c.Ticking():
-		s.DueBy = c.Deadline
-	case c.Obligor != before.Obligor && c.Ticking() && e.Kind != entry.Resumed:
+		s.DueBy = c.Due.At
+	case c.Holder.Agent != before.Holder.Agent && c.Ticking() && e.Kind != entry.Resumed:
 		c.scoreHandOff(before, e)
 	case before.Ticking() && !c.Ticking(): // the clock stops
 		missed := before.pastDue(e.At) && e.At.After(s.ExcusedUntil)
-		s.Late = (s.Late || missed) && c.Obligor != party.Operator || c.State == Expired
+		s.Late = (s.Late || missed) && c.Holder.Agent != party.Operator || c.State() == Expired
 	case !before.Ticking() && c.Ticking(): // it starts again
 		if !s.Late {
-			s.DueBy, s.Prompted = c.Deadline, false
+			s.DueBy, s.Prompted = c.Due.At, false
 		}
-	case before.Vague && !c.Vague && c.Kind().ReadFromWords, (e.Kind == entry.Linked || e.Kind == entry.WakeHeld) && !e.Deadline.IsZero():
-		s.DueBy = c.Deadline // the first time that anybody named, that of its job, or the end of a hold
+	case before.Due.Vague && !c.Due.Vague && c.Kind().ReadFromWords, (e.Kind == entry.Linked || e.Kind == entry.WakeHeld) && !e.Deadline.IsZero():
+		s.DueBy = c.Due.At // the first time that anybody named, that of its job, or the end of a hold
 	default:
 		c.excuse(e)
 	}
-	if before.Live() && !c.Live() && !c.Counts() && (c.State != Expired || c.Kind().NoGrace) {
+	if before.Live() && !c.Live() && !c.Counts() && (c.State() != Expired || c.Kind().NoGrace) {
 		s.Late = false
 	}
 }
@@ -75,24 +75,24 @@ func (c *Commitment) scoreHandOff(before *Commitment, e *entry.Entry) {
 	if !missed && before.Ticking() {
 		return
 	}
-	fresh := Score{DueBy: later(c.Deadline, c.Until), MissedBy: c.Score.MissedBy}
-	if missed && !slices.Contains(fresh.MissedBy, before.Obligor) {
-		fresh.MissedBy = append(slices.Clip(fresh.MissedBy), before.Obligor)
+	fresh := Score{DueBy: later(c.Due.At, c.Wait.Until), MissedBy: c.Score.MissedBy}
+	if missed && !slices.Contains(fresh.MissedBy, before.Holder.Agent) {
+		fresh.MissedBy = append(slices.Clip(fresh.MissedBy), before.Holder.Agent)
 	}
 	c.Score = fresh
 }
 
 func (c *Commitment) excuse(e *entry.Entry) {
 	s := &c.Score
-	firstGrace := c.Overdue() && !c.Deadline.After(s.DueBy)
+	firstGrace := c.Overdue() && !c.Due.At.After(s.DueBy)
 	switch e.Kind {
 	case entry.Overdue:
 		if firstGrace && (e.Cause == entry.CauseDowntime || c.Wake.ID != "") {
-			s.ExcusedUntil = c.Until
+			s.ExcusedUntil = c.Wait.Until
 		}
 	case entry.WakeSent, entry.WakeStarted, entry.GraceExtended, entry.WakeHeld, entry.Paused, entry.Unpaused:
 		if firstGrace {
-			s.ExcusedUntil = c.Until
+			s.ExcusedUntil = c.Wait.Until
 		}
 		s.Prompted = s.Prompted || e.Kind == entry.WakeStarted && (c.Wake.Reason == entry.WakeDue || c.Wake.Reason == entry.WakeJob)
 	case entry.WakeEnded:

@@ -43,7 +43,7 @@ func Join(promises []Promise, open []Task) []*Commitment {
 	joined := make([]*Commitment, len(promises))
 	spoken := 0
 	for _, task := range open {
-		if task.Kind().ReadFromWords && !task.Reminder {
+		if task.Kind().ReadFromWords && !task.Terms.Reminder {
 			spoken++
 		}
 	}
@@ -67,9 +67,9 @@ func Join(promises []Promise, open []Task) []*Commitment {
 // if it puts off the only promise that is open.
 func (p Promise) repeats(t Task, only bool) bool {
 	switch {
-	case p.Reminder != t.Reminder && t.Kind().ReadFromWords:
+	case p.Reminder != t.Terms.Reminder && t.Kind().ReadFromWords:
 		return false
-	case p.Reminder && !p.Vague && p.Due.Sub(t.Deadline).Abs() > sameTime:
+	case p.Reminder && !p.Vague && p.Due.Sub(t.Due.At).Abs() > sameTime:
 		return false
 	case promise.HasSubject(p.Sentence):
 		return promise.SameSubject(p.Sentence, t.Words)
@@ -78,7 +78,7 @@ func (p Promise) repeats(t Task, only bool) bool {
 	case p.Vague || p.Reminder:
 		return true
 	}
-	return t.Kind().ReadFromWords && (!promise.HasSubject(t.Words) || only && p.Due.After(t.Deadline))
+	return t.Kind().ReadFromWords && (!promise.HasSubject(t.Words) || only && p.Due.After(t.Due.At))
 }
 
 // Repeat is a promise that joins the open commitment. It moves a spoken one if it names a time.
@@ -86,7 +86,7 @@ type Repeat struct{ Promise }
 
 func (r Repeat) decide(s *step) error {
 	e := s.entry(entry.Repeated, "")
-	if !r.Vague && s.c.Kind().ReadFromWords && (s.c.Ticking() || s.c.Phase == Carried) && !s.c.ForAnAgent() {
+	if !r.Vague && s.c.Kind().ReadFromWords && (s.c.Ticking() || s.c.Wait.On == OnJob) && !s.c.ForAnAgent() {
 		e.Deadline = r.Due
 	}
 	s.record(e, r.Sentence)

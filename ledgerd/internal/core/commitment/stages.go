@@ -36,8 +36,8 @@ func holdForQuietHours(s *step, _ SendWake) bool {
 	if s.c.Overdue() || s.c.Relaying() {
 		e.Until = s.QuietUntil.Add(s.Grace)
 	} else {
-		left := max(min(s.c.Deadline.Sub(s.Now), s.TTL), s.Grace)
-		e.Deadline = later(s.QuietUntil.Add(left), s.c.Deadline)
+		left := max(min(s.c.Due.At.Sub(s.Now), s.TTL), s.Grace)
+		e.Deadline = later(s.QuietUntil.Add(left), s.c.Due.At)
 	}
 	s.record(e, "")
 	return true
@@ -56,7 +56,7 @@ func withholdOverBudget(s *step, w SendWake) bool {
 	case reason == entry.WakeRelay:
 		s.tell(s.c.Ending())
 	case reason == entry.WakeVote: // its silence will be counted
-	case reason != entry.WakeDue && !s.c.Alerted: // what is due will expire, and alert, by itself
+	case reason != entry.WakeDue && !s.c.Told.Alerted: // what is due will expire, and alert, by itself
 		s.alert(entry.AlertUnwoken)
 	}
 	return true
@@ -69,10 +69,10 @@ func (s *step) isUrgent(askedAfter time.Time) bool {
 	switch {
 	case c.Wake.Wanted == entry.WakeDenied || c.Wake.Wanted == entry.WakeAnswered:
 		return true
-	case c.Reminder && (c.Exact || len(c.Jobs) > 0) || c.Kind().Punctual:
+	case c.Terms.Reminder && (c.Due.Exact || len(c.Jobs) > 0) || c.Kind().Punctual:
 		return true
 	case s.Audience().Asked:
-		return s.Now.Sub(c.OpenedAt) < awake && !c.OpenedAt.Before(askedAfter)
+		return s.Now.Sub(c.Terms.OpenedAt) < awake && !c.Terms.OpenedAt.Before(askedAfter)
 	}
 	return s.Now.Sub(s.Audience().WroteAt) < awake
 }

@@ -65,11 +65,11 @@ func Decide(c Commitment, by Actor, event Event, w World) ([]Decision, error) {
 	if err := event.decide(s); err != nil {
 		return nil, err
 	}
-	s.follow(event)
+	s.syncWithJobs(event)
 	s.dropUnneededWake()
 	// Outside a turn, no reply is going to tell the audience.
-	if by.Turn == "" && s.c.Unsaid != c.Unsaid && !s.Running(s.c.Unsaid.Turn) {
-		s.tellUnsaid(TurnOver{})
+	if by.Turn == "" && s.c.Told.Pending != c.Told.Pending && !s.Running(s.c.Told.Pending.Turn) {
+		s.tellPending(TurnOver{})
 	}
 	return s.decided, nil
 }
@@ -106,8 +106,8 @@ func (s *step) record(e *entry.Entry, words string) {
 // post records e as a message on the commitment's channel, and to all who asked for the work. Work that was
 // never on a channel has nobody to tell, unless it is now going to one.
 func (s *step) post(e *entry.Entry, words string, kind entry.MessageType, also ...string) {
-	channels := append([]string{s.c.Channel}, also...)
-	for _, asker := range s.c.Askers {
+	channels := append([]string{s.c.Route.Channel}, also...)
+	for _, asker := range s.c.Route.Askers {
 		channels = append(channels, party.Channel(asker.Agent))
 	}
 	post := &entry.Post{Type: kind}
@@ -116,8 +116,8 @@ func (s *step) post(e *entry.Entry, words string, kind entry.MessageType, also .
 			post.Channels = append(post.Channels, channel)
 		}
 	}
-	if s.c.Command != nil {
-		post.InReplyTo = s.c.Command.MessageSeq
+	if s.c.Route.Command != nil {
+		post.InReplyTo = s.c.Route.Command.MessageSeq
 	}
 	if post.Channels != nil {
 		e.Post = post
@@ -141,9 +141,9 @@ func (s *step) wakeFor(holder string, reason entry.WakeReason) entry.WakeReason 
 
 // leavingTTL is the deadline, moved if need be to leave the ttl. Time with the clock stopped is given back.
 func (s *step) leavingTTL() time.Time {
-	left := s.c.Deadline.Sub(s.Now)
-	if !s.c.StoppedAt.IsZero() {
-		left = s.c.Deadline.Sub(s.c.StoppedAt)
+	left := s.c.Due.At.Sub(s.Now)
+	if !s.c.Wait.StoppedAt.IsZero() {
+		left = s.c.Due.At.Sub(s.c.Wait.StoppedAt)
 	}
 	return s.Now.Add(max(left, s.TTL))
 }

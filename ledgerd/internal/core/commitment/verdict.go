@@ -91,9 +91,9 @@ func Judge(turns []EvidenceTurn, claims []claim.Claim, watched bool) (entry.Evid
 	return ev, nil
 }
 
-// AtGate returns the evidence that a gate shows. A person approves on it, so it is backed only where a call is known
+// EvidenceAtGate returns the evidence that a gate shows. A person approves on it, so it is backed only where a call is known
 // to have done what was claimed. That some call succeeded is not enough: "The shop is live" may follow `ls`.
-func AtGate(ev *entry.Evidence) *entry.Evidence {
+func EvidenceAtGate(ev *entry.Evidence) *entry.Evidence {
 	if ev == nil || ev.Verdict != entry.Backed || ev.Claim != "" {
 		return ev
 	}

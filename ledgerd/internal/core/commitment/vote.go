@@ -27,6 +27,12 @@ func (b Ballot) Awaited() bool {
 	return !b.Cast && b.Cause == ""
 }
 
+// Votes is the ballots of the latest review, or of a broadcast.
+type Votes struct {
+	Ballots []Ballot    `json:"ballots,omitempty"`
+	Options []entry.Ref `json:"options,omitempty"` // of a broadcast
+}
+
 // Poll is what a ballot's commitment is about.
 type Poll struct {
 	For  string `json:"for"`
@@ -44,14 +50,14 @@ func (p Poll) NeedsChoice() bool {
 func (c *Commitment) applyVote(e *entry.Entry) {
 	switch e.Kind {
 	case entry.GateOpened:
-		c.Ballots = nil
+		c.Votes.Ballots = nil
 	case entry.VoteOption:
-		c.Options = append(slices.Clip(c.Options), e.Text)
+		c.Votes.Options = append(slices.Clip(c.Votes.Options), e.Text)
 	case entry.VoteAsked:
-		c.Ballots = append(slices.Clip(c.Ballots), Ballot{ID: e.Ballot, Agent: e.Obligor})
+		c.Votes.Ballots = append(slices.Clip(c.Votes.Ballots), Ballot{ID: e.Ballot, Agent: e.Obligor})
 	case entry.VoteCast, entry.VoteMissed:
-		c.Ballots = slices.Clone(c.Ballots)
-		b := &c.Ballots[slices.IndexFunc(c.Ballots, func(b Ballot) bool { return b.ID == e.Ballot })]
+		c.Votes.Ballots = slices.Clone(c.Votes.Ballots)
+		b := &c.Votes.Ballots[slices.IndexFunc(c.Votes.Ballots, func(b Ballot) bool { return b.ID == e.Ballot })]
 		b.Cast, b.Cause, b.Choice, b.Words = e.Kind == entry.VoteCast, e.Cause, e.Choice, e.Text
 	default:
 	}
@@ -59,12 +65,12 @@ func (c *Commitment) applyVote(e *entry.Entry) {
 
 // TakesVotes reports whether an answer can still change anything.
 func (c *Commitment) TakesVotes() bool {
-	return c.Phase == Polling || c.Gate != "" && c.Trial.Step == AtReview
+	return c.Wait.On == OnBallots || c.Gate.ID != "" && c.Gate.Step == AtReview
 }
 
 func (s *step) askVote(agent string, due time.Time) {
 	e := s.gateEntry(entry.VoteAsked, "")
-	e.Ballot = uuid.NewSHA1(uuid.NameSpaceOID, []byte(cmp.Or(s.c.Gate, s.c.ID)+agent)).String()
+	e.Ballot = uuid.NewSHA1(uuid.NameSpaceOID, []byte(cmp.Or(s.c.Gate.ID, s.c.ID)+agent)).String()
 	e.Obligor, e.Until = agent, due
 	s.record(e, "")
 }
@@ -77,7 +83,7 @@ func (b Broadcast) decide(s *step) error {
 		s.record(s.entry(entry.VoteOption, ""), option)
 	}
 	for _, agent := range b.To {
-		s.askVote(agent, s.c.Deadline)
+		s.askVote(agent, s.c.Due.At)
 	}
 	return nil
 }
@@ -108,20 +114,20 @@ func (v Vote) decide(s *step) error {
 // needOwnBallot refuses a second answer, and one that anybody could have given in the agent's name.
 func (s *step) needOwnBallot() error {
 	switch c := &s.c; {
-	case c.State == Fulfilled:
-		return refusal.New(refusal.AlreadyClosed, "%s has already answered, and an answer cannot be changed", c.Obligor)
+	case c.State() == Fulfilled:
+		return refusal.New(refusal.AlreadyClosed, "%s has already answered, and an answer cannot be changed", c.Holder.Agent)
 	case !c.Live():
-		return refusal.New(refusal.AlreadyClosed, "the answer of %s is no longer needed; there is nothing more to do", c.Obligor)
-	case s.by.Identity == entry.Claimed && s.Vouched(c.Obligor):
+		return refusal.New(refusal.AlreadyClosed, "the answer of %s is no longer needed; there is nothing more to do", c.Holder.Agent)
+	case s.by.Identity == entry.Claimed && s.Vouched(c.Holder.Agent):
 		return refusal.New(refusal.Unauthorized,
-			"a gateway vouches for %s, so its answer counts only from one of its own turns there", c.Obligor)
+			"a gateway vouches for %s, so its answer counts only from one of its own turns there", c.Holder.Agent)
 	}
 	return nil
 }
 
 // answer takes a done on a ballot for its answer, if words will do.
 func (d Done) answer(s *step) error {
-	if s.c.Kind().IsBroadcast() || s.by.Agent != s.c.Obligor {
+	if s.c.Kind().IsBroadcast() || s.by.Agent != s.c.Holder.Agent {
 		return errVote(&s.c)
 	}
 	if s.c.Poll.NeedsChoice() {
@@ -135,7 +141,7 @@ func (d Done) answer(s *step) error {
 
 func errVote(c *Commitment) error {
 	return refusal.New(refusal.InvalidArgument,
-		"%s is a %s, which only its agents can answer, with casehub_vote; the operator may cancel it", c.ID, c.Origin)
+		"%s is a %s, which only its agents can answer, with casehub_vote; the operator may cancel it", c.ID, c.Terms.Origin)
 }
 
 // settleBallot takes a wake-up's reply for the answer, where words will do. An agent that gives its opinion and
@@ -147,7 +153,7 @@ func (w WakeEnded) settleBallot(s *step) error {
 		return Vote{Words: w.Done.Outcome}.decide(s)
 	case s.c.Wake.Count == 1:
 		e := s.ownEntry(entry.Extended, entry.CauseVote)
-		e.Deadline, e.WakeFor = s.c.Deadline, entry.WakeVote
+		e.Deadline, e.WakeFor = s.c.Due.At, entry.WakeVote
 		s.record(e, "")
 	}
 	return nil
@@ -172,7 +178,7 @@ type BallotClosed struct {
 
 func (b BallotClosed) decide(s *step) error {
 	awaited := func(own Ballot) bool { return own.ID == b.Closing.Commitment && own.Awaited() }
-	if !s.c.TakesVotes() || !slices.ContainsFunc(s.c.Ballots, awaited) {
+	if !s.c.TakesVotes() || !slices.ContainsFunc(s.c.Votes.Ballots, awaited) {
 		return nil
 	}
 	e := s.gateEntry(entry.VoteMissed, cmp.Or(missedFor[b.Closing.Kind], string(entry.NewsDeclined)))
@@ -185,7 +191,7 @@ func (b BallotClosed) decide(s *step) error {
 	switch {
 	case e.Cause == entry.Reject:
 		s.setBack(entry.CauseRejected, b.Words)
-	case s.c.Gate != "":
+	case s.c.Gate.ID != "":
 		s.countReviews()
 	}
 	return nil

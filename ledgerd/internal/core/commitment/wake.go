@@ -89,12 +89,6 @@ func (c *Commitment) applyWake(e *entry.Entry) {
 		w.Wanted = ""
 	}
 	w.Wanted = cmp.Or(e.WakeFor, w.Wanted)
-	switch {
-	case c.Phase == Owed && w.ID != "":
-		c.Phase = Woken
-	case c.Phase == Woken && w.ID == "":
-		c.Phase = Owed
-	}
 }
 
 // dropUnneededWake takes back a wake-up that has not started, if the work has moved on since it was sent.
@@ -204,5 +198,5 @@ func (c *Commitment) WakeSeat() Seat {
 	if c.Relaying() || !c.ForAnAgent() {
 		return c.Home()
 	}
-	return c.Seat()
+	return c.Holder
 }

@@ -91,26 +91,26 @@ func (s State) applyToAlerts(e *entry.Entry) {
 func (s State) noteClosing(c *commitment.Commitment) {
 	var topic string
 	switch {
-	case c.Kind().ChecksClaim && c.State == commitment.Expired:
+	case c.Kind().ChecksClaim && c.State() == commitment.Expired:
 		topic = TopicUnsettled
 	case c.Kind().ChecksClaim || c.Kind().Vote:
 		return
 	case c.Doubted():
 		topic = TopicDoubtful
-	case c.Cause == entry.CauseLapsed:
+	case c.End.Cause == entry.CauseLapsed:
 		topic = TopicLapsed
-	case c.State == commitment.Expired && c.Alerted:
+	case c.State() == commitment.Expired && c.Told.Alerted:
 		topic = TopicExpired
-	case c.State == commitment.Failed && (c.Cause == entry.CauseSaid || c.Cause == entry.CauseJob):
+	case c.State() == commitment.Failed && (c.End.Cause == entry.CauseSaid || c.End.Cause == entry.CauseJob):
 		topic = TopicUnable
-	case c.Cause == entry.CauseWithdrawn:
+	case c.End.Cause == entry.CauseWithdrawn:
 		topic = TopicWithdrawn
-	case c.Cause == entry.CauseUnanswered:
+	case c.End.Cause == entry.CauseUnanswered:
 		topic = TopicUnanswered
 	default:
 		return
 	}
-	s.note(c.ClosedAt, entry.Note{Topic: topic, Agent: c.Obligor, Count: 1, Last: c.ID})
+	s.note(c.End.At, entry.Note{Topic: topic, Agent: c.Holder.Agent, Count: 1, Last: c.ID})
 }
 
 // noteTurn notes a turn that failed where no person was looking.

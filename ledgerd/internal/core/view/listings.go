@@ -82,7 +82,7 @@ func listings(c *commitment.Commitment) []listing {
 		return nil
 	}
 	opened := store.Number(c.First)
-	in := []listing{{list: All, order: opened}, {list: HeldBy(c.Obligor), order: opened}}
+	in := []listing{{list: All, order: opened}, {list: HeldBy(c.Holder.Agent), order: opened}}
 	add := func(condition bool, l List, order string) {
 		if condition {
 			in = append(in, listing{list: l, order: order})
@@ -94,51 +94,51 @@ func listings(c *commitment.Commitment) []listing {
 	if !c.CheckAt.IsZero() {
 		add(true, Timers, stamp(c.CheckAt)+opened)
 	}
-	if c.Phase == commitment.InTurn {
-		return append(in, listing{list: InTurnOf(c.Obligor), order: opened})
+	if c.Wait.On == commitment.InTurn {
+		return append(in, listing{list: InTurnOf(c.Holder.Agent), order: opened})
 	}
 
 	status := c.Status()
 	stuck := status == "gated" || status == "escalated" || status == "overdue"
 	add(stuck, Attention, opened)
 	add(stuck || status == "waiting" || status == "checking", Stuck(status), opened)
-	add(c.Trial.Step == commitment.AtCheck, ToCheck, opened)
-	add(c.Notice != 0, ToTell, opened)
+	add(c.Gate.Step == commitment.AtCheck, ToCheck, opened)
+	add(c.Told.Notice != 0, ToTell, opened)
 	add(c.Wake.Unstarted(), UnstartedIn(c.Wake.Gateway), opened)
 	if c.Wake.Wanted != "" {
 		seat := c.WakeSeat()
 		add(true, ToWake, store.Key(seat.Agent, seat.Gateway, seat.Conversation, opened))
 	}
 	if c.Kind().IsBallot() { // which is only its wake-up's business
-		add(c.Live(), BallotsOf(c.Obligor), opened)
-		add(!c.Live(), ClosedAs(c.State), opened)
+		add(c.Live(), BallotsOf(c.Holder.Agent), opened)
+		add(!c.Live(), ClosedAs(c.State()), opened)
 		return in
 	}
 	if !c.Live() {
-		add(true, ClosedAs(c.State), opened)
+		add(true, ClosedAs(c.State()), opened)
 		add(c.NeedsReview(), Review, opened)
-		add(!c.Kind().IsTurn() || c.State == commitment.Expired || c.Doubted(), Ended, stamp(c.ClosedAt)+opened)
-		add(c.State == commitment.Expired && !c.ResolvedLate && !c.Kind().ChecksClaim, LapsedBy(c.Obligor), opened)
+		add(!c.Kind().IsTurn() || c.State() == commitment.Expired || c.Doubted(), Ended, stamp(c.End.At)+opened)
+		add(c.State() == commitment.Expired && !c.End.ResolvedLate && !c.Kind().ChecksClaim, LapsedBy(c.Holder.Agent), opened)
 		if c.Evidence != nil && !c.Kind().IsBroadcast() {
 			add(true, Judged(c.Evidence.Verdict), opened)
 		}
 		return in
 	}
 
-	due, rank := stamp(c.Deadline)+opened, "1"
-	if c.Urgent {
+	due, rank := stamp(c.Due.At)+opened, "1"
+	if c.Terms.Urgent {
 		rank = "0"
 	}
-	owed := party.IsAgent(c.Obligor) && !c.Kind().ChecksClaim // a claim is only its challenge's business
-	add(owed, OwedBy(c.Obligor), due)
-	add(owed, OwedIn(c.Seat().Place), due)
-	add(party.IsAgent(c.OpenedBy), OpenedBy(c.OpenedBy), opened)
-	add(slices.ContainsFunc(c.Jobs, func(l commitment.Link) bool { return l.Pending() }), FollowedIn(c.Gateway), opened)
-	add(c.Offered(), OfferedOn(c.Channel), rank+opened)
-	add(c.Phase == commitment.Waiting, Questions, opened)
-	add(c.Phase == commitment.Waiting, QuestionsOf(c.Home().Agent), opened)
-	for _, asker := range c.Askers {
-		add(asker.Agent != c.Obligor, AwaitedIn(asker.Place), due)
+	owed := party.IsAgent(c.Holder.Agent) && !c.Kind().ChecksClaim // a claim is only its challenge's business
+	add(owed, OwedBy(c.Holder.Agent), due)
+	add(owed, OwedIn(c.Holder.Place), due)
+	add(party.IsAgent(c.Terms.OpenedBy), OpenedBy(c.Terms.OpenedBy), opened)
+	add(slices.ContainsFunc(c.Jobs, func(l commitment.Link) bool { return l.Pending() }), FollowedIn(c.Holder.Gateway), opened)
+	add(c.Offered(), OfferedOn(c.Route.Channel), rank+opened)
+	add(c.Wait.On == commitment.OnPerson, Questions, opened)
+	add(c.Wait.On == commitment.OnPerson, QuestionsOf(c.Home().Agent), opened)
+	for _, asker := range c.Route.Askers {
+		add(asker.Agent != c.Holder.Agent, AwaitedIn(asker.Place), due)
 	}
 	return in
 }

@@ -56,13 +56,13 @@ func (s State) EraseNameIn(row Row, name string) {
 
 // Erased reports whether c's texts were erased.
 func (s State) Erased(c *commitment.Commitment) bool {
-	return s.Words(c.Task) == ledger.ErasedText
+	return s.Words(c.Terms.Task) == ledger.ErasedText
 }
 
 // ConversationOf is c's conversation as lists show it. Erased work names none, even while other work keeps the name stored.
 func (s State) ConversationOf(c *commitment.Commitment) string {
-	if !entry.NamesNobody(c.Conversation) && s.Erased(c) {
+	if !entry.NamesNobody(c.Holder.Conversation) && s.Erased(c) {
 		return ledger.ErasedText
 	}
-	return c.Conversation
+	return c.Holder.Conversation
 }

@@ -86,13 +86,13 @@ func (s State) tally(e *entry.Entry, before, after *commitment.Commitment) {
 	if !before.Live() || after.Live() || !after.Counts() {
 		return
 	}
-	t := Tally{Agent: after.Obligor}
+	t := Tally{Agent: after.Holder.Agent}
 	switch {
-	case after.State == commitment.Expired:
+	case after.State() == commitment.Expired:
 		t.Expired = 1
-	case after.State == commitment.Failed:
+	case after.State() == commitment.Failed:
 		t.Failed = 1
-	case after.State != commitment.Fulfilled:
+	case after.State() != commitment.Fulfilled:
 		t.Other = 1
 	case after.Score.Late:
 		t.Late = 1

@@ -16,7 +16,7 @@ import (
 )
 
 func commandMissing(s writer.Snapshot, c *commitment.Commitment) bool {
-	return c.Command != nil && !s.HasCommand(c.Command)
+	return c.Route.Command != nil && !s.HasCommand(c.Route.Command)
 }
 
 // ParseDeadline reads the value of the argument called name.

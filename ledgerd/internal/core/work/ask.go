@@ -42,7 +42,7 @@ func askAgain(tx *writer.Tx, order Order) (*commitment.Commitment, error) {
 		return nil, err
 	}
 	// The task of a turn names only a tool, and that of a claim is a report.
-	if text := tx.Text(earlier.Task); text != nil && earlier.Kind().Promise {
+	if text := tx.Text(earlier.Terms.Task); text != nil && earlier.Kind().Promise {
 		order.Text = cmp.Or(strings.TrimSpace(order.Text), text.Words)
 	}
 	order.To = cmp.Or(party.Fold(order.To), earlier.LastWorker())
@@ -50,15 +50,15 @@ func askAgain(tx *writer.Tx, order Order) (*commitment.Commitment, error) {
 	if err != nil {
 		return nil, err
 	}
-	if next := tx.Commitment(earlier.RepeatedBy); next != nil {
-		if tx.Words(next.Task) == item.Description && next.Live() {
+	if next := tx.Commitment(earlier.End.RepeatedBy); next != nil {
+		if tx.Words(next.Terms.Task) == item.Description && next.Live() {
 			return next, nil
 		}
 		return nil, refusal.New(refusal.AlreadyClosed, "it was already asked for again, as %s; go on from that one", display.ShortID(next.ID))
 	}
 	item.again = earlier.ID
 	var c *commitment.Commitment
-	if earlier.Case != "" {
+	if earlier.Terms.Case != "" {
 		c, err = resumeCase(tx, earlier, item)
 	} else {
 		c, err = Request(tx, Operator, item)
@@ -80,7 +80,7 @@ func findClosed(s writer.Snapshot, id string) (*commitment.Commitment, error) {
 		return nil, err
 	case c.Live():
 		return nil, refusal.New(refusal.InvalidArgument, "%s is still open; extend or assign it instead", c.ID)
-	case c.Gate != "":
+	case c.Gate.ID != "":
 		return nil, refusal.New(refusal.InvalidArgument, "%s waits at a gate; approve or deny it", c.ID)
 	}
 	return c, nil

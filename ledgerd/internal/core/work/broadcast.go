@@ -108,7 +108,7 @@ func Count(s writer.Snapshot, c *commitment.Commitment) Result {
 	for _, option := range r.options {
 		r.Tally[option] = 0
 	}
-	for _, b := range c.Ballots {
+	for _, b := range c.Votes.Ballots {
 		answer := Answer{Agent: b.Agent, Words: s.Words(b.Words)}
 		switch {
 		case !b.Cast:

@@ -60,20 +60,20 @@ func openStage(tx *writer.Tx, by Caller, k *view.Case) {
 
 // advance follows the entry that closed a stage.
 func advance(tx *writer.Tx, stage *commitment.Commitment, closing *entry.Entry) {
-	k := tx.Case(stage.Case)
+	k := tx.Case(stage.Terms.Case)
 	e := Watchdog.Entry(entry.CaseCompleted, stage.ID)
 	e.Case, e.Stage = k.ID, k.Stage
 	switch {
 	case commitment.Stalls(closing):
 		e.Kind = entry.CaseStalled
-	case stage.State == commitment.Cancelled:
+	case stage.State() == commitment.Cancelled:
 		e.Kind = entry.CaseCancelled
 	case k.Stage < len(k.Plan.Stages):
 		openStage(tx, Caller{Actor: commitment.Actor{Agent: k.Requester, Gateway: stage.Home().Gateway}}, k)
 		return
 	}
 	record(tx, stage, e)
-	if e.Kind == entry.CaseStalled && (stage.State != commitment.Expired || stage.Alerted) { // else the expiry alerts
+	if e.Kind == entry.CaseStalled && (stage.State() != commitment.Expired || stage.Told.Alerted) { // else the expiry alerts
 		alert := Watchdog.Entry(entry.AlertRaised, stage.ID)
 		alert.Alert = entry.AlertStalled
 		record(tx, stage, alert)
@@ -82,7 +82,7 @@ func advance(tx *writer.Tx, stage *commitment.Commitment, closing *entry.Entry) 
 
 // resumeCase opens anew the stage at which a case stalled.
 func resumeCase(tx *writer.Tx, stage *commitment.Commitment, item Item) (*commitment.Commitment, error) {
-	k := tx.Case(stage.Case)
+	k := tx.Case(stage.Terms.Case)
 	if k.Item != stage.ID || k.State != view.CaseStalled {
 		return Request(tx, Operator, item)
 	}

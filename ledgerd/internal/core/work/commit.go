@@ -25,7 +25,7 @@ func Commit(tx *writer.Tx, by Caller, task, due string) (*commitment.Commitment,
 		return nil, err
 	}
 	e := by.Entry(entry.Opened, "")
-	if own := tx.Commitment(by.Turn); own != nil && own.Phase == commitment.InTurn {
+	if own := tx.Commitment(by.Turn); own != nil && own.Wait.On == commitment.InTurn {
 		e.Kind, e.Commitment = entry.Adopted, own.ID
 	}
 	e.Origin, e.Obligor, e.Requester, e.Conversation = entry.FromSelf, by.Agent, by.Agent, by.Place().Conversation
@@ -63,7 +63,7 @@ func TakeUp(tx *writer.Tx, by Caller, channelID, note, due string) (*commitment.
 func next(s writer.Snapshot, by Caller, channel string) *commitment.Commitment {
 	if channel == party.Channel(by.Agent) {
 		for _, id := range WokenFor(s, s.Turn(by.Turn)) {
-			if c := s.Commitment(id); c.Offered() && c.Channel == channel {
+			if c := s.Commitment(id); c.Offered() && c.Route.Channel == channel {
 				return c
 			}
 		}
@@ -73,7 +73,7 @@ func next(s writer.Snapshot, by Caller, channel string) *commitment.Commitment {
 
 // claimIfWoken gives a queue's item to the turn that was woken for it, which need not claim it first.
 func claimIfWoken(tx *writer.Tx, by Caller, c *commitment.Commitment) {
-	if _, queued := party.AsQueue(c.Obligor); !queued || !c.Live() {
+	if _, queued := party.AsQueue(c.Holder.Agent); !queued || !c.Live() {
 		return
 	}
 	if slices.Contains(WokenFor(tx.Snapshot, tx.Turn(by.Turn)), c.ID) {

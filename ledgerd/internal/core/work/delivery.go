@@ -31,7 +31,7 @@ func Deliver(tx *writer.Tx, by Caller, channelID, id, output string) (Delivered,
 		if err != nil {
 			return Delivered{}, err
 		}
-		if !slices.Contains(c.Former, by.Agent) {
+		if !slices.Contains(c.Route.Former, by.Agent) {
 			if err := c.Permit(by.Agent); err != nil {
 				return Delivered{}, err
 			}
@@ -42,7 +42,7 @@ func Deliver(tx *writer.Tx, by Caller, channelID, id, output string) (Delivered,
 	switch {
 	case len(candidates) > 1:
 		return status(tx, by, nil, channel, output, slog.LevelWarn, "several COMMANDs are open and no commitmentId was given"), nil
-	case len(candidates) == 0 || (candidates[0].Channel != channel && candidates[0].Obligor == by.Agent):
+	case len(candidates) == 0 || (candidates[0].Route.Channel != channel && candidates[0].Holder.Agent == by.Agent):
 		return status(tx, by, nil, channel, output, slog.LevelWarn, "no COMMAND is open"), nil
 	}
 	return deliverTo(tx, by, candidates[0], channel, output)
@@ -52,7 +52,7 @@ func Deliver(tx *writer.Tx, by Caller, channelID, id, output string) (Delivered,
 func deliverable(s writer.Snapshot, agent, channel string) []*commitment.Commitment {
 	var open []*commitment.Commitment
 	for c := range s.In(view.OwedBy(agent)) {
-		if c.Channel == channel {
+		if c.Route.Channel == channel {
 			open = append(open, c)
 		}
 		if len(open) == 2 {
@@ -65,7 +65,7 @@ func deliverable(s writer.Snapshot, agent, channel string) []*commitment.Commitm
 	const lookBack = 50
 	n := 0
 	for c := range s.Commitments(view.HeldBy(agent).Range().Backward()) {
-		if c.Channel == channel {
+		if c.Route.Channel == channel {
 			return []*commitment.Commitment{c}
 		}
 		if n++; n == lookBack {
@@ -77,9 +77,9 @@ func deliverable(s writer.Snapshot, agent, channel string) []*commitment.Commitm
 
 func deliverTo(tx *writer.Tx, by Caller, c *commitment.Commitment, channel, output string) (Delivered, error) {
 	switch {
-	case c.Obligor != by.Agent || c.Cause == entry.CauseSaid:
+	case c.Holder.Agent != by.Agent || c.End.Cause == entry.CauseSaid:
 		return status(tx, by, c, channel, output, slog.LevelInfo, "a tool had already closed the COMMAND"), nil
-	case !c.Live() && c.State != commitment.Expired:
+	case !c.Live() && c.State() != commitment.Expired:
 		return status(tx, by, c, channel, output, slog.LevelWarn, "no COMMAND is open"), nil
 	case commandMissing(tx.Snapshot, c):
 		return status(tx, by, c, channel, output, slog.LevelError, "the open commitment's COMMAND is missing: the data is damaged; run ledgerd verify"), nil
@@ -98,7 +98,7 @@ func deliverTo(tx *writer.Tx, by Caller, c *commitment.Commitment, channel, outp
 func status(tx *writer.Tx, by Caller, c *commitment.Commitment, channel, output string, level slog.Level, why string) Delivered {
 	d := Delivered{Dispatched: entry.MsgStatus}
 	if c != nil {
-		d.CommitmentID, d.State = c.ID, c.State
+		d.CommitmentID, d.State = c.ID, c.State()
 	}
 	e := by.Entry(entry.Status, d.CommitmentID)
 	e.Cause, e.Text = entry.CauseDelivery, tx.Keep(output)

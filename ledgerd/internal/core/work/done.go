@@ -37,7 +37,7 @@ var nextSteps = map[commitment.Step]string{
 
 // Done is an agent's word that the work is finished.
 func Done(tx *writer.Tx, by Caller, id, outcome string) (Finished, error) {
-	c, err := held(tx, by, id, finishing)
+	c, err := callersCommitment(tx, by, id, finishing)
 	if err != nil {
 		return Finished{}, err
 	}
@@ -47,14 +47,14 @@ func Done(tx *writer.Tx, by Caller, id, outcome string) (Finished, error) {
 // Finish is the one path of every done, and so each meets the gates.
 func Finish(tx *writer.Tx, by Caller, c *commitment.Commitment, outcome, cause string) (Finished, error) {
 	entries, err := Step(tx, by, c, Report(tx.Snapshot, by, c, outcome, cause))
-	f := Finished{CommitmentID: c.ID, State: c.State}
+	f := Finished{CommitmentID: c.ID, State: c.State()}
 	switch {
 	case err != nil:
 		return Finished{}, err
-	case c.Gate != "":
-		f.Gated, f.GateID, f.PendingReason = true, c.Gate, tx.Gate(c.Gate).Reason
-		f.Next = nextSteps[c.Trial.Step]
-	case c.State == commitment.Expired:
+	case c.Gate.ID != "":
+		f.Gated, f.GateID, f.PendingReason = true, c.Gate.ID, tx.Gate(c.Gate.ID).Reason
+		f.Next = nextSteps[c.Gate.Step]
+	case c.State() == commitment.Expired:
 		f.ResolvedLate = true
 	default:
 		f.Closed, f.LedgerSeq = true, entries[0].Seq
@@ -68,7 +68,7 @@ func Report(s writer.Snapshot, by Caller, c *commitment.Commitment, outcome, cau
 	done := commitment.Done{Outcome: outcome, Cause: cause, GateID: uuid.NewString()}
 	done.Evidence, _ = Judge(s, by, c, claim.InOutcome(outcome))
 	done.Rules, done.Hold = GateRules(s, by, c, outcome)
-	if gate := s.Gate(c.Gate); gate != nil {
+	if gate := s.Gate(c.Gate.ID); gate != nil {
 		done.Repeats = outcome == "" || outcome == s.Words(s.Entry(gate.Claim).Text)
 	}
 	return done

@@ -131,7 +131,7 @@ func (n *erasableName) neededBy(s writer.Snapshot, row view.Row) bool {
 	switch row.Table {
 	case store.Commitments:
 		c := s.Commitment(row.ID)
-		return c != nil && (c.Live() || c.Gate != "" || c.Wake.Wanted != "" || c.Task != "" && !s.Erased(c))
+		return c != nil && (c.Live() || c.Gate.ID != "" || c.Wake.Wanted != "" || c.Terms.Task != "" && !s.Erased(c))
 	case store.Turns: // its chat is stored until its reply has been read, which may yet open a promise
 		t := s.Turn(row.ID)
 		return t != nil && (t.Outcome == "" || s.Commitment(t.ID) == nil && audience.OfTurn(s.State, t.ID).Channel != "")

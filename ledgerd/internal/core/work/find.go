@@ -33,13 +33,13 @@ const (
 	leaving                 // reject, block, escalate, delegate
 )
 
-// held returns the commitment that an agent's call is about, which may be closed. With no id it infers one.
-func held(tx *writer.Tx, by Caller, id string, want intent) (*commitment.Commitment, error) {
+// callersCommitment returns the commitment that an agent's call is about, which may be closed. With no id it infers one.
+func callersCommitment(tx *writer.Tx, by Caller, id string, want intent) (*commitment.Commitment, error) {
 	c, err := named(tx.Snapshot, by, id, want)
 	if err != nil {
 		return nil, err
 	}
-	return c, take(tx, by, c, want)
+	return c, requireHolder(tx, by, c, want)
 }
 
 func named(s writer.Snapshot, by Caller, id string, want intent) (*commitment.Commitment, error) {
@@ -49,15 +49,15 @@ func named(s writer.Snapshot, by Caller, id string, want intent) (*commitment.Co
 	return Find(s, id)
 }
 
-// take refuses a caller that does not hold c, after giving it what it may have for the asking: a queue's item
+// requireHolder refuses a caller that does not hold c, after giving it what it may have for the asking: a queue's item
 // that it was woken for, or its own escalation once it has finished that or been answered.
-func take(tx *writer.Tx, by Caller, c *commitment.Commitment, want intent) error {
+func requireHolder(tx *writer.Tx, by Caller, c *commitment.Commitment, want intent) error {
 	claimIfWoken(tx, by, c)
 	if c.EscalatedBy(by.Agent) && (want == finishing || mayBeAnswered(tx.Snapshot, by, c)) {
 		Observe(tx, by, c, commitment.Resume{})
 	}
 	// In format 1 an escalation could expire, and its agent could finish it after that.
-	lapsedEscalation := want == finishing && c.State == commitment.Expired && c.LastWorker() == by.Agent
+	lapsedEscalation := want == finishing && c.State() == commitment.Expired && c.LastWorker() == by.Agent
 	if err := c.Permit(by.Agent); err != nil && !lapsedEscalation {
 		return err
 	}
@@ -70,6 +70,6 @@ func take(tx *writer.Tx, by Caller, c *commitment.Commitment, want intent) error
 
 // mayBeAnswered reports whether the caller's turn began with a message that may answer c's question.
 func mayBeAnswered(s writer.Snapshot, by Caller, c *commitment.Commitment) bool {
-	askedJustNow := c.Escalation != nil && c.Escalation.Turn == by.Turn
+	askedJustNow := c.Wait.Escalation != nil && c.Wait.Escalation.Turn == by.Turn
 	return !askedJustNow && by.Viewer(s).Answers(s.State, c)
 }

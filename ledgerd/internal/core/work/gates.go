@@ -17,11 +17,11 @@ import (
 // GateRules returns what the gates ask of a done, and why. That is nil if no rule matches it and none has held the
 // work before, here or in the commitment that this one asks for again.
 func GateRules(s writer.Snapshot, by Caller, c *commitment.Commitment, outcome string) (rules []entry.Steps, reason string) {
-	agent := c.Obligor
+	agent := c.Holder.Agent
 	if _, queued := party.AsQueue(agent); queued {
 		agent = cmp.Or(AgentToWake(s, agent), agent)
 	}
-	task, earlier := s.Words(c.Task), lastTrial(s, c)
+	task, earlier := s.Words(c.Terms.Task), lastGate(s, c)
 	var ids, reasons []string
 	for _, rule := range earlier.Rules {
 		ids = append(ids, rule.Rule)
@@ -31,7 +31,7 @@ func GateRules(s writer.Snapshot, by Caller, c *commitment.Commitment, outcome s
 			ids = append(ids, gate.ID)
 		}
 	}
-	doers := append(slices.Clone(c.Former), c.Obligor, by.Agent)
+	doers := append(slices.Clone(c.Route.Former), c.Holder.Agent, by.Agent)
 	for _, id := range ids {
 		gate := s.Config.Gate(id)
 		if gate == nil { // the rule has left ledgerd.toml, so a person stands in for it
@@ -46,13 +46,13 @@ func GateRules(s writer.Snapshot, by Caller, c *commitment.Commitment, outcome s
 	return rules, cmp.Or(strings.Join(reasons, "; "), earlier.Reason)
 }
 
-func lastTrial(s writer.Snapshot, c *commitment.Commitment) commitment.Trial {
-	for ; c != nil; c = s.Commitment(c.Repeats) {
-		if c.Trial.Began() {
-			return c.Trial
+func lastGate(s writer.Snapshot, c *commitment.Commitment) commitment.GateProgress {
+	for ; c != nil; c = s.Commitment(c.Terms.Repeats) {
+		if c.Gate.HasHeld() {
+			return c.Gate
 		}
 	}
-	return commitment.Trial{}
+	return commitment.GateProgress{}
 }
 
 // Decide is the operator's decision on a gate, which may be named by its commitment's id too.

@@ -18,7 +18,7 @@ func Escalate(tx *writer.Tx, by Caller, id, reason, to string) (*commitment.Comm
 			return nil, err
 		}
 	}
-	c, err := held(tx, by, id, leaving)
+	c, err := callersCommitment(tx, by, id, leaving)
 	if id == "" && (err != nil && refusal.From(err).Code == refusal.NotFound || err == nil && !c.Live()) {
 		c, err = Commit(tx, by, reason, "")
 	}
@@ -30,7 +30,7 @@ func Escalate(tx *writer.Tx, by Caller, id, reason, to string) (*commitment.Comm
 
 // Delegate hands work to another agent.
 func Delegate(tx *writer.Tx, by Caller, id, reason, to string) (*commitment.Commitment, error) {
-	c, err := held(tx, by, id, leaving)
+	c, err := callersCommitment(tx, by, id, leaving)
 	if err != nil {
 		return nil, err
 	}

@@ -66,7 +66,7 @@ func inferUnplaced(s writer.Snapshot, by Caller, want intent) (*commitment.Commi
 func finishable(s writer.Snapshot, by Caller, keep func(*commitment.Commitment) bool) []*commitment.Commitment {
 	const lately = 7 * 24 * time.Hour
 	escalated := func(c *commitment.Commitment) bool { return c.EscalatedBy(by.Agent) && keep(c) }
-	lapsed := func(c *commitment.Commitment) bool { return s.Now.Sub(c.ClosedAt) < lately && keep(c) }
+	lapsed := func(c *commitment.Commitment) bool { return s.Now.Sub(c.End.At) < lately && keep(c) }
 	if found := listed(s, view.AwaitedIn(by.Place()), escalated); found != nil {
 		return found
 	}
@@ -105,7 +105,7 @@ func ofTurn(s writer.Snapshot, by Caller) []*commitment.Commitment {
 	}
 	ids := slices.Concat(WokenFor(s, t), t.Answered, t.Committed)
 	for _, id := range append(slices.Clip(t.Continued), t.ID) {
-		if c := s.Commitment(id); c != nil && c.Phase != commitment.InTurn && (id == t.ID || slices.Contains(c.Former, by.Agent)) {
+		if c := s.Commitment(id); c != nil && c.Wait.On != commitment.InTurn && (id == t.ID || slices.Contains(c.Route.Former, by.Agent)) {
 			ids = append(ids, id)
 		}
 	}
@@ -116,7 +116,7 @@ func ofTurn(s writer.Snapshot, by Caller) []*commitment.Commitment {
 			continue
 		}
 		last = []*commitment.Commitment{c}
-		if c.Live() && c.Obligor == by.Agent && slices.Index(ids, id) == i {
+		if c.Live() && c.Holder.Agent == by.Agent && slices.Index(ids, id) == i {
 			holding = append(holding, c)
 		}
 	}
@@ -150,11 +150,11 @@ func only(s writer.Snapshot, by Caller, candidates []*commitment.Commitment) (*c
 func ambiguous(s writer.Snapshot, by Caller, candidates []*commitment.Commitment) error {
 	var lines []string
 	for _, c := range candidates[:min(len(candidates), maxCandidates)] {
-		line := fmt.Sprintf("%s (due %s)", c.ID, c.Deadline.Format(time.RFC3339))
-		if c.ID == by.Turn && c.Phase == commitment.InTurn {
+		line := fmt.Sprintf("%s (due %s)", c.ID, c.Due.At.Format(time.RFC3339))
+		if c.ID == by.Turn && c.Wait.On == commitment.InTurn {
 			line += " this turn's own work, which closes by itself when the turn ends"
 		} else if by.MaySee(s, c) {
-			line += " " + display.Quote(s.Words(c.Task), 80)
+			line += " " + display.Quote(s.Words(c.Terms.Task), 80)
 		}
 		lines = append(lines, line)
 	}

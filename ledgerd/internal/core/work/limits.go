@@ -30,7 +30,7 @@ func withinLimits(s writer.Snapshot, by Caller) error {
 
 // prolong is [act] for an event after which a turn's own commitment outlives its turn, and so needs room.
 func prolong(tx *writer.Tx, by Caller, c *commitment.Commitment, event commitment.Event) (*commitment.Commitment, error) {
-	if c.Phase == commitment.InTurn {
+	if c.Wait.On == commitment.InTurn {
 		if err := withinLimits(tx.Snapshot, by); err != nil {
 			return nil, err
 		}

@@ -91,8 +91,8 @@ func (by Caller) cause() string {
 }
 
 func markDone(tx *writer.Tx, by Caller, c *commitment.Commitment, order Order) (err error) {
-	if c.Gate != "" {
-		_, err = Decide(tx, by, c.Gate, true, order.Text)
+	if c.Gate.ID != "" {
+		_, err = Decide(tx, by, c.Gate.ID, true, order.Text)
 	} else {
 		_, err = Finish(tx, by, c, order.Text, by.cause())
 	}

@@ -16,10 +16,10 @@ func Checkpoint(tx *writer.Tx, by Caller, id, note string) (*commitment.Commitme
 	if err != nil {
 		return nil, err
 	}
-	if c.Obligor != by.Agent && !c.EscalatedBy(by.Agent) && mayPassAnswer(tx.Snapshot, by, c) {
+	if c.Holder.Agent != by.Agent && !c.EscalatedBy(by.Agent) && mayPassAnswer(tx.Snapshot, by, c) {
 		return act(tx, by, c, commitment.Resume{Answer: note})
 	}
-	if err := take(tx, by, c, reporting); err != nil {
+	if err := requireHolder(tx, by, c, reporting); err != nil {
 		return nil, err
 	}
 	return act(tx, by, c, commitment.Checkpoint{Note: note})
@@ -27,7 +27,7 @@ func Checkpoint(tx *writer.Tx, by Caller, id, note string) (*commitment.Commitme
 
 func mayPassAnswer(s writer.Snapshot, by Caller, c *commitment.Commitment) bool {
 	v := by.Viewer(s)
-	if c.Escalation != nil && !v.Chat.Owner {
+	if c.Wait.Escalation != nil && !v.Chat.Owner {
 		return false
 	}
 	return slices.ContainsFunc(v.Questions(s.State), func(q *commitment.Commitment) bool { return q.ID == c.ID })
@@ -46,7 +46,7 @@ func Block(tx *writer.Tx, by Caller, id, reason, until string) (*commitment.Comm
 		}
 		event = commitment.Block{Reason: reason, Until: deadline}
 	}
-	c, err := held(tx, by, id, leaving)
+	c, err := callersCommitment(tx, by, id, leaving)
 	if err != nil {
 		return nil, err
 	}
@@ -55,7 +55,7 @@ func Block(tx *writer.Tx, by Caller, id, reason, until string) (*commitment.Comm
 
 // Reject is the obligor's word that the work will not be done. kind is as in [commitment.GiveUp].
 func Reject(tx *writer.Tx, by Caller, id, reason string, kind entry.Kind) (*commitment.Commitment, error) {
-	c, err := held(tx, by, id, leaving)
+	c, err := callersCommitment(tx, by, id, leaving)
 	if err != nil {
 		return nil, err
 	}

@@ -28,7 +28,7 @@ func (by Caller) MayOverhear(s writer.Snapshot, c *commitment.Commitment) bool {
 	case by.Unplaced(s):
 		// A turn's model may have made this name up, and a turn in another chat the same one. What was given to the
 		// name is an outside agent's work, which it must read to do.
-		return c.Requester != by.Agent && (c.Kind().Posted || c.ForAnAgent())
+		return c.Terms.Requester != by.Agent && (c.Kind().Posted || c.ForAnAgent())
 	}
 	return true
 }
@@ -36,7 +36,7 @@ func (by Caller) MayOverhear(s writer.Snapshot, c *commitment.Commitment) bool {
 // MaySeeClaimed is [Caller.MaySee] for work that the caller has just taken from a channel. To claim from a queue is to
 // ask for the words, so a turn that speaks to the operator or to nobody gets them, whichever chat they are from.
 func (by Caller) MaySeeClaimed(s writer.Snapshot, c *commitment.Commitment) bool {
-	fromQueue := c.Channel != party.Channel(by.Agent)
+	fromQueue := c.Route.Channel != party.Channel(by.Agent)
 	return by.MaySee(s, c) || fromQueue && by.Identity != entry.Claimed && !by.lostItsChat(s) && by.Viewer(s).Private()
 }
 

@@ -22,12 +22,12 @@ func followVotes(tx *writer.Tx, c *commitment.Commitment, e *entry.Entry, wasLiv
 		openBallot(tx, c, e)
 	case c.Kind().IsBallot() && wasLive && !c.Live() && e.Cause != entry.CauseUnneeded:
 		asked := tx.Commitment(c.Poll.For)
-		Observe(tx, Watchdog, asked, commitment.BallotClosed{Agent: c.Obligor, Closing: e, Words: tx.Words(e.Text)})
-		if asked.Phase == commitment.Polling && !slices.ContainsFunc(asked.Ballots, commitment.Ballot.Awaited) {
+		Observe(tx, Watchdog, asked, commitment.BallotClosed{Agent: c.Holder.Agent, Closing: e, Words: tx.Words(e.Text)})
+		if asked.Wait.On == commitment.OnBallots && !slices.ContainsFunc(asked.Votes.Ballots, commitment.Ballot.Awaited) {
 			Observe(tx, Watchdog, asked, commitment.Counted{Summary: Count(tx.Snapshot, asked).String()})
 		}
 	case !c.TakesVotes() || e.Kind == entry.GateReplaced:
-		for _, b := range c.Ballots {
+		for _, b := range c.Votes.Ballots {
 			if b.Awaited() {
 				Observe(tx, Watchdog, tx.Commitment(b.ID), commitment.Unneeded{})
 			}
@@ -39,10 +39,10 @@ func followVotes(tx *writer.Tx, c *commitment.Commitment, e *entry.Entry, wasLiv
 func openBallot(tx *writer.Tx, about *commitment.Commitment, asked *entry.Entry) {
 	e := Watchdog.Entry(entry.Opened, asked.Ballot)
 	e.Origin, e.Obligor, e.Conversation = entry.FromBallot, asked.Obligor, party.Main(asked.Obligor)
-	e.Requester, e.Text, e.Deadline = about.Obligor, about.Task, asked.Until
-	e.For, e.Gate, e.Count = about.ID, asked.Gate, len(about.Options)
+	e.Requester, e.Text, e.Deadline = about.Holder.Agent, about.Terms.Task, asked.Until
+	e.For, e.Gate, e.Count = about.ID, asked.Gate, len(about.Votes.Options)
 	if about.Kind().IsBroadcast() {
-		e.Requester = about.Requester
+		e.Requester = about.Terms.Requester
 	}
 	Open(tx, e, "")
 }
@@ -78,7 +78,7 @@ func Options(s writer.Snapshot, ballot *commitment.Commitment) []string {
 }
 
 func optionsOf(s writer.Snapshot, broadcast *commitment.Commitment) (options []string) {
-	for _, ref := range broadcast.Options {
+	for _, ref := range broadcast.Votes.Options {
 		options = append(options, s.Words(ref))
 	}
 	return options
@@ -130,15 +130,15 @@ func ballotOf(s writer.Snapshot, by Caller, id string) (*commitment.Commitment, 
 		return nil, err
 	}
 	about := s.Commitment(cmp.Or(c.Poll.For, c.ID))
-	own := slices.IndexFunc(about.Ballots, func(b commitment.Ballot) bool { return b.Agent == by.Agent })
+	own := slices.IndexFunc(about.Votes.Ballots, func(b commitment.Ballot) bool { return b.Agent == by.Agent })
 	switch {
-	case c.Kind().IsBallot() && c.Obligor == by.Agent:
+	case c.Kind().IsBallot() && c.Holder.Agent == by.Agent:
 		return c, nil
 	case woken != nil && woken.Poll.For == about.ID: // its vote is on the report that it was shown, and on no later one
 		return woken, nil
 	case own >= 0:
-		return s.Commitment(about.Ballots[own].ID), nil
-	case about.Obligor == by.Agent || slices.Contains(about.Former, by.Agent):
+		return s.Commitment(about.Votes.Ballots[own].ID), nil
+	case about.Holder.Agent == by.Agent || slices.Contains(about.Route.Former, by.Agent):
 		return nil, refusal.New(refusal.Unauthorized, "%s did this work, and nobody reviews their own", by.Agent)
 	}
 	return nil, refusal.New(refusal.Unauthorized, "%s has not been asked to vote on %s", by.Agent, about.ID)

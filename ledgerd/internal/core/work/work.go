@@ -73,11 +73,11 @@ func Step(tx *writer.Tx, by Caller, c *commitment.Commitment, event commitment.E
 		entries = append(entries, d.Entry)
 		switch {
 		case d.Kind == entry.Expired:
-			tx.Report(slog.LevelWarn, "commitment expired", "commitment", c.ID, "obligor", c.Obligor)
+			tx.Report(slog.LevelWarn, "commitment expired", "commitment", c.ID, "obligor", c.Holder.Agent)
 		case d.Cause == entry.CauseLate:
 			tx.Report(slog.LevelWarn, "done after expiry; recorded as STATUS", "commitment", c.ID, "agent", d.Actor)
 		}
-		if wasLive && !c.Live() && c.Case != "" {
+		if wasLive && !c.Live() && c.Terms.Case != "" {
 			advance(tx, c, d.Entry)
 		}
 		followVotes(tx, c, d.Entry, wasLive)

@@ -18,15 +18,15 @@ func world(s writer.Snapshot, c *commitment.Commitment) commitment.World {
 		Pause:    s.Pause(),
 		Wakeable: func(holder string) bool { return AgentToWake(s, holder) != "" },
 		Audience: func() commitment.Audience { return AudienceOf(s, c) },
-		HeldDone: func() *entry.Entry { return s.Entry(s.Gate(c.Gate).Claim) },
+		HeldDone: func() *entry.Entry { return s.Entry(s.Gate(c.Gate.ID).Claim) },
 		Running:  func(turn string) bool { return s.Turn(turn).Running(s.Now) },
 		Vouched:  func(agent string) bool { return slices.Contains(roster.Named(s.State), agent) },
 	}
 	if quiet, now := s.Config.Quiet, s.Local(); quiet.Contains(now) {
 		w.QuietUntil = quiet.To.Next(now)
 	}
-	if k := s.Case(c.Case); k != nil {
-		w.MoreStages = c.Stage < len(k.Plan.Stages)
+	if k := s.Case(c.Terms.Case); k != nil {
+		w.MoreStages = c.Terms.Stage < len(k.Plan.Stages)
 	}
 	return w
 }
@@ -35,7 +35,7 @@ func world(s writer.Snapshot, c *commitment.Commitment) commitment.World {
 func AudienceOf(s writer.Snapshot, c *commitment.Commitment) commitment.Audience {
 	a := audience.Of(s.State, c)
 	facts := commitment.Audience{
-		Asked: c.Requester == party.Operator, Owner: a.Address().Owner, Spoken: a.Spoken, WroteAt: a.WroteAt,
+		Asked: c.Terms.Requester == party.Operator, Owner: a.Address().Owner, Spoken: a.Spoken, WroteAt: a.WroteAt,
 		Addressable: roster.Gateway(s.State, c.Home().Gateway).Addresses(),
 	}
 	facts.Waits = a.Known() || facts.Asked || c.Kind().PersonWaits

@@ -88,7 +88,7 @@ func (end ended) takeBackEscalations() {
 		return
 	}
 	for _, c := range end.viewer.Questions(end.State) {
-		asked := c.EscalatedBy(end.turn.Agent) && c.Escalation.Turn != end.turn.ID
+		asked := c.EscalatedBy(end.turn.Agent) && c.Wait.Escalation.Turn != end.turn.ID
 		if asked && end.viewer.Hears(audience.Of(end.State, c)) {
 			end.Isolate(c.ID, func() { work.Observe(end.Tx, end.by, c, commitment.Resume{}) })
 		}
@@ -104,7 +104,7 @@ func (end ended) owedHere() []*commitment.Commitment {
 	looked := 0
 	for c := range end.In(view.OwedIn(end.viewer.Place)) {
 		end.Isolate(c.ID, func() {
-			end.Words(c.Task) // what follows compares each task with the reply, and must be able to read it
+			end.Words(c.Terms.Task) // what follows compares each task with the reply, and must be able to read it
 			if end.viewer.Shares(end.State, c) {
 				owed = append(owed, c)
 			}
@@ -127,9 +127,9 @@ func (end ended) noteSpoken(owed []*commitment.Commitment) {
 		}
 		switch {
 		case !end.reached(c):
-		case c.Phase == commitment.Held:
+		case c.Wait.On == commitment.AtGate:
 			audience.NoteSpoken(end.State, c, true)
-		case c.Phase == commitment.Waiting, end.putOff(c):
+		case c.Wait.On == commitment.OnPerson, end.putOff(c):
 			audience.NoteSpoken(end.State, c, false)
 		case end.turn.ActedOn(c.ID):
 			audience.NoteSpoken(end.State, c, mayHoldResult)
@@ -151,7 +151,7 @@ func (end ended) tellWhatItDidNot() {
 	slices.Sort(ids)
 	for _, id := range end.readable(slices.Compact(ids)) {
 		c := end.Commitment(id)
-		if c.Unsaid.Turn != t.ID {
+		if c.Told.Pending.Turn != t.ID {
 			continue
 		}
 		woken := slices.Contains(end.woken, id)

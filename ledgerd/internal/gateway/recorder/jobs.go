@@ -208,7 +208,7 @@ func Watch(s writer.Snapshot, gateway string) wire.Watch {
 				watch.Scheduler = true
 			case len(watch.Tasks) < maxWatched:
 				s.Isolate(l.ID, func() {
-					task.Session = cmp.Or(audience.OfJob(s.State, l.ID).Session, c.Conversation)
+					task.Session = cmp.Or(audience.OfJob(s.State, l.ID).Session, c.Holder.Conversation)
 					watch.Tasks = append(watch.Tasks, task)
 				})
 			}

@@ -23,13 +23,13 @@ func (in *batch) tellOfJob(c *commitment.Commitment, j *job.Job, news commitment
 		audience.NoteSpoken(in.State, c, false)
 	}
 	by := work.Caller{Actor: commitment.Actor{
-		Agent: c.Obligor, Identity: entry.ByGateway, Gateway: in.gateway, Conversation: c.Conversation,
+		Agent: c.Holder.Agent, Identity: entry.ByGateway, Gateway: in.gateway, Conversation: c.Holder.Conversation,
 	}}
 	news.Name, news.Turns = audience.OfJob(in.State, j.ID).Name, j.Turns
 	news.Done = work.Report(in.Snapshot, by, c, "", entry.CauseJob)
 	news.Done.Evidence = in.judgeJob(j)
 	work.Observe(in.Tx, by, c, news)
-	if c.Gate != "" {
+	if c.Gate.ID != "" {
 		audience.NoteSpoken(in.State, c, true)
 	}
 }
@@ -52,7 +52,7 @@ func (in *batch) judgeJob(j *job.Job) *entry.Evidence {
 // link ties each job that a turn left to the undertaking that it can keep. t is nil for a job that no turn set.
 func (in *batch) link(t *commitment.Turn, jobs []*job.Job, open []commitment.Undertaking) {
 	open = slices.DeleteFunc(open, func(u commitment.Undertaking) bool {
-		return u.Obligor != t.Agent || !u.Ticking() && u.Phase != commitment.Carried
+		return u.Holder.Agent != t.Agent || !u.Ticking() && u.Wait.On != commitment.OnJob
 	})
 	var snapshots []entry.Job
 	for _, j := range jobs {

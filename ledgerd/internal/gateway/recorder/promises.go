@@ -45,7 +45,7 @@ func (end ended) promises() []commitment.Promise {
 // It returns all that the turn has undertaken, by word or by tool.
 func (end ended) holdToPromises(owed []*commitment.Commitment) (undertaken []commitment.Undertaking) {
 	tasks := end.tasks(owed)
-	promises := slices.DeleteFunc(end.promises(), func(p commitment.Promise) bool { return !end.binds(p) })
+	promises := slices.DeleteFunc(end.promises(), func(p commitment.Promise) bool { return !end.opensCommitment(p) })
 	joined := commitment.Join(promises, tasks)
 	for i, c := range joined {
 		fresh := slices.ContainsFunc(tasks, func(t commitment.Task) bool { return t.Commitment == c && t.Fresh })
@@ -68,8 +68,8 @@ func (end ended) holdToPromises(owed []*commitment.Commitment) (undertaken []com
 	return undertaken
 }
 
-// binds is false of words that reached no person, and of a routine that only speaks of its next run.
-func (end ended) binds(p commitment.Promise) bool {
+// opensCommitment is false of words that reached no person, and of a routine that only speaks of its next run.
+func (end ended) opensCommitment(p commitment.Promise) bool {
 	if end.turn.Outcome != entry.OutcomeOK || end.event.Backed || end.turn.Wake != "" && !end.event.Replied {
 		return false
 	}
@@ -96,7 +96,7 @@ func (end ended) tasks(owed []*commitment.Commitment) []commitment.Task {
 	tasks = end.addTasks(tasks, true, end.restingOn(t.Jobs)...)
 	for _, c := range owed {
 		closing := slices.ContainsFunc(reported, func(r *commitment.Commitment) bool { return r.ID == c.ID })
-		if (c.Ticking() || c.Phase == commitment.Carried) && !closing {
+		if (c.Ticking() || c.Wait.On == commitment.OnJob) && !closing {
 			tasks = end.addTasks(tasks, false, c)
 		}
 	}
@@ -106,8 +106,8 @@ func (end ended) tasks(owed []*commitment.Commitment) []commitment.Task {
 func (end ended) addTasks(tasks []commitment.Task, fresh bool, more ...*commitment.Commitment) []commitment.Task {
 	for _, c := range more {
 		known := slices.ContainsFunc(tasks, func(t commitment.Task) bool { return t.ID == c.ID })
-		if c.Live() && c.Phase != commitment.InTurn && !known {
-			tasks = append(tasks, commitment.Task{Commitment: c, Words: end.Words(c.Task), Fresh: fresh})
+		if c.Live() && c.Wait.On != commitment.InTurn && !known {
+			tasks = append(tasks, commitment.Task{Commitment: c, Words: end.Words(c.Terms.Task), Fresh: fresh})
 		}
 	}
 	return tasks

@@ -84,10 +84,10 @@ func (end ended) takeSettled(owed []*commitment.Commitment) {
 			continue
 		}
 		switch c := owed[i]; {
-		case c.ForAnAgent() || !c.Live() || c.Gate != "":
+		case c.ForAnAgent() || !c.Live() || c.Gate.ID != "":
 		case commitment.Ending(settled.Is) == commitment.Withdrawn && end.viewer.Chat.Person != "":
 			work.Observe(end.Tx, end.by, c, commitment.GiveUp{Kind: entry.Cancelled})
-		case commitment.Ending(settled.Is) == commitment.GaveResult && !c.Reminder:
+		case commitment.Ending(settled.Is) == commitment.GaveResult && !c.Terms.Reminder:
 			done := work.Report(end.Snapshot, end.by, c, "", entry.CauseRead)
 			done.Evidence, _ = work.Judge(end.Snapshot, end.by, c, end.event.Claims)
 			work.Observe(end.Tx, end.by, c, done)
@@ -104,7 +104,7 @@ func (end ended) judge(claims []claim.Claim) (*entry.Evidence, *claim.Claim) {
 	}
 	for _, id := range slices.Concat(end.woken, end.turn.Closed, end.turn.Continued) {
 		c := end.Commitment(id)
-		judgedAlready := c.Kind().ChecksClaim || c.Kind().IsBallot() || c.Trial.HasJudges()
+		judgedAlready := c.Kind().ChecksClaim || c.Kind().IsBallot() || c.Gate.HasJudges()
 		if _, stillWanting := work.Judge(end.Snapshot, end.by, c, claims); stillWanting == nil || judgedAlready {
 			return &evidence, nil
 		}

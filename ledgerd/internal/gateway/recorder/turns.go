@@ -78,7 +78,7 @@ func (in *batch) noteChat(t *commitment.Turn, chat wire.Audience) {
 	}
 	by := work.InTurn(t)
 	for _, c := range by.Viewer(in.Snapshot).Questions(in.State) {
-		if c.Obligor == t.Agent {
+		if c.Holder.Agent == t.Agent {
 			in.Isolate(c.ID, func() { work.Observe(in.Tx, by, c, commitment.Resume{}) })
 		}
 	}

@@ -38,7 +38,7 @@ func (end ended) settleWake(id string) {
 	w.Skipped = !found && slices.ContainsFunc(ev.Endings, end.namesWoken)
 	// A result outranks a promise of something else.
 	aboutIt := func(p commitment.Promise) bool {
-		return w.Ending != commitment.GaveResult || promise.SameSubject(p.Sentence, end.Words(c.Task))
+		return w.Ending != commitment.GaveResult || promise.SameSubject(p.Sentence, end.Words(c.Terms.Task))
 	}
 	announcesJob := ev.Promise != nil && ev.Promise.Alone && end.leavesJob()
 	if !w.Tagged && (slices.ContainsFunc(end.promises(), aboutIt) || announcesJob || ev.Backed && ev.Promise == nil) {
@@ -77,7 +77,7 @@ func (end ended) namesWoken(e wire.Ending) bool {
 
 // laterTime returns the time that the tag or else the reply names for c, and the sentence that promises it.
 func (end ended) laterTime(c *commitment.Commitment, tagged string) (until time.Time, sentence string) {
-	task := end.Words(c.Task)
+	task := end.Words(c.Terms.Task)
 	for i, p := range end.promises() {
 		if i > 0 && !promise.SameSubject(p.Sentence, task) {
 			continue

@@ -114,7 +114,7 @@ func verifyReceipt(file io.Reader, key string) (Verified, error) {
 		)
 	}
 	slices.SortFunc(v.Steps, func(a, b Step) int { return cmp.Compare(a.Seq, b.Seq) })
-	v.State = string(c.State)
+	v.State = string(c.State())
 	return v, nil
 }
 

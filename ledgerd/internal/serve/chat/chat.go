@@ -126,7 +126,7 @@ func (from sender) permit(s writer.Snapshot, act, id, text string) error {
 	switch rules, _ := work.GateRules(s, work.Caller{}, c, text); {
 	case !from.reaches(s, c):
 		return refusal.New(refusal.Unauthorized, "%s does not belong to this chat", display.ShortID(c.ID))
-	case c.Gate != "", act == "done" && rules != nil:
+	case c.Gate.ID != "", act == "done" && rules != nil:
 		return needsOperator
 	}
 	return nil
@@ -138,7 +138,7 @@ func (from sender) reaches(s writer.Snapshot, c *commitment.Commitment) bool {
 		return c.Involves(from.Agent) && from.Shares(s.State, c)
 	}
 	atSite := func(p string) bool { return party.IsAgent(p) && party.Site(p) == from.site }
-	_, queued := party.AsQueue(c.Obligor)
-	return from.operator || atSite(c.Obligor) || atSite(c.Requester) || slices.ContainsFunc(c.Former, atSite) ||
-		queued && from.site == "" && !party.IsAgent(c.Requester)
+	_, queued := party.AsQueue(c.Holder.Agent)
+	return from.operator || atSite(c.Holder.Agent) || atSite(c.Terms.Requester) || slices.ContainsFunc(c.Route.Former, atSite) ||
+		queued && from.site == "" && !party.IsAgent(c.Terms.Requester)
 }

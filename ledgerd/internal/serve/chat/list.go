@@ -52,7 +52,7 @@ func (from sender) open(s writer.Snapshot) (open []*commitment.Commitment) {
 		looked, before := 0, len(open)
 		for c := range s.In(list) {
 			listed := slices.ContainsFunc(open, func(other *commitment.Commitment) bool { return other.ID == c.ID })
-			needsSomething := c.Gate != "" || c.Live() && c.Phase != commitment.InTurn || c.NeedsReview()
+			needsSomething := c.Gate.ID != "" || c.Live() && c.Wait.On != commitment.InTurn || c.NeedsReview()
 			s.Isolate(c.ID, func() {
 				if !listed && needsSomething && !c.Kind().IsBallot() && from.reaches(s, c) && from.MaySee(s.State, c) {
 					open = append(open, c)
@@ -70,11 +70,11 @@ func (from sender) open(s writer.Snapshot) (open []*commitment.Commitment) {
 
 // urgency is the zero time for work that waits on a person.
 func urgency(c *commitment.Commitment) time.Time {
-	if c.Ticking() || c.Phase == commitment.Carried {
-		return c.Deadline
+	if c.Ticking() || c.Wait.On == commitment.OnJob {
+		return c.Due.At
 	}
 	if c.NeedsReview() {
-		return c.ClosedAt.AddDate(100, 0, 0)
+		return c.End.At.AddDate(100, 0, 0)
 	}
 	return time.Time{}
 }
@@ -93,28 +93,28 @@ func (from sender) lists(s writer.Snapshot) []view.List {
 }
 
 func (from sender) line(s writer.Snapshot, c *commitment.Commitment) string {
-	standing := strings.ToLower(string(c.State))
+	standing := strings.ToLower(string(c.State()))
 	switch status := c.Status(); {
 	case status == "checking":
 		standing = "says done, and is being checked"
-	case c.Phase == commitment.Polling:
+	case c.Wait.On == commitment.OnBallots:
 		standing = "waits for other agents' answers"
 	case status == "gated":
 		standing = "waits for approval"
-	case c.Dismissed:
+	case c.End.Dismissed:
 		standing += ", dealt with"
 	case c.Doubted():
 		standing = "said done, but doubtful"
-	case c.ResolvedLate:
+	case c.End.ResolvedLate:
 		standing = "resolved late"
 	case status == "escalated":
 		standing = "escalated to the owner"
 	case status == "waiting":
 		standing = "waits for an answer"
 	case status == "overdue":
-		standing = display.Span(s.Now.Sub(c.Deadline)) + " late"
+		standing = display.Span(s.Now.Sub(c.Due.At)) + " late"
 	case c.Live():
-		standing = strings.TrimPrefix(status+", due "+display.Relative(c.Deadline, s.Now), ", ")
+		standing = strings.TrimPrefix(status+", due "+display.Relative(c.Due.At, s.Now), ", ")
 	}
 	line := fmt.Sprintf("%s, %s", c.LastWorker(), standing)
 	id := " (" + display.ShortID(c.ID) + ")"
@@ -122,7 +122,7 @@ func (from sender) line(s writer.Snapshot, c *commitment.Commitment) string {
 		return line + id
 	}
 	line += ": " + display.Quote(s.Words(c.Name()), 100)
-	if question := s.Words(c.Question); question != "" && question != s.Words(c.Task) {
+	if question := s.Words(c.Wait.Question); question != "" && question != s.Words(c.Terms.Task) {
 		line += "; it asks: " + display.Quote(question, 200)
 	}
 	return line + id

@@ -35,7 +35,7 @@ func (from sender) numbersKey() string {
 func (from sender) number(tx *writer.Tx, shown []*commitment.Commitment) {
 	rows := []row{}
 	for _, c := range shown {
-		rows = append(rows, row{ID: c.ID, Gate: c.Gate})
+		rows = append(rows, row{ID: c.ID, Gate: c.Gate.ID})
 	}
 	numbers.Put(tx.State, from.numbersKey(), rows)
 }
@@ -90,8 +90,8 @@ var fits = map[string]func(*commitment.Commitment) bool{
 	"show": func(*commitment.Commitment) bool { return true },
 }
 
-func isGated(c *commitment.Commitment) bool    { return c.Gate != "" }
-func isWorkable(c *commitment.Commitment) bool { return c.Live() && c.Gate == "" }
+func isGated(c *commitment.Commitment) bool    { return c.Gate.ID != "" }
+func isWorkable(c *commitment.Commitment) bool { return c.Live() && c.Gate.ID == "" }
 
 func (from sender) onlyFit(s writer.Snapshot, act, rest string) ([]row, string, error) {
 	fitting := slices.DeleteFunc(from.open(s), func(c *commitment.Commitment) bool { return !fits[act](c) })

@@ -80,14 +80,14 @@ type Gate struct {
 // Of reports on c.
 func Of(s writer.Snapshot, c *commitment.Commitment) Commitment {
 	r := Commitment{
-		ID: c.ID, Obligor: c.Obligor, Requester: c.Requester, Task: s.Words(c.Name()), Origin: c.Origin, State: c.State,
-		Deadline: c.Deadline, FirstDeadline: c.FirstDeadline, Evidence: c.Evidence,
-		Status: c.Status(), Conversation: s.ConversationOf(c), Channel: c.Channel, Case: c.Case, Former: c.Former,
-		Checkpoint: s.Words(c.Checkpoint), Question: s.Words(c.Question), Wakes: c.Wake.Count, OpenedAt: c.OpenedAt,
-		ClosedAt: c.ClosedAt, Outcome: s.Words(c.Outcome), ResolvedLate: c.ResolvedLate,
+		ID: c.ID, Obligor: c.Holder.Agent, Requester: c.Terms.Requester, Task: s.Words(c.Name()), Origin: c.Terms.Origin, State: c.State(),
+		Deadline: c.Due.At, FirstDeadline: c.Due.First, Evidence: c.Evidence,
+		Status: c.Status(), Conversation: s.ConversationOf(c), Channel: c.Route.Channel, Case: c.Terms.Case, Former: c.Route.Former,
+		Checkpoint: s.Words(c.Notes.Latest), Question: s.Words(c.Wait.Question), Wakes: c.Wake.Count, OpenedAt: c.Terms.OpenedAt,
+		ClosedAt: c.End.At, Outcome: s.Words(c.End.Outcome), ResolvedLate: c.End.ResolvedLate,
 		Late: !c.Live() && c.Score.Late, MissedBy: c.Score.MissedBy, KeptAfterWake: c.KeptAfterWake(),
-		NoteBy: c.NoteBy, Request: s.Words(c.Request), Reply: s.Words(c.Reply), First: c.First,
-		NeedsReview: c.NeedsReview(), Dismissed: c.Dismissed, Repeats: c.Repeats, RepeatedBy: c.RepeatedBy,
+		NoteBy: c.Notes.By, Request: s.Words(c.Notes.Request), Reply: s.Words(c.Notes.Reply), First: c.First,
+		NeedsReview: c.NeedsReview(), Dismissed: c.End.Dismissed, Repeats: c.Terms.Repeats, RepeatedBy: c.End.RepeatedBy,
 	}
 	if c.Kind().Vote {
 		r.For, r.Evidence = c.Poll.For, nil
@@ -98,12 +98,12 @@ func Of(s writer.Snapshot, c *commitment.Commitment) Commitment {
 	for _, link := range c.Jobs {
 		r.Jobs = append(r.Jobs, Job{Job: link.Job, Name: s.Words(link.Name), Says: news.Job(s, link)})
 	}
-	if g := s.Gate(c.Gate); g != nil {
+	if g := s.Gate(c.Gate.ID); g != nil {
 		claim := s.Entry(g.Claim)
 		r.Gate = &Gate{ID: g.ID, Reason: g.Reason, Outcome: s.Words(claim.Text), Evidence: claim.Evidence}
-		r.Gate.Step, r.Gate.Says = c.Trial.Step, news.Trial(s, c)
+		r.Gate.Step, r.Gate.Says = c.Gate.Step, news.Trial(s, c)
 	}
-	if t := s.Turn(c.ClosingTurn); t != nil && t.Delivery != "" {
+	if t := s.Turn(c.End.Turn); t != nil && t.Delivery != "" {
 		r.Delivered = new(t.Delivery == entry.OutcomeOK)
 	}
 	return r

@@ -64,24 +64,24 @@ func Context(s writer.Snapshot, agent string, q wire.ContextQuery) wire.Context 
 
 func questionItem(s writer.Snapshot, c *commitment.Commitment, agent string) wire.Item {
 	item := itemOf(s, c)
-	item.Question, item.Holder = excerpt(s.Words(c.Question)), c.LastWorker()
-	if c.Obligor == agent || c.EscalatedBy(agent) {
+	item.Question, item.Holder = excerpt(s.Words(c.Wait.Question)), c.LastWorker()
+	if c.Holder.Agent == agent || c.EscalatedBy(agent) {
 		item.Holder = ""
 	}
 	return item
 }
 
 func bareItem(_ writer.Snapshot, c *commitment.Commitment) wire.Item {
-	return wire.Item{ID: c.ID, Deadline: c.Deadline}
+	return wire.Item{ID: c.ID, Deadline: c.Due.At}
 }
 
 func itemOf(s writer.Snapshot, c *commitment.Commitment) wire.Item {
-	return wire.Item{ID: c.ID, Deadline: c.Deadline, Task: excerpt(s.Words(c.Task)), Holder: c.Obligor, Status: c.Status()}
+	return wire.Item{ID: c.ID, Deadline: c.Due.At, Task: excerpt(s.Words(c.Terms.Task)), Holder: c.Holder.Agent, Status: c.Status()}
 }
 
 func owedItem(s writer.Snapshot, c *commitment.Commitment) wire.Item {
 	item := itemOf(s, c)
-	item.Holder, item.Checkpoint = "", excerpt(s.Words(c.Checkpoint))
+	item.Holder, item.Checkpoint = "", excerpt(s.Words(c.Notes.Latest))
 	return item
 }
 

@@ -62,7 +62,7 @@ func List(s writer.Snapshot, f Filter) (Page, error) {
 	}
 	var last int64
 	for c := range s.Newest(f.narrowest(), f.Before) {
-		if c.OpenedAt.Before(f.Since) {
+		if c.Terms.OpenedAt.Before(f.Since) {
 			break
 		}
 		var found *Commitment
@@ -142,9 +142,9 @@ func (f Filter) narrowest() view.List {
 }
 
 func (f Filter) chooses(c *commitment.Commitment) bool {
-	return (f.Agent == "" || c.Obligor == f.Agent) &&
-		(f.State == "" || f.State == Review || strings.EqualFold(string(c.State), f.State) || c.Status() == f.State) &&
+	return (f.Agent == "" || c.Holder.Agent == f.Agent) &&
+		(f.State == "" || f.State == Review || strings.EqualFold(string(c.State()), f.State) || c.Status() == f.State) &&
 		(f.Verdict == "" || !c.Live() && c.Evidence != nil && string(c.Evidence.Verdict) == f.Verdict) &&
-		(f.Origin == "" || string(c.Origin) == f.Origin) && (!f.NoTurns || !c.Kind().IsTurn()) &&
-		(f.Until.IsZero() || !c.OpenedAt.After(f.Until))
+		(f.Origin == "" || string(c.Terms.Origin) == f.Origin) && (!f.NoTurns || !c.Kind().IsTurn()) &&
+		(f.Until.IsZero() || !c.Terms.OpenedAt.After(f.Until))
 }

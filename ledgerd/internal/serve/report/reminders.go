@@ -26,7 +26,7 @@ func reminders(s writer.Snapshot, v audience.Viewer, turn string) (times []time.
 	}
 	add := func(c *commitment.Commitment) {
 		if c != nil && wakesOnTime(s, c) && v.Shares(s.State, c) {
-			times = append(times, c.Deadline.In(s.Config.Location).Truncate(time.Minute))
+			times = append(times, c.Due.At.In(s.Config.Location).Truncate(time.Minute))
 		}
 	}
 	for _, id := range slices.Concat(t.Promised, t.Committed) {
@@ -48,11 +48,11 @@ func reminders(s writer.Snapshot, v audience.Viewer, turn string) (times []time.
 
 // wakesOnTime reports whether c is due at a stated time, rests on no job, and will not be held back then.
 func wakesOnTime(s writer.Snapshot, c *commitment.Commitment) bool {
-	stated := !c.Vague && (c.Exact || !c.Kind().ReadFromWords)
-	if !stated || !c.Ticking() || len(c.Jobs) > 0 || work.AgentToWake(s, c.Obligor) == "" {
+	stated := !c.Due.Vague && (c.Due.Exact || !c.Kind().ReadFromWords)
+	if !stated || !c.Ticking() || len(c.Jobs) > 0 || work.AgentToWake(s, c.Holder.Agent) == "" {
 		return false
 	}
 	pause := s.Pause()
-	held := pause != nil && pause.Until.After(c.Deadline) || s.Config.Quiet.Contains(c.Deadline.In(s.Config.Location))
-	return !held || c.Reminder && c.Exact
+	held := pause != nil && pause.Until.After(c.Due.At) || s.Config.Quiet.Contains(c.Due.At.In(s.Config.Location))
+	return !held || c.Terms.Reminder && c.Due.Exact
 }

@@ -24,7 +24,7 @@ var escalate = &Tool{
 	Result: escalated{},
 	change: func(tx *writer.Tx, by work.Caller, a Args) (any, error) {
 		c, err := work.Escalate(tx, by, a["commitmentId"], a["reason"], a["toAgent"])
-		return then(err, func() any { return escalated{true, c.ID, c.Obligor} })
+		return then(err, func() any { return escalated{true, c.ID, c.Holder.Agent} })
 	},
 }
 
@@ -44,7 +44,7 @@ var delegate = &Tool{
 	Result: delegated{},
 	change: func(tx *writer.Tx, by work.Caller, a Args) (any, error) {
 		c, err := work.Delegate(tx, by, a["commitmentId"], a["reason"], a["toAgent"])
-		return then(err, func() any { return delegated{true, c.Obligor, c.ID} })
+		return then(err, func() any { return delegated{true, c.Holder.Agent, c.ID} })
 	},
 }
 
@@ -67,7 +67,7 @@ var createWorkItem = &Tool{
 	Result: workItem{},
 	change: func(tx *writer.Tx, by work.Caller, a Args) (any, error) {
 		c, err := work.Request(tx, by, work.Item{Description: a["description"], Due: a["deadline"], Assignee: a["assignee"], Queue: a["queueName"]})
-		return then(err, func() any { return workItem{c.ID, c.Deadline, true, c.Obligor} })
+		return then(err, func() any { return workItem{c.ID, c.Due.At, true, c.Holder.Agent} })
 	},
 }
 
@@ -90,8 +90,8 @@ var queue = &Tool{
 	change: func(tx *writer.Tx, by work.Caller, a Args) (any, error) {
 		c, err := work.Request(tx, by, work.Item{Description: a["description"], Queue: a["queueName"], Urgent: a["priority"] == "high"})
 		return then(err, func() any {
-			name, _ := party.AsQueue(c.Obligor)
-			return routed{true, c.ID, name, c.Deadline}
+			name, _ := party.AsQueue(c.Holder.Agent)
+			return routed{true, c.ID, name, c.Due.At}
 		})
 	},
 }

@@ -31,13 +31,13 @@ var commit = &Tool{
 	change: func(tx *writer.Tx, by work.Caller, a Args) (any, error) {
 		if a["channelId"] == "" {
 			c, err := work.Commit(tx, by, a["task"], a["deadline"])
-			return then(err, func() any { return Committed{c.ID, c.Deadline, c.State, ""} })
+			return then(err, func() any { return Committed{c.ID, c.Due.At, c.State(), ""} })
 		}
 		c, err := work.TakeUp(tx, by, a["channelId"], a["task"], a["deadline"])
 		return then(err, func() any {
-			taken := Committed{c.ID, c.Deadline, c.State, ""}
+			taken := Committed{c.ID, c.Due.At, c.State(), ""}
 			if by.MaySeeClaimed(tx.Snapshot, c) {
-				taken.Task = tx.Words(c.Task)
+				taken.Task = tx.Words(c.Terms.Task)
 			}
 			return taken
 		})
@@ -74,7 +74,7 @@ var reject = &Tool{
 	change: func(tx *writer.Tx, by work.Caller, a Args) (any, error) {
 		c, err := work.Reject(tx, by, a["commitmentId"], a["reason"], cmp.Or(rejections[a["as"]], entry.Declined))
 		return then(err, func() any {
-			result := declined{Declined: !c.Live(), CommitmentID: c.ID, State: c.State}
+			result := declined{Declined: !c.Live(), CommitmentID: c.ID, State: c.State()}
 			if c.Live() {
 				result.Next = "A gate has held this work, so the operator now has your reason and decides. Say so."
 			}
@@ -96,7 +96,7 @@ var checkpoint = &Tool{
 	Result: checkpointed{},
 	change: func(tx *writer.Tx, by work.Caller, a Args) (any, error) {
 		c, err := work.Checkpoint(tx, by, a["commitmentId"], a["note"])
-		return then(err, func() any { return checkpointed{true, c.Deadline, c.ID} })
+		return then(err, func() any { return checkpointed{true, c.Due.At, c.ID} })
 	},
 }
 
@@ -119,7 +119,7 @@ var block = &Tool{
 	change: func(tx *writer.Tx, by work.Caller, a Args) (any, error) {
 		c, err := work.Block(tx, by, a["commitmentId"], a["reason"], a["blockedUntil"])
 		return then(err, func() any {
-			return blocked{Blocked: true, NewWatchdogDeadline: cmp.Or(c.Until, c.Deadline), CommitmentID: c.ID, Status: c.Status()}
+			return blocked{Blocked: true, NewWatchdogDeadline: cmp.Or(c.Wait.Until, c.Due.At), CommitmentID: c.ID, Status: c.Status()}
 		})
 	},
 }

@@ -53,14 +53,14 @@ var recall = &Tool{
 			return found, err
 		}
 		for c := range s.Newest(view.All, 0) {
-			if c.OpenedAt.Before(since) || len(found.Results) == maxRecalled {
+			if c.Terms.OpenedAt.Before(since) || len(found.Results) == maxRecalled {
 				break
 			}
 			s.Isolate(c.ID, func() {
 				if c.ID != by.Turn && !c.Kind().IsBallot() && search.Finds(c) && by.MaySee(s, c) {
 					found.Results = append(found.Results, memory{
-						CommitmentID: c.ID, State: c.State, ClosedAt: c.ClosedAt, Task: display.Cut(s.Words(c.Name()), wire.MaxExcerpt),
-						Outcome: display.Cut(s.Words(cmp.Or(c.Outcome, c.Reply, c.Checkpoint)), wire.MaxExcerpt),
+						CommitmentID: c.ID, State: c.State(), ClosedAt: c.End.At, Task: display.Cut(s.Words(c.Name()), wire.MaxExcerpt),
+						Outcome: display.Cut(s.Words(cmp.Or(c.End.Outcome, c.Notes.Reply, c.Notes.Latest)), wire.MaxExcerpt),
 					})
 				}
 			})

@@ -43,13 +43,13 @@ func ListOwed(s writer.Snapshot, by work.Caller, limit int) Owed {
 				break
 			}
 			var task string
-			s.Isolate(c.ID, func() { task = visible(s, by, c, c.Task) })
+			s.Isolate(c.ID, func() { task = visible(s, by, c, c.Terms.Task) })
 			if room -= len(task); room < 0 { // an agent in a loop can owe more text than the daemon has memory
 				task = display.Cut(task, wire.MaxExcerpt)
 			}
 			owed.Open = append(owed.Open, OwedItem{
-				CommitmentID: c.ID, Task: task, State: c.State, Deadline: c.Deadline, Origin: c.Origin, Status: c.Status(),
-				WatchdogArmed: c.Phase != commitment.Waiting && c.Phase != commitment.Held,
+				CommitmentID: c.ID, Task: task, State: c.State(), Deadline: c.Due.At, Origin: c.Terms.Origin, Status: c.Status(),
+				WatchdogArmed: c.Wait.On != commitment.OnPerson && c.Wait.On != commitment.AtGate,
 			})
 		}
 	}
@@ -110,9 +110,9 @@ var status = &Tool{
 		if !reaches(s, by, c) {
 			return nil, refusal.New(refusal.Unauthorized, "%s belongs to another gateway's agents", display.Quote(id, 80))
 		}
-		st.Obligor, st.Deadline, st.PendingActions = c.Obligor, c.Deadline, pendingActions(c)
-		st.Task, st.Checkpoint, st.Outcome = visible(s, by, c, c.Task), visible(s, by, c, c.Checkpoint), visible(s, by, c, c.Outcome)
-		st.Status, st.Question, st.Withheld = c.Status(), visible(s, by, c, c.Question), withheld(s, by)
+		st.Obligor, st.Deadline, st.PendingActions = c.Holder.Agent, c.Due.At, pendingActions(c)
+		st.Task, st.Checkpoint, st.Outcome = visible(s, by, c, c.Terms.Task), visible(s, by, c, c.Notes.Latest), visible(s, by, c, c.End.Outcome)
+		st.Status, st.Question, st.Withheld = c.Status(), visible(s, by, c, c.Wait.Question), withheld(s, by)
 		switch {
 		case !by.MaySee(s, c):
 		case c.Kind().IsBallot():
@@ -120,7 +120,7 @@ var status = &Tool{
 			if gate := s.Gate(c.Poll.Gate); gate != nil && c.Live() { // the report that is to be reviewed
 				st.Outcome = s.Words(s.Entry(gate.Claim).Text)
 			}
-		case c.Ballots != nil:
+		case c.Votes.Ballots != nil:
 			st.Result = work.Count(s, c)
 		}
 		if c.Evidence != nil && !c.Kind().Vote {
@@ -146,12 +146,12 @@ func lookUp(s writer.Snapshot, id string) (standing, *commitment.Commitment, err
 	if err != nil {
 		return standing{}, nil, err
 	}
-	st := standing{ID: c.ID, Kind: "commitment", State: string(c.State)}
+	st := standing{ID: c.ID, Kind: "commitment", State: string(c.State())}
 	switch {
 	case c.Kind().Posted:
 		st.Kind = "workitem"
 	case c.Kind().Vote:
-		st.Kind, st.CommitmentID = string(c.Origin), c.Poll.For
+		st.Kind, st.CommitmentID = string(c.Terms.Origin), c.Poll.For
 	}
 	return st, c, nil
 }
@@ -159,30 +159,30 @@ func lookUp(s writer.Snapshot, id string) (standing, *commitment.Commitment, err
 // reaches reports whether c is any business of the caller's site.
 func reaches(s writer.Snapshot, by work.Caller, c *commitment.Commitment) bool {
 	atSite := func(p string) bool { return party.IsAgent(p) && party.Site(p) == party.Site(by.Agent) }
-	return c.Involves(by.Agent) || atSite(c.Obligor) || slices.ContainsFunc(c.Former, atSite) ||
-		slices.Contains(s.Config.Channels(by.Agent), c.Channel) || (!party.IsAgent(c.Obligor) && party.Site(by.Agent) == "")
+	return c.Involves(by.Agent) || atSite(c.Holder.Agent) || slices.ContainsFunc(c.Route.Former, atSite) ||
+		slices.Contains(s.Config.Channels(by.Agent), c.Route.Channel) || (!party.IsAgent(c.Holder.Agent) && party.Site(by.Agent) == "")
 }
 
 // pendingActions says what has to happen next.
 func pendingActions(c *commitment.Commitment) []string {
-	_, queued := party.AsQueue(c.Obligor)
+	_, queued := party.AsQueue(c.Holder.Agent)
 	switch {
-	case c.Trial.Step == commitment.AtCheck:
+	case c.Gate.Step == commitment.AtCheck:
 		return []string{"the check runs"}
 	case c.TakesVotes():
 		return []string{"the agents that were asked answer"}
-	case c.Gate != "":
-		return []string{"the operator approves or denies gate " + c.Gate}
+	case c.Gate.ID != "":
+		return []string{"the operator approves or denies gate " + c.Gate.ID}
 	case !c.Live():
 		return []string{}
 	case c.Kind().IsBallot():
 		return []string{"casehub_vote", "casehub_reject"}
-	case c.Obligor == party.Operator:
+	case c.Holder.Agent == party.Operator:
 		return []string{"the operator finishes, assigns or cancels it"}
-	case c.Phase == commitment.Waiting:
+	case c.Wait.On == commitment.OnPerson:
 		return []string{"the person answers"}
 	case queued:
-		return []string{"a member claims it with casehub_commit and channelId " + c.Channel}
+		return []string{"a member claims it with casehub_commit and channelId " + c.Route.Channel}
 	}
 	return []string{"casehub_done", "casehub_checkpoint", "casehub_block", "casehub_reject", "casehub_escalate", "casehub_delegate"}
 }

@@ -45,6 +45,6 @@ var broadcast = &Tool{
 	change: func(tx *writer.Tx, by work.Caller, a Args) (any, error) {
 		question := work.Question{Message: a["message"], Due: a["deadline"], To: a.List("to"), Options: a.List("options")}
 		c, err := work.Broadcast(tx, by, question)
-		return then(err, func() any { return broadcasted{BroadcastID: c.ID, Deadline: c.Deadline} })
+		return then(err, func() any { return broadcasted{BroadcastID: c.ID, Deadline: c.Due.At} })
 	},
 }

@@ -46,7 +46,7 @@ func formPage(s writer.Snapshot, query url.Values) (page, error) {
 	if err != nil {
 		return page{}, err
 	}
-	f.ID, f.Row, f.Gate = c.ID, row{Commitment: report.Of(s, c), Clock: clockOf(s)}, c.Gate
+	f.ID, f.Row, f.Gate = c.ID, row{Commitment: report.Of(s, c), Clock: clockOf(s)}, c.Gate.ID
 	if f.Act.To != "" {
 		f.Holders = slices.Concat(agentNames(s), s.Config.QueueNames())
 	}
@@ -122,7 +122,7 @@ func (d *Dashboard) do(ctx context.Context, f form) (next, done string, err erro
 			return err
 		}
 		if next = "story?id=" + c.ID; f.Act.Due != "" {
-			done = f.Act.Done + ": due " + display.Moment(c.Deadline, tx.Local())
+			done = f.Act.Done + ": due " + display.Moment(c.Due.At, tx.Local())
 		}
 		return nil
 	})
@@ -134,14 +134,14 @@ func operate(tx *writer.Tx, f form) (*commitment.Commitment, error) {
 	c, name, order := tx.Commitment(f.ID), f.Act.Name, f.Order
 	switch {
 	case name == "ask":
-		if order.Text == lines(tx.Words(c.Task)) { // a field cannot hold every task as it is
+		if order.Text == lines(tx.Words(c.Terms.Task)) { // a field cannot hold every task as it is
 			order.Text = ""
 		}
 		order.Again = c.ID
 		return work.Ask(tx, order)
 	case (name == "approve" || name == "deny") && f.Gate != "":
 		return work.Operate(tx, work.Operator, name, f.Gate, order)
-	case c.Gate != f.Gate && c.Gate != "":
+	case c.Gate.ID != f.Gate && c.Gate.ID != "":
 		return nil, refusal.New(refusal.InvalidArgument, "the agent has said done meanwhile, and a gate holds that; read it, then decide")
 	}
 	return work.Operate(tx, work.Operator, name, c.ID, order)

@@ -126,8 +126,8 @@ func TestOnlyAGateThatWasShownIsPassed(t *testing.T) {
 	r.want(b.visit("act?do=approve&id="+id, url.Values{"gate": {first}}), http.StatusConflict, "already decided", second)
 	r.want(b.visit("act?do=approve&id="+id, url.Values{}), http.StatusBadRequest, "said done meanwhile")
 	r.want(b.visit("act?do=approve&id="+id, url.Values{"gate": {second}}), http.StatusSeeOther)
-	if c := r.commitment(id); c.State != commitment.Fulfilled {
-		t.Errorf("it is %s", c.State)
+	if c := r.commitment(id); c.State() != commitment.Fulfilled {
+		t.Errorf("it is %s", c.State())
 	}
 }
 

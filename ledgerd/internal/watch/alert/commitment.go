@@ -36,21 +36,21 @@ func (n *notice) about(s writer.Snapshot, e *entry.Entry, c *commitment.Commitme
 		if last := len(c.Jobs) - 1; last >= 0 {
 			n.facts = append(n.facts, news.Job(s, c.Jobs[last]))
 		}
-		said(news.NoteLabel(c.NoteBy), c.Checkpoint)
+		said(news.NoteLabel(c.Notes.By), c.Notes.Latest)
 	case entry.AlertResolvedLate:
 		for cause.Cause != entry.CauseLate { // a notice may stand between the two
 			cause = s.Entry(cause.Prev)
 		}
-		n.headline = fmt.Sprintf("resolved late: %s finished %s after the deadline", cause.Actor, display.Span(e.At.Sub(c.Deadline)))
+		n.headline = fmt.Sprintf("resolved late: %s finished %s after the deadline", cause.Actor, display.Span(e.At.Sub(c.Due.At)))
 		n.next = "Nothing needs doing."
 		said("Outcome", cause.Text)
 	case entry.AlertEscalated:
 		n.headline = fmt.Sprintf("%s escalated to %s", cause.Actor, strings.Replace(cause.Obligor, party.Operator, "you", 1))
-		if s.Words(cause.Text) != s.Words(c.Task) { // an escalation that opened its commitment is named by its reason
+		if s.Words(cause.Text) != s.Words(c.Terms.Task) { // an escalation that opened its commitment is named by its reason
 			said("Reason", cause.Text)
 		}
 		if cause.Obligor != party.Operator {
-			n.facts = append(n.facts, "Due "+display.Relative(c.Deadline, s.Now)+".")
+			n.facts = append(n.facts, "Due "+display.Relative(c.Due.At, s.Now)+".")
 		}
 		n.next = fmt.Sprintf("Next: ledgerd done %[1]s, ledgerd assign %[1]s AGENT or ledgerd cancel %[1]s", n.id)
 		n.nextInChat = fmt.Sprintf("Next: /kept done %[1]s or /kept cancel %[1]s", n.id)
@@ -64,21 +64,21 @@ func (n *notice) about(s writer.Snapshot, e *entry.Entry, c *commitment.Commitme
 		said("Outcome", done.Text)
 		n.facts = append(n.facts, fmt.Sprintf("Gate %s: %s. Evidence: %s (%s).",
 			done.Gate, display.Line(done.Cause), done.Evidence.Verdict, done.Evidence.Counts()))
-		if c.Gate == done.Gate {
+		if c.Gate.ID == done.Gate {
 			n.facts = append(n.facts, news.Trial(s, c))
 		}
 		n.next = fmt.Sprintf("Next: ledgerd approve %[1]s or ledgerd deny %[1]s REASON (in chat, /kept approve %[1]s)", n.id)
 		n.nextInChat = fmt.Sprintf("Next: /kept approve %[1]s or /kept deny %[1]s REASON", n.id)
 	case entry.AlertUnwoken:
-		n.headline = fmt.Sprintf("%s has work but no wake-ups left", c.Obligor)
+		n.headline = fmt.Sprintf("%s has work but no wake-ups left", c.Holder.Agent)
 		n.facts = append(
 			n.facts,
-			fmt.Sprintf("It is due %s and has had %s.", display.Relative(c.Deadline, s.Now), display.Count(c.Wake.Count, "wake-up")),
+			fmt.Sprintf("It is due %s and has had %s.", display.Relative(c.Due.At, s.Now), display.Count(c.Wake.Count, "wake-up")),
 		)
 		n.next = fmt.Sprintf("Next: ask the agent yourself, or ledgerd cancel %s", n.id)
 	case entry.AlertStalled:
-		n.headline = "a case has stalled: " + fmt.Sprintf(stalls[c.State], c.Obligor, c.Stage)
-		said("It said", c.Outcome)
+		n.headline = "a case has stalled: " + fmt.Sprintf(stalls[c.State()], c.Holder.Agent, c.Terms.Stage)
+		said("It said", c.End.Outcome)
 		n.next = fmt.Sprintf("Next: ledgerd show %[1]s, then ledgerd ask --again %[1]s to go on", n.id)
 	case entry.AlertUntold:
 		n.headline = news.Headline(c, entry.News(e.Cause), "some work") + ", and Kept has no chat in which to say so"
@@ -90,38 +90,38 @@ func (n *notice) about(s writer.Snapshot, e *entry.Entry, c *commitment.Commitme
 		n.headline = undelivered(e)
 		n.facts = append(
 			n.facts,
-			fmt.Sprintf("The work is %s, but the person has not heard. Conversation: %s", c.State, e.Conversation),
+			fmt.Sprintf("The work is %s, but the person has not heard. Conversation: %s", c.State(), e.Conversation),
 		)
 	}
 }
 
 func (n *notice) expired(s writer.Snapshot, c *commitment.Commitment) {
-	late := display.Span(s.Now.Sub(c.Deadline))
-	n.headline = fmt.Sprintf("%s is %s late", c.Obligor, late)
-	facts := []string{"It expired: due " + c.Deadline.In(s.Config.Location).Format("Mon 2 Jan 15:04 MST")}
-	switch queue, queued := party.AsQueue(c.Obligor); {
-	case c.Cause == entry.CauseSilence:
+	late := display.Span(s.Now.Sub(c.Due.At))
+	n.headline = fmt.Sprintf("%s is %s late", c.Holder.Agent, late)
+	facts := []string{"It expired: due " + c.Due.At.In(s.Config.Location).Format("Mon 2 Jan 15:04 MST")}
+	switch queue, queued := party.AsQueue(c.Holder.Agent); {
+	case c.End.Cause == entry.CauseSilence:
 		n.headline = fmt.Sprintf(
 			"a turn of %s has been silent for %s",
-			c.Obligor,
-			display.Span(s.Now.Sub(c.Deadline)+s.Config.TurnTTL),
+			c.Holder.Agent,
+			display.Span(s.Now.Sub(c.Due.At)+s.Config.TurnTTL),
 		)
-		facts = []string{"It expired without ending, in " + c.Conversation}
+		facts = []string{"It expired without ending, in " + c.Holder.Conversation}
 	case queued:
 		n.headline = fmt.Sprintf("work in queue %s is unclaimed and %s late", queue, late)
-	case c.Wake.Count == 0 && c.Obligor != party.Operator:
+	case c.Wake.Count == 0 && c.Holder.Agent != party.Operator:
 		facts = append(facts, "the agent was not woken")
 	case c.Wake.Count > 0:
 		facts = append(facts, "not done after "+display.Count(c.Wake.Count, "wake-up"))
 	}
-	if last := len(c.Former) - 1; last >= 0 {
-		n.headline += ", on work handed over by " + c.Former[last]
+	if last := len(c.Route.Former) - 1; last >= 0 {
+		n.headline += ", on work handed over by " + c.Route.Former[last]
 	}
 	if c.Kind().Posted {
-		facts = append(facts, "asked by "+c.Requester)
+		facts = append(facts, "asked by "+c.Terms.Requester)
 	}
-	if c.Case != "" {
-		facts = append(facts, fmt.Sprintf("its case has stalled at stage %d", c.Stage))
+	if c.Terms.Case != "" {
+		facts = append(facts, fmt.Sprintf("its case has stalled at stage %d", c.Terms.Stage))
 	}
 	n.facts = append(n.facts, strings.Join(facts, "; ")+".")
 	n.next = fmt.Sprintf("Next: ask the agent, or see what happened with ledgerd show %s", n.id)

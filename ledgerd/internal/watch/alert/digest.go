@@ -21,7 +21,7 @@ var unreported = map[string]struct{ noun, rest string }{
 // digest is the day's report, in no words of a conversation.
 func digest(s writer.Snapshot, e *entry.Entry) notice {
 	span := cmp.Or(time.Duration(e.DurationMs)*time.Millisecond, 24*time.Hour) // release 0.1.0 gave none
-	report := day.Of(s, e.At.Add(-span), e.At, func(c *commitment.Commitment) (entry.Ref, bool) { return c.Task, true })
+	report := day.Of(s, e.At.Add(-span), e.At, func(c *commitment.Commitment) (entry.Ref, bool) { return c.Terms.Task, true })
 	report.AddSpending(s)
 	var others []string
 	for _, note := range e.Summary {

@@ -65,7 +65,7 @@ func joinLines(lines []string) string {
 
 func describe(s writer.Snapshot, e *entry.Entry, room int) notice {
 	if c := s.Commitment(e.Commitment); c != nil {
-		n := notice{subject: display.Quote(s.Words(c.Task), room), id: display.ShortID(c.ID)}
+		n := notice{subject: display.Quote(s.Words(c.Terms.Task), room), id: display.ShortID(c.ID)}
 		n.about(s, e, c)
 		if settled(s, e, c) {
 			n.headline, n.next, n.nextInChat = n.headline+" (since settled)", "Nothing needs doing.", ""
@@ -148,11 +148,11 @@ func damaged(fault string) notice {
 func settled(s writer.Snapshot, e *entry.Entry, c *commitment.Commitment) bool {
 	switch e.Alert {
 	case entry.AlertGate:
-		return c.Gate != s.Entry(e.Prev).Gate
+		return c.Gate.ID != s.Entry(e.Prev).Gate
 	case entry.AlertEscalated:
-		return c.Obligor != s.Entry(e.Prev).Obligor || !c.Live() && c.State != commitment.Expired
+		return c.Holder.Agent != s.Entry(e.Prev).Obligor || !c.Live() && c.State() != commitment.Expired
 	case entry.AlertUnwoken:
-		return !c.Live() && c.State != commitment.Expired
+		return !c.Live() && c.State() != commitment.Expired
 	default:
 		return false
 	}

@@ -82,7 +82,7 @@ func take(ctx context.Context, w *writer.Writer) *task {
 			return nil, nil
 		}
 		leased := tx.IsolateIn(view.ToCheck, c, func() {
-			t = &task{commitment: c.ID, gate: c.Gate, rules: c.Trial.Checks(), holder: rand.Text()}
+			t = &task{commitment: c.ID, gate: c.Gate.ID, rules: c.Gate.Checks(), holder: rand.Text()}
 			t.input, err = json.Marshal(report.Of(tx.Snapshot, c))
 			t.lease(tx)
 		})
@@ -99,7 +99,7 @@ func take(ctx context.Context, w *writer.Writer) *task {
 
 func unleased(s writer.Snapshot) *commitment.Commitment {
 	for c := range s.In(view.ToCheck) {
-		if _, taken := current(s)[c.Gate]; !taken {
+		if _, taken := current(s)[c.Gate.ID]; !taken {
 			return c
 		}
 	}
@@ -126,7 +126,7 @@ func (t *task) lease(tx *writer.Tx) {
 // renew reports whether the result is still wanted of this daemon.
 func (t *task) renew(tx *writer.Tx) (bool, error) {
 	other, taken := current(tx.Snapshot)[t.gate]
-	if tx.Commitment(t.commitment).Gate != t.gate || taken && other.Holder != t.holder {
+	if tx.Commitment(t.commitment).Gate.ID != t.gate || taken && other.Holder != t.holder {
 		return false, nil
 	}
 	t.lease(tx)

@@ -70,7 +70,7 @@ func Of(s writer.Snapshot, since, until time.Time, reader Reader) Report {
 		if !shown || c.Kind().Vote {
 			return
 		}
-		if c.Kind().Promise && !c.OpenedAt.Before(since) && !c.OpenedAt.After(until) {
+		if c.Kind().Promise && !c.Terms.OpenedAt.Before(since) && !c.Terms.OpenedAt.After(until) {
 			r.Promised++
 		}
 		for section, how := range r.place(s, c) {
@@ -85,7 +85,7 @@ func Of(s writer.Snapshot, since, until time.Time, reader Reader) Report {
 		take(c)
 	}
 	for c := range s.In(view.Stuck("gated")) {
-		if !c.Live() && c.ClosedAt.Before(since) {
+		if !c.Live() && c.End.At.Before(since) {
 			take(c)
 		}
 	}
@@ -101,31 +101,31 @@ func (r *Report) place(s writer.Snapshot, c *commitment.Commitment) map[*Section
 	switch {
 	case c.Status() == "checking":
 		in[&r.Owed] = "says done, and is being checked"
-	case c.Gate != "":
+	case c.Gate.ID != "":
 		in[&r.Waiting] = "says done, and needs approval"
 	case c.Status() == "escalated":
 		in[&r.Waiting] = "escalated"
-	case c.Phase == commitment.Waiting:
+	case c.Wait.On == commitment.OnPerson:
 		in[&r.Waiting] = "has asked a question"
 	case c.Live() && c.Kind().Promise:
-		in[&r.Owed] = "due " + display.Relative(c.Deadline, s.Now)
+		in[&r.Owed] = "due " + display.Relative(c.Due.At, s.Now)
 	}
-	if c.Live() || c.ClosedAt.Before(r.Since) || c.ClosedAt.After(r.Until) {
+	if c.Live() || c.End.At.Before(r.Since) || c.End.At.After(r.Until) {
 		return in
 	}
 	switch {
 	case c.Doubted():
 		in[&r.Unsettled] = "said done, but the call behind it failed"
-	case c.State == commitment.Expired && c.Kind().ChecksClaim:
+	case c.State() == commitment.Expired && c.Kind().ChecksClaim:
 		in[&r.Unsettled] = "claimed it, and no tool bore it out"
-	case c.State == commitment.Expired && !c.Counts():
+	case c.State() == commitment.Expired && !c.Counts():
 		in[&r.Unsettled] = "went silent"
 	}
 	switch {
 	case c.Kind().ChecksClaim || c.Kind().IsTurn() && !c.Counts():
-	case !c.Counts() || c.State == commitment.Declined || c.State == commitment.Cancelled:
+	case !c.Counts() || c.State() == commitment.Declined || c.State() == commitment.Cancelled:
 		in[&r.SetAside] = howEnded(c)
-	case c.State == commitment.Fulfilled:
+	case c.State() == commitment.Fulfilled:
 		in[&r.Kept] = r.noteKept(c)
 	default:
 		in[&r.Broken] = howEnded(c)

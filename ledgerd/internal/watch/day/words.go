@@ -61,17 +61,17 @@ var endings = map[string]string{
 
 func howEnded(c *commitment.Commitment) string {
 	switch {
-	case c.ResolvedLate:
+	case c.End.ResolvedLate:
 		return "finished it only after it had expired"
-	case endings[c.Cause] != "":
-		return endings[c.Cause]
-	case c.State == commitment.Expired:
+	case endings[c.End.Cause] != "":
+		return endings[c.End.Cause]
+	case c.State() == commitment.Expired:
 		return "let it expire"
-	case c.State == commitment.Failed:
+	case c.State() == commitment.Failed:
 		return "could not do it"
-	case c.State == commitment.Declined:
+	case c.State() == commitment.Declined:
 		return "declined it"
-	case c.State == commitment.Cancelled:
+	case c.State() == commitment.Cancelled:
 		return "had it cancelled by a person"
 	}
 	return "had it marked done by a person"

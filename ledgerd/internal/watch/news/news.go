@@ -35,13 +35,13 @@ var phrases = map[entry.News]string{
 // Line says the news in one line that quotes the task.
 func Line(s writer.Snapshot, c *commitment.Commitment, news entry.News) string {
 	if news == entry.NewsRetracted && c.Unmade() {
-		return c.Obligor + " wrote out a tool call in its reply and never made it, so that work was not done"
+		return c.Holder.Agent + " wrote out a tool call in its reply and never made it, so that work was not done"
 	}
-	line := Headline(c, news, display.Quote(s.Words(c.Task), taskRoom))
+	line := Headline(c, news, display.Quote(s.Words(c.Terms.Task), taskRoom))
 	if news == entry.NewsPutOff {
-		line += " until " + c.Deadline.In(s.Config.Location).Format("Mon 2 Jan 2006 15:04 MST")
+		line += " until " + c.Due.At.In(s.Config.Location).Format("Mon 2 Jan 2006 15:04 MST")
 	}
-	if c.Cause == entry.CausePassed {
+	if c.End.Cause == entry.CausePassed {
 		line += map[bool]string{true: ", and it has passed its review", false: ", and it has passed its check"}[c.Evidence.Approvals > 0]
 		if audience.Of(s.State, c).Spoken {
 			return line
@@ -56,24 +56,24 @@ func Line(s writer.Snapshot, c *commitment.Commitment, news entry.News) string {
 // Headline says who did what with a task, which is given in words.
 func Headline(c *commitment.Commitment, news entry.News, task string) string {
 	if c.Kind().IsBroadcast() {
-		return fmt.Sprintf("%s asked other agents %s, and that is over", c.Requester, task)
+		return fmt.Sprintf("%s asked other agents %s, and that is over", c.Terms.Requester, task)
 	}
-	return fmt.Sprintf(phrases[news], c.Obligor, task)
+	return fmt.Sprintf(phrases[news], c.Holder.Agent, task)
 }
 
 // Words returns what was said with the latest news: the outcome, the reason or the question.
 func Words(s writer.Snapshot, c *commitment.Commitment) string {
 	if c.Live() {
-		return s.Words(cmp.Or(c.Question, c.Checkpoint))
+		return s.Words(cmp.Or(c.Wait.Question, c.Notes.Latest))
 	}
-	if c.ResolvedLate {
+	if c.End.ResolvedLate {
 		for e := range s.Chain(c.Last) {
 			if e.Cause == entry.CauseLate {
 				return s.Words(e.Text)
 			}
 		}
 	}
-	return s.Words(c.Outcome)
+	return s.Words(c.End.Outcome)
 }
 
 // NoteLabel says to the operator whose a commitment's latest note is.

@@ -61,11 +61,11 @@ var referrals = map[string]string{
 // Trial says what a check and reviewers have made so far of the done that c's gate holds. It is empty if that has neither.
 func Trial(s writer.Snapshot, c *commitment.Commitment) string {
 	switch {
-	case c.Gate == "" || !c.Trial.HasJudges():
+	case c.Gate.ID == "" || !c.Gate.HasJudges():
 		return ""
-	case c.Trial.Step == commitment.AtCheck:
+	case c.Gate.Step == commitment.AtCheck:
 		return "Its check is running."
-	case c.Trial.Step == commitment.AtReview:
+	case c.Gate.Step == commitment.AtReview:
 		return "It waits for the review of " + strings.Join(work.Count(s, c).Silent, ", ") + "."
 	}
 	for e := range s.Chain(c.Last) {

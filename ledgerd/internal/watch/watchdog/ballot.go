@@ -13,20 +13,20 @@ import (
 
 // ballot asks an agent for its review, or for its answer to a broadcast.
 func (m wakeMessage) ballot(c *commitment.Commitment) []string {
-	terms := fmt.Sprintf("ballot %s, due %s.", c.ID, display.Relative(c.Deadline, m.Now))
-	lines := []string{fmt.Sprintf("[Kept] A question from %s: %s", c.Requester, terms), "It asks: " + m.quote(c.Task, wire.MaxText)}
+	terms := fmt.Sprintf("ballot %s, due %s.", c.ID, display.Relative(c.Due.At, m.Now))
+	lines := []string{fmt.Sprintf("[Kept] A question from %s: %s", c.Terms.Requester, terms), "It asks: " + m.quote(c.Terms.Task, wire.MaxText)}
 	if gate := m.Gate(c.Poll.Gate); gate != nil {
 		done := m.Entry(gate.Claim)
 		lines = []string{
-			fmt.Sprintf("[Kept] Review the work that %s says is done: %s", c.Requester, terms),
-			"Task: " + m.quote(c.Task, wire.MaxText),
+			fmt.Sprintf("[Kept] Review the work that %s says is done: %s", c.Terms.Requester, terms),
+			"Task: " + m.quote(c.Terms.Task, wire.MaxText),
 			"Its report: " + display.Quote(cmp.Or(m.Words(done.Text), "done"), wire.MaxText),
 			fmt.Sprintf("Evidence: %s (%s), because %s.", done.Evidence.Verdict, done.Evidence.Counts(), news.Why(done.Evidence)),
 			"Look at the work itself where you can, and change nothing.",
 		}
 	}
 	if !c.Poll.NeedsChoice() {
-		return append(lines, fmt.Sprintf("Your reply goes to %s as your answer.", c.Requester))
+		return append(lines, fmt.Sprintf("Your reply goes to %s as your answer.", c.Terms.Requester))
 	}
 	if c.Wake.Count > 1 {
 		lines = append(lines, "You have not voted yet.")
@@ -38,7 +38,7 @@ func (m wakeMessage) ballot(c *commitment.Commitment) []string {
 // answers brings the asker of a broadcast its result.
 func (m wakeMessage) answers(c *commitment.Commitment) []string {
 	lines := []string{
-		fmt.Sprintf("[Kept] Your broadcast %s is over.", c.ID), "You asked: " + m.quote(c.Task, wire.MaxExcerpt),
+		fmt.Sprintf("[Kept] Your broadcast %s is over.", c.ID), "You asked: " + m.quote(c.Terms.Task, wire.MaxExcerpt),
 	}
 	lines = append(lines, work.Count(m.Snapshot, c).Lines()...)
 	if m.chat.Channel == "" {

@@ -19,7 +19,7 @@ func actOn(tx *writer.Tx, c *commitment.Commitment, resumed time.Time) {
 	}
 	event := commitment.TimeUp{Resumed: resumed, Turn: tx.Turn(c.Wake.Turn)}
 	switch {
-	case c.Phase == commitment.InTurn:
+	case c.Wait.On == commitment.InTurn:
 		event.Turn = tx.Turn(c.ID)
 	case c.Wake.Unstarted():
 		gateway := roster.Gateway(tx.State, c.Wake.Gateway)

@@ -40,7 +40,7 @@ func (m wakeMessage) String() string {
 	case entry.WakeNew:
 		lines = m.newWork(c)
 	case entry.WakeDenied:
-		why := cmp.Or(denials[c.NoteBy], "The operator did not approve your done")
+		why := cmp.Or(denials[c.Notes.By], "The operator did not approve your done")
 		lines = []string{"[Kept] " + why + ", so this is yours again:", m.describe(c)}
 	case entry.WakeJob:
 		lines = []string{"[Kept] Wake-up: the job behind a commitment of yours has not kept it.", m.describe(c)}
@@ -73,12 +73,12 @@ func (m wakeMessage) describe(c *commitment.Commitment) string {
 	if len(m.about) == 1 {
 		room = wire.MaxText
 	}
-	line := fmt.Sprintf("- %s, due %s: %s", c.ID, display.Relative(c.Deadline, m.Now), m.quote(c.Task, room))
-	if c.Request != "" {
-		line += "; they had written: " + m.quote(c.Request, wire.MaxConversation)
+	line := fmt.Sprintf("- %s, due %s: %s", c.ID, display.Relative(c.Due.At, m.Now), m.quote(c.Terms.Task, room))
+	if c.Notes.Request != "" {
+		line += "; they had written: " + m.quote(c.Notes.Request, wire.MaxConversation)
 	}
-	if c.Checkpoint != "" {
-		line += "; last note: " + m.quote(c.Checkpoint, room)
+	if c.Notes.Latest != "" {
+		line += "; last note: " + m.quote(c.Notes.Latest, room)
 	}
 	lines := []string{line}
 	for _, link := range c.Jobs {
@@ -92,7 +92,7 @@ func (m wakeMessage) order(c *commitment.Commitment) string {
 	switch {
 	case m.reason == entry.WakeJob && len(c.Jobs) > 0 && c.Jobs[len(c.Jobs)-1].State != entry.JobOver:
 		return "Kept will wake you again at its time, to do it yourself. If that will do, reply NO_REPLY."
-	case m.reason == entry.WakeDenied && denials[c.NoteBy] != "":
+	case m.reason == entry.WakeDenied && denials[c.Notes.By] != "":
 		return "Put that right now. Your next done is judged in the same way."
 	case slices.ContainsFunc(m.about, func(c *commitment.Commitment) bool { return c.Jobs != nil }):
 		return "Kept has seen nothing of that reach the person. Repeat nothing that a job has done, and give them what they were promised."
@@ -105,29 +105,29 @@ func (m wakeMessage) quote(ref entry.Ref, room int) string {
 }
 
 func (m wakeMessage) newWork(c *commitment.Commitment) []string {
-	terms := fmt.Sprintf("on %s: commitment %s, due %s.", c.Channel, c.ID, display.Relative(c.Deadline, m.Now))
-	task := "Task: " + m.quote(c.Task, wire.MaxText)
+	terms := fmt.Sprintf("on %s: commitment %s, due %s.", c.Route.Channel, c.ID, display.Relative(c.Due.At, m.Now))
+	task := "Task: " + m.quote(c.Terms.Task, wire.MaxText)
 	for e := range m.Chain(c.Last) {
 		if e.Post != nil && e.Post.Type == entry.MsgHandoff {
 			from := fmt.Sprintf("[Kept] New work, handed to you by %s %s", e.Actor, terms)
 			return []string{from, task, "Their reason: " + m.quote(e.Text, wire.MaxText)}
 		}
 	}
-	return []string{fmt.Sprintf("[Kept] New work from %s %s", c.Requester, terms), task}
+	return []string{fmt.Sprintf("[Kept] New work from %s %s", c.Terms.Requester, terms), task}
 }
 
 // stages says where in its case c stands, and what came of the stages before it.
 func (m wakeMessage) stages(c *commitment.Commitment) []string {
-	k := m.Case(c.Case)
+	k := m.Case(c.Terms.Case)
 	if k == nil {
 		return nil
 	}
 	name := func(stage int) string { return display.Quote(k.Plan.Stages[stage-1].Name, 80) }
-	lines := []string{fmt.Sprintf("It is stage %d of %d, %s, in a case.", c.Stage, len(k.Plan.Stages), name(c.Stage))}
+	lines := []string{fmt.Sprintf("It is stage %d of %d, %s, in a case.", c.Terms.Stage, len(k.Plan.Stages), name(c.Terms.Stage))}
 	for _, id := range k.Earlier {
 		earlier := m.Commitment(id)
 		lines = append(lines, fmt.Sprintf("Stage %d, %s, by %s: %s",
-			earlier.Stage, name(earlier.Stage), earlier.Obligor, m.quote(earlier.Outcome, maxStageOutcome)))
+			earlier.Terms.Stage, name(earlier.Terms.Stage), earlier.Holder.Agent, m.quote(earlier.End.Outcome, maxStageOutcome)))
 	}
 	return lines
 }
@@ -177,14 +177,14 @@ func (m wakeMessage) endings(c *commitment.Commitment) []string {
 	}
 	if m.reason == entry.WakeNew {
 		lines = append(lines, fmt.Sprintf("You can also take it up with casehub_commit and channelId %q, "+
-			"or call casehub_delegate or casehub_reject.", c.Channel))
+			"or call casehub_delegate or casehub_reject.", c.Route.Channel))
 	}
 	return lines
 }
 
 func (m wakeMessage) challenge(c *commitment.Commitment) []string {
 	lines := []string{
-		fmt.Sprintf("[Kept] Wake-up: check a claim of yours, %s. You said: %s", c.ID, m.quote(c.Task, wire.MaxExcerpt)),
+		fmt.Sprintf("[Kept] Wake-up: check a claim of yours, %s. You said: %s", c.ID, m.quote(c.Terms.Task, wire.MaxExcerpt)),
 		"What Kept saw: " + news.Why(c.Evidence) + ".",
 		"Check whether it is true. You may only look, test and write local files. Anything else is blocked: only offer it.",
 	}
@@ -207,7 +207,7 @@ func (m wakeMessage) relay(c *commitment.Commitment) []string {
 	}
 	lines := []string{
 		fmt.Sprintf("[Kept] News of work that you asked for, %s: %s.", c.ID, news.Headline(c, c.Ending(), "it")),
-		"Task: " + m.quote(c.Task, wire.MaxExcerpt),
+		"Task: " + m.quote(c.Terms.Task, wire.MaxExcerpt),
 	}
 	if outcome := news.Words(m.Snapshot, c); outcome != "" {
 		lines = append(lines, "What came back: "+display.Quote(outcome, wire.MaxText))

@@ -27,13 +27,13 @@ func Notices(ctx context.Context, w *writer.Writer, p roster.Producer) ([]wire.N
 		lines := 0
 		for c := range s.In(view.ToTell) {
 			s.Isolate(c.ID, func() {
-				id := fmt.Sprintf("%s/%d", c.ID, c.Notice)
+				id := fmt.Sprintf("%s/%d", c.ID, c.Told.Notice)
 				if slices.Contains(p.Holding, id) || !work.Tells(s, p, c) {
 					return
 				}
 				notices = join(notices, wire.Notice{
 					IDs: []string{id}, Agent: party.Local(c.Home().Agent), Audience: audience.Of(s.State, c).Address(),
-					Text: "Kept: " + display.Unlinked(news.Line(s, c, entry.News(s.Entry(c.Notice).Cause))),
+					Text: "Kept: " + display.Unlinked(news.Line(s, c, entry.News(s.Entry(c.Told.Notice).Cause))),
 				})
 				lines++
 			})

@@ -47,8 +47,8 @@ func (w *Watchdog) tellOfDeadlines(ctx context.Context, now time.Time) {
 			}
 			if c.Ticking() { // a turn's end may be waiting in a spool
 				var task string
-				s.Isolate(c.ID, func() { task = display.Quote(s.Words(c.Task), 100) })
-				lines = append(lines, fmt.Sprintf("%s, %s late: %s (%s)", c.Obligor, display.Span(now.Sub(c.Deadline)), task, display.ShortID(c.ID)))
+				s.Isolate(c.ID, func() { task = display.Quote(s.Words(c.Terms.Task), 100) })
+				lines = append(lines, fmt.Sprintf("%s, %s late: %s (%s)", c.Holder.Agent, display.Span(now.Sub(c.Due.At)), task, display.ShortID(c.ID)))
 			}
 		}
 		return lines, nil
