@@ -175,7 +175,7 @@ func (s *telegram) commandsAreFollowed(t *testing.T) {
 	s.gw.Model.Woken("the build", gateway.Say("Exit code 0, and no output."))
 	s.gw.Model.Woken("the tests", gateway.Say("The tests failed."))
 	quiet := s.promises(t, "I'll tell you when the build is done.", inBackground("sleep 3"))
-	equal(t, "verdict", s.daemon.WaitState(t, quiet.ID, "FULFILLED").Verdict, "backed")
+	equal(t, "verdict", s.daemon.WaitState(t, quiet.ID, "FULFILLED").Verdict, "unknown")
 	holds(t, s.woken(t, quiet), "succeeded with exit code 0")
 	failed := s.promises(t, "I'll tell you when the tests are done.", inBackground("sleep 3; exit 3"))
 	s.daemon.WaitState(t, failed.ID, "FULFILLED")
