@@ -4,7 +4,7 @@ import (
 	"encoding/json"
 
 	"kept/guest/claim"
-	"kept/guest/effect"
+	"kept/guest/observed"
 	"kept/guest/promise"
 )
 
@@ -74,21 +74,6 @@ const (
 	GatewayStopped Kind = "gateway.stopped"
 	// Gap stands where Count events were lost, before the next event that was kept.
 	Gap Kind = "gap"
-)
-
-// Outcome is how a tool call, a turn, a delivery or a gated action ended.
-type Outcome string
-
-// The outcomes. A tool call is OK, Failed, Running or Unknown; a turn OK, Failed or Aborted; a delivery
-// OK or Failed; a gated action Approved or Denied.
-const (
-	OK       Outcome = "ok"
-	Failed   Outcome = "failed"
-	Running  Outcome = "running" // a command went to the background, or a sub-agent was spawned
-	Unknown  Outcome = "unknown"
-	Aborted  Outcome = "aborted"
-	Approved Outcome = "approved"
-	Denied   Outcome = "denied"
 )
 
 // Triggers that the daemon tells apart. Any other is kept as the gateway gave it.
@@ -187,57 +172,8 @@ type Ending struct {
 	Untagged   bool   `json:"untagged,omitempty"`
 }
 
-// Seen is the part of an [Event] that goes into the ledger as it is.
-type Seen struct {
-	Session    string `json:"session,omitempty"` // the sessionKey, where it is not the conversation
-	Generation int    `json:"generation,omitempty"`
-	Derived    bool   `json:"derived,omitempty"` // no hook reported it; it follows from another
-
-	// Of a turn. Trigger is also on the event that opens its commitment, and Wake on each of its events.
-	Run     string `json:"run,omitempty"`
-	Trigger string `json:"trigger,omitempty"`
-	Model   string `json:"model,omitempty"`
-	Parent  string `json:"parent,omitempty"` // the turn that spawned this sub-agent run
-	Wake    string `json:"wake,omitempty"`   // the id of the [Wake] that started it
-	Shown   *Shown `json:"shown,omitempty"`
-	Replied bool   `json:"replied,omitempty"` // it ended with something said to the person
-	Watched bool   `json:"watched,omitempty"` // its work will be a commitment
-	// Backed says that its reply promises later work for which no commitment is to be opened.
-	Backed bool `json:"backed,omitempty"`
-
-	// Of a tool call.
-	Tool      string        `json:"tool,omitempty"`
-	Call      string        `json:"call,omitempty"`
-	Work      bool          `json:"work,omitempty"`
-	TimeoutMs int64         `json:"timeoutMs,omitempty"` // the time-out that the call states
-	ExitCode  *int          `json:"exitCode,omitempty"`
-	Effect    effect.Effect `json:"effect,omitempty"`
-
-	Outcome    Outcome `json:"outcome,omitempty"`
-	DurationMs int64   `json:"durationMs,omitempty"`
-	// Digests are keyed by what they cover: prompt, injected, arguments, result.
-	Digests map[string]Digest `json:"digests,omitempty"`
-
-	Count int `json:"count,omitempty"` // of a gap
-	// Cause is a fixed word or the operator's own: why a gap arose, a session ended or a gate matched.
-	Cause string `json:"cause,omitempty"`
-}
-
-// Shown is what a turn's prompt was given.
-type Shown struct {
-	Commitments []string `json:"commitments,omitempty"`
-	Messages    []int64  `json:"messages,omitempty"` // by windowSeq
-	Chars       int      `json:"chars,omitempty"`
-	Skipped     bool     `json:"skipped,omitempty"` // the daemon did not answer in time
-}
-
-// Digest identifies a text to whoever holds both the text and the plugin's key.
-type Digest struct {
-	MAC  string `json:"mac"`
-	Size int    `json:"size"`
-	// Partial says that the text was too large, and MAC covers only its beginning.
-	Partial bool `json:"partial,omitempty"`
-}
+// Seen is the part of an [Event] that goes into the ledger.
+type Seen = observed.Seen
 
 // Promise is a spoken promise.
 type Promise struct {

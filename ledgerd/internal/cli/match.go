@@ -39,7 +39,7 @@ func (c *matchCmd) Run(a *app) error {
 	if len(page.Entries) == 0 || page.Entries[0].Seq != c.Seq {
 		return fmt.Errorf("the ledger has no entry %d", c.Seq)
 	}
-	macs := page.Entries[0].MACs
+	macs := page.Entries[0].Digests
 	if len(macs) == 0 {
 		return fmt.Errorf("entry %d, a %s, holds no digest; those of turn.started, tool.requested and tool.completed do", c.Seq, page.Entries[0].Kind)
 	}

@@ -168,10 +168,12 @@ func boundReply(ev *wire.Event) {
 	}
 }
 
+// bound limits each field that goes from an event into its entry.
 func bound(s *wire.Seen) {
 	for _, field := range []*string{&s.Session, &s.Run, &s.Trigger, &s.Model, &s.Parent, &s.Wake, &s.Tool, &s.Call, &s.Cause, (*string)(&s.Outcome)} {
 		*field = name(*field)
 	}
+	s.Followed = false // the daemon decides this
 	if !s.Effect.Known() {
 		s.Effect = ""
 	}

@@ -7,6 +7,8 @@ import (
 	"encoding/json"
 	"fmt"
 	"time"
+
+	"kept/guest/observed"
 )
 
 // Version is the format of entries that this release writes, and the newest that it reads. It goes up only if an earlier
@@ -89,6 +91,9 @@ type Entry struct {
 	ObservedAt int64  `json:"observedAt,omitempty"` // Unix milliseconds on the gateway's clock
 	AfterGap   bool   `json:"afterGap,omitempty"`   // events of this turn may be missing before this one
 }
+
+// Seen is the part of an entry that a gateway's event also has.
+type Seen = observed.Seen
 
 // Post is the channel message that an entry is. Its content is the entry's text.
 type Post struct {
