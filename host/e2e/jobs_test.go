@@ -172,7 +172,7 @@ func (s *telegram) remindersAreRescued(t *testing.T) {
 
 func (s *telegram) commandsAreFollowed(t *testing.T) {
 	s.gw.Model.Unprompted(mainSession, silence)
-	s.gw.Model.Woken("the build", gateway.Say("Exit code 0, and no output."))
+	s.gw.Model.Woken("the build", gateway.Say("The build passed."))
 	s.gw.Model.Woken("the tests", gateway.Say("The tests failed."))
 	quiet := s.promises(t, "I'll tell you when the build is done.", inBackground("sleep 3"))
 	equal(t, "verdict", s.daemon.WaitState(t, quiet.ID, "FULFILLED").Verdict, "unknown")
