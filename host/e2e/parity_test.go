@@ -2,7 +2,10 @@
 
 package e2e
 
-import "testing"
+import (
+	"fmt"
+	"testing"
+)
 
 // TestSameChatWithoutKept plays the same scripts on one gateway, with the plugin and then without it.
 func TestSameChatWithoutKept(t *testing.T) {
@@ -22,7 +25,11 @@ func TestSameChatWithoutKept(t *testing.T) {
 	}
 	play := func(group int, way streaming) string {
 		config := object{"block": way.config["block"], "mode": way.config["mode"]}
-		s.gw.Reconfigure(t, object{"channels": object{"telegram": object{"streaming": config}}})
+		// OpenClaw does not say when a change of streaming is in force, but it does for one of the heartbeat.
+		s.gw.Reconfigure(t, object{
+			"channels": object{"telegram": object{"streaming": config}},
+			"agents":   object{"defaults": object{"heartbeat": object{"every": fmt.Sprint(200+group, "h")}}},
+		})
 		return s.shownWhileRunning(t, s.group(group), way)
 	}
 
