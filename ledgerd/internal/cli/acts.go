@@ -8,6 +8,7 @@ import (
 	"kept/ledgerd/internal/core/work"
 	"kept/ledgerd/internal/serve/report"
 	"kept/ledgerd/internal/text/display"
+	"kept/ledgerd/internal/wording"
 )
 
 type askCmd struct {
@@ -88,4 +89,8 @@ func (a *app) order(path string, order work.Order) error {
 	return a.result(r, func() {
 		a.say("%s  %s, held by %s, %s: %s", r.ID, standing(r), r.Obligor, timing(r, time.Now()), display.Quote(r.Task, 80))
 	})
+}
+
+func (a *app) reply(m wording.Message) {
+	a.say("%s", wording.Terminal.Reply(m))
 }

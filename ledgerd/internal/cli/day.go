@@ -5,7 +5,7 @@ import (
 
 	"kept/ledgerd/internal/core/work"
 	"kept/ledgerd/internal/text/display"
-	"kept/ledgerd/internal/watch/day"
+	"kept/ledgerd/internal/wording"
 )
 
 type reportCmd struct {
@@ -18,7 +18,7 @@ func (c *reportCmd) Run(a *app) error {
 	if err != nil {
 		return err
 	}
-	r, err := get[day.Report](a, "/v1/report?"+q.Encode())
+	r, err := get[wording.Day](a, "/v1/report?"+q.Encode())
 	if err != nil {
 		return err
 	}
@@ -44,9 +44,7 @@ func (c *pauseCmd) Run(a *app) error {
 	if err != nil {
 		return err
 	}
-	return a.result(p, func() {
-		a.say("Paused until %s. To end it sooner: ledgerd resume", display.Moment(p.Until, a.now()))
-	})
+	return a.result(p, func() { a.reply(wording.Paused(p.Until, a.now())) })
 }
 
 type resumeCmd struct{}
@@ -56,9 +54,7 @@ func (resumeCmd) Run(a *app) error {
 	if err != nil {
 		return err
 	}
-	return a.result(r, func() {
-		a.say("%s", map[bool]string{true: "The pause is over.", false: "Kept was not paused."}[r["resumed"]])
-	})
+	return a.result(r, func() { a.reply(wording.Resumed(r["resumed"])) })
 }
 
 type dismissCmd struct {

@@ -10,6 +10,7 @@ import (
 	"kept/ledgerd/internal/cli/client"
 	"kept/ledgerd/internal/serve/report"
 	"kept/ledgerd/internal/text/display"
+	"kept/ledgerd/internal/wording"
 )
 
 type listCmd struct {
@@ -143,5 +144,5 @@ func verdict(r report.Commitment) string {
 	if r.Evidence == nil {
 		return ""
 	}
-	return fmt.Sprintf("%s (%s)", r.Verdict, r.Evidence.Counts())
+	return wording.Verdict(r.Evidence)
 }

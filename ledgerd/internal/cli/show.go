@@ -12,7 +12,7 @@ import (
 	"kept/ledgerd/internal/ledger/entry"
 	"kept/ledgerd/internal/serve/report"
 	"kept/ledgerd/internal/text/display"
-	"kept/ledgerd/internal/watch/news"
+	"kept/ledgerd/internal/wording"
 )
 
 // idArg is the argument of a command about one commitment.
@@ -66,7 +66,7 @@ func facts(s report.Story, now time.Time) [][]string {
 	}
 	rows = append(rows, [][]string{
 		{"Missed by", strings.Join(s.MissedBy, ", ")},
-		{news.NoteLabel(s.NoteBy), s.Checkpoint},
+		{wording.NoteLabel(s.NoteBy), s.Checkpoint},
 		{"Question", s.Question},
 		{"Outcome", s.Outcome},
 		{"Answers", s.For},
@@ -78,7 +78,7 @@ func facts(s report.Story, now time.Time) [][]string {
 		rows = append(rows, []string{"Job", job.Says})
 	}
 	if g := s.Gate; g != nil {
-		next := fmt.Sprintf("Next: ledgerd approve %[1]s, or ledgerd deny %[1]s REASON", display.ShortID(g.ID))
+		next := wording.Terminal.Step(wording.DecideGate(g.ID))
 		rows = append(rows, []string{"Gate", fmt.Sprintf("%s: %s. %s", g.ID, g.Reason, next)}, []string{"So far", g.Says})
 	}
 	if s.Evidence != nil {

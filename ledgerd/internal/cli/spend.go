@@ -9,7 +9,7 @@ import (
 	"kept/ledgerd/internal/serve/api"
 	"kept/ledgerd/internal/serve/report"
 	"kept/ledgerd/internal/text/display"
-	"kept/ledgerd/internal/watch/news"
+	"kept/ledgerd/internal/wording"
 )
 
 type spendCmd struct {
@@ -60,9 +60,9 @@ func (c *spendShowCmd) printTable(a *app, rows []report.Spend) {
 	var total entry.Usage
 	table := [][]string{{strings.ToUpper(c.By), "TOKENS", "COST"}}
 	for _, row := range rows {
-		table, total = append(table, []string{row.Name, news.Tokens(row.Usage), news.Cost(row.Usage)}), total.Plus(row.Usage)
+		table, total = append(table, []string{row.Name, wording.Tokens(row.Usage), wording.Cost(row.Usage)}), total.Plus(row.Usage)
 	}
-	a.table(append(table, []string{"In all", news.Tokens(total), news.Cost(total)}), false)
+	a.table(append(table, []string{"In all", wording.Tokens(total), wording.Cost(total)}), false)
 	if total.Unmetered > 0 {
 		a.note("For %s the gateway reported no figures, or only a part.", display.Count(total.Unmetered, "run"))
 	}
@@ -93,5 +93,5 @@ func (c *spendAllowCmd) Run(a *app) error {
 	if err != nil {
 		return err
 	}
-	return a.result(allowed, func() { a.say("The routines and heartbeats of %s run again.", allowed.Agent) })
+	return a.result(allowed, func() { a.reply(wording.Allowed(allowed.Agent)) })
 }

@@ -17,6 +17,7 @@ import (
 	"kept/ledgerd/internal/serve/api"
 	"kept/ledgerd/internal/serve/report"
 	"kept/ledgerd/internal/text/display"
+	"kept/ledgerd/internal/wording"
 )
 
 type verifyCmd struct {
@@ -146,7 +147,7 @@ func (a *app) printVerified(v proof.Verified) {
 		a.say("Verified: commitment %s was %s when ledger %s had %s.", v.Commitment, v.State, name, display.Count(v.Size, "entry"))
 		var rows [][]string
 		for _, step := range v.Steps {
-			rows = append(rows, stepRow(report.Line{Entry: step.Entry, Content: step.Content, Says: report.Says(&step.Entry)}, time.Local))
+			rows = append(rows, stepRow(report.Line{Entry: step.Entry, Content: step.Content, Says: wording.Entry(&step.Entry)}, time.Local))
 		}
 		a.table(rows, false)
 	case "export":

@@ -10,7 +10,7 @@ import (
 	"kept/ledgerd/internal/core/writer"
 	"kept/ledgerd/internal/ledger/entry"
 	"kept/ledgerd/internal/stories/ledgertest"
-	"kept/ledgerd/internal/watch/day"
+	"kept/ledgerd/internal/wording"
 )
 
 // The charts draw the tallies. On the fifth of these days the clocks of Adak, ten hours behind UTC, go forward.
@@ -46,7 +46,7 @@ func TestChartsAndReportAgreeWithACount(t *testing.T) {
 		for date, want := range counted {
 			from, err := time.ParseInLocation(time.DateOnly, date, zone)
 			ledgertest.Must(t, err)
-			r := day.Of(s, from, from.AddDate(0, 0, 1).Add(-time.Millisecond), func(c *commitment.Commitment) (entry.Ref, bool) { return c.Terms.Task, true })
+			r := wording.DayOf(s, from, from.AddDate(0, 0, 1).Add(-time.Millisecond), func(c *commitment.Commitment) (entry.Ref, bool) { return c.Terms.Task, true })
 			if reported := (counts{kept: r.Kept.Count, broken: r.Broken.Count}); reported != want || charted[date] != want {
 				t.Errorf("%s: counted %v, charted %v, reported %v", date, want, charted[date], reported)
 			}

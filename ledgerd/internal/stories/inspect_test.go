@@ -17,7 +17,7 @@ import (
 	"kept/ledgerd/internal/ledger"
 	"kept/ledgerd/internal/serve/report"
 	"kept/ledgerd/internal/stories/ledgertest"
-	"kept/ledgerd/internal/watch/news"
+	"kept/ledgerd/internal/wording"
 )
 
 // inspections are the commands that only read.
@@ -120,7 +120,7 @@ func (w *world) showSpend(s writer.Snapshot, subject string, args map[string]str
 	rows, err := report.Spending(s, since, subject)
 	ledgertest.Must(w.t, err)
 	for _, row := range rows {
-		w.say("%s: %s", row.Name, news.Usage(row.Usage))
+		w.say("%s: %s", row.Name, wording.Usage(row.Usage))
 	}
 }
 

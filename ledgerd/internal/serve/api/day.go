@@ -8,13 +8,13 @@ import (
 	"kept/ledgerd/internal/core/work"
 	"kept/ledgerd/internal/core/writer"
 	"kept/ledgerd/internal/serve/report"
-	"kept/ledgerd/internal/watch/day"
+	"kept/ledgerd/internal/wording"
 )
 
-func (s *server) day(r *http.Request) (day.Report, error) {
+func (s *server) day(r *http.Request) (wording.Day, error) {
 	q := query{Values: r.URL.Query()}
 	since := q.instant("since")
-	return writer.Read(r.Context(), s.Writer, func(snap writer.Snapshot) (day.Report, error) {
+	return writer.Read(r.Context(), s.Writer, func(snap writer.Snapshot) (wording.Day, error) {
 		return report.Day(snap, cmp.Or(since, snap.Now.AddDate(0, 0, -1))), q.err
 	})
 }

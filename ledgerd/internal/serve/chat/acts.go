@@ -11,7 +11,7 @@ import (
 	"kept/ledgerd/internal/core/refusal"
 	"kept/ledgerd/internal/core/work"
 	"kept/ledgerd/internal/core/writer"
-	"kept/ledgerd/internal/text/display"
+	"kept/ledgerd/internal/wording"
 )
 
 var (
@@ -60,7 +60,7 @@ func (from sender) each(tx *writer.Tx, rows []row, do func(row) (*commitment.Com
 		}
 		lines = append(lines, from.line(tx.Snapshot, c))
 	}
-	return display.Unlinked(strings.Join(lines, "\n")), nil
+	return reply(lines), nil
 }
 
 // ask gives new work to an agent or a queue, or asks again for rows. The answer comes to this chat.
@@ -94,13 +94,11 @@ func (from sender) pause(tx *writer.Tx, act, when string) (string, error) {
 	switch {
 	case !from.operator:
 		return "", errOperatorsAct
-	case act == "resume" && work.Resume(tx, from.caller()):
-		return "Kept: the pause is over.", nil
 	case act == "resume":
-		return "Kept was not paused.", nil
+		return wording.Chat.Reply(wording.Resumed(work.Resume(tx, from.caller()))), nil
 	case when == "":
 		return "", refusal.New(refusal.InvalidArgument, "say until when, as in /kept pause 2h or /kept pause monday 9am")
 	}
 	p, err := work.Pause(tx, from.caller(), when)
-	return "Kept: paused until " + display.Moment(p.Until, tx.Local()) + ". To end it sooner: /kept resume", err
+	return wording.Chat.Reply(wording.Paused(p.Until, tx.Local())), err
 }

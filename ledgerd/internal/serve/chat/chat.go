@@ -18,6 +18,7 @@ import (
 	"kept/ledgerd/internal/ledger/entry"
 	"kept/ledgerd/internal/serve/access"
 	"kept/ledgerd/internal/text/display"
+	"kept/ledgerd/internal/wording"
 )
 
 const usage = `/kept: what is open, numbered
@@ -59,7 +60,7 @@ func run(ctx context.Context, w *writer.Writer, p access.Principal, command wire
 	from.Conversation = cmp.Or(display.Cut(display.Line(command.Conversation), wire.MaxID), party.Main(agent))
 	if command.Audience != nil {
 		from.Chat = *command.Audience
-	} else if named, isChat := wire.AudienceOfKey(from.Conversation); isChat { // the plugin of release 0.1.0
+	} else if named, isChat := wire.AudienceOfKey(from.Conversation); isChat { // the gateway named no chat, but the session key does
 		from.Chat = named
 	}
 	from.Chat.Owner = command.Owner
@@ -78,12 +79,20 @@ func run(ctx context.Context, w *writer.Writer, p access.Principal, command wire
 			return from.allow(tx, rest)
 		case act == "ask":
 			return from.ask(tx, rest)
-		case fits[act] != nil:
+		case slices.Contains(rowActs, wording.Verb(act)):
 			return from.act(tx, act, rest)
 		}
 		return usage, nil
 	})
 }
+
+// reply joins lines into a message in which no quoted text can become a link.
+func reply(lines []string) string {
+	return display.Unlinked(strings.Join(lines, "\n"))
+}
+
+// rowActs is the commands that [sender.act] does to rows of a list.
+var rowActs = []wording.Verb{wording.Done, wording.Cancel, wording.Extend, wording.Approve, wording.Deny, wording.Dismiss}
 
 // readers is the commands that write nothing.
 var readers = map[string]func(sender, writer.Snapshot, string) (string, error){

@@ -3,7 +3,6 @@ package chat
 import (
 	"fmt"
 	"slices"
-	"strings"
 	"time"
 
 	"kept/ledgerd/internal/core/commitment"
@@ -12,6 +11,7 @@ import (
 	"kept/ledgerd/internal/core/view"
 	"kept/ledgerd/internal/core/writer"
 	"kept/ledgerd/internal/text/display"
+	"kept/ledgerd/internal/wording"
 )
 
 // maxListed fits a phone's screen or two.
@@ -43,7 +43,7 @@ func (from sender) list(tx *writer.Tx) string {
 	if open != nil {
 		lines = append(lines, "Next: /kept show, done, cancel or extend, with a number. /kept help has the rest.")
 	}
-	return display.Unlinked(strings.Join(lines, "\n"))
+	return reply(lines)
 }
 
 // open returns what the sender is shown: what needs a person, then what is due soonest, then what needs review.
@@ -93,37 +93,5 @@ func (from sender) lists(s writer.Snapshot) []view.List {
 }
 
 func (from sender) line(s writer.Snapshot, c *commitment.Commitment) string {
-	standing := strings.ToLower(string(c.State()))
-	switch status := c.Status(); {
-	case status == "checking":
-		standing = "says done, and is being checked"
-	case c.Wait.On == commitment.OnBallots:
-		standing = "waits for other agents' answers"
-	case status == "gated":
-		standing = "waits for approval"
-	case c.End.Dismissed:
-		standing += ", dealt with"
-	case c.Doubted():
-		standing = "said done, but doubtful"
-	case c.End.ResolvedLate:
-		standing = "resolved late"
-	case status == "escalated":
-		standing = "escalated to the owner"
-	case status == "waiting":
-		standing = "waits for an answer"
-	case status == "overdue":
-		standing = display.Span(s.Now.Sub(c.Due.At)) + " late"
-	case c.Live():
-		standing = strings.TrimPrefix(status+", due "+display.Relative(c.Due.At, s.Now), ", ")
-	}
-	line := fmt.Sprintf("%s, %s", c.LastWorker(), standing)
-	id := " (" + display.ShortID(c.ID) + ")"
-	if !from.MaySee(s.State, c) {
-		return line + id
-	}
-	line += ": " + display.Quote(s.Words(c.Name()), 100)
-	if question := s.Words(c.Wait.Question); question != "" && question != s.Words(c.Terms.Task) {
-		line += "; it asks: " + display.Quote(question, 200)
-	}
-	return line + id
+	return wording.Commitment(s, c, from.MaySee(s.State, c))
 }

@@ -2,7 +2,6 @@ package chat
 
 import (
 	"fmt"
-	"strings"
 
 	"kept/guest/when"
 	"kept/ledgerd/internal/core/commitment"
@@ -12,7 +11,7 @@ import (
 	"kept/ledgerd/internal/ledger/entry"
 	"kept/ledgerd/internal/serve/report"
 	"kept/ledgerd/internal/text/display"
-	"kept/ledgerd/internal/watch/day"
+	"kept/ledgerd/internal/wording"
 )
 
 // maxSteps is how many of a story's last steps a chat is shown.
@@ -45,7 +44,7 @@ func (from sender) show(s writer.Snapshot, text string) (string, error) {
 		lines = append(lines, story.Gate.Says)
 	}
 	if story.Evidence != nil {
-		lines = append(lines, fmt.Sprintf("Verdict: %s (%s), because %s.", story.Verdict, story.Evidence.Counts(), display.Line(story.Why)))
+		lines = append(lines, fmt.Sprintf("Verdict: %s, because %s.", wording.Verdict(story.Evidence), display.Line(story.Why)))
 	}
 	if !from.SeesAll() {
 		story.Steps = nil
@@ -57,19 +56,19 @@ func (from sender) show(s writer.Snapshot, text string) (string, error) {
 		}
 		lines = append(lines, line)
 	}
-	return display.Unlinked(strings.Join(lines, "\n")), nil
+	return reply(lines), nil
 }
 
 // today reports on the sender's own work since midnight.
 func (from sender) today(s writer.Snapshot, _ string) (string, error) {
 	midnight, err := when.Past("today", s.Local(), false)
-	r := day.Of(s, midnight, s.Now, func(c *commitment.Commitment) (entry.Ref, bool) {
+	r := wording.DayOf(s, midnight, s.Now, func(c *commitment.Commitment) (entry.Ref, bool) {
 		return c.Name(), from.reaches(s, c) && from.MaySee(s.State, c)
 	})
 	if from.operator && from.SeesAll() {
 		r.AddSpending(s)
 	}
-	return display.Unlinked("Kept: today\n" + strings.Join(r.Lines(), "\n")), err
+	return reply(append([]string{"Kept: today"}, r.Lines()...)), err
 }
 
 // routines lists those of the sender's gateway, the ones in trouble first.
@@ -90,5 +89,5 @@ func (from sender) routines(s writer.Snapshot, _ string) (string, error) {
 	if len(lines) == 1 {
 		return "Kept: there are no routines.", nil
 	}
-	return display.Unlinked(strings.Join(lines, "\n")), nil
+	return reply(lines), nil
 }

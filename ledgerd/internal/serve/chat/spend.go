@@ -2,14 +2,13 @@ package chat
 
 import (
 	"fmt"
-	"strings"
 
 	"kept/guest/when"
 	"kept/ledgerd/internal/core/work"
 	"kept/ledgerd/internal/core/writer"
 	"kept/ledgerd/internal/serve/report"
 	"kept/ledgerd/internal/text/display"
-	"kept/ledgerd/internal/watch/news"
+	"kept/ledgerd/internal/wording"
 )
 
 // spend says what was used since midnight, and how the budgets stand.
@@ -27,7 +26,7 @@ func (from sender) spend(s writer.Snapshot, _ string) (string, error) {
 		lines[0] = "Kept: nothing was used today."
 	}
 	for _, row := range rows {
-		lines = append(lines, fmt.Sprintf("• %s: %s", display.Line(row.Name), news.Usage(row.Usage)))
+		lines = append(lines, fmt.Sprintf("• %s: %s", display.Line(row.Name), wording.Usage(row.Usage)))
 	}
 	for _, b := range report.Budgets(s, s.Spenders()...) {
 		lines = append(lines, b.Says+".")
@@ -35,7 +34,7 @@ func (from sender) spend(s writer.Snapshot, _ string) (string, error) {
 	if len(lines) > maxListed {
 		lines = append(lines[:maxListed], "…and more: ledgerd spend")
 	}
-	return display.Unlinked(strings.Join(lines, "\n")), err
+	return reply(lines), err
 }
 
 func (from sender) allow(tx *writer.Tx, name string) (string, error) {
@@ -46,5 +45,5 @@ func (from sender) allow(tx *writer.Tx, name string) (string, error) {
 		name = held[0]
 	}
 	agent, err := work.Allow(tx, from.caller(), name)
-	return "Kept: the routines and heartbeats of " + agent + " run again.", err
+	return wording.Chat.Reply(wording.Allowed(agent)), err
 }

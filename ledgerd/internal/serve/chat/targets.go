@@ -14,6 +14,7 @@ import (
 	"kept/ledgerd/internal/core/work"
 	"kept/ledgerd/internal/core/working"
 	"kept/ledgerd/internal/core/writer"
+	"kept/ledgerd/internal/wording"
 )
 
 // numbers holds, for each sender, the rows of the last list that they were shown.
@@ -83,18 +84,9 @@ func names(s writer.Snapshot, id string) bool {
 	return err == nil || s.FindGate(id) != nil
 }
 
-// fits says, for each act, which commitments it can be meant for.
-var fits = map[string]func(*commitment.Commitment) bool{
-	"done": isWorkable, "cancel": (*commitment.Commitment).Live, "extend": isWorkable, "approve": isGated, "deny": isGated,
-	"dismiss": (*commitment.Commitment).NeedsReview, "ask": (*commitment.Commitment).NeedsReview,
-	"show": func(*commitment.Commitment) bool { return true },
-}
-
-func isGated(c *commitment.Commitment) bool    { return c.Gate.ID != "" }
-func isWorkable(c *commitment.Commitment) bool { return c.Live() && c.Gate.ID == "" }
-
+// onlyFit returns the one open commitment that an act with no number or id can mean.
 func (from sender) onlyFit(s writer.Snapshot, act, rest string) ([]row, string, error) {
-	fitting := slices.DeleteFunc(from.open(s), func(c *commitment.Commitment) bool { return !fits[act](c) })
+	fitting := slices.DeleteFunc(from.open(s), func(c *commitment.Commitment) bool { return !wording.Verb(act).MayMean(c) })
 	switch len(fitting) {
 	case 0:
 		return nil, "", refusal.New(refusal.NotFound, "there is nothing here to %s", strings.Replace(act, "done", "mark done", 1))

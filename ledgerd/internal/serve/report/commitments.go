@@ -8,7 +8,7 @@ import (
 	"kept/ledgerd/internal/core/commitment"
 	"kept/ledgerd/internal/core/writer"
 	"kept/ledgerd/internal/ledger/entry"
-	"kept/ledgerd/internal/watch/news"
+	"kept/ledgerd/internal/wording"
 )
 
 // Commitment is a commitment with its texts.
@@ -55,6 +55,8 @@ type Commitment struct {
 	RepeatedBy  string `json:"repeatedBy,omitempty"`
 	// First is the entry that opened it, which is its place in a list.
 	First int64 `json:"-"`
+	// Offered is the acts that the dashboard shows as buttons.
+	Offered []wording.Verb `json:"-"`
 	// Delivered says whether the closing turn's reply reached its channel, where the gateway reports that.
 	Delivered *bool `json:"delivered,omitempty"`
 }
@@ -86,7 +88,7 @@ func Of(s writer.Snapshot, c *commitment.Commitment) Commitment {
 		Checkpoint: s.Words(c.Notes.Latest), Question: s.Words(c.Wait.Question), Wakes: c.Wake.Count, OpenedAt: c.Terms.OpenedAt,
 		ClosedAt: c.End.At, Outcome: s.Words(c.End.Outcome), ResolvedLate: c.End.ResolvedLate,
 		Late: !c.Live() && c.Score.Late, MissedBy: c.Score.MissedBy, KeptAfterWake: c.KeptAfterWake(),
-		NoteBy: c.Notes.By, Request: s.Words(c.Notes.Request), Reply: s.Words(c.Notes.Reply), First: c.First,
+		NoteBy: c.Notes.By, Request: s.Words(c.Notes.Request), Reply: s.Words(c.Notes.Reply), First: c.First, Offered: wording.Offered(c),
 		NeedsReview: c.NeedsReview(), Dismissed: c.End.Dismissed, Repeats: c.Terms.Repeats, RepeatedBy: c.End.RepeatedBy,
 	}
 	if c.Kind().Vote {
@@ -96,12 +98,12 @@ func Of(s writer.Snapshot, c *commitment.Commitment) Commitment {
 		r.Verdict = r.Evidence.Verdict
 	}
 	for _, link := range c.Jobs {
-		r.Jobs = append(r.Jobs, Job{Job: link.Job, Name: s.Words(link.Name), Says: news.Job(s, link)})
+		r.Jobs = append(r.Jobs, Job{Job: link.Job, Name: s.Words(link.Name), Says: wording.Job(s, link)})
 	}
 	if g := s.Gate(c.Gate.ID); g != nil {
 		claim := s.Entry(g.Claim)
 		r.Gate = &Gate{ID: g.ID, Reason: g.Reason, Outcome: s.Words(claim.Text), Evidence: claim.Evidence}
-		r.Gate.Step, r.Gate.Says = c.Gate.Step, news.Trial(s, c)
+		r.Gate.Step, r.Gate.Says = c.Gate.Step, wording.GateProgress(s, c)
 	}
 	if t := s.Turn(c.End.Turn); t != nil && t.Delivery != "" {
 		r.Delivered = new(t.Delivery == entry.OutcomeOK)

@@ -6,12 +6,12 @@ import (
 	"kept/ledgerd/internal/core/commitment"
 	"kept/ledgerd/internal/core/writer"
 	"kept/ledgerd/internal/ledger/entry"
-	"kept/ledgerd/internal/watch/day"
+	"kept/ledgerd/internal/wording"
 )
 
 // Day reports to the operator on the time since an instant.
-func Day(s writer.Snapshot, since time.Time) day.Report {
-	r := day.Of(s, since, s.Now, func(c *commitment.Commitment) (entry.Ref, bool) { return c.Name(), true })
+func Day(s writer.Snapshot, since time.Time) wording.Day {
+	r := wording.DayOf(s, since, s.Now, func(c *commitment.Commitment) (entry.Ref, bool) { return c.Name(), true })
 	r.AddSpending(s)
 	return r
 }

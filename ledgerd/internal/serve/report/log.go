@@ -9,6 +9,7 @@ import (
 	"kept/ledgerd/internal/core/writer"
 	"kept/ledgerd/internal/ledger"
 	"kept/ledgerd/internal/ledger/entry"
+	"kept/ledgerd/internal/wording"
 )
 
 // Line is an entry with its text, and what it says in words.
@@ -19,7 +20,7 @@ type Line struct {
 }
 
 func lineOf(s writer.Snapshot, e *entry.Entry) Line {
-	return Line{*e, s.Words(e.Text), Says(e)}
+	return Line{*e, s.Words(e.Text), wording.Entry(e)}
 }
 
 // LogFilter chooses entries: those after After or, with Tail, the latest.

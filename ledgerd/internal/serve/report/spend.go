@@ -15,7 +15,7 @@ import (
 	"kept/ledgerd/internal/core/writer"
 	"kept/ledgerd/internal/ledger/entry"
 	"kept/ledgerd/internal/text/display"
-	"kept/ledgerd/internal/watch/news"
+	"kept/ledgerd/internal/wording"
 )
 
 // Spend is one row of `ledgerd spend`.
@@ -106,16 +106,11 @@ func Budgets(s writer.Snapshot, agents ...string) []Budget {
 	for _, agent := range agents {
 		for _, a := range work.Allowances(s, agent) {
 			b := Budget{Agent: agent, Per: a.Per, Unit: "tokens", Limit: float64(a.Limit), Left: float64(a.Left()), Until: a.Until}
-			b.Says = fmt.Sprintf("%s has %s left of %s for the %s", agent, news.Amount(a.Unit, a.Left()), news.Amount(a.Unit, a.Limit), a.Per)
 			if a.Unit == entry.InMicroUSD {
 				b.Unit, b.Limit, b.Left = "usd", b.Limit/1e6, b.Left/1e6
-				if a.Spent.Unpriced > 0 {
-					b.Says += fmt.Sprintf(", less the unknown price of %s tokens", display.Number(a.Spent.Unpriced))
-				}
 			}
-			if b.Held = a.Hold && a.Left() == 0 && slices.Contains(held, agent); b.Held {
-				b.Says += "; its routines and heartbeats are held"
-			}
+			b.Held = a.Hold && a.Left() == 0 && slices.Contains(held, agent)
+			b.Says = wording.BudgetLeft(agent, a, b.Held)
 			budgets = append(budgets, b)
 		}
 	}

@@ -8,7 +8,7 @@ import (
 	"kept/ledgerd/internal/core/writer"
 	"kept/ledgerd/internal/ledger"
 	"kept/ledgerd/internal/ledger/entry"
-	"kept/ledgerd/internal/watch/news"
+	"kept/ledgerd/internal/wording"
 )
 
 // maxSteps bounds a story. The log holds the rest.
@@ -31,7 +31,7 @@ func (s Story) Cost() string {
 	if s.Spent == (entry.Usage{}) {
 		return ""
 	}
-	return news.Usage(s.Spent)
+	return wording.Usage(s.Spent)
 }
 
 // Tell returns the story of a commitment, which may be named by its gate or its case too.
@@ -47,7 +47,7 @@ func Tell(s writer.Snapshot, id string) (Story, error) {
 	}
 	story := Story{Commitment: Of(s, c)}
 	if story.Evidence != nil {
-		story.Why = news.Why(c.Evidence)
+		story.Why = wording.Why(c.Evidence)
 	}
 	chains := []int64{c.Last}
 	var unfinished []int64 // tool calls that their turn's end cut short

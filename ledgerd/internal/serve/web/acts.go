@@ -43,10 +43,10 @@ var acts = []act{
 		About: "Its routines are no longer watched. Its history stays, and it is back if it reports again."},
 }
 
-func actsNamed(names ...string) []act {
+func actsNamed[Name ~string](names ...Name) []act {
 	var named []act
 	for _, name := range names {
-		if i := slices.IndexFunc(acts, func(a act) bool { return a.Name == name }); i >= 0 {
+		if i := slices.IndexFunc(acts, func(a act) bool { return a.Name == string(name) }); i >= 0 {
 			named = append(named, acts[i])
 		}
 	}

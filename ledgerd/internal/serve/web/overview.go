@@ -10,7 +10,7 @@ import (
 	"kept/ledgerd/internal/core/writer"
 	"kept/ledgerd/internal/ledger/entry"
 	"kept/ledgerd/internal/serve/report"
-	"kept/ledgerd/internal/watch/news"
+	"kept/ledgerd/internal/wording"
 )
 
 // Bounds of the overview.
@@ -81,11 +81,11 @@ func cardOf(s writer.Snapshot, c *commitment.Commitment) card {
 	case k.Status == "escalated":
 		k.Why, k.Quote = "Handed to you by "+who(c.LastWorker()), k.Question
 	case k.Evidence != nil && (k.Evidence.Tool == commitment.JobTool || k.Evidence.Claim != ""):
-		k.Why, k.Quote = "Doubted, because "+news.Why(k.Evidence), k.Outcome
+		k.Why, k.Quote = "Doubted, because "+wording.Why(k.Evidence), k.Outcome
 	case k.Verdict == entry.Doubtful:
 		k.Why, k.Quote = "Closed as done, but the last work tool, "+k.Evidence.Tool+", failed", k.Outcome
 	case k.Checkpoint != "":
-		k.Why, k.Quote = news.NoteLabel(k.NoteBy), k.Checkpoint
+		k.Why, k.Quote = wording.NoteLabel(k.NoteBy), k.Checkpoint
 	}
 	return k
 }

@@ -77,30 +77,7 @@ func (r row) Seen() *entry.Evidence {
 
 // Acts lists what the operator can do with it, the likeliest first.
 func (r row) Acts() []act {
-	switch {
-	case r.Gate != nil:
-		return actsNamed("approve", "deny")
-	case commitment.KindOf(r.Origin).Vote && r.Live():
-		return actsNamed("cancel")
-	case commitment.KindOf(r.Origin).Vote:
-		return nil
-	case r.Status == "overdue":
-		return actsNamed("extend", "done", "assign", "cancel")
-	case r.Live():
-		return actsNamed("done", "assign", "extend", "cancel")
-	}
-	var names []string
-	if r.State == commitment.Expired && !r.ResolvedLate {
-		names = append(names, "done")
-	}
-	// A turn's task names only a trigger and a tool, and a claim's is a report. Neither is anything that could be asked for.
-	if commitment.KindOf(r.Origin).Promise && r.Verdict != entry.Backed && r.RepeatedBy == "" {
-		names = append(names, "ask")
-	}
-	if r.NeedsReview {
-		names = append(names, "dismiss")
-	}
-	return actsNamed(names...)
+	return actsNamed(r.Offered...)
 }
 
 // Holder is whom to ask again: the last obligor, unless that was the operator.

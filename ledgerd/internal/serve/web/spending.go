@@ -6,7 +6,7 @@ import (
 	"kept/ledgerd/internal/core/writer"
 	"kept/ledgerd/internal/ledger/entry"
 	"kept/ledgerd/internal/serve/report"
-	"kept/ledgerd/internal/watch/news"
+	"kept/ledgerd/internal/wording"
 )
 
 // spending is what an agent used, day by day. Its chart is one unit wide a day and Top tokens high.
@@ -36,10 +36,10 @@ func spendingOf(s writer.Snapshot, agent string, days int) *spending {
 	if total == (entry.Usage{}) {
 		return nil
 	}
-	sp := &spending{Total: news.Usage(total), Budgets: report.Budgets(s, agent)}
+	sp := &spending{Total: wording.Usage(total), Budgets: report.Budgets(s, agent)}
 	for x := range days {
 		used := byDay[midnight(x).Format(time.DateOnly)]
-		sp.Days = append(sp.Days, spendingDay{X: x, Date: midnight(x).Format("2 Jan"), Says: news.Usage(used), Tokens: used.Tokens})
+		sp.Days = append(sp.Days, spendingDay{X: x, Date: midnight(x).Format("2 Jan"), Says: wording.Usage(used), Tokens: used.Tokens})
 		sp.Top = max(sp.Top, roundUp(int(used.Tokens)))
 	}
 	return sp

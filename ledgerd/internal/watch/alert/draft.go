@@ -2,6 +2,7 @@ package alert
 
 import (
 	"fmt"
+	"regexp"
 	"slices"
 	"strings"
 
@@ -9,6 +10,7 @@ import (
 	"kept/ledgerd/internal/ledger/entry"
 	"kept/ledgerd/internal/text/display"
 	"kept/ledgerd/internal/watch/receiver"
+	"kept/ledgerd/internal/wording"
 )
 
 const (
@@ -22,7 +24,7 @@ const (
 type draft struct {
 	writer.Snapshot
 	room       int // in bytes
-	inChat     bool
+	surface    wording.Surface
 	signed     bool // it has the checkpoint, with or without a digest
 	checkpoint string
 }
@@ -47,16 +49,30 @@ func (d draft) write(alerts []numbered) (msg receiver.Message, left []numbered) 
 
 func isDigest(a numbered) bool { return a.Alert == entry.AlertDigest }
 
-// single gives up facts for room, then the task's end, and the next step last.
+// describe returns an alert's words, with at most room characters of its task. It falls back to the bare form for a
+// receiver that has refused every longer message, and for an alert about a damaged row.
+func (d draft) describe(a numbered, room int) wording.Message {
+	m := wording.BareAlert(a.kind(), a.Commitment)
+	if d.room > bareRoom {
+		d.Tx.Sound(func() { m = wording.Alert(d.Snapshot, a.Entry, room) })
+	} else if a.Alert == entry.AlertSalvaged {
+		m.ID = strings.Trim(salvagedID.FindString(d.Words(a.Text)), "()")
+	}
+	return m
+}
+
+var salvagedID = regexp.MustCompile(`^\(\w+\)`)
+
+// single lays out one alert. If room is short it cuts the facts first, then the task, and the next step last.
 func (d draft) single(a numbered) receiver.Message {
-	n := d.describe(a, 300)
-	msg := receiver.Message{Title: cutBytes("Kept: "+n.headline, d.room/2)}
-	next := n.nextStep(d.inChat)
-	if len(next) > d.room/3 && n.id != "" {
-		next = "(" + n.id + ")"
+	m := d.describe(a, 300)
+	msg := receiver.Message{Title: cutBytes("Kept: "+m.Headline, d.room/2)}
+	next := d.surface.Step(m.Next)
+	if len(next) > d.room/3 && m.ID != "" {
+		next = "(" + m.ID + ")"
 	}
 	next = cutBytes(next, d.room/3)
-	facts := cutBytes(joinLines(append([]string{n.subject}, n.facts...)), d.room-len(msg.Title)-len(next)-2)
+	facts := cutBytes(joinLines(append([]string{m.Subject}, m.Facts...)), d.room-len(msg.Title)-len(next)-2)
 	msg.Body = joinLines([]string{facts, next})
 	return msg
 }
@@ -94,7 +110,7 @@ func (d draft) order(alerts []numbered) (queue, alike []numbered) {
 		switch {
 		case a.pressing():
 			queue = append(queue, a)
-		case sums[a.Alert] != "" && counts[a.Alert] > maxAlike:
+		case counts[a.Alert] > maxAlike && wording.Sum(a.Alert, counts[a.Alert]) != "":
 			alike = append(alike, a)
 		default:
 			ordinary = append(ordinary, a)
@@ -116,28 +132,33 @@ func (d draft) frame(named int, unnamed, alike []numbered, follow bool) (title, 
 		lines, named = append(sumUp(alike), countUp(unnamed)), named+rest
 	}
 	if d.room > bareRoom {
-		lines = append(lines, notice{next: "Next: ledgerd open, or ledgerd show ID for any of them."}.nextStep(d.inChat))
+		lines = append(lines, d.surface.Step(wording.SeveralAlerts))
 	}
 	return "Kept: " + display.Count(named, "alert"), joinLines(lines)
 }
 
 // line is an alert among others. Its id comes last and is never cut off.
 func (d draft) line(a numbered) string {
-	n := d.describe(a, 60)
-	line := "• " + n.headline
-	if n.subject != "" {
-		line += ": " + n.subject
+	m := d.describe(a, 60)
+	line := "• " + m.Headline
+	if m.Subject != "" {
+		line += ": " + m.Subject
 	}
-	if n.id != "" {
-		line = cutBytes(line, max(d.room-leastRoom/2, bareRoom/2)) + " (" + n.id + ")"
+	if m.ID != "" {
+		line = cutBytes(line, max(d.room-leastRoom/2, bareRoom/2)) + " (" + m.ID + ")"
 	}
-	if n.nextInChat != "" && d.room >= 2*leastRoom {
-		line += "\n  " + n.nextStep(d.inChat)
+	if m.Next.IsChoice() && d.room >= 2*leastRoom {
+		line += "\n  " + d.surface.Step(m.Next)
 	}
 	if slices.Contains([]entry.AlertKind{entry.AlertDigest, entry.AlertSilent, entry.AlertRewound, entry.AlertDamaged}, a.Alert) {
-		line = joinLines(append([]string{line}, n.facts...))
+		line = joinLines(append([]string{line}, m.Facts...))
 	}
 	return line
+}
+
+// joinLines joins the lines that are not empty.
+func joinLines(lines []string) string {
+	return strings.Join(slices.DeleteFunc(slices.Clone(lines), func(line string) bool { return line == "" }), "\n")
 }
 
 // cutBytes returns at most n bytes of text, in whole characters, with an ellipsis if any are left out.

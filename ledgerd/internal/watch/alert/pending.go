@@ -9,6 +9,7 @@ import (
 	"kept/ledgerd/internal/core/view"
 	"kept/ledgerd/internal/core/writer"
 	"kept/ledgerd/internal/ledger/entry"
+	"kept/ledgerd/internal/wording"
 )
 
 const (
@@ -97,9 +98,12 @@ func (m *mailbox) next(s writer.Snapshot) *message {
 	d := draft{
 		Snapshot:   s,
 		room:       cmp.Or(c.Room, m.to.Room),
-		inChat:     m == m.chat,
+		surface:    wording.Receiver,
 		signed:     m.to.Program,
 		checkpoint: m.sign(s.Tree().Head()),
+	}
+	if m == m.chat {
+		d.surface = wording.Chat
 	}
 	words, left := d.write(alerts)
 

@@ -43,14 +43,14 @@ func AllUnheard(s writer.Snapshot) (all []Unheard) {
 func unheardAfter(s writer.Snapshot, p position) (unheard []Unheard, through int64) {
 	alerts, through := pendingAfter(s, p)
 	for _, a := range alerts {
-		n := draft{Snapshot: s, room: 2 * leastRoom}.describe(a, 200)
+		m := draft{Snapshot: s, room: 2 * leastRoom}.describe(a, 200)
 		u := Unheard{number: a.number, seq: a.Seq, leaf: bytes.Clone(s.Leaf(a.Seq)), kind: a.kind(), commitment: a.Commitment}
-		u.line, u.brief = n.headline, n.headline
+		u.line, u.brief = m.Headline, m.Headline
 		switch {
 		case a.Alert == entry.AlertSalvaged:
 			u.line = s.Words(a.Text)
-		case n.id != "":
-			u.line, u.brief = fmt.Sprintf("(%s) %s: %s", n.id, n.headline, n.subject), fmt.Sprintf("(%s) %s", n.id, n.headline)
+		case m.ID != "":
+			u.line, u.brief = fmt.Sprintf("(%s) %s: %s", m.ID, m.Headline, m.Subject), fmt.Sprintf("(%s) %s", m.ID, m.Headline)
 		}
 		unheard = append(unheard, u)
 	}

@@ -8,14 +8,8 @@ import (
 
 	"kept/ledgerd/internal/ledger/entry"
 	"kept/ledgerd/internal/text/display"
+	"kept/ledgerd/internal/wording"
 )
-
-// sums words many alerts of a kind that one cause raises in numbers.
-var sums = map[entry.AlertKind]string{
-	entry.AlertSilent:      "%d gateways have gone silent",
-	entry.AlertReturned:    "%d gateways are back",
-	entry.AlertUndelivered: "%d replies were not delivered",
-}
 
 func byKind(alerts []numbered) (kinds []entry.AlertKind, of map[entry.AlertKind][]numbered) {
 	of = map[entry.AlertKind][]numbered{}
@@ -42,7 +36,7 @@ func sumUp(alerts []numbered) (lines []string) {
 		if len(places) > maxAlike {
 			places[maxAlike] = "…"
 		}
-		lines = append(lines, "• "+fmt.Sprintf(sums[kind], len(of[kind]))+": "+cutBytes(display.Line(strings.Join(places, ", ")), 100))
+		lines = append(lines, "• "+wording.Sum(kind, len(of[kind]))+": "+cutBytes(display.Line(strings.Join(places, ", ")), 100))
 	}
 	return lines
 }
@@ -55,7 +49,7 @@ func countUp(alerts []numbered) string {
 	kinds, of := byKind(alerts)
 	var counts []string
 	for _, kind := range kinds {
-		counts = append(counts, fmt.Sprintf("%d × %s", len(of[kind]), kind.Phrase()))
+		counts = append(counts, fmt.Sprintf("%d × %s", len(of[kind]), wording.AlertName(kind)))
 	}
 	return fmt.Sprintf("…and %d more: %s", len(alerts), cutBytes(strings.Join(counts, ", ")+".", 150))
 }

@@ -2,13 +2,12 @@ package watchdog
 
 import (
 	"context"
-	"fmt"
-	"strings"
 	"time"
 
 	"kept/ledgerd/internal/core/view"
 	"kept/ledgerd/internal/core/writer"
 	"kept/ledgerd/internal/text/display"
+	"kept/ledgerd/internal/wording"
 )
 
 // trouble is a time in which the store cannot be written.
@@ -26,13 +25,12 @@ func (w *Watchdog) report(ctx context.Context, err error) {
 	case err != nil && !was:
 		w.trouble = trouble{since: now}
 		w.Writer.Log.Error("the store cannot be written", "error", err)
-		w.Notify(fmt.Sprintf("Kept cannot write its ledger\nThe cause: %s.\n"+
-			"Agents go on, and gateways keep their events until it can. Run: ledgerd doctor", display.Line(err.Error())))
+		w.Notify(wording.StoreFailed(err))
 	case err != nil:
 		w.tellOfDeadlines(ctx, now)
 	case was:
 		w.Writer.Log.Info("the store works again")
-		w.Notify(fmt.Sprintf("Kept's ledger works again, after %s.", display.Span(now.Sub(w.trouble.since))))
+		w.Notify(wording.StoreRecovered(now.Sub(w.trouble.since)))
 		w.trouble = trouble{}
 	}
 }
@@ -40,15 +38,17 @@ func (w *Watchdog) report(ctx context.Context, err error) {
 func (w *Watchdog) tellOfDeadlines(ctx context.Context, now time.Time) {
 	const most = 10
 	through := now.Add(-w.Writer.Config.Grace)
+	more := false
 	lines, err := writer.Read(ctx, w.Writer, func(s writer.Snapshot) (lines []string, _ error) {
 		for c := range s.Commitments(view.TimersBetween(w.trouble.toldTo, through)) {
 			if len(lines) == most {
-				return append(lines, "…and more: ledgerd list"), nil
+				more = true
+				break
 			}
 			if c.Ticking() { // a turn's end may be waiting in a spool
 				var task string
 				s.Isolate(c.ID, func() { task = display.Quote(s.Words(c.Terms.Task), 100) })
-				lines = append(lines, fmt.Sprintf("%s, %s late: %s (%s)", c.Holder.Agent, display.Span(now.Sub(c.Due.At)), task, display.ShortID(c.ID)))
+				lines = append(lines, wording.Late(c, task, now))
 			}
 		}
 		return lines, nil
@@ -57,7 +57,7 @@ func (w *Watchdog) tellOfDeadlines(ctx context.Context, now time.Time) {
 		return
 	}
 	if w.trouble.toldTo = through.Add(time.Millisecond); lines != nil {
-		w.Notify("Kept still cannot write its ledger, and this work is past its deadline:\n" + strings.Join(lines, "\n"))
+		w.Notify(wording.StoreStillFails(lines, more))
 	}
 }
 
@@ -65,6 +65,6 @@ func (w *Watchdog) tellOfDeadlines(ctx context.Context, now time.Time) {
 func (w *Watchdog) reportFaults(ctx context.Context) {
 	if fault := w.Writer.RecordFaults(ctx); fault != nil && !w.toldOfFault {
 		w.toldOfFault = true
-		w.Notify("Kept: something was set aside\n" + fault.String())
+		w.Notify(wording.SetAside(fault.String()))
 	}
 }

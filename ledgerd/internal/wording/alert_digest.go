@@ -1,4 +1,4 @@
-package alert
+package wording
 
 import (
 	"cmp"
@@ -9,7 +9,6 @@ import (
 	"kept/ledgerd/internal/core/writer"
 	"kept/ledgerd/internal/ledger/entry"
 	"kept/ledgerd/internal/text/display"
-	"kept/ledgerd/internal/watch/day"
 )
 
 // unreported gives, for each topic that no commitment tells of, the noun that it counts and what follows the count.
@@ -18,10 +17,10 @@ var unreported = map[string]struct{ noun, rest string }{
 	view.TopicGap:    {noun: "event", rest: " went missing in recorder gaps."},
 }
 
-// digest is the day's report, in no words of a conversation.
-func digest(s writer.Snapshot, e *entry.Entry) notice {
+// digest is the day's report. It names each commitment by its task, and never quotes what a person wrote.
+func digest(s writer.Snapshot, e *entry.Entry) Message {
 	span := cmp.Or(time.Duration(e.DurationMs)*time.Millisecond, 24*time.Hour) // release 0.1.0 gave none
-	report := day.Of(s, e.At.Add(-span), e.At, func(c *commitment.Commitment) (entry.Ref, bool) { return c.Terms.Task, true })
+	report := DayOf(s, e.At.Add(-span), e.At, func(c *commitment.Commitment) (entry.Ref, bool) { return c.Terms.Task, true })
 	report.AddSpending(s)
 	var others []string
 	for _, note := range e.Summary {
@@ -33,5 +32,5 @@ func digest(s writer.Snapshot, e *entry.Entry) notice {
 			others = append(others, line)
 		}
 	}
-	return notice{headline: "daily digest", facts: report.Lines(others...), next: "Next: ledgerd open, or ledgerd show ID."}
+	return Message{Headline: "daily digest", Facts: report.Lines(others...), Next: step("Next: %s, or %s.", Act{Verb: ListOpen}, Act{Show, "ID"})}
 }

@@ -1,4 +1,4 @@
-package news
+package wording
 
 import (
 	"fmt"
@@ -6,6 +6,7 @@ import (
 	"time"
 
 	"kept/ledgerd/internal/core/commitment"
+	"kept/ledgerd/internal/core/job"
 	"kept/ledgerd/internal/core/writer"
 	"kept/ledgerd/internal/ledger/entry"
 	"kept/ledgerd/internal/text/display"
@@ -20,7 +21,7 @@ func Job(s writer.Snapshot, l commitment.Link) string {
 	case l.Kind == entry.JobCommand: // by which the process tool finds its output
 		words = append(words, display.Quote(strings.TrimPrefix(l.Ref, "exec:"), taskRoom))
 	}
-	return strings.Join(append(words, Standing(l.Job, s.Now)), " ") + "."
+	return strings.Join(append(words, jobStanding(l.Job, s.Now)), " ") + "."
 }
 
 var jobOutcomes = map[entry.JobOutcome]string{
@@ -30,17 +31,21 @@ var jobOutcomes = map[entry.JobOutcome]string{
 	entry.JobUnseen: "is no longer listed, so it probably ran",
 }
 
-var deliveries = map[entry.Delivery]string{
-	entry.Delivered: "ran and delivered", entry.Silent: "ran and said nothing", entry.Undelivered: "ran, but its message was not delivered",
+// runResults says how a run of a scheduled job went.
+var runResults = map[job.Result]string{
+	job.Delivered: "ran and delivered", job.Silent: "ran and said nothing", job.Undelivered: "ran, but its message was not delivered",
+	job.Missed: "missed its time", job.Failed: "failed", job.Skipped: "was skipped", job.Disabled: "was disabled by OpenClaw",
 }
 
-// Standing says how a job stands, as the rest of a sentence that names it.
-func Standing(j entry.Job, now time.Time) string {
+var deliveries = map[entry.Delivery]job.Result{entry.Delivered: job.Delivered, entry.Silent: job.Silent, entry.Undelivered: job.Undelivered}
+
+// jobStanding says how a job stands, as the rest of a sentence that names it.
+func jobStanding(j entry.Job, now time.Time) string {
 	switch {
 	case j.State == entry.JobRunning:
 		return "is running"
 	case j.State == entry.JobDisabled && j.GaveUp:
-		return "was disabled by OpenClaw"
+		return runResults[job.Disabled]
 	case j.State == entry.JobDisabled || j.State == entry.JobRemoved:
 		return "was " + string(j.State)
 	case j.State == entry.JobOver:
@@ -67,7 +72,7 @@ func lastRun(j entry.Job) string {
 	case j.Kind == entry.JobAgent && j.Outcome == entry.JobOK:
 		return "has been answered"
 	case j.Outcome == entry.JobOK && j.Delivery != "":
-		return deliveries[j.Delivery]
+		return runResults[deliveries[j.Delivery]]
 	}
 	return jobOutcomes[j.Outcome]
 }

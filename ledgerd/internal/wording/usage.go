@@ -1,4 +1,4 @@
-package news
+package wording
 
 import (
 	"fmt"
@@ -37,8 +37,8 @@ func Cost(u entry.Usage) string {
 	return "at least " + dollars(u.MicroUSD)
 }
 
-// Amount says a number in a budget's unit.
-func Amount(unit entry.Unit, n int64) string {
+// amount says a number in a budget's unit.
+func amount(unit entry.Unit, n int64) string {
 	if unit == entry.InMicroUSD {
 		return dollars(n)
 	}

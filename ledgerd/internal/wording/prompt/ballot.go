@@ -1,4 +1,4 @@
-package watchdog
+package prompt
 
 import (
 	"cmp"
@@ -8,11 +8,11 @@ import (
 	"kept/ledgerd/internal/core/commitment"
 	"kept/ledgerd/internal/core/work"
 	"kept/ledgerd/internal/text/display"
-	"kept/ledgerd/internal/watch/news"
+	"kept/ledgerd/internal/wording"
 )
 
 // ballot asks an agent for its review, or for its answer to a broadcast.
-func (m wakeMessage) ballot(c *commitment.Commitment) []string {
+func (m Message) ballot(c *commitment.Commitment) []string {
 	terms := fmt.Sprintf("ballot %s, due %s.", c.ID, display.Relative(c.Due.At, m.Now))
 	lines := []string{fmt.Sprintf("[Kept] A question from %s: %s", c.Terms.Requester, terms), "It asks: " + m.quote(c.Terms.Task, wire.MaxText)}
 	if gate := m.Gate(c.Poll.Gate); gate != nil {
@@ -21,7 +21,7 @@ func (m wakeMessage) ballot(c *commitment.Commitment) []string {
 			fmt.Sprintf("[Kept] Review the work that %s says is done: %s", c.Terms.Requester, terms),
 			"Task: " + m.quote(c.Terms.Task, wire.MaxText),
 			"Its report: " + display.Quote(cmp.Or(m.Words(done.Text), "done"), wire.MaxText),
-			fmt.Sprintf("Evidence: %s (%s), because %s.", done.Evidence.Verdict, done.Evidence.Counts(), news.Why(done.Evidence)),
+			fmt.Sprintf("Evidence: %s, because %s.", wording.Verdict(done.Evidence), wording.Why(done.Evidence)),
 			"Look at the work itself where you can, and change nothing.",
 		}
 	}
@@ -36,13 +36,13 @@ func (m wakeMessage) ballot(c *commitment.Commitment) []string {
 }
 
 // answers brings the asker of a broadcast its result.
-func (m wakeMessage) answers(c *commitment.Commitment) []string {
+func (m Message) answers(c *commitment.Commitment) []string {
 	lines := []string{
 		fmt.Sprintf("[Kept] Your broadcast %s is over.", c.ID), "You asked: " + m.quote(c.Terms.Task, wire.MaxExcerpt),
 	}
 	lines = append(lines, work.Count(m.Snapshot, c).Lines()...)
-	if m.chat.Channel == "" {
+	if !m.ToChat {
 		return append(lines, "Go on with what you asked it for. Your reply goes to nobody.")
 	}
-	return append(lines, "A person is waiting to hear of it. Your reply goes to their chat, whoever wrote last here: tell them now.")
+	return append(lines, tellThem)
 }

@@ -1,4 +1,4 @@
-package day
+package wording
 
 import (
 	"fmt"
@@ -8,40 +8,39 @@ import (
 	"kept/ledgerd/internal/core/commitment"
 	"kept/ledgerd/internal/ledger/entry"
 	"kept/ledgerd/internal/text/display"
-	"kept/ledgerd/internal/watch/news"
 )
 
 // Lines says the report in sentences: the counts, then any other lines, then the tasks, with what matters most first.
-func (r Report) Lines(others ...string) []string {
-	since := "Since " + r.Since.Format("Mon 2 Jan 15:04")
-	lines := []string{fmt.Sprintf("%s, agents made %s. %s", since, display.Count(r.Promised, "promise"), r.outcome())}
-	if r.Spent != (entry.Usage{}) {
-		lines = append(lines, "They used "+news.Usage(r.Spent)+".")
+func (d Day) Lines(others ...string) []string {
+	since := "Since " + d.Since.Format("Mon 2 Jan 15:04")
+	lines := []string{fmt.Sprintf("%s, agents made %s. %s", since, display.Count(d.Promised, "promise"), d.outcome())}
+	if d.Spent != (entry.Usage{}) {
+		lines = append(lines, "They used "+Usage(d.Spent)+".")
 	}
 	return slices.Concat(lines, others,
-		r.Waiting.lines("Waiting for a person"), r.Broken.lines("Broken"), r.Unsettled.lines("Not settled"),
-		r.SetAside.lines("Set aside"), r.Owed.lines("Still owed"), r.Kept.lines("Kept"))
+		d.Waiting.lines("Waiting for a person"), d.Broken.lines("Broken"), d.Unsettled.lines("Not settled"),
+		d.SetAside.lines("Set aside"), d.Owed.lines("Still owed"), d.Kept.lines("Kept"))
 }
 
-func (r Report) outcome() string {
+func (d Day) outcome() string {
 	var how []string
-	if r.AfterWake > 0 {
-		how = append(how, fmt.Sprint(r.AfterWake, " only after a wake-up"))
+	if d.AfterWake > 0 {
+		how = append(how, fmt.Sprint(d.AfterWake, " only after a wake-up"))
 	}
-	if r.Late > 0 {
-		how = append(how, fmt.Sprint(r.Late, " late"))
+	if d.Late > 0 {
+		how = append(how, fmt.Sprint(d.Late, " late"))
 	}
-	kept := fmt.Sprint("They kept ", r.Kept.Count)
+	kept := fmt.Sprint("They kept ", d.Kept.Count)
 	if how != nil {
 		kept += " (" + strings.Join(how, ", ") + ")"
 	}
-	return fmt.Sprintf("%s and broke %d.", kept, r.Broken.Count)
+	return fmt.Sprintf("%s and broke %d.", kept, d.Broken.Count)
 }
 
-func (s Section) lines(title string) (lines []string) {
+func (s DaySection) lines(title string) (lines []string) {
 	for _, item := range s.Items {
 		who := strings.TrimSpace(display.Cut(item.Agent, 40) + " " + item.How)
-		lines = append(lines, fmt.Sprintf("- %s: %s (%s)", who, display.Quote(item.Task, taskRoom), display.ShortID(item.ID)))
+		lines = append(lines, fmt.Sprintf("- %s: %s (%s)", who, display.Quote(item.Task, dayTaskRoom), display.ShortID(item.ID)))
 	}
 	if more := s.Count - len(s.Items); more > 0 {
 		lines = append(lines, fmt.Sprintf("- and %d more", more))

@@ -1,4 +1,4 @@
-package news
+package wording
 
 import (
 	"fmt"
@@ -13,13 +13,18 @@ import (
 	"kept/ledgerd/internal/text/display"
 )
 
-// deeds words a claim by its effect, and the call that would fit it.
+// deeds says, for each effect, what the agent claimed and what a call must do to back that claim.
 var deeds = map[effect.Effect]struct{ claimed, call string }{
 	effect.Sends:     {claimed: "something was sent", call: "sends"},
 	effect.Writes:    {claimed: "something was saved or changed", call: "writes"},
 	effect.Tests:     {claimed: "tests were run or passed", call: "tests"},
 	effect.Schedules: {claimed: "something was scheduled", call: "schedules"},
 	effect.Other:     {claimed: "something was done", call: "changes anything"},
+}
+
+// Verdict gives a verdict with the counts of the calls behind it.
+func Verdict(ev *entry.Evidence) string {
+	return fmt.Sprintf("%s (%s)", ev.Verdict, ev.Counts())
 }
 
 // Why gives the reason for a verdict.
@@ -58,8 +63,8 @@ var referrals = map[string]string{
 	entry.CauseUnreviewed: "Too few reviewers answered",
 }
 
-// Trial says what a check and reviewers have made so far of the done that c's gate holds. It is empty if that has neither.
-func Trial(s writer.Snapshot, c *commitment.Commitment) string {
+// GateProgress says what the check and the reviewers have made so far of the done at c's gate. It is empty if the gate has neither.
+func GateProgress(s writer.Snapshot, c *commitment.Commitment) string {
 	switch {
 	case c.Gate.ID == "" || !c.Gate.HasJudges():
 		return ""

@@ -1,0 +1,42 @@
+package wording
+
+import (
+	"fmt"
+
+	"kept/ledgerd/internal/core/work"
+	"kept/ledgerd/internal/core/writer"
+	"kept/ledgerd/internal/ledger/entry"
+	"kept/ledgerd/internal/text/display"
+)
+
+func budget(s writer.Snapshot, e *entry.Entry) Message {
+	b := e.Budget
+	m := Message{
+		Headline: fmt.Sprintf("%s has used %s of its budget for the %s", e.Obligor, e.Cause, b.Per),
+		Facts:    []string{fmt.Sprintf("That is %s, of %s.", amount(b.Unit, b.Unit.Of(e.Spent.Usage)), amount(b.Unit, b.Limit))},
+		Next:     step("Next: %s", Act{Verb: ShowSpending}),
+	}
+	switch {
+	case e.Cause == entry.CauseUnpriced:
+		m.Headline = fmt.Sprintf("the budget of %s cannot see what %s costs", e.Obligor, display.Quote(e.Model, 80))
+		m.Facts = []string{"The gateway knows no price for that model, and the budget is in dollars."}
+		m.Next = step("Next: give the model its cost in OpenClaw's settings, or write the budget in tokens.")
+	case e.Cause == entry.CauseSpent && b.Hold:
+		m.Facts = append(m.Facts, fmt.Sprintf("Its routines and heartbeats are held until %s. Messages, one-time jobs and wake-ups still run.",
+			localTime(s, e.Until)))
+		m.Next = step("Next: %s, or lift the hold with %s", Act{Verb: ShowSpending}, Act{AllowSpending, e.Obligor})
+	}
+	return m
+}
+
+// BudgetLeft says how much of one budget an agent has left. Held means that its routines are refused for that.
+func BudgetLeft(agent string, a work.Allowance, held bool) string {
+	text := fmt.Sprintf("%s has %s left of %s for the %s", agent, amount(a.Unit, a.Left()), amount(a.Unit, a.Limit), a.Per)
+	if a.Unit == entry.InMicroUSD && a.Spent.Unpriced > 0 {
+		text += fmt.Sprintf(", less the unknown price of %s tokens", display.Number(a.Spent.Unpriced))
+	}
+	if held {
+		text += "; its routines and heartbeats are held"
+	}
+	return text
+}

@@ -1,0 +1,145 @@
+package wording
+
+import (
+	"time"
+
+	"kept/ledgerd/internal/core/commitment"
+	"kept/ledgerd/internal/core/view"
+	"kept/ledgerd/internal/core/writer"
+	"kept/ledgerd/internal/ledger/entry"
+	"kept/ledgerd/internal/text/display"
+)
+
+// How many commitments one section names, and how much of each task.
+const (
+	maxNamed    = 10
+	dayTaskRoom = 100
+)
+
+// Day says what was promised, kept and broken in a stretch of time, and what is waiting now. It is `ledgerd report`,
+// `/kept today` and the daily digest. It counts promises and requests as the score does, and lists a turn or a claim
+// only if that is in doubt.
+type Day struct {
+	Since    time.Time `json:"since"`
+	Until    time.Time `json:"until"`
+	Promised int       `json:"promised"`
+
+	Kept      DaySection `json:"kept"`
+	Broken    DaySection `json:"broken"`
+	Unsettled DaySection `json:"unsettled"`
+	SetAside  DaySection `json:"setAside"` // declined, cancelled, or finished by a person
+	Waiting   DaySection `json:"waiting"`  // on a person
+	Owed      DaySection `json:"owed"`
+	// Of the kept.
+	Late      int `json:"late"`
+	AfterWake int `json:"afterWake"`
+
+	// Spent is what all agents used. Only the operator is told.
+	Spent entry.Usage `json:"spent,omitzero"`
+}
+
+// AddSpending fills in Spent.
+func (d *Day) AddSpending(s writer.Snapshot) {
+	for _, agent := range s.Spenders() {
+		d.Spent = d.Spent.Plus(s.SpentSince(agent, d.Since))
+	}
+}
+
+// DaySection is a count, and the first few of those counted.
+type DaySection struct {
+	Count int       `json:"count"`
+	Items []DayItem `json:"items,omitempty"`
+}
+
+// DayItem is one commitment, with how it stands in words.
+type DayItem struct {
+	ID    string `json:"id"`
+	Agent string `json:"agent"`
+	Task  string `json:"task"`
+	How   string `json:"how,omitempty"`
+}
+
+// DayReader gives the text by which a commitment is named, and whether the reader of the report may know of it.
+type DayReader func(*commitment.Commitment) (name entry.Ref, shown bool)
+
+// DayOf reports on what ended from since through until, and on what is open now.
+func DayOf(s writer.Snapshot, since, until time.Time, reader DayReader) Day {
+	d := Day{Since: since.In(s.Config.Location), Until: until.In(s.Config.Location)}
+	add := func(c *commitment.Commitment) {
+		name, shown := reader(c)
+		if !shown || c.Kind().Vote {
+			return
+		}
+		if c.Kind().Promise && !c.Terms.OpenedAt.Before(since) && !c.Terms.OpenedAt.After(until) {
+			d.Promised++
+		}
+		for section, how := range d.place(s, c) {
+			section.Count++
+			if len(section.Items) < maxNamed {
+				section.Items = append(section.Items, DayItem{ID: c.ID, Agent: c.LastWorker(), Task: display.Cut(s.Words(name), dayTaskRoom), How: how})
+			}
+		}
+	}
+	take := func(c *commitment.Commitment) { s.Isolate(c.ID, func() { add(c) }) }
+	for c := range s.Commitments(view.Ended.Between(since, s.Now)) {
+		take(c)
+	}
+	for c := range s.In(view.Stuck("gated")) {
+		if !c.Live() && c.End.At.Before(since) {
+			take(c)
+		}
+	}
+	for c := range s.Newest(view.Live, 0) {
+		take(c)
+	}
+	return d
+}
+
+// place returns the sections that c belongs in, with how it stands.
+func (d *Day) place(s writer.Snapshot, c *commitment.Commitment) map[*DaySection]string {
+	in := map[*DaySection]string{}
+	switch {
+	case c.Status() == "checking":
+		in[&d.Owed] = beingChecked
+	case c.Gate.ID != "":
+		in[&d.Waiting] = "says done, and needs approval"
+	case c.Status() == "escalated":
+		in[&d.Waiting] = "escalated"
+	case c.Wait.On == commitment.OnPerson:
+		in[&d.Waiting] = "has asked a question"
+	case c.Live() && c.Kind().Promise:
+		in[&d.Owed] = "due " + display.Relative(c.Due.At, s.Now)
+	}
+	if c.Live() || c.End.At.Before(d.Since) || c.End.At.After(d.Until) {
+		return in
+	}
+	switch {
+	case c.Doubted():
+		in[&d.Unsettled] = "said done, but the call behind it failed"
+	case c.State() == commitment.Expired && c.Kind().ChecksClaim:
+		in[&d.Unsettled] = "claimed it, and no tool bore it out"
+	case c.State() == commitment.Expired && !c.Counts():
+		in[&d.Unsettled] = "went silent"
+	}
+	switch {
+	case c.Kind().ChecksClaim || c.Kind().IsTurn() && !c.Counts():
+	case !c.Counts() || c.State() == commitment.Declined || c.State() == commitment.Cancelled:
+		in[&d.SetAside] = howEnded(c)
+	case c.State() == commitment.Fulfilled:
+		in[&d.Kept] = d.noteKept(c)
+	default:
+		in[&d.Broken] = howEnded(c)
+	}
+	return in
+}
+
+func (d *Day) noteKept(c *commitment.Commitment) (how string) {
+	if c.KeptAfterWake() {
+		d.AfterWake++
+	}
+	if c.Score.Late {
+		d.Late++
+		return "late"
+	}
+	return ""
+}

@@ -1,0 +1,91 @@
+package wording
+
+import (
+	"cmp"
+	"fmt"
+
+	"kept/ledgerd/internal/core/audience"
+	"kept/ledgerd/internal/core/commitment"
+	"kept/ledgerd/internal/core/party"
+	"kept/ledgerd/internal/core/writer"
+	"kept/ledgerd/internal/ledger/entry"
+	"kept/ledgerd/internal/text/display"
+)
+
+// How much of a task, and of what was said about it, one line quotes.
+const (
+	taskRoom  = 200
+	wordsRoom = 1500
+)
+
+// newsPhrases has formats that take the holder, and then the task.
+var newsPhrases = map[entry.News]string{
+	entry.NewsDone:      "%s has finished %s",
+	entry.NewsDeclined:  "%s will not do %s",
+	entry.NewsFailed:    "%s could not do %s",
+	entry.NewsCancelled: "%s is no longer to do %s",
+	entry.NewsExpired:   "%s did not finish %s in time",
+	entry.NewsPutOff:    "%s has put off %s",
+	entry.NewsStalled:   "%s may not have done its part of %s, so the work has stopped",
+	entry.NewsRetracted: "%s was wrong to say %s",
+	entry.NewsQuestion:  "%s needs your answer for %s",
+}
+
+// News tells the person who waits for c what has become of it, in one line that quotes the task.
+func News(s writer.Snapshot, c *commitment.Commitment, news entry.News) string {
+	if news == entry.NewsRetracted && c.Unmade() {
+		return c.Holder.Agent + " wrote out a tool call in its reply and never made it, so that work was not done"
+	}
+	line := NewsHeadline(c, news, display.Quote(s.Words(c.Terms.Task), taskRoom))
+	if news == entry.NewsPutOff {
+		line += " until " + c.Due.At.In(s.Config.Location).Format("Mon 2 Jan 2006 15:04 MST")
+	}
+	if c.End.Cause == entry.CausePassed {
+		line += map[bool]string{true: ", and it has passed its review", false: ", and it has passed its check"}[c.Evidence.Approvals > 0]
+		if audience.Of(s.State, c).Spoken {
+			return line
+		}
+	}
+	if words := LastWords(s, c); words != "" {
+		return line + ": " + display.Quote(words, wordsRoom)
+	}
+	return line
+}
+
+// NewsHeadline says who did what with a task, which is given in words.
+func NewsHeadline(c *commitment.Commitment, news entry.News, task string) string {
+	if c.Kind().IsBroadcast() {
+		return fmt.Sprintf("%s asked other agents %s, and that is over", c.Terms.Requester, task)
+	}
+	return fmt.Sprintf(newsPhrases[news], c.Holder.Agent, task)
+}
+
+// LastWords returns what was said with the latest news: the outcome, the reason or the question.
+func LastWords(s writer.Snapshot, c *commitment.Commitment) string {
+	if c.Live() {
+		return s.Words(cmp.Or(c.Wait.Question, c.Notes.Latest))
+	}
+	if c.End.ResolvedLate {
+		for e := range s.Chain(c.Last) {
+			if e.Cause == entry.CauseLate {
+				return s.Words(e.Text)
+			}
+		}
+	}
+	return s.Words(c.End.Outcome)
+}
+
+// NoteLabel says to the operator whose a commitment's latest note is.
+func NoteLabel(by string) string {
+	switch by {
+	case "":
+		return "Last note"
+	case commitment.ByCheck:
+		return "Its check said"
+	case commitment.ByReviewer:
+		return "A reviewer said"
+	case party.Operator:
+		return "Your note"
+	}
+	return "A person's note"
+}
