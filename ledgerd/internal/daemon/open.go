@@ -123,7 +123,7 @@ func checkLastCheckpoint(s view.State, dir datadir.Dir, key string) error {
 // writer, because it must be there before the writer starts.
 func markRestored(s view.State, now time.Time, cause string) {
 	e := writer.Seam(s, now, party.Operator, cause)
-	s.Save(s.Append(s.Tree(), e))
+	s.Append(e)
 	if s.Current() { // otherwise the rebuild that follows applies it
 		s.Apply(e, view.Subject{})
 	}

@@ -60,14 +60,12 @@ func format1(t *testing.T) *testbed.Daemon {
 		for n := 0; n < paddingTurns; {
 			testbed.Check(t, store.Update(t.Context(), backend, func(tx *store.Tx) error {
 				log := ledger.Log{Tx: tx}
-				tree := log.Tree()
 				for ; n < paddingTurns && !tx.Full(); n++ {
-					tree = log.Append(tree, &entry.Entry{
+					log.Append(&entry.Entry{
 						Kind: entry.TurnCompleted, At: time.Unix(1_790_000_000, 0).UTC(), Actor: "main", Gateway: "g", Boot: "b",
 						Turn: fmt.Sprint("turn-", n), Seen: entry.Seen{Outcome: entry.OutcomeOK},
 					})
 				}
-				log.Save(tree)
 				return nil
 			}))
 		}

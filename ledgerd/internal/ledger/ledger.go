@@ -26,19 +26,15 @@ func (l Log) Full() bool {
 	return l.Tx.Full()
 }
 
-// Tree returns the tree as last saved.
+// Tree returns the tree, with the entries that this transaction has appended.
 func (l Log) Tree() Tree {
 	tree, _ := store.Get[Tree](l.Tx, store.Meta, headKey)
 	return tree
 }
 
-// Save stores the tree that [Log.Append] returned last.
-func (l Log) Save(tree Tree) {
-	l.Tx.Put(store.Meta, headKey, tree)
-}
-
-// Append numbers e, stores it as the next leaf of tree with stand-ins for its names, and returns the grown tree.
-func (l Log) Append(tree Tree, e *entry.Entry) Tree {
+// Append numbers e, and stores it as the tree's next leaf, with stand-ins for its names.
+func (l Log) Append(e *entry.Entry) {
+	tree := l.Tree()
 	e.V, e.Seq = entry.Version, tree.Size+1
 	leaf, err := l.conceal(*e).Encode()
 	if err != nil {
@@ -48,7 +44,7 @@ func (l Log) Append(tree Tree, e *entry.Entry) Tree {
 	key := store.Number(e.Seq)
 	l.Tx.PutRaw(store.Entries, key, leaf)
 	l.Tx.PutRaw(store.Hashes, key, encodeNodes(nodes))
-	return tree
+	l.Tx.Hold(store.Meta, headKey, tree)
 }
 
 // encodeNodes is json.Marshal for what each entry needs it for, without reflection.

@@ -33,7 +33,7 @@ func standInKey(name, within string) string {
 // conceal returns e as it is stored.
 func (l Log) conceal(e entry.Entry) *entry.Entry {
 	if !entry.NamesNobody(e.Conversation) {
-		e.Conversation = l.keepName(e.Conversation, "")
+		e.Conversation = l.storeName(e.Conversation, "")
 	}
 	e.Session, e.Run = l.concealID(e.Session, e.Conversation), l.concealID(e.Run, e.Conversation)
 	if e.Job != nil {
@@ -48,11 +48,11 @@ func (l Log) concealID(id, within string) string {
 	if id == "" || uuid.Validate(id) == nil {
 		return id
 	}
-	return l.keepName(id, within)
+	return l.storeName(id, within)
 }
 
-// keepName returns a name's stand-in, and stores the name if it has none yet.
-func (l Log) keepName(name, within string) string {
+// storeName returns a name's stand-in, and stores the name if it has none yet.
+func (l Log) storeName(name, within string) string {
 	if name == ErasedText {
 		return name
 	}
@@ -65,9 +65,8 @@ func (l Log) keepName(name, within string) string {
 	return row.StandIn()
 }
 
-func (l Log) standIn(name, within string) (standIn string) {
-	l.Tx.Sound(func() { standIn, _ = store.Get[string](l.Tx, store.Texts, standInKey(name, within)) })
-	return standIn
+func (l Log) standIn(name, within string) string {
+	return store.GetOrZero[string](l.Tx, store.Texts, standInKey(name, within))
 }
 
 // Concealed returns the stand-in for a conversation's name, or the name if only entries from before format 3 have it.
@@ -78,9 +77,8 @@ func (l Log) Concealed(conversation string) string {
 	return cmp.Or(l.standIn(conversation, ""), conversation)
 }
 
-func (l Log) storedName(standIn string) (row *storedName) {
-	l.Tx.Sound(func() { row, _ = store.Get[*storedName](l.Tx, store.Texts, nameRows+standIn) })
-	return row
+func (l Log) storedName(standIn string) *storedName {
+	return store.GetOrZero[*storedName](l.Tx, store.Texts, nameRows+standIn)
 }
 
 // Name returns the name for a stand-in, or nil if it was erased.

@@ -201,7 +201,7 @@ func TestWorkThatWasOpenedBeforeFormat3GoesOnInItsConversation(t *testing.T) {
 		tree, nodes := log.Tree().Grow(tlog.RecordHash(leaf))
 		tx.PutRaw(store.Entries, store.Number(1), leaf)
 		tx.Put(store.Hashes, store.Number(1), nodes)
-		log.Save(tree)
+		tx.Put(store.Meta, "head", tree)
 		return err
 	}))
 	ledgertest.Must(t, view.Rebuild(t.Context(), w.Store, func(float64) {}))

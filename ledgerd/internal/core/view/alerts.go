@@ -40,12 +40,12 @@ type Digest struct {
 
 // Digest returns what the next digest would say.
 func (s State) Digest() Digest {
-	return shared[Digest](s, store.Alerts, digestKey)
+	return store.GetOrZero[Digest](s.Tx, store.Alerts, digestKey)
 }
 
 // LastDigest is when the latest digest was raised.
 func (s State) LastDigest() time.Time {
-	return shared[time.Time](s, store.Alerts, lastDigestKey)
+	return store.GetOrZero[time.Time](s.Tx, store.Alerts, lastDigestKey)
 }
 
 // Undecided yields the commitments that wait for the operator's decision: those at a gate, then those escalated.

@@ -36,9 +36,8 @@ func (f KnownFault) String() string {
 }
 
 // KnownFaults returns what has been set aside since the last rebuild.
-func (s State) KnownFaults() (known []KnownFault) {
-	s.Tx.Sound(func() { known, _ = store.Get[[]KnownFault](s.Tx, store.Meta, faultsKey) })
-	return known
+func (s State) KnownFaults() []KnownFault {
+	return store.GetOrZero[[]KnownFault](s.Tx, store.Meta, faultsKey)
 }
 
 // SetKnownFaults replaces [State.KnownFaults].

@@ -41,7 +41,7 @@ func (b *Backlog) count(missed bool) {
 
 // Gateway returns what is known of a gateway, which is nothing if it is new or its row is damaged.
 func (s State) Gateway(id string) Gateway {
-	return shared[Gateway](s, store.Gateways, store.Key(id))
+	return store.GetOrZero[Gateway](s.Tx, store.Gateways, store.Key(id))
 }
 
 func (s State) applyToGateway(e *entry.Entry) {

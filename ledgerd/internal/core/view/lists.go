@@ -62,7 +62,7 @@ func (s State) count(name string, n int64) {
 }
 
 func (s State) counter(name string) (n int64) {
-	if s.Tx.Sound(func() { n, _ = store.Get[int64](s.Tx, store.Counters, name) }) {
+	if s.Isolate("", func() { n, _ = store.Get[int64](s.Tx, store.Counters, name) }) {
 		return n
 	}
 	return s.recount(name)

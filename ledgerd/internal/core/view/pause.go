@@ -28,9 +28,8 @@ func (s State) HeldByPause() (commitments, alerts int) {
 	return p.Released, int(s.AlertCount() - p.Alerts)
 }
 
-func (s State) pause() (p *pause) {
-	s.Tx.Sound(func() { p = get[pause](s, store.Alerts, pauseKey) })
-	return p
+func (s State) pause() *pause {
+	return store.GetOrZero[*pause](s.Tx, store.Alerts, pauseKey)
 }
 
 func (s State) applyToPause(e *entry.Entry) {

@@ -36,7 +36,7 @@ func (s State) applyToSpending(e *entry.Entry) {
 		row := Spending{Spent: *e.Spent, Agent: e.Actor, Model: e.Model}
 		row.At = row.At.Truncate(tallyPeriod)
 		key := store.Key(row.Agent, stamp(row.At), row.Model, row.For)
-		earlier := shared[Spending](s, store.Spending, key)
+		earlier := store.GetOrZero[Spending](s.Tx, store.Spending, key)
 		row.Usage = row.Plus(earlier.Usage)
 		s.Tx.Hold(store.Spending, key, row)
 		s.Tx.Hold(store.Counters, spentCounter+store.Key(row.Agent), s.SpentInAll(row.Agent).Plus(e.Spent.Usage))
@@ -55,8 +55,8 @@ func (s State) applyToSpending(e *entry.Entry) {
 }
 
 // Warnings returns those that stand at a time.
-func (s State) Warnings(now time.Time) (standing []Warning) {
-	s.Tx.Sound(func() { standing, _ = store.Get[[]Warning](s.Tx, store.Alerts, warningsKey) })
+func (s State) Warnings(now time.Time) []Warning {
+	standing := store.GetOrZero[[]Warning](s.Tx, store.Alerts, warningsKey)
 	return slices.DeleteFunc(standing, func(w Warning) bool { return !w.Until.After(now) })
 }
 
@@ -64,7 +64,7 @@ const spentCounter = "#spent/"
 
 // SpentInAll is all that an agent has ever used.
 func (s State) SpentInAll(agent string) entry.Usage {
-	return shared[entry.Usage](s, store.Counters, spentCounter+store.Key(agent))
+	return store.GetOrZero[entry.Usage](s.Tx, store.Counters, spentCounter+store.Key(agent))
 }
 
 // Spenders returns the agents that have used anything.

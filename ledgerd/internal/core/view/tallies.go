@@ -54,8 +54,8 @@ func (s State) Tallies(since time.Time) []Tally {
 	var tallies []Tally
 	index := map[[2]string]int{}
 	for row := range s.Tx.Rows(store.Tallies, within) {
-		t, sound := store.DecodeSound[Tally](s.Tx, store.Tallies, row)
-		if !sound {
+		t, intact := store.DecodeIntact[Tally](s.Tx, store.Tallies, row)
+		if !intact {
 			continue
 		}
 		number, _, _ := strings.Cut(row.Key, "/")
@@ -115,6 +115,6 @@ func (s State) tally(e *entry.Entry, before, after *commitment.Commitment) {
 
 func (s State) addTally(at time.Time, t Tally) {
 	key := store.Key(stamp(at.Truncate(tallyPeriod)), t.Agent)
-	sum := shared[Tally](s, store.Tallies, key)
+	sum := store.GetOrZero[Tally](s.Tx, store.Tallies, key)
 	s.Tx.Hold(store.Tallies, key, t.Plus(sum))
 }

@@ -53,16 +53,9 @@ func getNamed[T any](s State, t store.Table, id string, idOf func(*T) string) *T
 	return row
 }
 
-// shared returns a row that many items depend on, such as a day's total, or the zero T if there is none. A damaged one
-// counts as none, so that it stops none of those items. A rebuild brings back what it held.
-func shared[T any](s State, t store.Table, key string) (row T) {
-	s.Tx.Sound(func() { row, _ = store.Get[T](s.Tx, t, key) })
-	return row
-}
-
-// update changes a row, starting from what [shared] gives.
+// update changes a row, starting from what [store.GetOrZero] gives. If the row was damaged, a rebuild brings back what it had.
 func update[T any](s State, t store.Table, key string, change func(*T)) {
-	row := shared[T](s, t, key)
+	row := store.GetOrZero[T](s.Tx, t, key)
 	change(&row)
 	s.Tx.Put(t, key, &row)
 }

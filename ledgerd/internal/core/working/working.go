@@ -49,6 +49,11 @@ func (t Table[T]) Get(s view.State, key string) (T, bool) {
 	return store.Get[T](s.Tx, t.name, key)
 }
 
+// GetOrZero returns a row, or the zero T if there is none or it is damaged.
+func (t Table[T]) GetOrZero(s view.State, key string) T {
+	return store.GetOrZero[T](s.Tx, t.name, key)
+}
+
 // Put stores a row.
 func (t Table[T]) Put(s view.State, key string, row T) {
 	s.Tx.Put(t.name, key, row)
@@ -63,18 +68,9 @@ func (t Table[T]) Delete(s view.State, key string) {
 func (t Table[T]) Under(s view.State, prefix string) iter.Seq2[string, T] {
 	return func(yield func(string, T) bool) {
 		for row := range s.Tx.Rows(t.name, store.Under(prefix)) {
-			if v, sound := store.DecodeSound[T](s.Tx, t.name, row); sound && !yield(row.Key, v) {
+			if v, intact := store.DecodeIntact[T](s.Tx, t.name, row); intact && !yield(row.Key, v) {
 				return
 			}
 		}
 	}
-}
-
-// Sound returns all rows but the damaged ones, by key.
-func (t Table[T]) Sound(s view.State) map[string]T {
-	rows := map[string]T{}
-	for row := range s.Tx.Rows(t.name, store.Under("")) {
-		s.Tx.Sound(func() { rows[row.Key], _ = t.Get(s, row.Key) })
-	}
-	return rows
 }

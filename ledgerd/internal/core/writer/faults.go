@@ -23,7 +23,7 @@ const (
 // recordOwnFaults tells a person of what a transaction has set aside, within that transaction. It returns what to log.
 func (w *Writer) recordOwnFaults(tx *Tx) []slog.Record {
 	tx.logs = nil
-	if len(tx.Tx.Faults()) > 0 && !tx.Tx.Sound(func() { record(tx, tx.Tx.Faults()) }) {
+	if len(tx.Tx.Faults()) > 0 && !tx.Isolate("", func() { record(tx, tx.Tx.Faults()) }) {
 		w.noteFaults(tx.Tx)
 	}
 	return tx.logs

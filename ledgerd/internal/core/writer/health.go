@@ -37,7 +37,7 @@ func (w *Writer) Check(ctx context.Context, within time.Duration) error {
 	return w.Do(ctx, func(tx *Tx) error {
 		tx.Tx.Put(store.Meta, probeKey, tx.Now)
 		// A database may take a small row and refuse the log's. Storing the last entry again asks it, and changes nothing.
-		if last := tx.tree.Size; h.appendFailed && last > 0 {
+		if last := tx.Tree().Size; h.appendFailed && last > 0 {
 			tx.Tx.PutRaw(store.Entries, store.Number(last), tx.Leaf(last))
 		}
 		tx.probedLog = h.appendFailed

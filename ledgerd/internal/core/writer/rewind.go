@@ -15,15 +15,15 @@ import (
 // rewoundKey holds when a loss was last recorded, so that a fleet records each once.
 const rewoundKey = "rewound"
 
-// sighting is the ledger's end as a transaction of this daemon's left it.
-type sighting struct {
+// ledgerEnd is the ledger's end as a transaction of this daemon's left it.
+type ledgerEnd struct {
 	head tlog.Tree
 	last []byte // its last entry
 	at   time.Time
 }
 
-func (w *Writer) sight(tx *Tx) sighting {
-	now := sighting{head: tx.tree.Head(), last: w.seen.last, at: tx.Now}
+func (w *Writer) endOf(tx *Tx) ledgerEnd {
+	now := ledgerEnd{head: tx.Tree().Head(), last: w.seen.last, at: tx.Now}
 	if now.head != w.seen.head {
 		now.last = bytes.Clone(tx.Leaf(now.head.N))
 	}
@@ -32,8 +32,8 @@ func (w *Writer) sight(tx *Tx) sighting {
 
 // recordLoss reports whether entries that this daemon has seen are gone, as after a failover to a standby that was
 // behind. If so the ledger gains a seam and an alert, unless another daemon has seen to that.
-func (w *Writer) recordLoss(tx *Tx) bool {
-	if w.seen.head.N == 0 || tx.tree.Head() == w.seen.head || bytes.Equal(tx.Leaf(w.seen.head.N), w.seen.last) {
+func (w *Writer) recordLoss(tx *Tx, head tlog.Tree) bool {
+	if w.seen.head.N == 0 || head == w.seen.head || bytes.Equal(tx.Leaf(w.seen.head.N), w.seen.last) {
 		return false
 	}
 	if recorded, _ := store.Get[time.Time](tx.Tx, store.Meta, rewoundKey); recorded.After(w.seen.at) {
@@ -41,7 +41,7 @@ func (w *Writer) recordLoss(tx *Tx) bool {
 	}
 	tx.Tx.Put(store.Meta, rewoundKey, tx.Now)
 	alert := &entry.Entry{Kind: entry.AlertRaised, Actor: party.Watchdog, Alert: entry.AlertRewound}
-	alert.Count = int(max(w.seen.head.N-tx.tree.Size, 1))
+	alert.Count = int(max(w.seen.head.N-head.N, 1))
 	tx.Append(Seam(tx.State, tx.Now, party.Watchdog, entry.CauseRewound))
 	tx.Append(alert)
 	return true

@@ -6,7 +6,6 @@ import (
 
 	"kept/ledgerd/internal/core/view"
 	"kept/ledgerd/internal/daemon/config"
-	"kept/ledgerd/internal/ledger"
 	"kept/ledgerd/internal/ledger/entry"
 )
 
@@ -22,10 +21,9 @@ func (s Snapshot) Local() time.Time {
 	return s.Now.In(s.Config.Location)
 }
 
-// Tx is a command's hold on the ledger. It sees what earlier commands wrote, and what it has itself.
+// Tx is how a command reads and changes the ledger. It sees what earlier commands wrote, and its own writes.
 type Tx struct {
 	Snapshot
-	tree ledger.Tree
 	logs []slog.Record
 	// probedLog says that an entry was stored again, to learn whether the log takes writes.
 	probedLog bool
@@ -42,9 +40,7 @@ func (tx *Tx) Append(e *entry.Entry) view.Subject {
 func (tx *Tx) AppendTo(about view.Subject, e *entry.Entry) {
 	e.At, e.Prev = tx.Now, about.Last()
 	e.Deadline, e.Until, e.NotBefore = Instant(e.Deadline), Instant(e.Until), Instant(e.NotBefore)
-	tree := tx.tree
-	tx.Tx.OnUndo(func() { tx.tree = tree })
-	tx.tree = tx.Log.Append(tx.tree, e)
+	tx.Log.Append(e)
 	tx.Apply(e, about)
 }
 

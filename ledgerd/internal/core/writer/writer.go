@@ -48,7 +48,7 @@ type Writer struct {
 	changed chan struct{}
 	health  health
 
-	seen sighting     // belongs to [Writer.Run]
+	seen ledgerEnd    // belongs to [Writer.Run]
 	bulk sync.RWMutex // shared by long reads, and held by a scrub
 }
 
@@ -126,7 +126,7 @@ func (w *Writer) snapshot(tx *store.Tx) Snapshot {
 // outcome is what a transaction did, or would have done had it been stored.
 type outcome struct {
 	wrote, grew, rewound, probedLog bool
-	end                             sighting
+	end                             ledgerEnd
 }
 
 // commit runs first, and whatever else is waiting by then, in one transaction.
@@ -140,9 +140,8 @@ func (w *Writer) commit(ctx context.Context, first *command) {
 		if err := tx.Usable(); err != nil {
 			return err
 		}
-		tx.tree = tx.Tree()
-		size := tx.tree.Size
-		did.rewound = w.recordLoss(tx)
+		before := tx.Tree().Head()
+		did.rewound = w.recordLoss(tx, before)
 		for next := first; next != nil; {
 			w.try(tx, next)
 			if next = w.waiting(stored); next != nil {
@@ -150,12 +149,8 @@ func (w *Writer) commit(ctx context.Context, first *command) {
 			}
 		}
 		first.logs = append(first.logs, w.recordOwnFaults(tx)...)
-		did.grew = tx.tree.Size > size
-		if did.grew {
-			tx.Save(tx.tree)
-		}
-		did.wrote, did.end = stored.Written(), w.sight(tx)
-		did.probedLog = tx.probedLog
+		did.end = w.endOf(tx)
+		did.wrote, did.grew, did.probedLog = stored.Written(), did.end.head.N > before.N, tx.probedLog
 		return nil
 	})
 	w.noteCommit(did, err)
@@ -214,7 +209,7 @@ func (w *Writer) announce() {
 	w.changed = make(chan struct{})
 }
 
-// A waiter lets a burst of commits settle, so that it costs one look. One that nobody waits for takes longer.
+// A waiter lets a burst of commits settle, so that it reads only once. One that nobody waits for takes longer.
 const (
 	settleTime     = 20 * time.Millisecond
 	idleSettleTime = 200 * time.Millisecond
@@ -225,7 +220,7 @@ func Await(ctx context.Context, changed <-chan struct{}, limit time.Duration) bo
 	return await(ctx, changed, limit, settleTime)
 }
 
-// AwaitInBackground is [Await] for a part of the daemon that looks after every change, however many there are.
+// AwaitInBackground is [Await] for a part of the daemon that reads after every change, however many there are.
 func AwaitInBackground(ctx context.Context, changed <-chan struct{}, limit time.Duration) bool {
 	return await(ctx, changed, limit, idleSettleTime)
 }

@@ -105,9 +105,8 @@ func (c Call) sameFingerprint(other Call) bool {
 	return c.Fingerprint == other.Fingerprint
 }
 
-func load(s writer.Snapshot, key string) (calls []Call) {
-	s.Tx.Sound(func() { calls, _ = bySite.Get(s.State, key) })
-	return slices.DeleteFunc(calls, func(c Call) bool { return c.Until.Before(s.Now) })
+func load(s writer.Snapshot, key string) []Call {
+	return slices.DeleteFunc(bySite.GetOrZero(s.State, key), func(c Call) bool { return c.Until.Before(s.Now) })
 }
 
 func siteKey(site string) string {

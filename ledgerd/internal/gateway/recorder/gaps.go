@@ -15,7 +15,7 @@ const (
 
 // gap records that count events are lost at the place of ev.
 func (in *batch) gap(ev *wire.Event, cause string, count int) {
-	in.Tx.Tx.Sound(func() { in.event(&wire.Event{At: ev.At, Kind: wire.Gap, Seen: wire.Seen{Count: count, Cause: cause}}) })
+	in.Isolate("", func() { in.event(&wire.Event{At: ev.At, Kind: wire.Gap, Seen: wire.Seen{Count: count, Cause: cause}}) })
 }
 
 // noteJump records a gap for the events between the last one stored and ev. A gap of the plugin's own may stand for some.

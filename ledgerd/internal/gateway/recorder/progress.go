@@ -29,8 +29,8 @@ var (
 )
 
 func (in *batch) progress() (p progress) {
-	in.Tx.Tx.Sound(func() { p.through, _ = storedThrough.Get(in.State, working.Key(in.gateway, in.boot)) })
-	in.Tx.Tx.Sound(func() { p.skipped, _ = skippedSpans.Get(in.State, working.Key(in.gateway, in.boot, "skipped")) })
+	p.through = storedThrough.GetOrZero(in.State, working.Key(in.gateway, in.boot))
+	p.skipped = skippedSpans.GetOrZero(in.State, working.Key(in.gateway, in.boot, "skipped"))
 	return p
 }
 

@@ -57,8 +57,3 @@ func Load(ctx context.Context, b Backend, rows iter.Seq[Write]) error {
 	}
 	return nil
 }
-
-// Copy stores one snapshot of src in dst.
-func Copy(ctx context.Context, dst, src Backend) error {
-	return View(ctx, src, func(tx *Tx) error { return Load(ctx, dst, tx.All(Tables())) })
-}

@@ -43,7 +43,8 @@ func (tx *Tx) Missing(t Table, key string) {
 
 // Isolate runs the step that deals with one item, and reports whether it ran to its end. A [Fault] stops only that
 // step: its writes are taken back, and [Tx.Faults] names the item. A backend that fails is no fault of the item's, so
-// that still ends the whole transaction, which can be tried again.
+// that still ends the whole transaction, which can be tried again. The id is empty for a step that is about no
+// commitment, job or turn.
 func (tx *Tx) Isolate(id string, step func()) bool {
 	return tx.try(id, func() error {
 		step()
@@ -56,28 +57,15 @@ func (tx *Tx) Sound(step func()) bool {
 	return tx.Isolate("", step)
 }
 
-// survive turns a fault in f into its error, and keeps it.
-func (tx *Tx) survive(id string, f func() error) (err error) {
-	defer func() {
-		switch r := recover().(type) {
-		case nil:
-			return
-		case backendError:
-			panic(r)
-		case abandoned:
-			err = r.error
-		default:
-			err = fmt.Errorf("a bug in Kept, please report it: %v", r)
-		}
-		same := func(f Fault) bool { return f.ID == id && f.Cause.Error() == err.Error() }
-		if len(tx.faults) < maxFaults && !slices.ContainsFunc(tx.faults, same) {
-			tx.faults = append(tx.faults, Fault{ID: id, Cause: err})
-		}
-	}()
-	return f()
+// noteFault adds to [Tx.Faults].
+func (tx *Tx) noteFault(id string, cause error) {
+	same := func(f Fault) bool { return f.ID == id && f.Cause.Error() == cause.Error() }
+	if len(tx.faults) < maxFaults && !slices.ContainsFunc(tx.faults, same) {
+		tx.faults = append(tx.faults, Fault{ID: id, Cause: cause})
+	}
 }
 
-// Faults returns what the transaction has gone on without.
+// Faults returns the failures that the transaction has skipped over.
 func (tx *Tx) Faults() []Fault {
 	return tx.faults
 }

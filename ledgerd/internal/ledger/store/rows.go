@@ -55,6 +55,19 @@ func Get[T any](tx *Tx, t Table, key string) (v T, found bool) {
 	return decode[T](tx, t, Row{key, value}), true
 }
 
+// GetOrZero is [Get] for a row that many items depend on, such as a day's total. A damaged row counts as none, so that
+// it stops none of those items, and is added to [Tx.Faults].
+func GetOrZero[T any](tx *Tx, t Table, key string) T {
+	v, pending := tx.pending[t][key].value.(T)
+	if pending {
+		return v
+	}
+	if value := tx.Raw(t, key); value != nil {
+		v, _ = DecodeIntact[T](tx, t, Row{key, value})
+	}
+	return v
+}
+
 // PutRaw stores bytes that are already JSON.
 func (tx *Tx) PutRaw(t Table, key string, value []byte) {
 	tx.write(t, key, draft{raw: value})

@@ -112,8 +112,11 @@ func copies(t *testing.T, s subject) {
 			}
 		})
 	}
-	testbed.Check(t, store.Copy(t.Context(), b, first))
-	testbed.Check(t, store.Copy(t.Context(), last, b))
+	copyAll := func(to, from store.Backend) {
+		testbed.Check(t, store.View(t.Context(), from, func(tx *store.Tx) error { return store.Load(t.Context(), to, tx.All(store.Tables())) }))
+	}
+	copyAll(b, first)
+	copyAll(last, b)
 	if got, want := dump(t, last), dump(t, first); len(want) != 50*len(store.Tables()) || !slices.Equal(got, want) {
 		t.Errorf("the %d rows that came back are not the %d that left", len(got), len(want))
 	}

@@ -1,6 +1,7 @@
 package store
 
 import (
+	"encoding/json"
 	"fmt"
 	"iter"
 	"slices"
@@ -18,21 +19,24 @@ func Scan[T any](tx *Tx, t Table, r Range) iter.Seq2[string, T] {
 	}
 }
 
-// ScanSound is [Scan] that passes over damaged rows, which it keeps for [Tx.Faults].
+// ScanSound is [Scan] that skips damaged rows, and adds them to [Tx.Faults].
 func ScanSound[T any](tx *Tx, t Table, r Range) iter.Seq[T] {
 	return func(yield func(T) bool) {
 		for row := range tx.Rows(t, r) {
-			if v, sound := DecodeSound[T](tx, t, row); sound && !yield(v) {
+			if v, intact := DecodeIntact[T](tx, t, row); intact && !yield(v) {
 				return
 			}
 		}
 	}
 }
 
-// DecodeSound decodes a row, unless it is damaged.
-func DecodeSound[T any](tx *Tx, t Table, row Row) (v T, sound bool) {
-	sound = tx.Sound(func() { v = decode[T](tx, t, row) })
-	return v, sound
+// DecodeIntact decodes a row. If the row is damaged, it adds that to [Tx.Faults] and returns the zero T and false.
+func DecodeIntact[T any](tx *Tx, t Table, row Row) (v T, intact bool) {
+	if err := json.Unmarshal(row.Value, &v); err != nil {
+		tx.noteFault("", &RowError{Table: t, Key: row.Key, Cause: err})
+		return *new(T), false
+	}
+	return v, true
 }
 
 // Rows yields the rows of r as they were when it was called.

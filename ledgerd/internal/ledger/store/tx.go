@@ -2,6 +2,7 @@ package store
 
 import (
 	"context"
+	"fmt"
 	"slices"
 )
 
@@ -38,20 +39,21 @@ type (
 
 // View runs read on a snapshot of b. Writes made in it are dropped.
 func View(ctx context.Context, b Backend, read func(*Tx) error) error {
-	return b.View(ctx, func(s Snapshot) error { return newTx(s).run(read) })
+	return b.View(ctx, func(s Snapshot) (err error) {
+		defer endEarly(&err)
+		return read(newTx(s))
+	})
 }
 
 // Update runs write, and stores its writes atomically unless it returns an error.
 func Update(ctx context.Context, b Backend, write func(*Tx) error) error {
 	return b.Update(ctx, func(s Snapshot) (writes []Write, err error) {
-		err = newTx(s).run(func(tx *Tx) error {
-			if err := write(tx); err != nil {
-				return err
-			}
-			writes = tx.writes()
-			return nil
-		})
-		return writes, err
+		defer endEarly(&err)
+		tx := newTx(s)
+		if err := write(tx); err != nil {
+			return nil, err
+		}
+		return tx.writes(), nil
 	})
 }
 
@@ -59,19 +61,17 @@ func newTx(s Snapshot) *Tx {
 	return &Tx{snapshot: s, pending: map[Table]map[string]draft{}, absent: map[place]bool{}}
 }
 
-func (tx *Tx) run(f func(*Tx) error) (err error) {
-	defer func() {
-		switch r := recover().(type) {
-		case nil:
-		case abandoned:
-			err = r.error
-		case backendError:
-			err = r.error
-		default:
-			panic(r)
-		}
-	}()
-	return f(tx)
+// endEarly is deferred by a transaction. It turns this package's two panics into the transaction's error.
+func endEarly(err *error) {
+	switch r := recover().(type) {
+	case nil:
+	case abandoned:
+		*err = r.error
+	case backendError:
+		*err = r.error
+	default:
+		panic(r)
+	}
 }
 
 // Abandon ends the innermost [Tx.Try] or [Tx.Isolate] with err, or else the transaction. It does not return.
@@ -79,18 +79,30 @@ func (tx *Tx) Abandon(err error) {
 	panic(abandoned{err})
 }
 
-// Try runs f, and takes back its writes if it returns an error or meets a [Fault]. Calls may nest.
-func (tx *Tx) Try(f func() error) error {
-	return tx.try("", f)
+// Try runs a command, and takes back its writes if it returns an error or meets a [Fault]. Calls may nest.
+func (tx *Tx) Try(command func() error) error {
+	return tx.try("", command)
 }
 
-func (tx *Tx) try(id string, f func() error) error {
+func (tx *Tx) try(id string, f func() error) (err error) {
 	size, earlier := tx.size, len(tx.undo)
-	err := tx.survive(id, f)
-	if err != nil {
-		tx.takeBack(size, earlier)
-	}
-	return err
+	defer func() {
+		switch r := recover().(type) {
+		case nil:
+		case backendError:
+			panic(r)
+		case abandoned:
+			err = r.error
+			tx.noteFault(id, err)
+		default:
+			err = fmt.Errorf("a bug in Kept, please report it: %v", r)
+			tx.noteFault(id, err)
+		}
+		if err != nil {
+			tx.takeBack(size, earlier)
+		}
+	}()
+	return f()
 }
 
 // Rehearse runs f only to see whether it meets a [Fault], which it passes on. It takes back all of f's writes.

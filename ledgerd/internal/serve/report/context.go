@@ -24,8 +24,8 @@ func Context(s writer.Snapshot, agent string, q wire.ContextQuery) wire.Context 
 	if q.Audience != nil {
 		v.Chat = *q.Audience
 	}
-	s.Tx.Sound(func() { ctx.Reminders = reminders(s, v, q.After) })
-	s.Tx.Sound(func() {
+	s.Isolate("", func() { ctx.Reminders = reminders(s, v, q.After) })
+	s.Isolate("", func() {
 		wake := s.Wake(q.Wake)
 		ctx.WakeDropped = wake != nil && len(wake.Commitments) == 0
 	})

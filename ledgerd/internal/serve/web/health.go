@@ -52,7 +52,7 @@ func healthPage(s writer.Snapshot, query url.Values) (page, error) {
 		if err != nil {
 			return page{}, err
 		}
-		s.Tx.Sound(func() {
+		s.Isolate("", func() {
 			e := s.Entry(seq)
 			h.Gaps = append(h.Gaps, gap{e, cmp.Or(gapCauses[e.Cause], e.Cause)})
 		})

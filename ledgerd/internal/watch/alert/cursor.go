@@ -4,6 +4,7 @@ import (
 	"context"
 	"crypto/sha256"
 	"fmt"
+	"maps"
 	"slices"
 
 	"kept/ledgerd/internal/core/view"
@@ -31,7 +32,7 @@ func (p position) mark(s view.State) string {
 		return ""
 	}
 	if last > 0 {
-		s.Tx.Sound(func() { leaf = s.Leaf(s.Alert(last).Seq) })
+		s.Isolate("", func() { leaf = s.Leaf(s.Alert(last).Seq) })
 	}
 	return fmt.Sprintf("%.8x", sha256.Sum256(leaf))
 }
@@ -48,7 +49,7 @@ var cursors = working.Receivers[cursor]()
 
 // furthest is the position past every alert that somebody has had.
 func furthest(s view.State) (p position) {
-	for _, c := range cursors.Sound(s) {
+	for _, c := range cursors.Under(s, "") {
 		p = p.furthest(c.position)
 	}
 	return p
@@ -58,7 +59,7 @@ func furthest(s view.State) (p position) {
 // as another leaves, as when a URL is corrected, gets what waited for that one. Any other gets what nobody has had.
 func (o *Outbox) Register(ctx context.Context) error {
 	return o.writer.Do(ctx, func(tx *writer.Tx) error {
-		start, stored := furthest(tx.State), cursors.Sound(tx.State)
+		start, stored := furthest(tx.State), maps.Collect(cursors.Under(tx.State, ""))
 		for key, c := range stored {
 			if slices.ContainsFunc(o.mailboxes(), func(m *mailbox) bool { return m.to.Key == key }) {
 				continue

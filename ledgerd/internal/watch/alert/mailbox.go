@@ -39,7 +39,7 @@ type message struct {
 func (m *mailbox) cursor(s writer.Snapshot) cursor {
 	var c cursor
 	var known bool
-	s.Tx.Sound(func() { c, known = cursors.Get(s.State, m.to.Key) })
+	s.Isolate("", func() { c, known = cursors.Get(s.State, m.to.Key) })
 	if !known {
 		c = cursor{position: furthest(s.State), Name: m.to.Name}
 	}

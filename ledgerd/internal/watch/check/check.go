@@ -109,10 +109,7 @@ func unleased(s writer.Snapshot) *commitment.Commitment {
 // current returns the leases that have not run out, by gate.
 func current(s writer.Snapshot) map[string]lease {
 	all := map[string]lease{}
-	s.Tx.Sound(func() {
-		stored, _ := leases.Get(s.State, leasesKey)
-		maps.Copy(all, stored)
-	})
+	maps.Copy(all, leases.GetOrZero(s.State, leasesKey))
 	maps.DeleteFunc(all, func(_ string, l lease) bool { return !l.Until.After(s.Now) || l.Until.Sub(s.Now) > 2*leaseTime })
 	return all
 }
