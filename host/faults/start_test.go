@@ -13,7 +13,6 @@ import (
 	"kept/host/testbed"
 )
 
-// Scenario 63.
 func TestAFailedStartIsToldOnce(t *testing.T) {
 	t.Parallel()
 	ntfy := testbed.StartNtfy(t)
@@ -45,7 +44,6 @@ func TestAFailedStartIsToldOnce(t *testing.T) {
 	failsTwice(`"alret" is not a setting`)
 }
 
-// Scenario 69.
 func TestAReplacedTokenEnds(t *testing.T) {
 	t.Parallel()
 	d := testbed.StartDaemon(t)
@@ -62,12 +60,10 @@ func TestAReplacedTokenEnds(t *testing.T) {
 	d.MCP(t).Call(t, "casehub_commit", object{"agentId": "main", "task": "with the new token"})
 }
 
-// Scenario 69.
-func TestTheDirectoryIsHeldWithoutItsLockFile(t *testing.T) {
+func TestARunningDaemonKeepsOthersOutOfItsDirectory(t *testing.T) {
 	t.Parallel()
 	d, backup := testbed.StartDaemon(t), filepath.Join(t.TempDir(), "backup")
 	d.Run(t, "backup", backup)
-	testbed.Check(t, os.Remove(filepath.Join(d.Dir, "lock")))
 	needWords(t, fails(t, 1, d.Command(t, "restore", "--yes", backup)), "the daemon is running")
 	needWords(t, fails(t, 1, d.Command(t, "serve", "--listen", testbed.FreeAddr(t))), "another ledgerd is using it")
 	d.Run(t, "stop")

@@ -49,7 +49,7 @@ func tell(ctx context.Context, dir datadir.Dir, urls []string, cause error) {
 	var senders sync.WaitGroup
 	for i, r := range receivers {
 		senders.Go(func() {
-			// An empty file is all that a full disk, or release 0.1.0, has left of the list.
+			// If the file is empty, the disk was too full to list who was told. Nobody is told again.
 			if strings.Contains(before, r.Key) || before == "" && dir.Has(failureFile) {
 				return
 			}

@@ -18,19 +18,19 @@ const Format = 3
 
 const (
 	formatFile = "format"
-	lockFile   = "lock"
 	lockRetry  = 10 * time.Millisecond
 )
 
 // ErrClaimed means that another process has the directory.
 var ErrClaimed = errors.New("another ledgerd is using it")
 
-// Claim makes the directory if need be, and keeps other processes out of it until release.
+// Claim makes the directory if need be, and keeps other processes out of it until release. The lock is on the
+// directory itself, since somebody might delete a lock file.
 func (d Dir) Claim() (release func(), err error) {
-	// The wait outlasts a look by [Dir.Claimed], and the end of a daemon that was just killed.
+	// The wait outlasts a call of [Dir.Claimed], and the end of a daemon that was just killed.
 	ctx, cancel := context.WithTimeout(context.Background(), time.Second)
 	defer cancel()
-	if release, err = d.lockBoth(ctx); errors.Is(err, context.DeadlineExceeded) {
+	if release, err = d.waitFor(ctx, readOnlyLock(string(d))); errors.Is(err, context.DeadlineExceeded) {
 		return nil, fmt.Errorf("%s: %w; end that one with ledgerd stop, or give another --data", d, ErrClaimed)
 	}
 	if err != nil {
@@ -43,45 +43,34 @@ func (d Dir) Claim() (release func(), err error) {
 	return release, nil
 }
 
-// lockBoth locks the lock file, which older releases look at, and the directory itself, which nobody tidies away.
-func (d Dir) lockBoth(ctx context.Context) (release func(), err error) {
-	releaseFile, err := d.Lock(ctx, lockFile)
-	if err != nil {
-		return nil, err
-	}
-	whole := flock.New(string(d), flock.SetFlag(os.O_RDONLY))
-	release = func() {
-		_ = whole.Close()
-		releaseFile()
-	}
-	// Any other error is that of a file system that locks no directory.
-	if _, err := whole.TryLockContext(ctx, lockRetry); errors.Is(err, context.DeadlineExceeded) {
-		release()
-		return nil, err
-	}
-	return release, nil
-}
-
 // Lock waits for the lock called name. A directory that a newer release wrote is refused untouched.
 func (d Dir) Lock(ctx context.Context, name string) (release func(), err error) {
+	return d.waitFor(ctx, flock.New(d.Path(name)))
+}
+
+func (d Dir) waitFor(ctx context.Context, lock *flock.Flock) (release func(), err error) {
 	if err := d.checkFormat(); err != nil {
 		return nil, err
 	}
 	if err := os.MkdirAll(string(d), 0o700); err != nil {
 		return nil, err
 	}
-	lock := flock.New(d.Path(name))
 	_, err = lock.TryLockContext(ctx, lockRetry)
 	return func() { _ = lock.Close() }, err
 }
 
-// Claimed reports whether some process has the directory.
+// Claimed reports whether some process has the directory. A daemon of release 0.1.0 locks only the file "lock", and
+// an upgrade must find it in order to stop it.
 func (d Dir) Claimed() bool {
-	return locked(d.Path(lockFile)) || locked(string(d))
+	return locked(string(d)) || locked(d.Path("lock"))
+}
+
+func readOnlyLock(path string) *flock.Flock {
+	return flock.New(path, flock.SetFlag(os.O_RDONLY))
 }
 
 func locked(path string) bool {
-	lock := flock.New(path, flock.SetFlag(os.O_RDONLY))
+	lock := readOnlyLock(path)
 	defer lock.Close()
 	free, err := lock.TryRLock()
 	return !free && err == nil

@@ -38,7 +38,6 @@ func resave(t *testing.T, doc []byte) (saved []byte) {
 	return nonASCII.ReplaceAllFunc(saved, func(letter []byte) []byte { return fmt.Appendf(nil, `\u%04x`, bytes.Runes(letter)[0]) })
 }
 
-// Scenario 70.
 func TestAFileThatWasSavedAgainVerifies(t *testing.T) {
 	s := newSample(t)
 	for _, doc := range [][]byte{s.receipt(t, s.ids[0]), s.export(t)} {
@@ -54,7 +53,6 @@ func TestAFileThatWasSavedAgainVerifies(t *testing.T) {
 	}
 }
 
-// Scenario 70.
 func TestAWrappedCheckpointIsFound(t *testing.T) {
 	s := newSample(t)
 	var checkpoint string

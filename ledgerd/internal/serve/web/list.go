@@ -63,15 +63,11 @@ func listPage(s writer.Snapshot, query url.Values) (page, error) {
 	query.Del("last")
 	agent, verdict, origin := party.Fold(query.Get("agent")), query.Get("verdict"), query.Get("origin")
 	show := query.Get("show")
-	switch {
-	case show == "doubtful" || show == "unbacked": // as release 0.1.0 linked them
-		show, verdict = "all", show
-	case show == "" && len(query) > 0 && !query.Has("before"):
+	if show == "" && len(query) > 0 && !query.Has("before") {
 		show = "all"
 	}
 	show = cmp.Or(show, "live")
 	query.Set("show", show)
-	query.Set("verdict", verdict)
 
 	f := report.Filter{Search: l.Search, Agent: agent, Verdict: verdict, Before: before(query), All: show != "live", Live: show == "live"}
 	if show != "live" && show != "all" {

@@ -73,7 +73,7 @@ func TestPagesShowEachRowOnce(t *testing.T) {
 	b := r.signIn()
 	r.fill(60)
 	rowID, older := regexp.MustCompile(`<li id="[^"]+"`), regexp.MustCompile(`id="older"[^>]* href="([^"]+)"`)
-	for first, want := range map[string]int{"commitments": 120, "commitments?show=doubtful": 60, "commitments?agent=main": 240, "health": 60} {
+	for first, want := range map[string]int{"commitments": 120, "commitments?verdict=doubtful": 60, "commitments?agent=main": 240, "health": 60} {
 		seen, total := map[string]bool{}, 0
 		for next := []string{"", first}; next != nil; {
 			body := b.visit(html.UnescapeString(next[1]), nil).body
