@@ -40,7 +40,7 @@ func Alert(s writer.Snapshot, e *entry.Entry, room int) Message {
 	switch e.Alert {
 	case entry.AlertSilent:
 		return Message{
-			Headline: fmt.Sprintf("%s has been silent for %s", gateway, display.Span(time.Duration(e.DurationMs)*time.Millisecond)),
+			Headline: fmt.Sprintf("%s has been silent for %s", gateway, lasted(e)),
 			Facts:    []string{"It did not say goodbye. Its agents cannot be woken; their deadlines still run.", stoppedRoutines(s, e.Gateway)},
 			Next:     step("Next: check that it is running, with openclaw gateway status."),
 		}
@@ -92,11 +92,15 @@ func Alert(s writer.Snapshot, e *entry.Entry, room int) Message {
 var nothingToDo = step("Nothing needs doing.")
 
 func unpaused(e *entry.Entry) Message {
-	m := Message{Headline: "the pause is over, after " + display.Span(time.Duration(e.DurationMs)*time.Millisecond), Next: step("Next: %s", Act{Verb: ListOpen})}
+	m := Message{Headline: "the pause is over, after " + lasted(e), Next: step("Next: %s", Act{Verb: ListOpen})}
 	if e.Count > 0 {
 		m.Headline += fmt.Sprintf("; %s waited for it, and the agents are being woken", display.Count(e.Count, "commitment"))
 	}
 	return m
+}
+
+func lasted(e *entry.Entry) string {
+	return display.Span(time.Duration(e.DurationMs) * time.Millisecond)
 }
 
 func damaged(fault string) Message {

@@ -30,7 +30,7 @@ type Day struct {
 	SetAside  DaySection `json:"setAside"` // declined, cancelled, or finished by a person
 	Waiting   DaySection `json:"waiting"`  // on a person
 	Owed      DaySection `json:"owed"`
-	// Of the kept.
+	// Late and AfterWake count those in Kept that were late, and those that needed a wake-up.
 	Late      int `json:"late"`
 	AfterWake int `json:"afterWake"`
 

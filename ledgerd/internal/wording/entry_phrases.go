@@ -2,9 +2,9 @@ package wording
 
 import "kept/ledgerd/internal/ledger/entry"
 
-// phrases says each kind of entry in words. A word in braces stands for one of the entry's fields.
+// phrases has the words for each kind of entry, except those that [Entry] builds itself.
+// A word in braces stands for one of the entry's fields.
 var phrases = map[entry.Kind]string{
-	entry.Opened:           "{actor} opened it",
 	entry.Adopted:          "{actor} made the turn's work a promise, due {due}",
 	entry.Acknowledged:     "{actor} took it up",
 	entry.Checkpointed:     "{actor} reported progress, due {due}",
@@ -28,7 +28,6 @@ var phrases = map[entry.Kind]string{
 	entry.Delegated:        "{actor} delegated it to {obligor}",
 	entry.Assigned:         "{actor} assigned it to {obligor}",
 	entry.Overdue:          "its deadline passed",
-	entry.Fulfilled:        "{actor} said done",
 	entry.Declined:         "{actor} declined it",
 	entry.Failed:           "it failed ({cause})",
 	entry.Cancelled:        "it was cancelled ({cause})",
@@ -54,11 +53,9 @@ var phrases = map[entry.Kind]string{
 	entry.NoticeSent:       "delivery of the notice: {outcome}",
 	entry.GateApproved:     "{actor} approved gate {gate}",
 	entry.GateDenied:       "{actor} denied gate {gate}",
-	entry.GateChecked:      "the check ended: {outcome}",
 	entry.GateReferred:     "gate {gate} needs a person ({cause})",
 	entry.VoteOption:       "an option",
 	entry.VoteAsked:        "{obligor} is asked to answer {until}",
-	entry.VoteCast:         "{actor} answered ({cause})",
 	entry.VoteMissed:       "{obligor} gave no answer ({cause})",
 	entry.ModelUsed:        "the model used {spent}",
 	entry.BudgetAllowed:    "{actor} let {obligor} go over its budget",
@@ -73,9 +70,7 @@ var phrases = map[entry.Kind]string{
 	entry.GatewayForgotten: "{actor} retired the gateway",
 	entry.Restored:         "the ledger was restored ({cause})",
 	entry.SessionStarted:   "a session of {actor} started: {conversation}",
-	entry.TurnStarted:      "a turn of {actor} started",
 	entry.ToolRequested:    "{actor} called {tool}",
-	entry.ToolCompleted:    "{tool} ended: {outcome}",
 	entry.TurnCompleted:    "the turn ended: {outcome} ({cause})",
 	entry.SessionEnded:     "a session of {actor} ended: {conversation}",
 	entry.ReplyDelivered:   "delivery of the reply: {outcome}",
@@ -83,5 +78,4 @@ var phrases = map[entry.Kind]string{
 	entry.ActionDecided:    "{tool} was {outcome}",
 	entry.GatewayStarted:   "the gateway started",
 	entry.GatewayStopped:   "the gateway stopped, or reloaded the plugin",
-	entry.Gap:              "the recorder lost events ({cause})",
 }

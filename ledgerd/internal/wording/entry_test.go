@@ -14,16 +14,19 @@ func TestEveryKindHasWords(t *testing.T) {
 		t.Fatal(err)
 	}
 	declared := regexp.MustCompile(`(\w*Kind) = "(.+?)"`).FindAllStringSubmatch(string(source), -1)
-	if len(declared) != len(phrases)+len(alertNames) {
-		t.Errorf("%d kinds are declared, and %d have words", len(declared), len(phrases)+len(alertNames))
+	if declared == nil {
+		t.Fatal("found no kinds")
 	}
 	for _, m := range declared {
-		words := phrases[entry.Kind(m[2])]
+		name := m[2]
+		e := &entry.Entry{Kind: entry.Kind(name)}
+		e.Origin, e.Cause, e.Evidence, e.ExitCode = entry.FromSelf, entry.CauseVote, &entry.Evidence{}, new(1)
+		words := Entry(e)
 		if m[1] == "AlertKind" {
-			words = alertNames[entry.AlertKind(m[2])]
+			words = AlertName(entry.AlertKind(name))
 		}
-		if words == "" {
-			t.Errorf("%s has no words", m[2])
+		if words == "" || words == name {
+			t.Errorf("%s has no words", name)
 		}
 	}
 }

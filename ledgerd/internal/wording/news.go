@@ -52,7 +52,7 @@ func News(s writer.Snapshot, c *commitment.Commitment, news entry.News) string {
 	return line
 }
 
-// NewsHeadline says who did what with a task, which is given in words.
+// NewsHeadline says who did what. The task is named as the caller likes: a quotation, "it" or "some work".
 func NewsHeadline(c *commitment.Commitment, news entry.News, task string) string {
 	if c.Kind().IsBroadcast() {
 		return fmt.Sprintf("%s asked other agents %s, and that is over", c.Terms.Requester, task)
@@ -75,7 +75,7 @@ func LastWords(s writer.Snapshot, c *commitment.Commitment) string {
 	return s.Words(c.End.Outcome)
 }
 
-// NoteLabel says to the operator whose a commitment's latest note is.
+// NoteLabel tells the operator who wrote a commitment's latest note.
 func NoteLabel(by string) string {
 	switch by {
 	case "":

@@ -26,7 +26,7 @@ func Tokens(u entry.Usage) string {
 	return "at least " + display.Number(u.Tokens)
 }
 
-// Cost never shows an unknown price as nothing.
+// Cost says what it cost. A price that is not known is never shown as $0.00.
 func Cost(u entry.Usage) string {
 	switch {
 	case u.Unpriced == 0 && u.Unmetered == 0:

@@ -116,7 +116,7 @@ func (from sender) caller() work.Caller {
 	return work.Caller{Actor: actor}
 }
 
-// permit keeps every way past a gate for the operator's token.
+// permit refuses an act that the sender may not do. Whatever would get work past a gate needs the operator's token.
 func (from sender) permit(s writer.Snapshot, act, id, text string) error {
 	needsOperator := refusal.New(refusal.Forbidden, "only the owner can decide a gate, here or with ledgerd approve and ledgerd deny")
 	if from.operator {

@@ -17,8 +17,8 @@ import (
 // maxListed fits a phone's screen or two.
 const maxListed = 15
 
-// maxLooked bounds the search of one list for what the sender may see.
-const maxLooked = 500
+// maxSearched is how many rows of one list are read to find those that the sender may see.
+const maxSearched = 500
 
 // list numbers its rows, and remembers the numbers for this sender.
 func (from sender) list(tx *writer.Tx) string {
@@ -49,7 +49,7 @@ func (from sender) list(tx *writer.Tx) string {
 // open returns what the sender is shown: what needs a person, then what is due soonest, then what needs review.
 func (from sender) open(s writer.Snapshot) (open []*commitment.Commitment) {
 	for _, list := range from.lists(s) {
-		looked, before := 0, len(open)
+		searched, before := 0, len(open)
 		for c := range s.In(list) {
 			listed := slices.ContainsFunc(open, func(other *commitment.Commitment) bool { return other.ID == c.ID })
 			needsSomething := c.Gate.ID != "" || c.Live() && c.Wait.On != commitment.InTurn || c.NeedsReview()
@@ -58,8 +58,8 @@ func (from sender) open(s writer.Snapshot) (open []*commitment.Commitment) {
 					open = append(open, c)
 				}
 			})
-			looked++
-			if looked == maxLooked || len(open)-before > maxListed {
+			searched++
+			if searched == maxSearched || len(open)-before > maxListed {
 				break
 			}
 		}

@@ -26,7 +26,7 @@ type row struct {
 	Gate string `json:"gate,omitempty"`
 }
 
-// numbersKey holds no address.
+// numbersKey is a hash, so that no chat's address is stored.
 func (from sender) numbersKey() string {
 	chat, thread := from.Chat.Parts()
 	sender := working.Key(from.Agent, from.Conversation, from.Chat.Channel, chat, thread, from.Chat.Person)
