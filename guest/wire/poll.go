@@ -8,6 +8,8 @@ type Ping struct {
 	Protocol int      `json:"protocol,omitempty"`
 	OpenClaw string   `json:"openclaw"` // the gateway's
 	Agents   []string `json:"agents"`
+	// Capabilities is what the host can do. A host that sends no list, not even an empty one, is taken to have them all.
+	Capabilities []Capability `json:"capabilities,omitzero"`
 	// Backlog counts the events still in the spool. No wake-up is given out until it is zero.
 	Backlog int `json:"backlog"`
 	// Skipped counts this boot's hooks that came without their correlation id.
@@ -19,9 +21,10 @@ type Ping struct {
 	LoadedByRequest bool `json:"loadedByRequest,omitempty"`
 	// OwnerChat says that the plugin knows a direct chat to send alerts to.
 	OwnerChat bool `json:"ownerChat"`
-	// Delivered is the id of the last [ChatAlert] that was sent. One that is not confirmed comes again.
-	Delivered string `json:"delivered,omitempty"`
-	// Holding is the ids of the wake-ups and notices that the plugin was given and is not done with. Any other
+	// Deliveries repeats the latest acknowledgements, [MaxDeliveries] at most, since the events that have them cannot
+	// arrive while the store fails. That is when an alert matters most.
+	Deliveries []Delivery `json:"deliveries,omitempty"`
+	// Holding is the ids of the wake-ups and messages that the plugin was given and is not done with. Any other
 	// that it was given and has not reported on is lost, and comes again.
 	Holding []string `json:"holding,omitempty"`
 	// Watching is the ids of the tasks of the last [Watch].
@@ -30,12 +33,31 @@ type Ping struct {
 	Held []string `json:"held,omitempty"`
 }
 
+// Capability is something that a host can do, and that the daemon relies on only if the host says so.
+type Capability string
+
+// The capabilities. A host that lacks [Pings] still pings once, to say what it can do.
+const (
+	// Pings says that it pings for as long as it runs, so its silence is a fault.
+	Pings Capability = "pings"
+	// Boots says that one process runs at a time and says goodbye, so a start with no goodbye before it follows a kill.
+	Boots Capability = "boots"
+	// Wakes says that it runs a [Wake].
+	Wakes Capability = "wakes"
+	// Chats says that it sends a [ChatMessage], and a wake-up's answer, to a chat.
+	Chats Capability = "chats"
+	// Main says that each agent has a [MainConversation], in which it can be woken for new work.
+	Main Capability = "main"
+)
+
+// AllCapabilities is what OpenClaw can do.
+var AllCapabilities = []Capability{Pings, Boots, Wakes, Chats, Main}
+
 // Orders is what the daemon wants of the gateway. The plugin pings again as soon as it has handed them on.
 type Orders struct {
-	Wakes   []Wake     `json:"wakes,omitempty"`
-	Notices []Notice   `json:"notices,omitempty"`
-	Alert   *ChatAlert `json:"alert,omitempty"`
-	Watch   Watch      `json:"watch,omitzero"`
+	Wakes    []Wake        `json:"wakes,omitempty"`
+	Messages []ChatMessage `json:"messages,omitempty"`
+	Watch    Watch         `json:"watch,omitzero"`
 	// Held is the agents whose budget refuses their routines and heartbeats.
 	Held []string `json:"held,omitempty"`
 }
@@ -46,8 +68,6 @@ type Wake struct {
 	Agent        string `json:"agent"`
 	Conversation string `json:"conversation"`
 	Message      string `json:"message"`
-	// NewWork says that the turn's reply is the answer to a COMMAND or a hand-off; see [Event.Answer].
-	NewWork bool `json:"newWork,omitempty"`
 	// Audience is where the plugin sends the answer. With none, only the daemon gets it.
 	Audience *Audience `json:"audience,omitempty"`
 	// MayBeGiven says that the audience may have had the result, so an answer that says so need not be sent.
@@ -70,18 +90,32 @@ type WakeStanding struct {
 	Dropped bool `json:"dropped"`
 }
 
-// Notice is a message of Kept's own for one chat, with a line for each of IDs.
-type Notice struct {
+// ChatMessage orders the plugin to put words in a chat. It comes again until each of its IDs has a [Delivery].
+type ChatMessage struct {
+	// IDs names its parts. Notices about three commitments, for one chat, are one message with three ids.
 	IDs      []string `json:"ids"`
-	Agent    string   `json:"agent"`
+	Agent    string   `json:"agent,omitempty"`
 	Audience Audience `json:"audience"`
 	Text     string   `json:"text"`
 }
 
-// ChatAlert is a message for the owner's direct chat.
-type ChatAlert struct {
-	ID   string `json:"id"`
-	Text string `json:"text"`
+// Delivery acknowledges one part of a [ChatMessage]. To receive it twice changes nothing.
+type Delivery struct {
+	ID      string `json:"id"`
+	Arrived bool   `json:"arrived"`
+}
+
+// MaxDeliveries is how many acknowledgements a [Ping] repeats.
+const MaxDeliveries = 20
+
+// Deliveries returns the acknowledgements among a batch's events.
+func (b *Batch) Deliveries() (deliveries []Delivery) {
+	for i := range b.Events {
+		if e := &b.Events[i]; e.Kind == NoticeSent {
+			deliveries = append(deliveries, Delivery{ID: e.Notice, Arrived: e.Outcome == OK})
+		}
+	}
+	return deliveries
 }
 
 // ChatCommand is /kept as an authorized sender typed it.

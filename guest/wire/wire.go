@@ -2,14 +2,12 @@
 //
 // Nothing here can carry a prompt, a tool's arguments or its output to disk: an [Event] holds names, ids,
 // sizes, outcomes and digests. Its only texts are spoken promises, challenged claims, a wake-up's answer, a job's name and
-// the address of a chat. Fields are only ever added, because a spool written by an older plugin must still arrive.
+// the address of a chat. An event's fields are only ever added, because a spool that an earlier release wrote must still arrive.
 package wire
 
-// Protocol numbers what the two sides expect of each other. A plugin that states none speaks 1. A daemon
-// serves every older plugin, and a plugin keeps its events until its daemon is at least as new.
-//
-// In 2 the plugin reports audiences, endings and jobs, and itself sends a wake-up's answer and Kept's notices.
-const Protocol = 2
+// Protocol numbers what the two sides expect of each other. They ship together, and work only with the same number.
+// Until they have it, the daemon refuses the plugin's batches and pings, and events wait in the spool.
+const Protocol = 3
 
 // The plugin's routes. Each is a POST of JSON with the agent's token.
 const (

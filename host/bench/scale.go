@@ -114,7 +114,7 @@ func (d *daemon) backed() int {
 }
 
 func batch(gateway, n, turns int) wire.Batch {
-	b := wire.Batch{Gateway: fmt.Sprintf("%032x", gateway), Boot: "5f0c1c2e-7d7b-4b6e-9d55-0d6a3c1f8e21", SentAt: time.Now().UnixMilli()}
+	b := wire.Batch{Protocol: wire.Protocol, Gateway: fmt.Sprintf("%032x", gateway), Boot: "5f0c1c2e-7d7b-4b6e-9d55-0d6a3c1f8e21", SentAt: time.Now().UnixMilli()}
 	digest := func(of string) map[string]wire.Digest {
 		return map[string]wire.Digest{of: {MAC: rand.Text() + "000000", Size: 120}}
 	}

@@ -10,7 +10,7 @@ import (
 // wear compares a daemon that has been at work with a fresh one that owes the same.
 func wear(t testbed.T) {
 	const closed, pings = 30_000, 90_000
-	const ping = `{"gateway":"g","boot":"b","agents":["main"],"protocol":2,"held":["main"]}` // which is answered at once
+	const ping = `{"gateway":"g","boot":"b","agents":["main"],"protocol":3,"held":["main"]}` // which is answered at once
 	fresh, worn := startDaemon(t), startDaemon(t)
 	for _, d := range []*daemon{fresh, worn} {
 		d.promise(`{"agentId":"main","task":"send the invoice","deadline":"48h"}`)

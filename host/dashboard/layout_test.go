@@ -29,7 +29,7 @@ const (
 func (s *site) record(thousands int) {
 	var seq uint64
 	for thousand := range thousands {
-		batch := wire.Batch{Gateway: "a1b2c3d4e5f60718", Boot: "boot", SentAt: time.Now().UnixMilli()}
+		batch := wire.Batch{Protocol: wire.Protocol, Gateway: "a1b2c3d4e5f60718", Boot: "boot", SentAt: time.Now().UnixMilli()}
 		add := func(e wire.Event) {
 			seq++
 			e.Seq = seq

@@ -128,7 +128,7 @@ func (l *load) agent(ctx context.Context, name string, dice *rand.Rand) {
 // gateway sends each batch until it is acknowledged, as the plugin does.
 func (l *load) gateway(ctx context.Context, name string, dice *rand.Rand) {
 	for seq := uint64(0); ctx.Err() == nil; {
-		batch := wire.Batch{Gateway: name, Boot: "boot"}
+		batch := wire.Batch{Protocol: wire.Protocol, Gateway: name, Boot: "boot"}
 		for n := dice.IntN(8); n >= 0; n-- {
 			seq++
 			// A goodbye tells the watchdog not to wait for this gateway after each start.

@@ -55,7 +55,7 @@ func list(item string, n int) string {
 }
 
 func batchOf(events string) string {
-	return `{"gateway":"g","boot":"b","events":` + events + `}`
+	return `{"gateway":"g","boot":"b","protocol":3,"events":` + events + `}`
 }
 
 func toolCall(arguments string) string {

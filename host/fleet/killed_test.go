@@ -70,7 +70,7 @@ func pollBoth(t *testing.T, f *fleet, token string) func() map[string]int {
 		polling.Go(func() {
 			for ; ctx.Err() == nil; time.Sleep(20 * time.Millisecond) {
 				var orders wire.Orders
-				_ = post(ctx, d.URL+wire.PollPath, token, wire.Ping{Gateway: "polling", Boot: "1", Agents: []string{"main"}}, &orders)
+				_ = post(ctx, d.URL+wire.PollPath, token, wire.Ping{Protocol: wire.Protocol, Gateway: "polling", Boot: "1", Agents: []string{"main"}}, &orders)
 				mu.Lock()
 				for _, wake := range orders.Wakes {
 					given[wake.ID]++

@@ -91,7 +91,7 @@ func (l *load) agent(ctx context.Context, at int, deadline string, keeps bool) {
 
 // gateway sends each batch until it is acknowledged, as the plugin does.
 func (l *load) gateway(ctx, retrying context.Context, at int) {
-	batch := wire.Batch{Gateway: uuid.NewString(), Boot: uuid.NewString()}
+	batch := wire.Batch{Protocol: wire.Protocol, Gateway: uuid.NewString(), Boot: uuid.NewString()}
 	for ack := (wire.Ack{}); ctx.Err() == nil; {
 		batch.Events = turn(ack.Through, 1)
 		for acknowledged := false; !acknowledged && retrying.Err() == nil; {

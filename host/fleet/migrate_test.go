@@ -22,7 +22,7 @@ func TestMigration(t *testing.T) {
 	kept := office.Call(t, "casehub_commit", object{"agentId": "main", "task": task})["commitmentId"].(string)
 	office.Call(t, "casehub_done", object{"agentId": "main"})
 	owed := office.Call(t, "casehub_commit", object{"agentId": "main", "task": "post the letter"})["commitmentId"].(string)
-	batch := wire.Batch{Gateway: "g", Boot: "b", Events: turn(0, 500)} // more than the copy sends at once
+	batch := wire.Batch{Protocol: wire.Protocol, Gateway: "g", Boot: "b", Events: turn(0, 500)} // more than the copy sends at once
 	testbed.Check(t, post(t.Context(), d.URL+wire.BatchPath, token, batch, &wire.Ack{}))
 	receipt, backup, export := filepath.Join(t.TempDir(), "receipt"), filepath.Join(t.TempDir(), "backup"), d.Run(t, "export")
 	testbed.Check(t, os.WriteFile(receipt, []byte(d.Run(t, "receipt", kept)), 0o600))

@@ -31,7 +31,7 @@ func promiser(b *testing.B, url, token string) func() (int, error) {
 
 // reporter sends a five-tool turn, twelve events, as one batch.
 func reporter(b *testing.B, url, token string) func() (int, error) {
-	batch, ack := wire.Batch{Gateway: uuid.NewString(), Boot: uuid.NewString()}, wire.Ack{}
+	batch, ack := wire.Batch{Protocol: wire.Protocol, Gateway: uuid.NewString(), Boot: uuid.NewString()}, wire.Ack{}
 	return func() (int, error) {
 		batch.Events = turn(ack.Through, 5)
 		return len(batch.Events), post(b.Context(), url+wire.BatchPath, token, batch, &ack)
@@ -84,7 +84,7 @@ func crowd(b *testing.B, f *fleet, token string) (disperse func()) {
 	boot := uuid.NewString()
 	for n := range gateways {
 		go func() {
-			ping := wire.Ping{Gateway: fmt.Sprint(n), Boot: boot, Agents: []string{"main"}}
+			ping := wire.Ping{Protocol: wire.Protocol, Gateway: fmt.Sprint(n), Boot: boot, Agents: []string{"main"}}
 			for err := error(nil); err == nil; {
 				err = post(ctx, f.daemons[n%len(f.daemons)].URL+wire.PollPath, token, ping, &wire.Orders{})
 			}

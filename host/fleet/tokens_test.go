@@ -59,7 +59,7 @@ func twoGateways(t *testing.T, a, b *testbed.Daemon) {
 		for i := range events {
 			events[i].Turn = item
 		}
-		testbed.Check(t, post(t.Context(), b.URL+wire.BatchPath, labToken, wire.Batch{Gateway: "g", Boot: "b", Events: events}, &wire.Ack{}))
+		testbed.Check(t, post(t.Context(), b.URL+wire.BatchPath, labToken, wire.Batch{Protocol: wire.Protocol, Gateway: "g", Boot: "b", Events: events}, &wire.Ack{}))
 		c := a.Commitment(t, item)
 		equal(t, "the work item", c.Obligor+" "+c.State, "main@office OPEN")
 	})
@@ -73,7 +73,7 @@ func twoGateways(t *testing.T, a, b *testbed.Daemon) {
 			"GET /openclaw/plugin/commitments/main@office":     ``,
 			"GET /channel-context/main@office":                 ``,
 			"POST " + wire.ContextPath:                         `{"agent":"main@office"}`,
-			"POST " + wire.BatchPath:                           `{"gateway":"g","boot":"b","events":[{"seq":1,"kind":"session.started","agent":"main@office"}]}`,
+			"POST " + wire.BatchPath:                           `{"gateway":"g","boot":"b","protocol":3,"events":[{"seq":1,"kind":"session.started","agent":"main@office"}]}`,
 			"GET /v1/commitments":                              ``,
 			"POST /v1/tokens":                                  `{"name":"mine"}`,
 		} {
@@ -88,7 +88,7 @@ func twoGateways(t *testing.T, a, b *testbed.Daemon) {
 		office.Call(t, "casehub_delegate", object{"agentId": "main", "commitmentId": id, "reason": "you have the card", "toAgent": "main@lab"})
 		var orders wire.Orders
 		testbed.Wait(t, "lab's wake-up", func() bool {
-			testbed.Check(t, post(t.Context(), b.URL+wire.PollPath, labToken, wire.Ping{Gateway: "g", Boot: "b", Agents: []string{"main"}}, &orders))
+			testbed.Check(t, post(t.Context(), b.URL+wire.PollPath, labToken, wire.Ping{Protocol: wire.Protocol, Gateway: "g", Boot: "b", Agents: []string{"main"}}, &orders))
 			return orders.Wakes != nil
 		})
 		equal(t, "who is woken", orders.Wakes[0].Agent, "main")
@@ -100,7 +100,7 @@ func twoGateways(t *testing.T, a, b *testbed.Daemon) {
 		lab.Call(t, "casehub_commit", object{"agentId": "main", "task": "feed the mice"})
 		held := make(chan error, 1)
 		go func() {
-			held <- post(t.Context(), b.URL+wire.PollPath, labToken, wire.Ping{Gateway: "g", Boot: "b", Version: "held", Agents: []string{"main"}}, &wire.Orders{})
+			held <- post(t.Context(), b.URL+wire.PollPath, labToken, wire.Ping{Protocol: wire.Protocol, Gateway: "g", Boot: "b", Version: "held", Agents: []string{"main"}}, &wire.Orders{})
 		}()
 		testbed.Wait(t, "the poll to be held", func() bool { return strings.Contains(a.Run(t, "status"), "held") })
 		a.Run(t, "token", "revoke", "LAB")

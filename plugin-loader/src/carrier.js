@@ -6,6 +6,7 @@ import { within } from "./within.js";
 /** @import { Guest } from "./guest.js" */
 /** @import { Lists } from "./lists.js" */
 /** @import { Poll } from "./orders.js" */
+/** @import { Outbox } from "./outbox.js" */
 /** @import { Queue } from "./queue.js" */
 /** @import { Thread } from "./thread.js" */
 /** @import { Announcement, Answer, HookResult, Payload, Read } from "./types.js" */
@@ -36,6 +37,7 @@ const CAN_WAIT = {
  * @property {(hook: string, missing: string) => void} skip
  * @property {(hook: string, payload: Payload) => Promise<unknown>} hook
  * @property {Poll} poll
+ * @property {Outbox} outbox
  * @property {Lists} lists
  * @property {(read: Read) => Promise<void>} read
  */
@@ -66,7 +68,7 @@ export async function carry(parts, hook, payload, deadline) {
   const announcement = answer.announce && withArguments(answer.announce, payload.event);
   if (announcement) await within(deadline - performance.now(), thread.ask("announce", announcement));
   followUp(parts, answer);
-  if (answer.send) parts.poll.sendAnswer({ ...answer.send, text: answer.send.text || unreadReply(payload.event) });
+  if (answer.send) parts.outbox.send({ ...answer.send, text: answer.send.text || unreadReply(payload.event) });
   if (answer.result?.requireApproval) {
     const onResolution = (/** @type {string} */ decision) => parts.hook("approval", decided(payload, decision));
     return { requireApproval: { ...answer.result.requireApproval, onResolution } };

@@ -5,6 +5,7 @@ import { carry, carryLater } from "./carrier.js";
 import { Guest } from "./guest.js";
 import { Lists } from "./lists.js";
 import { Poll } from "./orders.js";
+import { Outbox } from "./outbox.js";
 import { Queue } from "./queue.js";
 import { askReader } from "./reader.js";
 import { captureRow } from "./skeleton.js";
@@ -38,12 +39,14 @@ export class Runtime {
     recall: () => readMemory(this.#settings.ledgerRoot, this.#warn),
   }));
   #lists = new Lists(this.hook.bind(this), this.#warn);
-  #poll = new Poll(this.#thread, this.#guest, this.#lists, this.hook.bind(this), this.#warn);
+  #outbox = new Outbox(this.hook.bind(this), this.#warn);
+  #poll = new Poll(this.#thread, this.#guest, this.#lists, this.#outbox, this.hook.bind(this), this.#warn);
   #parts = {
     guest: this.#guest,
     queue: this.#queue,
     thread: this.#thread,
     poll: this.#poll,
+    outbox: this.#outbox,
     lists: this.#lists,
     read: (/** @type {Read} */ read) => askReader(this.#service?.gateway, read, this.hook.bind(this), this.#warn),
     skip: this.#skip.bind(this),
@@ -84,6 +87,7 @@ export class Runtime {
       ]);
       if (!records) return;
       this.#lists.start(gateway);
+      this.#outbox.gateway = gateway;
       this.#poll.run(gateway, pings.signal);
     });
   }
@@ -167,7 +171,7 @@ export class Runtime {
     if (!this.#service) return;
     this.#service.pings.abort();
     this.#lists.stop();
-    await this.#poll.drain();
+    await this.#outbox.drain();
     await this.#guest.idle();
     if (this.#settings.mode === "record") this.#queue.mark("gateway.stopped");
     await this.#thread.stop();

@@ -85,19 +85,19 @@ export interface Wake {
   audience?: Audience;
 }
 
-export interface Notice {
-  ids: string[];
-  agent: string;
+/** Words for a chat. The daemon names its messages by ids, and the guest its own by the run that they follow. */
+export interface ChatMessage {
+  agent?: string;
   audience: Audience;
   text: string;
+  ids?: string[];
+  sessionKey?: string;
+  runId?: string;
 }
 
-export interface Send {
-  agent: string;
-  audience: Audience;
-  text: string;
-  sessionKey: string;
-  runId: string;
+export interface Delivery {
+  id: string;
+  arrived: boolean;
 }
 
 export interface Announcement {
@@ -122,7 +122,7 @@ export interface Answer {
   read?: Read;
   run?: { sessionKey: string; idempotencyKey: string };
   busy?: boolean;
-  send?: Send;
+  send?: ChatMessage;
   command?: { args: string; owner?: boolean };
   remember?: Memory;
   look?: Look;
@@ -177,8 +177,7 @@ export interface Item {
 
 export interface Orders {
   wakes?: Wake[];
-  notices?: Notice[];
-  alert?: { id: string; text: string };
+  messages?: ChatMessage[];
   watch?: Watch;
   held?: string[];
 }

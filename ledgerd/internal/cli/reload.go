@@ -22,7 +22,7 @@ const (
 func (a *app) reloadPlugin(gateway openclaw.CLI) error {
 	began := time.Now()
 	return a.reloadUntil(gateway, true, func(p report.Producer) bool {
-		return p.State == "connected" && p.LastContact.After(began) && !p.LoadedByRequest
+		return p.State == "connected" && p.LastContact.After(began) && !p.LoadedByRequest && !p.Mismatched
 	})
 }
 

@@ -24,7 +24,7 @@ func FuzzBatch(f *testing.F) {
 		`{"seq":1,"kind":"notice.sent","notice":"/-1"},{"seq":2,"kind":"turn.completed",` + turn + `,"morePromises":[{}]}`,
 		`{"seq":1,"kind":"reply.delivered","outcome":"failed",` + turn + `},{"seq":2,"kind":"action.gated","agent":"queue:x"}`,
 	} {
-		f.Add([]byte(`{"gateway":"g","boot":"b","sentAt":1,"events":[` + events + `],"announcements":[{` + turn + `,"tool":"casehub_done","args":"{}"}]}`))
+		f.Add([]byte(`{"gateway":"g","boot":"b","protocol":3,"sentAt":1,"events":[` + events + `],"announcements":[{` + turn + `,"tool":"casehub_done","args":"{}"}]}`))
 	}
 	f.Fuzz(func(t *testing.T, raw []byte) {
 		var batch, again wire.Batch

@@ -171,9 +171,9 @@ func (w *world) deliver(agent, channel, id, output string) error {
 func (w *world) playGateway(c command) {
 	verb, subject := c.words[0], c.words[1]
 	switch {
-	case verb == "gateway" && subject == "start": // AGENTS [skew= reader=yes excerpts=yes owner=no], the last for one with no owner's chat
+	case verb == "gateway" && subject == "start": // AGENTS [skew= reader=yes excerpts=yes owner=no lacks=CAPABILITIES]
 		w.reader, w.excerpts = c.args["reader"] != "", c.args["excerpts"] != ""
-		w.bootGateway(strings.Split(c.words[2], ","), w.duration(c.args["skew"]), c.args["owner"] != "no")
+		w.bootGateway(strings.Split(c.words[2], ","), c.args)
 	case w.gateway == nil:
 	case verb == "reader" && w.gateway.reading == nil:
 		w.say("the reader was not asked")
@@ -185,6 +185,8 @@ func (w *world) playGateway(c command) {
 		w.gateway.changeSchedule(subject, c.words[2], c.args)
 	case verb == "task":
 		w.gateway.endTask(subject, c.words[2], c.args["says"])
+	case verb == "gateway" && subject == "speaks": // older, newer or same: its plugin's protocol
+		w.gateway.speak(c.words[2])
 	case verb == "gateway" && subject == "reload": // the plugin says goodbye, and goes on in the same boot
 		w.gateway.send(wire.Batch{Events: []wire.Event{{Kind: wire.GatewayStopped}}})
 		w.gateway.lastPing = time.Time{}

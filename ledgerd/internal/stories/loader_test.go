@@ -11,8 +11,10 @@ import (
 	"kept/guest/hooks"
 	"kept/guest/wire"
 	"kept/host"
+	"kept/ledgerd/internal/core/refusal"
 	"kept/ledgerd/internal/core/roster"
 	"kept/ledgerd/internal/core/writer"
+	"kept/ledgerd/internal/gateway/outbox"
 	"kept/ledgerd/internal/gateway/recorder"
 	"kept/ledgerd/internal/serve/report"
 	"kept/ledgerd/internal/stories/ledgertest"
@@ -46,11 +48,20 @@ type loader struct {
 	deaf, frozen           bool // its scheduler's hooks are lost; it does nothing at all
 	holds                  bool // some budget does
 	holding                []string
+
+	capabilities []wire.Capability
+	protocol     int
+	spool        []wire.Event // what the daemon has refused
 }
 
-func (w *world) bootGateway(agents []string, skew time.Duration, ownerChat bool) {
+// bootGateway takes the arguments skew, owner and lacks, which is a list of capabilities.
+func (w *world) bootGateway(agents []string, args map[string]string) {
 	w.boots++
-	l := &loader{world: w, guest: hooks.New(), agents: agents, boot: fmt.Sprint("boot", w.boots), ownerChat: ownerChat}
+	l := &loader{world: w, guest: hooks.New(), agents: agents, boot: fmt.Sprint("boot", w.boots), ownerChat: args["owner"] != "no"}
+	l.protocol, l.capabilities = wire.Protocol, slices.DeleteFunc(slices.Clone(wire.AllCapabilities), func(c wire.Capability) bool {
+		return slices.Contains(strings.Split(args["lacks"], ","), string(c))
+	})
+	skew := w.duration(args["skew"])
 	l.clockError, l.skew, l.tasks = skew, skew, map[string]*task{}
 	const settings = `{"gateway": "gw", "conversationAccess": true, "reader": %v, "readsPerDay": 6, "excerpts": %v}`
 	manifest, err := l.guest.Configure(fmt.Appendf(nil, settings, w.reader, w.excerpts))
@@ -68,15 +79,36 @@ func (l *loader) send(batch wire.Batch) {
 	if batch.Events == nil && batch.Announcements == nil {
 		return
 	}
-	batch.Gateway, batch.Boot, batch.Protocol = "gw", l.boot, wire.Protocol
+	batch.Gateway, batch.Boot, batch.Protocol = "gw", l.boot, l.protocol
 	batch.SentAt = l.Now().Add(l.clockError).UnixMilli()
 	for i := range batch.Events {
 		l.sent++
 		batch.Events[i].Seq, batch.Events[i].At = l.sent, batch.SentAt
 	}
+	batch.Events, l.spool = append(l.spool, batch.Events...), nil
+	if l.protocol != wire.Protocol {
+		if err := l.Take(&batch); err == nil || refusal.From(err).Code != refusal.ProtocolMismatch {
+			l.t.Fatalf("a batch in protocol %d was answered with %v", l.protocol, err)
+		}
+		l.spool = batch.Events
+		return
+	}
 	for range 2 { // every batch is sent twice, as after a lost answer
+		ledgertest.Must(l.t, l.chats().Acknowledge(l.t.Context(), roster.Producer{Ping: wire.Ping{Gateway: "gw"}}, batch.Deliveries()))
 		ledgertest.Must(l.t, l.Take(&batch))
 	}
+}
+
+// speak changes the plugin's protocol to an older one, a newer one or the same as the daemon's, and sends its spool.
+func (l *loader) speak(which string) {
+	l.protocol, l.lastPing = wire.Protocol+map[string]int{"older": -1, "newer": 1}[which], time.Time{}
+	if l.spool != nil {
+		l.send(wire.Batch{Events: []wire.Event{}})
+	}
+}
+
+func (l *loader) chats() outbox.Outbox {
+	return outbox.Outbox{Writer: l.Writer, Alerts: l.outbox}
 }
 
 // hook gives the guest a hook, with the answer to its query if it has one, and records its events.
@@ -142,10 +174,11 @@ func (l *loader) deliver(to wire.Audience, text string, about []string) bool {
 
 func (l *loader) ping() roster.Producer {
 	ping := wire.Ping{
-		Gateway: "gw", Boot: l.boot, Agents: l.agents, Version: "test", Protocol: wire.Protocol,
+		Gateway: "gw", Boot: l.boot, Agents: l.agents, Version: "test", Protocol: l.protocol, Capabilities: l.capabilities, Backlog: len(l.spool),
 		ConversationAccess: true, OwnerChat: l.ownerChat, Holding: slices.Clone(l.holding),
 	}
-	if l.Now().Sub(l.lastPing).Abs() < 20*time.Second && slices.Equal(l.pinged, l.holding) {
+	saidAll := !l.lastPing.IsZero() && !slices.Contains(l.capabilities, wire.Pings)
+	if saidAll || l.Now().Sub(l.lastPing).Abs() < 20*time.Second && slices.Equal(l.pinged, l.holding) {
 		return roster.Producer{Ping: ping}
 	}
 	l.lastPing, l.pinged = l.Now(), l.holding
@@ -157,6 +190,9 @@ func (l *loader) ping() roster.Producer {
 // poll takes the daemon's orders, and reports whether there were any.
 func (l *loader) poll() bool {
 	gateway := l.ping()
+	if recorder.CheckProtocol(l.protocol) != nil {
+		return false
+	}
 	var held []any
 	l.Look(l.t, func(s writer.Snapshot) {
 		for _, agent := range recorder.Held(s, gateway) {
@@ -174,7 +210,7 @@ func (l *loader) poll() bool {
 		l.wakes[wake.ID], l.holding = wake, append(l.holding, wake.ID)
 		l.say("WAKE %s: %s in %s", wake.ID, wake.Agent, wake.Conversation)
 	}
-	notices, err := watchdog.Notices(l.t.Context(), l.Writer, gateway)
+	notices, err := l.chats().NextNotices(l.t.Context(), gateway) // alerts are read on the operator's phone
 	ledgertest.Must(l.t, err)
 	for _, n := range notices {
 		var about []string

@@ -51,7 +51,7 @@ func TestAStoreThatFailsSetsNoEventAside(t *testing.T) {
 	go w.Run(t.Context())
 	turn := uuid.NewString()
 	send := func() error {
-		batch := wire.Batch{Gateway: "g", Boot: "b", Events: []wire.Event{{Seq: 1, Kind: wire.TurnStarted, Agent: "main", Turn: turn}}}
+		batch := wire.Batch{Protocol: wire.Protocol, Gateway: "g", Boot: "b", Events: []wire.Event{{Seq: 1, Kind: wire.TurnStarted, Agent: "main", Turn: turn}}}
 		_, err := recorder.Recorder{Writer: w}.Take(t.Context(), "", &batch)
 		return err
 	}

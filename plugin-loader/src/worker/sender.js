@@ -6,7 +6,7 @@ import { GATEWAY_ID, renew } from "../state.js";
 /** @import { Spool } from "./spool.js" */
 
 /** guest/wire.Protocol. */
-export const PROTOCOL = 2;
+export const PROTOCOL = 3;
 
 /** Events wait this long for company, since each batch costs the daemon one sync. */
 const LINGER_MS = 25;
@@ -22,7 +22,7 @@ export class Sender {
   /** @type {((sent: boolean) => void)[]} */
   #waiting = [];
   #sending = false;
-  /** @type {object | undefined} the address at which the daemon said that it is new enough */
+  /** @type {object | undefined} the address at which the daemon said that it has this protocol */
   #agreedAt;
   /** @type {NodeJS.Timeout | undefined} */
   #timer;
@@ -96,14 +96,14 @@ export class Sender {
     if (this.#spool.length > 0) this.#later(sent ? LINGER_MS : RETRY_MS);
   }
 
-  /** An older daemon would take the events and drop what it does not know, so they wait for its upgrade. */
+  /** Greets the daemon before it is sent any event, since one with another protocol might take an event and misread it. */
   async #agree() {
     if (this.#agreedAt && this.#agreedAt === this.#daemon.address) return true;
     const { gateway, boot } = this.#data;
     const { body } = await this.#daemon.post("/v1/plugin/batch", JSON.stringify({ gateway, boot, protocol: PROTOCOL, events: [] }));
     if (!body || !("through" in body)) return false;
-    if (!("protocol" in body) || Number(body.protocol) < PROTOCOL) {
-      this.#warn("protocol", "the daemon is older than this plugin. Events wait in the spool until it is upgraded.");
+    if (!("protocol" in body) || body.protocol !== PROTOCOL) {
+      this.#warn("protocol", "the daemon speaks another protocol than this plugin. Events wait in the spool until the older one is upgraded.");
       return false;
     }
     if ("cloned" in body) this.#takeOwnId();

@@ -7,6 +7,7 @@ import (
 	"testing"
 	"time"
 
+	"kept/guest/wire"
 	"kept/ledgerd/internal/gateway/openclaw"
 	"kept/ledgerd/internal/serve/report"
 	"kept/ledgerd/internal/watch/alert"
@@ -64,6 +65,10 @@ func TestDiagnose(t *testing.T) {
 		{"tools called without hooks", reports("hooks"), "hooks fail"},
 		{"older daemon", func(f *Facts) { f.Status.Version = "0.9.0" }, "versions warn"},
 		{"older plugin", func(f *Facts) { f.OpenClaw.Version = "0.9.0" }, "versions warn"},
+		{"a plugin with another protocol", reports("protocol"), "versions fail"},
+		{"a host that does not ping", func(f *Facts) {
+			f.Status.Producers[0].State, f.Status.Producers[0].Lacks = "idle", wire.AllCapabilities
+		}, ""},
 		{"disk full", reports("store"), "disk fail"},
 		{"receiver down", func(f *Facts) { f.Receivers[0].LastError = "refused" }, "alerts fail"},
 		{"alerts need the gateway", reports("alerts"), "alerts warn"},

@@ -4,8 +4,10 @@ import (
 	"fmt"
 	"maps"
 	"slices"
+	"strings"
 	"time"
 
+	"kept/guest/wire"
 	"kept/ledgerd/internal/gateway/openclaw"
 	"kept/ledgerd/internal/serve/report"
 	"kept/ledgerd/internal/text/display"
@@ -76,14 +78,33 @@ func (f Facts) mcpEntry() []Finding {
 }
 
 func (f Facts) gateways() []Finding {
-	i := slices.IndexFunc(f.Status.Producers, func(p report.Producer) bool { return p.State == "connected" })
+	i := slices.IndexFunc(f.Status.Producers, func(p report.Producer) bool { return p.State == "connected" || p.State == "idle" })
 	if i < 0 {
 		return []Finding{{"gateway", Fail, "no gateway has the plugin loaded and reaches this daemon",
 			"start it, or run openclaw gateway restart, and look for [kept] in its output"}}
 	}
 	p := f.Status.Producers[i]
 	return slices.Concat(fine("gateway", "OpenClaw %s was heard from %s", p.OpenClaw, display.Relative(p.LastContact, f.Status.Now)),
-		f.reported("gateway", "gateway", Warn), f.reported("channels", "channels", Fail))
+		f.reported("gateway", "gateway", Warn), f.reported("channels", "channels", Fail), f.capabilities())
+}
+
+// consequences says what it means for a person that a host lacks a capability.
+var consequences = map[wire.Capability]string{
+	wire.Pings: "is never called silent", wire.Boots: "leaves no gap when it is killed", wire.Wakes: "cannot be woken",
+	wire.Chats: "is sent no notices", wire.Main: "is not woken for new work",
+}
+
+func (f Facts) capabilities() (findings []Finding) {
+	for _, p := range f.Status.Producers {
+		var limits []string
+		for _, c := range p.Lacks {
+			limits = append(limits, consequences[c])
+		}
+		if limits != nil {
+			findings = append(findings, fine("gateway", "by its own account, %s %s", display.ShortID(p.Gateway), strings.Join(limits, ", "))...)
+		}
+	}
+	return findings
 }
 
 func (f Facts) hooks() []Finding {
@@ -106,7 +127,7 @@ func (f Facts) hooks() []Finding {
 }
 
 func (f Facts) versions() []Finding {
-	faults := f.reported("version", "versions", Warn)
+	faults := slices.Concat(f.reported("protocol", "versions", Fail), f.reported("version", "versions", Warn))
 	differs := func(part, version string) {
 		if version != f.Version {
 			faults = append(faults, Finding{"versions", Warn, fmt.Sprintf("%s is %s, and this ledgerd %s", part, version, f.Version),

@@ -32,6 +32,11 @@ func (a Audience) Known() bool {
 // OwnersChat is the owner's direct chat, whose address only the plugin knows.
 var OwnersChat = wire.Audience{Owner: true, Direct: true}
 
+// SameChat reports whether two addresses, either of which may be [OwnersChat], are one chat.
+func SameChat(a, b wire.Audience) bool {
+	return a.Same(b) || a == OwnersChat && b == OwnersChat
+}
+
 // Address is where words for them are sent.
 func (a Audience) Address() wire.Audience {
 	if a.Known() {

@@ -32,13 +32,14 @@ const (
 
 // The codes that only routes give.
 const (
-	Unauthenticated Code = "UNAUTHENTICATED"
-	Forbidden       Code = "FORBIDDEN"
-	NoSuchRoute     Code = "NOT_FOUND"
-	TooLarge        Code = "REQUEST_TOO_LARGE"
-	TooSlow         Code = "REQUEST_TIMEOUT"
-	GateNotFound    Code = "GATE_NOT_FOUND"
-	GateDecided     Code = "GATE_ALREADY_DECIDED"
+	Unauthenticated  Code = "UNAUTHENTICATED"
+	Forbidden        Code = "FORBIDDEN"
+	NoSuchRoute      Code = "NOT_FOUND"
+	TooLarge         Code = "REQUEST_TOO_LARGE"
+	TooSlow          Code = "REQUEST_TIMEOUT"
+	GateNotFound     Code = "GATE_NOT_FOUND"
+	GateDecided      Code = "GATE_ALREADY_DECIDED"
+	ProtocolMismatch Code = "PROTOCOL_MISMATCH"
 )
 
 // Error says what was wrong and what to do.
@@ -76,7 +77,7 @@ func (c Code) Status() int {
 		return http.StatusForbidden
 	case NotFound, CommandNotFound, AgentNotFound, QueueNotFound, PlanNotFound, GateNotFound, NoSuchRoute:
 		return http.StatusNotFound
-	case Ambiguous, AlreadyClosed, GateDecided:
+	case Ambiguous, AlreadyClosed, GateDecided, ProtocolMismatch:
 		return http.StatusConflict
 	case TooLarge:
 		return http.StatusRequestEntityTooLarge

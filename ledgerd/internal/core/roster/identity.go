@@ -5,6 +5,7 @@ import (
 	"strings"
 	"time"
 
+	"kept/guest/wire"
 	"kept/ledgerd/internal/core/view"
 	"kept/ledgerd/internal/ledger/store"
 )
@@ -17,6 +18,11 @@ func Serves(s view.State, p Producer, pinned string) bool {
 	}
 	_, site, _ := strings.Cut(pinned, "@")
 	return site == p.Site && s.Tx.Raw(store.Producers, store.Key(pinned)) == nil
+}
+
+// Runs reports whether p is the gateway for an agent's work, which may be pinned to a gateway.
+func Runs(s view.State, p Producer, agent, pinned string) bool {
+	return pinned == p.Gateway || slices.Contains(p.Agents, agent) && Serves(s, p, pinned)
 }
 
 // Forget drops a gateway. It comes back if it reports again.
@@ -60,7 +66,7 @@ func Predecessor(s view.State, p Producer) (old Producer, found bool) {
 // It returns that boot, or "".
 func CallRoll(s view.State, gateway, boot string, now time.Time) string {
 	p := Gateway(s, gateway)
-	if p.Boot == "" || p.Boot == boot || !p.Connected(now) || p.Restored {
+	if p.Boot == "" || p.Boot == boot || !p.Connected(now) || p.Restored || !p.Can(wire.Pings) {
 		return ""
 	}
 	p.Called = true

@@ -26,6 +26,10 @@ type Producer struct {
 	// Restored says that it is known only from a backup, and Called that it is asked to ping at once.
 	Restored bool `json:"restored,omitempty"`
 	Called   bool `json:"called,omitempty"`
+	// ClocksStopped lasts from a ping in another protocol until the events that waited meanwhile have arrived, which
+	// was at ClocksResumed. In between the daemon cannot know what the gateway's agents have done.
+	ClocksStopped bool      `json:"clocksStopped,omitempty"`
+	ClocksResumed time.Time `json:"clocksResumed,omitzero"`
 	// Unread has a bit for each of its latest 32 replies to a person, which is set if grammar could not read it.
 	Unread  uint32 `json:"unread,omitempty"`
 	Replies int    `json:"replies,omitempty"` // how many of those there have been
@@ -123,23 +127,4 @@ func Heard(s view.State, agent string) bool {
 func Gateway(s view.State, name string) (p Producer) {
 	s.Tx.Sound(func() { p, _ = store.Get[Producer](s.Tx, store.Producers, store.Key(name)) })
 	return p
-}
-
-// missedPings is how long a connected gateway may go unheard. It pings every 20 seconds.
-const missedPings = 45 * time.Second
-
-// Connected reports whether the gateway is pinging.
-func (p Producer) Connected(now time.Time) bool {
-	return !p.Goodbye && now.Sub(p.LastContact) <= missedPings
-}
-
-// Addresses reports whether the gateway's plugin can send words to a given chat. That of release 0.1.0 cannot.
-// A gateway that has not pinged yet is taken to be able.
-func (p Producer) Addresses() bool {
-	return p.Protocol >= 2 || p.Boot == ""
-}
-
-// ReachesOperator reports whether the gateway can write to the operator's own chat.
-func (p Producer) ReachesOperator() bool {
-	return p.Protocol >= 2 && p.OwnerChat && p.Site == ""
 }

@@ -17,8 +17,12 @@ import (
 func Open(tx *writer.Tx, e *entry.Entry, arisesFrom string) *commitment.Commitment {
 	kind := commitment.KindOf(e.Origin)
 	e.Commitment = cmp.Or(e.Commitment, uuid.NewString())
+	seat := commitment.Seat{Place: commitment.Place{Agent: e.Obligor}}
+	if e.Obligor == e.Actor { // anybody else is woken in their main conversation
+		seat.Conversation, seat.Gateway = e.Conversation, e.Gateway
+	}
 	// A claim cannot be refused, so past the bound it is put on record and nobody is woken.
-	if kind.Wakes != "" && AgentToWake(tx.Snapshot, e.Obligor) != "" && (!kind.ChecksClaim || HasRoom(tx.Snapshot, e.Obligor)) {
+	if kind.Wakes != "" && CanWake(tx.Snapshot, seat) && (!kind.ChecksClaim || HasRoom(tx.Snapshot, e.Obligor)) {
 		e.WakeFor = kind.Wakes
 	}
 	if kind.Posted {

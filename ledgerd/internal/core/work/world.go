@@ -3,6 +3,7 @@ package work
 import (
 	"slices"
 
+	"kept/guest/wire"
 	"kept/ledgerd/internal/core/audience"
 	"kept/ledgerd/internal/core/commitment"
 	"kept/ledgerd/internal/core/party"
@@ -16,7 +17,7 @@ func world(s writer.Snapshot, c *commitment.Commitment) commitment.World {
 	w := commitment.World{
 		Now: s.Now, TTL: s.Config.TTL, TurnTTL: s.Config.TurnTTL, Grace: s.Config.Grace,
 		Pause:    s.Pause(),
-		Wakeable: func(holder string) bool { return AgentToWake(s, holder) != "" },
+		Wakeable: func(holder string) bool { return CanWake(s, seatOf(c, holder)) },
 		Audience: func() commitment.Audience { return AudienceOf(s, c) },
 		HeldDone: func() *entry.Entry { return s.Entry(s.Gate(c.Gate.ID).Claim) },
 		Running:  func(turn string) bool { return s.Turn(turn).Running(s.Now) },
@@ -36,7 +37,7 @@ func AudienceOf(s writer.Snapshot, c *commitment.Commitment) commitment.Audience
 	a := audience.Of(s.State, c)
 	facts := commitment.Audience{
 		Asked: c.Terms.Requester == party.Operator, Owner: a.Address().Owner, Spoken: a.Spoken, WroteAt: a.WroteAt,
-		Addressable: roster.Gateway(s.State, c.Home().Gateway).Addresses(),
+		Addressable: roster.Gateway(s.State, c.Home().Gateway).Can(wire.Chats),
 	}
 	facts.Waits = a.Known() || facts.Asked || c.Kind().PersonWaits
 	facts.Reachable = facts.Addressable
@@ -62,11 +63,30 @@ func AgentToWake(s writer.Snapshot, holder string) string {
 	return ""
 }
 
+// CanWake reports whether somebody can be woken for the work in a seat. An agent that no host has named yet can.
+func CanWake(s writer.Snapshot, seat commitment.Seat) bool {
+	agent := AgentToWake(s, seat.Agent)
+	if agent == "" {
+		return false
+	}
+	hosts := slices.DeleteFunc(roster.Producers(s.State), func(p roster.Producer) bool { return !roster.Runs(s.State, p, agent, seat.Gateway) })
+	return len(hosts) == 0 || slices.ContainsFunc(hosts, func(p roster.Producer) bool { return p.CanWake(agent, seat.Conversation) })
+}
+
+// seatOf is where holder would be woken for c. One who is only about to get the work has no conversation for it yet.
+func seatOf(c *commitment.Commitment, holder string) commitment.Seat {
+	for _, seat := range []commitment.Seat{c.WakeSeat(), c.Home()} {
+		if seat.Agent == holder {
+			return seat
+		}
+	}
+	return commitment.Seat{Place: commitment.Place{Agent: holder}}
+}
+
 // Tells reports whether a gateway is the one to send c's audience a notice.
 func Tells(s writer.Snapshot, p roster.Producer, c *commitment.Commitment) bool {
 	if !audience.Of(s.State, c).Known() {
 		return p.ReachesOperator()
 	}
-	home := c.Home()
-	return p.Protocol >= 2 && (home.Gateway == p.Gateway || roster.Serves(s.State, p, home.Gateway) && slices.Contains(p.Agents, home.Agent))
+	return p.Can(wire.Chats) && roster.Runs(s.State, p, c.Home().Agent, c.Home().Gateway)
 }

@@ -4,12 +4,11 @@ package recorder
 
 import (
 	"context"
-	"slices"
 	"time"
 
 	"kept/guest/wire"
 	"kept/ledgerd/internal/core/commitment"
-	"kept/ledgerd/internal/core/party"
+	"kept/ledgerd/internal/core/refusal"
 	"kept/ledgerd/internal/core/roster"
 	"kept/ledgerd/internal/core/view"
 	"kept/ledgerd/internal/core/work"
@@ -34,9 +33,25 @@ type Recorder struct {
 	Fingerprint func(tool string, args []byte) string
 }
 
+// Admit returns the full name of the gateway that sent a batch, or why the batch is refused as a whole.
+func Admit(site string, b *wire.Batch) (gateway string, err error) {
+	if gateway, err = gatewayName(b.Gateway, b.Boot, site); err != nil {
+		return "", err
+	}
+	return gateway, CheckProtocol(b.Protocol)
+}
+
+// CheckProtocol refuses any protocol but the daemon's own. The plugins of all releases then leave their events in the spool.
+func CheckProtocol(protocol int) error {
+	if protocol == wire.Protocol {
+		return nil
+	}
+	return refusal.New(refusal.ProtocolMismatch, "the plugin speaks protocol %d and the daemon %d; upgrade the older one", max(protocol, 1), wire.Protocol)
+}
+
 // Take stores a batch from a gateway that holds site's token.
 func (r Recorder) Take(ctx context.Context, site string, b *wire.Batch) (wire.Ack, error) {
-	gateway, err := gatewayName(b.Gateway, b.Boot, site)
+	gateway, err := Admit(site, b)
 	if err != nil {
 		return wire.Ack{}, err
 	}
@@ -87,13 +102,13 @@ func (in *batch) events(events []wire.Event) (through uint64, whole bool) {
 		in.saveProgress(stored)
 	}
 	if taken != nil {
-		in.heard(taken)
+		in.updateRoster(taken)
 	}
 	return stored.through, whole
 }
 
-// heard brings the roster up to date with the events that were just stored.
-func (in *batch) heard(events []*wire.Event) {
+// updateRoster brings the roster up to date with the events that were just stored.
+func (in *batch) updateRoster(events []*wire.Event) {
 	succeed(in.Tx, in.gateway, in.site)
 	roster.Contact(in.State, in.gateway, in.site, in.Now, func(p *roster.Producer) {
 		for _, ev := range events {
@@ -116,8 +131,7 @@ func (in *batch) heard(events []*wire.Event) {
 // take reports whether the transaction had room for all that follows from an event. If not, it comes again.
 func (in *batch) take(ev *wire.Event) bool {
 	switch ev.Kind {
-	case wire.NoticeSent:
-		in.noticeSent(ev)
+	case wire.NoticeSent: // package outbox has taken it
 	case wire.JobChanged, wire.JobsListed:
 		return in.jobEvent(ev)
 	case wire.ReplyRead:
@@ -125,9 +139,7 @@ func (in *batch) take(ev *wire.Event) bool {
 	case wire.JobReported:
 		in.jobReported(ev)
 	case wire.GatewayStarted:
-		in.noteKill(ev)
-		in.Tx.Tx.Sound(func() { in.giveUpReadings(in.Now) })
-		if !in.failEarlierTurns() || !in.loseEarlierJobs() {
+		if roster.Gateway(in.State, in.gateway).Can(wire.Boots) && !in.endEarlierBoot(ev) {
 			return false
 		}
 		in.event(ev)
@@ -135,6 +147,13 @@ func (in *batch) take(ev *wire.Event) bool {
 		in.event(ev)
 	}
 	return true
+}
+
+// endEarlierBoot gives up whatever the boot before this one left running. It reports whether the transaction had room.
+func (in *batch) endEarlierBoot(started *wire.Event) bool {
+	in.noteKill(started)
+	in.Tx.Tx.Sound(func() { in.giveUpReadings(in.Now) })
+	return in.failEarlierTurns() && in.loseEarlierJobs()
 }
 
 // event records an event as the entry of the same name.
@@ -178,57 +197,4 @@ func (in *batch) announce(r Recorder, a wire.Announcement) {
 	if fingerprint := r.Fingerprint(a.Tool, a.Args); fingerprint != "" {
 		announce.Add(in.Tx, in.site, announce.Call{Fingerprint: fingerprint, ID: a.Call, By: by})
 	}
-}
-
-// Ping records that a gateway is alive, and returns it as the roster now has it.
-func Ping(tx *writer.Tx, site string, ping wire.Ping) (roster.Producer, error) {
-	gateway, err := gatewayName(ping.Gateway, ping.Boot, site)
-	if err != nil {
-		return roster.Producer{}, err
-	}
-	var agents []string
-	for _, name := range ping.Agents[:min(len(ping.Agents), maxAgents)] {
-		if agent, err := party.Own(name, site); err == nil {
-			agents = append(agents, agent)
-		}
-	}
-	watching, held := ping.Watching, ping.Held
-	ping.Gateway, ping.Agents, ping.Delivered, ping.Watching, ping.Held = gateway, agents, "", nil, nil
-	ping.Version, ping.OpenClaw = name(ping.Version), name(ping.OpenClaw)
-	ping.Holding = slices.DeleteFunc(ping.Holding, func(id string) bool { return len(id) > maxHeldID })
-	ping.Holding = ping.Holding[:min(len(ping.Holding), maxHeld)]
-	succeed(tx, gateway, site)
-	roster.Contact(tx.State, gateway, site, tx.Now, func(p *roster.Producer) {
-		p.Ping, p.Goodbye, p.Called = ping, false, false
-		if ping.Backlog == 0 { // a backlog may hold the goodbye of the boot before
-			p.Unstopped = ping.Boot
-		}
-	})
-	if ping.Protocol >= 2 && ping.Backlog == 0 { // a backlog may hold their starts
-		dropLostWakes(tx, gateway, ping.Holding)
-	}
-	if ping.Backlog == 0 {
-		in := &batch{Tx: tx, site: site, gateway: gateway, boot: ping.Boot, sentAt: tx.Now.UnixMilli(), protocol: ping.Protocol}
-		tx.Tx.Sound(func() { in.giveUpReadings(tx.Now.Add(-readerTime)) })
-	}
-	if g := tx.Gateway(gateway); g.Silent {
-		tx.Append(&entry.Entry{Kind: entry.GatewayReturned, Actor: party.Watchdog, Gateway: gateway})
-		if g.Missed.Waiting == 0 { // or else the news is that its routines run again
-			tx.Append(&entry.Entry{Kind: entry.AlertRaised, Actor: party.Watchdog, Gateway: gateway, Alert: entry.AlertReturned})
-		}
-	}
-	ping.Watching, ping.Held = watching, held
-	return roster.Producer{Ping: ping, Site: site}, nil
-}
-
-// Held returns those of a gateway's agents that a budget holds, by their ids there.
-func Held(s writer.Snapshot, p roster.Producer) (held []string) {
-	s.Tx.Sound(func() {
-		for _, agent := range work.Held(s) {
-			if slices.Contains(p.Agents, agent) {
-				held = append(held, party.Local(agent))
-			}
-		}
-	})
-	return held
 }

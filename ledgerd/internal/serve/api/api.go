@@ -11,6 +11,7 @@ import (
 	"kept/ledgerd/internal/core/refusal"
 	"kept/ledgerd/internal/core/writer"
 	"kept/ledgerd/internal/daemon/datadir"
+	"kept/ledgerd/internal/gateway/outbox"
 	"kept/ledgerd/internal/ledger"
 	"kept/ledgerd/internal/serve/access"
 	"kept/ledgerd/internal/serve/mcpserver"
@@ -37,6 +38,7 @@ type server struct {
 	Options
 	mux       *http.ServeMux
 	tools     *tool.Toolset
+	messages  outbox.Outbox
 	dashboard *web.Dashboard
 	metrics   *metrics
 	budget    budget
@@ -45,6 +47,7 @@ type server struct {
 // New returns the handler of every route.
 func New(o Options) (http.Handler, error) {
 	s := &server{Options: o, mux: http.NewServeMux(), budget: newBudget(), tools: &tool.Toolset{Writer: o.Writer, Secret: o.Key.Secret}}
+	s.messages = outbox.Outbox{Writer: o.Writer, Alerts: o.Outbox}
 	s.dashboard = web.New(web.Options{Writer: o.Writer, Status: s.status, Receipt: s.sendReceiptTo})
 	s.metrics = newMetrics(s.status)
 	mcp, err := mcpserver.New(s.tools, o.Daemon.Version, o.Writer.Log)

@@ -12,14 +12,14 @@ import (
 
 func (s served) events(gateway string, events ...object) {
 	s.t.Helper()
-	body, _ := json.Marshal(object{"gateway": gateway, "boot": "b", "protocol": 2, "events": append([]object{}, events...)})
+	body, _ := json.Marshal(object{"gateway": gateway, "boot": "b", "protocol": 3, "events": append([]object{}, events...)})
 	s.expect(s.agent, "POST /v1/plugin/batch "+string(body), 200)
 }
 
 // ping has a gateway ping once, with a backlog so that it is not held.
 func (s served) ping(gateway, boot string) {
 	s.t.Helper()
-	const ping = `POST /v1/plugin/poll {"gateway": %q, "boot": %q, "protocol": 2, "agents": ["main", "intern"], "backlog": 1}`
+	const ping = `POST /v1/plugin/poll {"gateway": %q, "boot": %q, "protocol": 3, "agents": ["main", "intern"], "backlog": 1}`
 	s.expect(s.agent, fmt.Sprintf(ping, gateway, boot), 200)
 }
 
@@ -47,7 +47,7 @@ func TestAJumpInAGatewaysNumbersIsAGap(t *testing.T) {
 func TestACloneIsToldFromARestart(t *testing.T) {
 	s := serve(t, "")
 	greet := func(boot string) any {
-		return s.expect(s.agent, fmt.Sprintf(`POST /v1/plugin/batch {"gateway": "g", "boot": %q, "protocol": 2}`, boot), 200)["cloned"]
+		return s.expect(s.agent, fmt.Sprintf(`POST /v1/plugin/batch {"gateway": "g", "boot": %q, "protocol": 3}`, boot), 200)["cloned"]
 	}
 	s.ping("g", "crashed")
 	if greet("original") != nil {
@@ -56,7 +56,7 @@ func TestACloneIsToldFromARestart(t *testing.T) {
 	go func() {
 		for t.Context().Err() == nil {
 			request, _ := http.NewRequestWithContext(t.Context(), http.MethodPost, s.URL+"/v1/plugin/poll",
-				strings.NewReader(`{"gateway": "g", "boot": "original", "protocol": 2, "version": "held"}`))
+				strings.NewReader(`{"gateway": "g", "boot": "original", "protocol": 3, "version": "held"}`))
 			request.Header.Set("Authorization", "Bearer "+s.agent)
 			if response, err := http.DefaultClient.Do(request); err == nil {
 				response.Body.Close()

@@ -32,13 +32,21 @@ type ack struct {
 }
 
 func (s *server) batch(r *http.Request, b wire.Batch) (a ack, err error) {
+	ctx, from := r.Context(), roster.Producer{Site: site(r)}
+	if from.Gateway, err = recorder.Admit(from.Site, &b); err != nil {
+		return a, err
+	}
+	// Before the events, since one of them may replace the notice that is acknowledged.
+	if err := s.messages.Acknowledge(ctx, from, b.Deliveries()); err != nil {
+		return a, err
+	}
 	intake := recorder.Recorder{Writer: s.Writer, Fingerprint: s.tools.Fingerprint}
 	if len(b.Events) == 0 && len(b.Announcements) == 0 { // the plugin's greeting
-		if a.Cloned, err = intake.IsClone(r.Context(), site(r), &b); err != nil {
+		if a.Cloned, err = intake.IsClone(ctx, from.Site, &b); err != nil {
 			return a, err
 		}
 	}
-	a.Ack, err = intake.Take(r.Context(), site(r), &b)
+	a.Ack, err = intake.Take(ctx, from.Site, &b)
 	return a, err
 }
 
@@ -64,22 +72,27 @@ func (s *server) chat(r *http.Request, command wire.ChatCommand) (wire.ChatReply
 
 func (s *server) poll(r *http.Request, ping wire.Ping) (wire.Orders, error) {
 	ctx := r.Context()
-	gateway := roster.Producer{Ping: ping, Site: site(r)}
-	if err := s.Outbox.Confirm(ctx, gateway, ping.Delivered); err != nil {
-		s.Writer.Log.Warn("an alert was delivered, but may be sent again after a restart", "receiver", "chat", "error", err)
+	gateway, err := recorder.Pinger(site(r), ping)
+	if err != nil {
+		return wire.Orders{}, err
 	}
-	recorded, err := writer.Do(ctx, s.Writer, func(tx *writer.Tx) (roster.Producer, error) { return recorder.Ping(tx, site(r), ping) })
+	if err = s.messages.Acknowledge(ctx, gateway, gateway.Deliveries); err == nil {
+		_, err = writer.Do(ctx, s.Writer, func(tx *writer.Tx) (roster.Producer, error) { return recorder.Ping(tx, gateway.Site, ping) })
+	}
+	if mismatch := recorder.CheckProtocol(ping.Protocol); mismatch != nil {
+		return wire.Orders{}, mismatch
+	}
 	if err != nil { // the news that the store fails may have no other way out
-		if alert, _ := s.Outbox.ForChat(ctx, gateway); alert != nil {
-			return wire.Orders{Alert: alert}, nil
+		if alerts, _ := s.messages.NextAlerts(ctx, gateway); alerts != nil {
+			return wire.Orders{Messages: alerts}, nil
 		}
 		return wire.Orders{}, err
 	}
-	if ping.Backlog > 0 { // what it holds may change what is due, and it pings again with the rest
+	if ping.Backlog > 0 { // its events may change what is due, and it pings again with the rest
 		writer.Await(ctx, nil, recheck)
 		return wire.Orders{}, nil
 	}
-	return s.awaitOrders(r, recorded)
+	return s.awaitOrders(r, gateway)
 }
 
 func (s *server) awaitOrders(r *http.Request, gateway roster.Producer) (wire.Orders, error) {
@@ -89,15 +102,14 @@ func (s *server) awaitOrders(r *http.Request, gateway roster.Producer) (wire.Ord
 			changed = nil
 		}
 		orders, called, err := s.orders(ctx, gateway)
-		if orders.Wakes != nil || orders.Notices != nil { // its token may have been revoked while the poll was held
+		ordered := orders.Wakes != nil || orders.Messages != nil
+		if ordered { // its token may have been revoked while the poll was held
 			if _, err := s.Guard.Admit(r); err != nil && refusal.From(err).Code == refusal.Unauthenticated {
 				return wire.Orders{}, err
 			}
 		}
 		unwatched := slices.ContainsFunc(orders.Watch.Tasks, func(t wire.Task) bool { return !slices.Contains(gateway.Watching, t.ID) })
-		ordered := orders.Wakes != nil || orders.Notices != nil || orders.Alert != nil ||
-			gateway.Protocol >= 2 && !slices.Equal(orders.Held, gateway.Held)
-		if err != nil || ordered || unwatched || called || time.Until(end) <= 0 {
+		if err != nil || ordered || unwatched || !slices.Equal(orders.Held, gateway.Held) || called || time.Until(end) <= 0 {
 			return orders, err
 		}
 		if !writer.Await(ctx, changed, min(recheck, time.Until(end))) {
@@ -119,9 +131,6 @@ func (s *server) orders(ctx context.Context, gateway roster.Producer) (orders wi
 	if orders.Wakes, err = watchdog.Wakes(ctx, s.Writer, gateway); err != nil || orders.Wakes != nil {
 		return orders, called, err
 	}
-	if orders.Notices, err = watchdog.Notices(ctx, s.Writer, gateway); err != nil || orders.Notices != nil {
-		return orders, called, err
-	}
-	orders.Alert, err = s.Outbox.ForChat(ctx, gateway)
+	orders.Messages, err = s.messages.Next(ctx, gateway)
 	return orders, called, err
 }

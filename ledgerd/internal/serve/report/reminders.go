@@ -49,7 +49,7 @@ func reminders(s writer.Snapshot, v audience.Viewer, turn string) (times []time.
 // wakesOnTime reports whether c is due at a stated time, rests on no job, and will not be held back then.
 func wakesOnTime(s writer.Snapshot, c *commitment.Commitment) bool {
 	stated := !c.Due.Vague && (c.Due.Exact || !c.Kind().ReadFromWords)
-	if !stated || !c.Ticking() || len(c.Jobs) > 0 || work.AgentToWake(s, c.Holder.Agent) == "" {
+	if !stated || !c.Ticking() || len(c.Jobs) > 0 || !work.CanWake(s, c.WakeSeat()) {
 		return false
 	}
 	pause := s.Pause()

@@ -7,6 +7,7 @@ import (
 	"strings"
 	"time"
 
+	"kept/guest/wire"
 	"kept/ledgerd/internal/core/commitment"
 	"kept/ledgerd/internal/core/roster"
 	"kept/ledgerd/internal/core/view"
@@ -63,7 +64,7 @@ type Producer struct {
 	Name               string    `json:"name"` // always openclaw
 	Gateway            string    `json:"gateway"`
 	Site               string    `json:"site,omitempty"`
-	State              string    `json:"state"` // connected, stopped or silent
+	State              string    `json:"state"` // connected, stopped, silent, or idle for a host that does not ping
 	Version            string    `json:"version"`
 	OpenClaw           string    `json:"openclaw"`
 	Agents             []string  `json:"agents"`
@@ -76,13 +77,16 @@ type Producer struct {
 	ConversationAccess bool      `json:"conversationAccess"`
 	// LoadedByRequest says that its channels hold the authority of a client that may have left.
 	LoadedByRequest bool `json:"loadedByRequest,omitempty"`
+	// Mismatched says that its plugin speaks another protocol than the daemon, and Lacks what the host cannot do.
+	Mismatched bool              `json:"mismatched,omitempty"`
+	Lacks      []wire.Capability `json:"lacks,omitempty"`
 	// NeedsReader says that most of its latest replies were not in English, and the reader is off.
 	NeedsReader bool `json:"needsReader,omitempty"`
 }
 
 // Problem is something that a person should mend.
 type Problem struct {
-	Topic string `json:"topic"` // store, gateway, channels, permission, version, hooks, budget or alerts
+	Topic string `json:"topic"` // store, gateway, channels, permission, version, protocol, hooks, budget or alerts
 	What  string `json:"what"`
 	Cure  string `json:"cure"`
 }
@@ -154,8 +158,17 @@ func (st *Status) problem(topic, what, cure string) {
 func (st *Status) addProducer(p roster.Producer, g view.Gateway) {
 	state, name := "connected", "gateway "+cmp.Or(p.Site, display.ShortID(p.Gateway))
 	switch pinged := p.Version != ""; {
+	case p.Mismatched():
+		if !p.Connected(st.Now) { // its goodbye may be in its spool
+			state = "stopped"
+		}
+		st.problem("protocol", fmt.Sprintf("the plugin of %s (%s) and the daemon (%s) speak different protocols, so its events wait in its spool, "+
+			"and its agents are not woken and nothing of theirs falls overdue", name, p.Version, st.Version),
+			"run the newer one's ledgerd connect; if that gateway is gone for good: ledgerd forget "+display.ShortID(p.Gateway))
 	case p.Goodbye:
 		state = "stopped"
+	case !p.Can(wire.Pings):
+		state = "idle"
 	case !p.Connected(st.Now):
 		state = "silent"
 		st.problem("gateway", name+" was last heard from "+display.Relative(p.LastContact, st.Now),
@@ -173,6 +186,7 @@ func (st *Status) addProducer(p roster.Producer, g view.Gateway) {
 		Name: "openclaw", Gateway: p.Gateway, Site: p.Site, State: state, Version: p.Version, OpenClaw: p.OpenClaw, Agents: p.Agents,
 		LastContact: p.LastContact, LastHook: p.LastHook, Backlog: p.Backlog, Gaps: g.Gaps, Lost: g.Lost, Skipped: p.Skipped,
 		ConversationAccess: p.ConversationAccess, LoadedByRequest: p.LoadedByRequest, NeedsReader: p.NeedsReader(),
+		Mismatched: p.Mismatched(), Lacks: slices.DeleteFunc(slices.Clone(wire.AllCapabilities), p.Can),
 	})
 }
 

@@ -4,7 +4,6 @@ import (
 	"context"
 	"fmt"
 
-	"kept/guest/wire"
 	"kept/ledgerd/internal/core/roster"
 	"kept/ledgerd/internal/core/writer"
 )
@@ -15,10 +14,15 @@ const (
 	noticeID = "notice-%d-%s"
 )
 
+// ChatMessage is alerts for the owner's direct chat.
+type ChatMessage struct {
+	ID, Text string
+}
+
 // ForChat returns the next message for a gateway to send to its owner, if alerts go that way.
 //
 // Only the daemon's own gateway is given any: alerts speak of every site's work.
-func (o *Outbox) ForChat(ctx context.Context, p roster.Producer) (*wire.ChatAlert, error) {
+func (o *Outbox) ForChat(ctx context.Context, p roster.Producer) (*ChatMessage, error) {
 	if !o.usesChat(p) {
 		return nil, nil
 	}
@@ -30,16 +34,16 @@ func (o *Outbox) ForChat(ctx context.Context, p roster.Producer) (*wire.ChatAler
 	if msg.lastNotice > 0 {
 		id = fmt.Sprintf(noticeID, msg.lastNotice, process)
 	}
-	return &wire.ChatAlert{ID: id, Text: msg.String()}, nil
+	return &ChatMessage{ID: id, Text: msg.String()}, nil
 }
 
 func (o *Outbox) usesChat(p roster.Producer) bool {
-	return o.chat != nil && p.OwnerChat && p.Site == ""
+	return o.chat != nil && p.ReachesOperator() && !p.Mismatched()
 }
 
 // Confirm notes that a gateway sent the message with this id. An id from a history that was lost confirms nothing.
 func (o *Outbox) Confirm(ctx context.Context, p roster.Producer, id string) error {
-	if id == "" || !o.usesChat(p) {
+	if o.chat == nil || p.Site != "" {
 		return nil
 	}
 	var msg message

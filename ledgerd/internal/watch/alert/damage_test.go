@@ -58,7 +58,7 @@ func TestAThousandSilentGatewaysAreOneMessage(t *testing.T) {
 	r := newRig(t, hook("phone"))
 	for i := range 1000 {
 		must(t, r.Do(t.Context(), func(tx *writer.Tx) error {
-			_, err := recorder.Ping(tx, fmt.Sprint("site-", i), wire.Ping{Gateway: fmt.Sprintf("%032x", i), Boot: "1"})
+			_, err := recorder.Ping(tx, fmt.Sprint("site-", i), wire.Ping{Protocol: wire.Protocol, Gateway: fmt.Sprintf("%032x", i), Boot: "1"})
 			return err
 		}))
 	}

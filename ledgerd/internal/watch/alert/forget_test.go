@@ -19,7 +19,7 @@ func TestAForgottenGatewayIsNoProblem(t *testing.T) {
 	must(t, r.Do(t.Context(), func(tx *writer.Tx) error {
 		routine := &entry.Job{ID: "j", Kind: entry.JobScheduled, State: entry.JobDue, Recurs: true, Next: tx.Now.Add(2 * time.Minute)}
 		tx.Append(&entry.Entry{Kind: entry.JobAdded, Actor: "main", Gateway: gateway, Job: routine, Until: routine.Next})
-		_, err := recorder.Ping(tx, "", wire.Ping{Gateway: gateway, Boot: "1"})
+		_, err := recorder.Ping(tx, "", wire.Ping{Protocol: wire.Protocol, Gateway: gateway, Boot: "1"})
 		return err
 	}))
 	troubles := func() (n int) {

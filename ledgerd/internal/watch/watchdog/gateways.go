@@ -3,6 +3,7 @@ package watchdog
 import (
 	"time"
 
+	"kept/guest/wire"
 	"kept/ledgerd/internal/core/roster"
 	"kept/ledgerd/internal/core/writer"
 )
@@ -26,7 +27,7 @@ func (w *Watchdog) catchingUp(s writer.Snapshot, now time.Time) bool {
 func expected(s writer.Snapshot) []roster.Producer {
 	var producers []roster.Producer
 	for _, p := range roster.Producers(s.State) {
-		if !p.Goodbye && !s.Gateway(p.Gateway).Silent {
+		if p.Can(wire.Pings) && !p.Mismatched() && !p.Goodbye && !s.Gateway(p.Gateway).Silent {
 			producers = append(producers, p)
 		}
 	}

@@ -3,6 +3,7 @@ package watchdog
 import (
 	"time"
 
+	"kept/guest/wire"
 	"kept/ledgerd/internal/core/commitment"
 	"kept/ledgerd/internal/core/job"
 	"kept/ledgerd/internal/core/roster"
@@ -27,7 +28,8 @@ func patrol(s writer.Snapshot, resumed time.Time) (f findings) {
 		for j := range s.RoutinesDue(s.Now) {
 			// A gateway that has not pinged since may still bring the run's events, or be found silent as a whole.
 			p := roster.Gateway(s.State, j.Gateway)
-			if p.Goodbye || s.Gateway(j.Gateway).Silent || p.LastContact.After(j.CheckAt) && p.Backlog == 0 {
+			caughtUp := p.LastContact.After(j.CheckAt) && p.Backlog == 0
+			if watchedForGrace(s, p, resumed) && (caughtUp || !p.Can(wire.Pings) || p.Goodbye || s.Gateway(j.Gateway).Silent) {
 				f.routines = append(f.routines, j)
 			}
 		}
@@ -42,7 +44,7 @@ func patrol(s writer.Snapshot, resumed time.Time) (f findings) {
 				if t == nil || !t.Watched || t.Running(s.Now) || t.Committed != nil {
 					return
 				}
-				if s.Commitment(id) == nil && s.Now.Sub(resumed) >= s.Config.Grace {
+				if s.Commitment(id) == nil && watchedForGrace(s, p, resumed) {
 					f.hung = append(f.hung, t)
 				}
 			})

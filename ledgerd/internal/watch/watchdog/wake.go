@@ -55,7 +55,7 @@ func Wakes(ctx context.Context, w *writer.Writer, p roster.Producer) ([]wire.Wak
 
 // wakeGroups groups what is due by conversation and audience. New work gets a wake-up to itself, since the reply is its answer.
 func wakeGroups(s writer.Snapshot, p roster.Producer) []wakeGroup {
-	if s.Len(view.ToWake) == 0 || work.PauseIsUp(s) {
+	if !p.Can(wire.Wakes) || s.Len(view.ToWake) == 0 || work.PauseIsUp(s) {
 		return nil
 	}
 	holders := slices.Clone(p.Agents)
@@ -69,7 +69,7 @@ func wakeGroups(s writer.Snapshot, p roster.Producer) []wakeGroup {
 		}
 	}
 	// All that fell due during a sleep is marked first, so that a conversation is woken once for it.
-	if all != nil && s.First(view.TimersBetween(time.Time{}, s.Now.Add(-behind))) != nil {
+	if all != nil && clocksOf(s).first(time.Time{}, s.Now.Add(-behind)) != nil {
 		return nil
 	}
 	return all
@@ -100,7 +100,10 @@ func wakeGroupsOf(s writer.Snapshot, holder, agent string, p roster.Producer) []
 // wakeGroupFor returns the empty group that c belongs in, if p can wake agent for it now.
 func wakeGroupFor(s writer.Snapshot, c *commitment.Commitment, agent string, p roster.Producer) (g wakeGroup, ready bool) {
 	seat := c.WakeSeat()
-	if !roster.Serves(s.State, p, seat.Gateway) || c.Wake.NotBefore.After(s.Now) || c.Wake.Unstarted() || s.Turn(c.Wake.Turn).Running(s.Now) {
+	if !roster.Serves(s.State, p, seat.Gateway) || !p.CanWake(agent, seat.Conversation) {
+		return g, false
+	}
+	if c.Wake.NotBefore.After(s.Now) || c.Wake.Unstarted() || s.Turn(c.Wake.Turn).Running(s.Now) {
 		return g, false
 	}
 	seat.Agent, seat.Gateway, seat.Conversation = agent, p.Gateway, cmp.Or(seat.Conversation, party.Main(agent))
@@ -111,7 +114,7 @@ func wakeGroupFor(s writer.Snapshot, c *commitment.Commitment, agent string, p r
 // be about one commitment alone.
 func (g wakeGroup) joins(other wakeGroup) bool {
 	bothDue := g.reason == entry.WakeDue && other.reason == entry.WakeDue
-	return bothDue && g.Seat == other.Seat && sameChat(g.chat, other.chat) && len(other.about) < maxPerWake
+	return bothDue && g.Seat == other.Seat && audience.SameChat(g.chat, other.chat) && len(other.about) < maxPerWake
 }
 
 // sendSound is [send] without the commitments for which that fails. To find them, it tries each by itself first.
@@ -142,18 +145,17 @@ func send(tx *writer.Tx, p roster.Producer, g wakeGroup) (wire.Wake, bool) {
 	if len(g.about) == 0 {
 		return wire.Wake{}, false
 	}
-	wake := wire.Wake{ID: event.ID, Agent: party.Local(g.Agent), Conversation: g.Conversation}
-	wake.NewWork, wake.Challenge = g.reason == entry.WakeNew || g.reason == entry.WakeVote, challenge
+	wake := wire.Wake{ID: event.ID, Agent: party.Local(g.Agent), Conversation: g.Conversation, Challenge: challenge}
 	wake.AfterJob = g.reason == entry.WakeRelay || slices.ContainsFunc(g.about, func(c *commitment.Commitment) bool { return c.Jobs != nil })
 	wake.MayBeQuiet = !slices.ContainsFunc(g.about, func(c *commitment.Commitment) bool { return !c.MayEndUnsaid() })
 	wake.MayBeGiven = !slices.ContainsFunc(g.about, func(c *commitment.Commitment) bool {
 		return !c.MayHaveBeenGiven(work.AudienceOf(tx.Snapshot, c))
 	})
-	if p.Addresses() && (g.chat.Channel != "" || g.chat == audience.OwnersChat && p.ReachesOperator()) {
+	if p.Can(wire.Chats) && (g.chat.Channel != "" || g.chat == audience.OwnersChat && p.ReachesOperator()) {
 		wake.Audience = &g.chat
 	}
 	// A tag is offered only where the plugin can take it off before a person reads the reply.
-	tags := p.Protocol >= 2 && p.ConversationAccess && g.chat.Channel != wire.Webchat
+	tags := p.ConversationAccess && g.chat.Channel != wire.Webchat
 	wake.Message = wakeMessage{Snapshot: tx.Snapshot, wakeGroup: g, tags: tags, mayBeGiven: wake.MayBeGiven}.String()
 	return wake, true
 }

@@ -112,11 +112,14 @@ func (w *Watchdog) look(ctx context.Context, now time.Time) (time.Duration, erro
 			work.EndPause(tx)
 			return nil
 		}
+		clocks := clocksOf(tx.Snapshot)
 		for c := range tx.Commitments(view.TimersBetween(w.clearTo, now)) {
 			if tx.Full() {
 				break
 			}
-			tx.IsolateIn(view.Timers, c, func() { actOn(tx, c, w.resumed) })
+			if stopped, resumed := clocks.of(c); !stopped {
+				tx.IsolateIn(view.Timers, c, func() { actOn(tx, c, later(w.resumed, resumed)) })
+			}
 		}
 		for _, p := range silent(tx.Snapshot, now, w.resumed) {
 			if tx.Full() {
@@ -151,8 +154,11 @@ func (w *Watchdog) next(s writer.Snapshot, now time.Time) time.Time {
 		}
 		w.patrolled = now
 	}
-	next := now.Add(heartbeat)
-	if c := s.First(view.TimersBetween(w.clearTo, next)); c != nil {
+	next, clocks := now.Add(heartbeat), clocksOf(s)
+	if clocks.resumedSince(w.clearTo) { // the timers that were skipped lie further back
+		w.clearTo = time.Time{}
+	}
+	if c := clocks.first(w.clearTo, next); c != nil {
 		next = c.CheckAt
 	}
 	w.clearTo = now

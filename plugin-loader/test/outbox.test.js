@@ -1,0 +1,40 @@
+// Every message for a chat is sent, tried again and acknowledged in the same way.
+import assert from "node:assert/strict";
+import { test } from "node:test";
+import { Outbox } from "../src/outbox.js";
+
+const ANN = { channel: "telegram", to: "7", direct: true };
+const MESSAGES = {
+  "a wake-up's answer": { message: { agent: "main", audience: ANN, sessionKey: "s", runId: "r" }, to: "7", parts: [{ sessionKey: "s", runId: "r" }] },
+  "two notices": { message: { ids: ["a/1", "b/2"], agent: "main", audience: ANN }, to: "7", parts: [{ notice: "a/1" }, { notice: "b/2" }] },
+  "an alert": { message: { ids: ["alert/1"], audience: { owner: true, direct: true } }, to: "1", parts: [{ notice: "alert/1" }] },
+};
+const CHANNELS = {
+  "is tried again if the channel took none of it": { unsent: true, tries: 2, arrived: true },
+  "is not tried again if the channel may have taken some": { unsent: false, tries: 1, arrived: false },
+};
+
+for (const [what, { message, to, parts }] of Object.entries(MESSAGES)) {
+  for (const [how, { unsent, tries, arrived }] of Object.entries(CHANNELS)) {
+    test(`${what} ${how}`, async (t) => {
+      const alive = setInterval(() => {}, 1000); // the outbox's own timers keep no process alive
+      t.after(() => clearInterval(alive));
+      const [sent, hooks] = [[], []];
+      const outbox = new Outbox(async (hook, { event }) => hooks.push([hook, event]), () => {});
+      outbox.gateway = {
+        config: () => ({ commands: { ownerAllowFrom: ["telegram:1"] }, channels: { telegram: {} } }),
+        async send(chat, text) {
+          if (sent.push([chat.to, text]) === 1) throw Object.assign(new Error("the channel is down"), { unsent });
+        },
+      };
+
+      const sending = outbox.send({ ...message, text: "hello" });
+      assert.deepEqual(outbox.holding, message.ids ?? []);
+      await sending;
+      assert.deepEqual(sent, Array(tries).fill([to, "hello"]));
+      assert.deepEqual(hooks, parts.map((part) => ["delivery", { ...part, success: arrived }]));
+      assert.deepEqual(outbox.deliveries, (message.ids ?? []).map((id) => ({ id, arrived })));
+      assert.deepEqual(outbox.holding, []);
+    });
+  }
+}
