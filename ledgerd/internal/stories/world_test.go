@@ -17,11 +17,11 @@ import (
 	"kept/ledgerd/internal/core/writer"
 	"kept/ledgerd/internal/ledger"
 	"kept/ledgerd/internal/ledger/entry"
-	"kept/ledgerd/internal/serve/report"
 	"kept/ledgerd/internal/stories/ledgertest"
 	"kept/ledgerd/internal/text/display"
 	"kept/ledgerd/internal/watch/alert"
 	"kept/ledgerd/internal/watch/watchdog"
+	"kept/ledgerd/internal/wording"
 )
 
 // world is a daemon, a gateway that the story plays, and a person who reads the alerts.
@@ -139,7 +139,7 @@ func (w *world) narrate() {
 }
 
 func describe(e *entry.Entry) string {
-	line := strings.Join(strings.Fields(fmt.Sprintf("%s %s %s: %s", e.At.Format(time.TimeOnly), e.Commitment, e.Kind, report.Says(e))), " ")
+	line := strings.Join(strings.Fields(fmt.Sprintf("%s %s %s: %s", e.At.Format(time.TimeOnly), e.Commitment, e.Kind, wording.Entry(e))), " ")
 	if e.Identity == entry.Claimed {
 		line += " (claimed)"
 	}

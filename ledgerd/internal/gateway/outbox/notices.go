@@ -18,7 +18,7 @@ import (
 	"kept/ledgerd/internal/core/writer"
 	"kept/ledgerd/internal/ledger/entry"
 	"kept/ledgerd/internal/text/display"
-	"kept/ledgerd/internal/watch/news"
+	"kept/ledgerd/internal/wording"
 )
 
 // maxLines is how many commitments the notices in one answer to a ping are about.
@@ -36,7 +36,7 @@ func (o Outbox) NextNotices(ctx context.Context, p roster.Producer) ([]wire.Chat
 				}
 				notices = join(notices, wire.ChatMessage{
 					IDs: []string{id}, Agent: party.Local(c.Home().Agent), Audience: audience.Of(s.State, c).Address(),
-					Text: "Kept: " + display.Unlinked(news.Line(s, c, entry.News(s.Entry(c.Told.Notice).Cause))),
+					Text: "Kept: " + display.Unlinked(wording.News(s, c, entry.News(s.Entry(c.Told.Notice).Cause))),
 				})
 				lines++
 			})

@@ -17,6 +17,7 @@ import (
 	"kept/ledgerd/internal/core/work"
 	"kept/ledgerd/internal/core/writer"
 	"kept/ledgerd/internal/ledger/entry"
+	"kept/ledgerd/internal/wording/prompt"
 )
 
 const (
@@ -156,7 +157,9 @@ func send(tx *writer.Tx, p roster.Producer, g wakeGroup) (wire.Wake, bool) {
 	}
 	// A tag is offered only where the plugin can take it off before a person reads the reply.
 	tags := p.ConversationAccess && g.chat.Channel != wire.Webchat
-	wake.Message = wakeMessage{Snapshot: tx.Snapshot, wakeGroup: g, tags: tags, mayBeGiven: wake.MayBeGiven}.String()
+	wake.Message = prompt.Message{
+		Snapshot: tx.Snapshot, Reason: g.reason, About: g.about, ToChat: g.chat.Channel != "", Tags: tags, MayBeGiven: wake.MayBeGiven,
+	}.String()
 	return wake, true
 }
 
