@@ -1,7 +1,7 @@
 // Package claim finds where a reply says that something was just done, and sets that beside the calls that ran.
 //
-// The guest and the daemon both use [Judge]: the daemon for the verdict, and the guest to keep the sentence of a claim
-// that is backed off the disk.
+// Only the daemon gives a verdict, with [Judge]. The tracker reports every claim, and uses [ToQuote] so that the
+// sentence of a backed claim never reaches the disk.
 package claim
 
 import (

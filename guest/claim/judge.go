@@ -50,6 +50,15 @@ func Judge(claims []Claim, calls Calls) Finding {
 	return Finding{Verdict: Unbacked}
 }
 
+// ToQuote returns the one claim whose sentence the daemon may need for a challenge, or nil. The sentences of all other
+// claims stay in the tracker. calls is those of the claims' own turn.
+func ToQuote(claims []Claim, calls Calls) *Claim {
+	if f := Judge(claims, calls); f.Challenges() {
+		return f.Claim
+	}
+	return nil
+}
+
 // judge reports, beside its finding, whether the words are a claim at all in the light of the calls.
 func (c *Claim) judge(calls Calls) (f Finding, counts bool) {
 	call, sure := calls.fit(*c)

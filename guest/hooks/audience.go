@@ -4,30 +4,40 @@ import (
 	"cmp"
 	"slices"
 
+	"kept/guest/internal/bounded"
 	"kept/guest/wire"
 )
 
+// origin is what a hook says of the chat and the person that a turn or a command comes from.
+type origin struct {
+	session, channel, account, chat, thread, sender string
+	// owner says whether the sender is the gateway's owner, if that is known.
+	owner *bool
+	// relayed says that OpenClaw wrote the message, for a tool or another session.
+	relayed bool
+}
+
 // namedChat returns the chat that a hook's context names, as it is spelled there, or the zero Audience. It is direct
 // only on evidence: the main session may serve groups too.
-func namedChat(in *Envelope) wire.Audience {
-	a := wire.Audience{Channel: in.Channel, Account: clip(in.Account), To: cmp.Or(in.Address, in.Chat), Thread: threadOf(in)}
+func namedChat(in origin) wire.Audience {
+	a := wire.Audience{Channel: in.channel, Account: bounded.ID(in.account), To: in.chat, Thread: in.thread}
 	switch {
 	case a.Channel == wire.Webchat:
-		return wire.Audience{Channel: wire.Webchat, To: clip(in.Session), Direct: true}
+		return wire.Audience{Channel: wire.Webchat, To: bounded.ID(in.session), Direct: true}
 	case a.Channel == "" || a.To == "" || a.To == a.Channel || slices.Contains(notChannels, a.Channel):
 		return wire.Audience{}
 	}
 	// A run that no person began may be sent to another chat than its session's.
-	if ofKey, named := wire.AudienceOfKey(in.Session); named && (in.Sender != "" || ofKey.Same(a)) {
+	if ofKey, named := wire.AudienceOfKey(in.session); named && (in.sender != "" || ofKey.Same(a)) {
 		a.Direct = ofKey.Direct
 	} else {
-		a.Direct = a.IsWith(in.Sender)
+		a.Direct = a.IsWith(in.sender)
 	}
 	return a
 }
 
 // chatOf returns the chat of a turn's hook, with the address that its messages came from.
-func (g *Guest) chatOf(in *Envelope) wire.Audience {
+func (g *Guest) chatOf(in origin) wire.Audience {
 	a := namedChat(in)
 	if a.Channel == "" || a.Channel == wire.Webchat {
 		return a
@@ -43,7 +53,7 @@ func (g *Guest) chatOf(in *Envelope) wire.Audience {
 	if thread == knownThread || thread == "" && topic == "" {
 		a.To, a.Thread, a.Account = known.address.To, known.address.Thread, cmp.Or(a.Account, known.address.Account)
 	}
-	ofKey, named := wire.AudienceOfKey(in.Session)
+	ofKey, named := wire.AudienceOfKey(in.session)
 	shared := known.group || known.address.IsShared() || named && !ofKey.Direct
 	a.Direct = (a.Direct || known.address.Direct) && !shared
 	return a
@@ -53,49 +63,61 @@ func (g *Guest) chatOf(in *Envelope) wire.Audience {
 var notChannels = []string{"heartbeat", "cron", "cron-event", "exec-event", "webhook", "none", "last"}
 
 // noteAudience works out whom a turn speaks to. A wake-up is given its audience, and a sub-agent has its parent's.
-func (g *Guest) noteAudience(t *turn, in *Envelope) {
-	if t.wake != "" {
-		t.route = cmp.Or(t.route, g.chatOf(in))
+func (g *Guest) noteAudience(t *turn, in origin) {
+	if t.IsWake() {
+		t.lastChat = cmp.Or(t.lastChat, g.chatOf(in))
 		return
 	}
-	if t.audience.Channel == "" && t.parent == "" {
-		t.audience = g.chatOf(in)
-		if id, _ := t.audience.Parts(); id != "" {
-			key := chatKey{channel: t.audience.Channel, id: id}
-			g.speakers.put(key, keepLast(g.speakers.get(key), t, maxChats))
+	if t.Audience.Channel == "" && !t.HasParent() {
+		t.Audience = g.chatOf(in)
+		if id, _ := t.Audience.Parts(); id != "" {
+			key := chatKey{channel: t.Audience.Channel, id: id}
+			g.speakers.Put(key, bounded.Append(g.speakers.Get(key), t, maxChats))
 		}
-		if t.audience.Channel != "" && t.trigger == wire.TriggerUser && in.Source+in.SourceSession == "" {
-			t.audience.Person = clip(in.Sender)
-			if t.audience.Channel == wire.Webchat {
-				t.audience.Person = wire.Webchat // over HTTP nobody is named
+		if t.Audience.Channel != "" && t.Trigger == wire.TriggerUser && !in.relayed {
+			t.Audience.Person = bounded.ID(in.sender)
+			if t.Audience.Channel == wire.Webchat {
+				t.Audience.Person = wire.Webchat // over HTTP nobody is named
 			}
 		}
 	}
-	if in.Owner != nil && t.audience.Person != "" {
-		t.audience.Owner = *in.Owner
+	if in.owner != nil && t.Audience.Person != "" {
+		t.Audience.Owner = *in.owner
 	}
 }
 
-// tellAudience puts the turn's audience in an event, if the daemon has not been told it as it now is.
-func (t *turn) tellAudience(e *wire.Event) {
-	if t.audience != t.reported || e.Kind == wire.TurnCompleted && t.audience != (wire.Audience{}) {
-		t.reported = t.audience
-		e.Audience = new(t.audience)
-	}
+// isTrue reads a boolean that a hook may leave out.
+func isTrue(b *bool) bool {
+	return b != nil && *b
 }
 
-func (g *Guest) chatCommand(in *Envelope) *wire.ChatCommand {
-	agent := agentOf(in)
-	command := &wire.ChatCommand{
-		Agent: agent, Conversation: g.conversation(agent, in.Session), Args: in.Args, Owner: in.Owner != nil && *in.Owner,
+// typedCommand is /kept, as somebody typed it in a chat.
+type typedCommand struct {
+	sessionIDs
+	Args         string  `from:"context.args" max:"text"`
+	Channel      string  `from:"context.channel" max:"word"`
+	Account      string  `from:"context.accountId" max:"id"`
+	Chat         string  `from:"context.from context.to" max:"id"`
+	To           string  `from:"context.to" max:"id"`
+	Thread       string  `from:"context.messageThreadId" max:"id"`
+	ThreadNumber float64 `from:"context.messageThreadId"`
+	Sender       string  `from:"context.senderId" max:"id"`
+	Owner        *bool   `from:"event.owner"`
+}
+
+func (g *Guest) chatCommand(in *typedCommand) {
+	agent := in.agent()
+	g.out.Command = &wire.ChatCommand{Agent: agent, Conversation: g.conversation(agent, in.Session), Args: in.Args, Owner: isTrue(in.Owner)}
+	chat := namedChat(origin{
+		session: in.Session, channel: in.Channel, account: in.Account, chat: in.Chat, thread: threadID(in.Thread, in.ThreadNumber), sender: in.Sender,
+	})
+	if chat.Channel == "" {
+		return
 	}
-	if chat := namedChat(in); chat.Channel != "" {
-		// Some channels say that a command in a group is from its sender, and only "to" names the group.
-		if to := (wire.Audience{Channel: chat.Channel, To: in.To}); chat.Direct && to.IsShared() {
-			chat.To, chat.Direct = to.To, false
-		}
-		chat.Person = clip(in.Sender)
-		command.Audience = &chat
+	// Some channels say that a command in a group is from its sender, and only "to" names the group.
+	if to := (wire.Audience{Channel: chat.Channel, To: in.To}); chat.Direct && to.IsShared() {
+		chat.To, chat.Direct = to.To, false
 	}
-	return command
+	chat.Person = bounded.ID(in.Sender)
+	g.out.Command.Audience = &chat
 }

@@ -5,6 +5,7 @@ import (
 	"slices"
 	"strconv"
 
+	"kept/guest/internal/bounded"
 	"kept/guest/wire"
 )
 
@@ -24,43 +25,54 @@ type chat struct {
 	linked  bool // a person's turn has been tied to it
 }
 
+type incomingMessage struct {
+	sessionIDs
+	Channel      string  `from:"event.metadata.originatingChannel context.channelId" max:"word"`
+	Account      string  `from:"context.accountId" max:"id"`
+	Chat         string  `from:"event.metadata.originatingTo context.conversationId" max:"id"`
+	From         string  `from:"event.from" max:"id"` // the chat again, as the address of the message's origin
+	Sender       string  `from:"event.senderId event.metadata.senderId" max:"id"`
+	Thread       string  `from:"event.threadId" max:"id"`
+	ThreadNumber float64 `from:"event.threadId"`
+}
+
 // messageReceived notes the chat of the turn that is about to start.
-func (g *Guest) messageReceived(in *Envelope) {
-	address := wire.Audience{Channel: in.Channel, Account: clip(in.Account), To: in.Chat, Thread: threadOf(in)}
+func (g *Guest) messageReceived(in *incomingMessage) {
+	address := wire.Audience{Channel: in.Channel, Account: bounded.ID(in.Account), To: in.Chat, Thread: threadID(in.Thread, in.ThreadNumber)}
 	from := wire.Audience{Channel: in.Channel, To: in.From}
 	address.Direct = address.IsWith(in.Sender) || from.IsWith(in.Sender)
 
 	id, _ := address.Parts()
 	key, writer := chatKey{in.Session, in.Channel, id}, chatKey{in.Session, in.Channel, in.Sender}
-	c := cmp.Or(g.chats.get(key), &chat{})
+	c := cmp.Or(g.chats.Get(key), &chat{})
 	c.address = address
-	g.chats.put(key, c)
-	g.wroteIn.put(writer, keepLast(g.wroteIn.get(writer), c, maxChats))
+	g.chats.Put(key, c)
+	g.wroteIn.Put(writer, bounded.Append(g.wroteIn.Get(writer), c, maxChats))
 	if in.Session != "" {
-		g.session(in.Session).admittedAt = in.At
+		g.session(in.Session).admittedAt = g.now
 	}
 }
 
 // noteGroup takes OpenClaw's word that a person's latest message is from a group. It says so only of a group that has
 // a name, so the lack of that word proves nothing.
-func (g *Guest) noteGroup(in *Envelope) {
-	if chats := g.wroteIn.get(chatKey{in.Session, in.Channel, in.Sender}); in.IsGroup && len(chats) > 0 {
+func (g *Guest) noteGroup(in *dispatch) {
+	if chats := g.wroteIn.Get(chatKey{in.Session, in.Channel, in.Sender}); in.IsGroup && len(chats) > 0 {
 		chats[len(chats)-1].group = true
 	}
 }
 
 // knownChat returns the chat that a turn's hook names by a bare id, or nil.
-func (g *Guest) knownChat(in *Envelope, id string) *chat {
-	key := chatKey{in.Session, in.Channel, id}
-	c := g.chats.get(key)
-	if in.Sender == "" {
+func (g *Guest) knownChat(in origin, id string) *chat {
+	key := chatKey{in.session, in.channel, id}
+	c := g.chats.Get(key)
+	if in.sender == "" {
 		return c
 	}
 	// A new id stands for the one chat in which its sender has written and has had no turn yet.
-	wroteIn := slices.Clone(g.wroteIn.get(chatKey{in.Session, in.Channel, in.Sender}))
+	wroteIn := slices.Clone(g.wroteIn.Get(chatKey{in.session, in.channel, in.sender}))
 	if unlinked := slices.DeleteFunc(wroteIn, func(c *chat) bool { return c.linked }); c == nil && len(unlinked) == 1 {
 		c = unlinked[0]
-		g.chats.put(key, c)
+		g.chats.Put(key, c)
 	}
 	if c != nil {
 		c.linked = true
@@ -68,9 +80,10 @@ func (g *Guest) knownChat(in *Envelope, id string) *chat {
 	return c
 }
 
-func threadOf(in *Envelope) string {
-	if in.ThreadNumber != 0 {
-		return strconv.FormatInt(int64(in.ThreadNumber), 10)
+// threadID spells a thread, which a channel gives as a text or as a number.
+func threadID(text string, number float64) string {
+	if number != 0 {
+		return strconv.FormatInt(int64(number), 10)
 	}
-	return in.Thread
+	return text
 }

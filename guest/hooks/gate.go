@@ -1,116 +1,72 @@
 package hooks
 
 import (
-	"crypto/sha256"
+	"cmp"
 	"fmt"
 	"slices"
+	"strconv"
+	"strings"
 
+	"kept/guest/internal/bounded"
 	"kept/guest/risk"
-	"kept/guest/setting"
+	"kept/guest/tracker"
 	"kept/guest/wire"
 )
 
-// gates classifies tool calls. Arguments that could not be read in full match every pattern, so
-// padding them evades nothing.
-type gates struct {
-	rules  risk.Rules
-	unread []risk.Rules // the rules without their patterns, those that block first
-}
+// OpenClaw refuses a request for approval whose parts are longer than these.
+const (
+	maxTitle          = 80
+	maxDescription    = 512
+	maxOldDescription = 256 // before 2026.9.6
+)
 
-func compileGates(typed []risk.Rule) (gates, error) {
-	rules, _ := setting.ToolGates(typed) // doctor names the mistakes
-	compiled, err := risk.Compile(rules)
-	if err != nil {
-		return gates{}, err
-	}
-	g := gates{rules: compiled}
-	blind := slices.Clone(rules)
-	for i := range blind {
-		blind[i].Pattern = ""
-	}
-	if compiled, err = risk.Compile(blind); err != nil {
-		return gates{}, err
-	}
-	for i, rule := range blind {
-		if rule.Action == "block" {
-			g.unread = append(g.unread, compiled[i:i+1])
-		}
-	}
-	g.unread = append(g.unread, compiled)
-	return g, nil
-}
+// maxShown is the most values of a call that its approval shows.
+const maxShown = 6
 
-func (g gates) classify(in *Envelope) risk.Decision {
-	if len(g.rules) == 0 || wrapsAnother(in) {
-		return risk.Decision{}
+// gate answers for the operator's gates. It stops a call that has no ids too, though nothing can then be recorded.
+func (g *Guest) gate(in *toolRequest) *Result {
+	if !g.tracker.HasGates() || in.wrapsAnother() {
+		return nil
 	}
-	action := risk.Action{Agent: agentOf(in), Tool: in.Tool, Texts: argumentsOf(in)}
-	if !in.Arguments.Incomplete {
-		return g.rules.ClassifyAs(action, otherNames(in))
+	action := tracker.Action{
+		Action:     risk.Action{Agent: in.agent(), Tool: in.Tool, Texts: in.argumentValues()},
+		OtherNames: in.otherNames(), Incomplete: in.Arguments.Incomplete,
 	}
-	for _, rules := range g.unread {
-		if d := rules.ClassifyAs(action, otherNames(in)); d.Gated {
-			d.Reason = "its arguments are too large to check, and it may be that " + d.Reason
-			return d
-		}
-	}
-	return risk.Decision{}
-}
-
-// hold is a gate's grip on one call. An approval covers those arguments in that call, and nothing else.
-type hold struct {
-	arguments [sha256.Size]byte
-	outcome   wire.Outcome // empty while a person is being asked
-}
-
-// gate answers for the rules. It holds a call that has no ids too, though nothing can then be recorded.
-func (g *Guest) gate(in *Envelope, out *Answer) {
-	d := g.gates.classify(in)
+	d := g.tracker.Classify(action)
 	if !d.Gated {
-		return
+		return nil
 	}
-	out.Result = g.ask(in, d.Reason)
-	if d.Block {
-		out.Result = refuse(d.Reason)
+	if t := g.gatedTurn(&in.callIDs); t != nil {
+		d = g.tracker.CallGated(t.Turn, g.call(t, &in.toolCall).Call, action, d)
 	}
-	t := g.gatedTurn(in)
-	if t == nil {
-		return
+	switch {
+	case !d.Gated:
+		return nil
+	case d.Block:
+		return refuse(d.Reason)
 	}
-	c := g.call(t, in)
-	arguments := sha256.Sum256(fmt.Appendf(nil, "%#v", in.Arguments))
-	switch h := c.hold; {
-	case h != nil && h.outcome == "":
-		out.Result = refuse("it is still waiting for a person's approval")
-	case h == nil || h.arguments != arguments || in.Arguments.Incomplete && h.outcome == wire.Approved:
-		c.hold = &hold{arguments: arguments}
-		e := t.callEvent(wire.ActionGated, in)
-		e.Cause = cut(d.Reason, wire.MaxID)
-		g.emitGated(e, out)
-		if d.Block {
-			g.decide(t, c.hold, wire.Denied, "blocked", in, out)
-		}
-	case h.outcome == wire.Approved:
-		out.Result = nil
-	default:
-		out.Result = refuse(d.Reason)
-	}
+	return g.ask(in, d.Reason)
 }
 
-// gatedTurn returns a turn to hold a call against, also for an agent that is not recorded.
-func (g *Guest) gatedTurn(in *Envelope) *turn {
+// gatedTurn returns the turn of a gated call, also for an agent that is not recorded.
+func (g *Guest) gatedTurn(in *callIDs) *turn {
 	if in.Run == "" || in.Call == "" {
 		return nil
 	}
-	if t := g.find(in); t != nil {
+	if t := g.find(&in.runIDs); t != nil {
 		return t
 	}
-	return g.describe(in)
+	return g.newTurn(&in.runIDs, "")
 }
 
-func (g *Guest) approval(in *Envelope, out *Answer) {
-	g.translate(in)
-	t := g.gatedTurn(in)
+type approvalDecision struct {
+	callIDs
+	Decision string `from:"event.decision" max:"word"`
+}
+
+func (g *Guest) approvalDecided(in *approvalDecision) {
+	g.translate(&in.callIDs)
+	t := g.gatedTurn(&in.callIDs)
 	if t == nil {
 		return
 	}
@@ -118,48 +74,63 @@ func (g *Guest) approval(in *Envelope, out *Answer) {
 	if in.Decision == "allow-once" || in.Decision == "allow-always" {
 		outcome = wire.Approved
 	}
-	if c := g.call(t, in); c.hold != nil {
-		g.decide(t, c.hold, outcome, clip(in.Decision), in, out)
-	}
+	g.tracker.CallDecided(t.Turn, g.call(t, &toolCall{callIDs: in.callIDs}).Call, outcome, in.Decision)
 	if outcome == wire.Denied && t.runtime.dropsFailures {
-		g.failCall(t, in.Call, out)
-	}
-}
-
-// release ends a hold with its call, so that a later call with the same id inherits nothing.
-func (g *Guest) release(in *Envelope, out *Answer) {
-	if len(g.gates.rules) == 0 {
-		return
-	}
-	if t := g.gatedTurn(in); t != nil {
-		if c := g.call(t, in); c.hold != nil {
-			// A gateway that reported no decision shows it by whether the tool ran.
-			outcome := wire.Approved
-			if in.Failed {
-				outcome = wire.Denied
-			}
-			g.decide(t, c.hold, outcome, "inferred", in, out)
-			c.hold = nil
-		}
-	}
-}
-
-func (g *Guest) decide(t *turn, h *hold, outcome wire.Outcome, cause string, in *Envelope, out *Answer) {
-	if h.outcome != "" {
-		return
-	}
-	h.outcome = outcome
-	e := t.callEvent(wire.ActionDecided, in)
-	e.Outcome, e.Cause = outcome, cause
-	g.emitGated(e, out)
-}
-
-func (g *Guest) emitGated(e wire.Event, out *Answer) {
-	if g.settings.Mode == "record" {
-		out.Events = append(out.Events, e)
+		g.failCall(t, in.Call)
 	}
 }
 
 func refuse(reason string) *Result {
 	return &Result{Block: true, BlockReason: "Kept did not let this call run: " + reason}
+}
+
+// ask shows the call in the request, because OpenClaw shows a person nothing else of it.
+func (g *Guest) ask(in *toolRequest, reason string) *Result {
+	room := maxOldDescription
+	if g.settles {
+		room = maxDescription
+	}
+	why := "Kept holds this call: " + bounded.Text(reason, room/4) + "\n"
+	return &Result{RequireApproval: &Approval{
+		Title:            bounded.Text("Allow "+in.Tool+"?", maxTitle),
+		Description:      bounded.Text(why+showArguments(in, room-len(why)), room),
+		AllowedDecisions: []string{"allow-once", "deny"},
+	}}
+}
+
+// showArguments quotes a call's values in room bytes, the short ones first. It says what it leaves out.
+func showArguments(in *toolRequest, room int) string {
+	if in.Arguments.Incomplete {
+		return "Its arguments are too large to show."
+	}
+	values := slices.Clone(in.argumentValues())
+	slices.SortStableFunc(values, func(a, b string) int { return cmp.Compare(len(a), len(b)) })
+	if command := slices.Index(values, in.Command); command > 0 && isShell(in.Tool) { // which no number of others may crowd out
+		values = slices.Insert(slices.Delete(values, command, command+1), min(command, maxShown-1), in.Command)
+	}
+	var more string
+	if len(values) > maxShown {
+		values, more = values[:maxShown], fmt.Sprintf("and %d more values", len(values)-maxShown)
+	}
+	var shown strings.Builder
+	for i, value := range values {
+		shown.WriteString(quoteEnds(value, (room-len(more)-shown.Len())/(len(values)-i)-1) + " ")
+	}
+	return strings.TrimSpace(shown.String() + more)
+}
+
+// quoteEnds quotes a text, or as much of its two ends as fits.
+func quoteEnds(text string, room int) string {
+	quoted := strconv.Quote(bounded.Text(text, room))
+	if len(quoted) <= room {
+		return quoted
+	}
+	runes := []rune(text)
+	for end := min(room, len(runes)) / 2; end > 0; end = end * 7 / 8 {
+		quoted = fmt.Sprintf("%q…%d more…%q", string(runes[:end]), len(runes)-2*end, string(runes[len(runes)-end:]))
+		if len(quoted) <= room {
+			return quoted
+		}
+	}
+	return "…"
 }

@@ -1,21 +1,21 @@
-// Package hooks turns OpenClaw's hooks into answers for the gateway and events for the daemon.
+// Package hooks is the adapter for OpenClaw. It turns the gateway's hooks into calls of a [tracker.Tracker], and answers
+// the gateway. All that Kept's guest knows of OpenClaw's hooks, session keys and habits is here.
 //
-// A [Guest] is a deterministic state machine: it does no I/O, and time is an argument. Its state is
-// bounded however many runs never end, and losing that state loses no commitment, because a turn's id
-// follows from its hooks alone. The traces in fixtures/ are its specification.
+// A [Guest] is a deterministic state machine: it does no I/O, and time is an argument. Its memory is bounded however
+// many runs never end. The traces in fixtures/ are its specification.
 package hooks
 
 import (
+	"bytes"
 	"cmp"
 	"encoding/json"
-	"errors"
 	"fmt"
-	"maps"
-	"regexp"
 	"strings"
 
+	"kept/guest/internal/bounded"
 	"kept/guest/risk"
 	"kept/guest/setting"
+	"kept/guest/tracker"
 	"kept/guest/wire"
 )
 
@@ -23,13 +23,13 @@ import (
 type Settings struct {
 	Gateway  string `json:"gateway"`  // the gateway's id
 	OpenClaw string `json:"openclaw"` // its version
-	// Secret goes into a turn's id, so that nobody can test guesses at the session's key, which may hold a phone number.
+	// Secret goes into a turn's id, so that nobody can test guesses at the session's key, which may contain a phone number.
 	Secret string `json:"secret"`
 	// MainKey and GlobalScope are OpenClaw's session.mainKey and session.scope == "global".
 	MainKey            string `json:"mainKey"`
 	GlobalScope        bool   `json:"globalScope"`
 	ConversationAccess bool   `json:"conversationAccess"`
-	// ToolOnlyChats says that OpenClaw is set so that some chats hear only the message tool.
+	// ToolOnlyChats says that OpenClaw is set so that some chats get only what the message tool sends.
 	ToolOnlyChats bool `json:"toolOnlyChats"`
 	// LedgerRoot is Kept's data directory, Home the home of the gateway's user, and StateDir OpenClaw's own directory.
 	LedgerRoot string `json:"ledgerRoot"`
@@ -53,159 +53,145 @@ type Settings struct {
 	Memory Memory `json:"memory"`
 }
 
-// Memory is what must outlast the guest. The host keeps it.
-type Memory struct {
-	Cursors     map[string]int64 `json:"cursors,omitempty"`     // by agent
-	Generations map[string]int   `json:"generations,omitempty"` // by session
-	Reads       map[string]int   `json:"reads,omitempty"`       // by the date in UTC; only the latest is kept
-}
+// Memory is what must outlast the guest. The host stores it.
+type Memory = tracker.Memory
 
-// Guest holds the state of one gateway's sessions and turns.
+// Guest is the state of one gateway.
 type Guest struct {
+	tracker  *tracker.Tracker
 	settings Settings
 	settles  bool // the gateway marks a run's last lifecycle event, as it has since 2026.9.6
 	recorded func(agent string) bool
-	excluded []*regexp.Regexp
-	gates    gates
 
-	cursors    map[string]int64
-	reads      map[string]int
-	sessions   recent[string, *session]
-	turns      recent[turnKey, *turn]
-	runs       recent[string, *turn] // by runId alone
-	calls      recent[callKey, *call]
-	parents    recent[string, *turn]  // by a sub-agent's sessionKey
-	longKeys   recent[string, string] // sessionKeys too long for the wire, by their short form
-	chats      recent[chatKey, *chat]
-	wroteIn    recent[chatKey, []*chat] // by person; the latest is last
-	speakers   recent[chatKey, []*turn] // the latest turns in a chat, in any session
-	wakes      recent[string, *wakeOrder]
-	jobs       recent[string, *job]
+	sessions bounded.Map[string, *session]
+	turns    bounded.Map[turnKey, *turn]
+	runs     bounded.Map[string, *turn] // by runId alone
+	calls    bounded.Map[callKey, *call]
+	parents  bounded.Map[string, *turn]  // by a sub-agent's sessionKey
+	longKeys bounded.Map[string, string] // sessionKeys too long for the wire, by their short form
+	chats    bounded.Map[chatKey, *chat]
+	wroteIn  bounded.Map[chatKey, []*chat] // by person; the latest is last
+	speakers bounded.Map[chatKey, []*turn] // the latest turns in a chat, in any session
+	wakes    bounded.Map[string, *tracker.WakeOrder]
+	spawning *turn // the turn whose sessions_spawn is in flight
+
+	scheduled  bounded.Map[string, *scheduledJob]
 	setters    []*setter
-	handedOver []*job     // scheduled jobs whose text waits for a heartbeat
-	listing    []wire.Job // the scheduler's list, so far
-	holds      holds
-	spawning   *turn // the turn whose sessions_spawn is in flight
+	handedOver []*scheduledJob // those whose text waits for a heartbeat
+	listing    []wire.Job      // the scheduler's list, so far
+
+	// The time of the hook that is being handled, in Unix milliseconds, and its answer so far.
+	now int64
+	out Answer
+}
+
+// hooks is every hook that the guest takes. A handler's argument says which fields the host copies; see [Manifest].
+var hooks = map[string]hook{
+	"session_start":       on((*Guest).sessionStart),
+	"session_end":         on((*Guest).sessionEnd),
+	"message_received":    on((*Guest).messageReceived),
+	"before_dispatch":     on((*Guest).beforeDispatch),
+	"before_agent_reply":  on((*Guest).beforeAgentReply),
+	"before_prompt_build": on((*Guest).beforePrompt),
+	"before_tool_call":    on((*Guest).beforeTool),
+	"tool_result":         on((*Guest).toolStreamed),
+	"after_tool_call":     on((*Guest).afterTool),
+	"llm_output":          on((*Guest).modelAnswered),
+	"agent_end":           on((*Guest).attemptEnded),
+	"lifecycle":           on((*Guest).lifecycle),
+	"message_sent":        on((*Guest).messageSent),
+	"subagent_spawned":    on((*Guest).subagentSpawned),
+	"subagent_ended":      on((*Guest).subagentEnded),
+	"cron_changed":        on((*Guest).scheduleChanged),
+
+	// The loader makes these itself.
+	"approval":     on((*Guest).approvalDecided),
+	"command":      on((*Guest).chatCommand),
+	"delivery":     on((*Guest).delivered),
+	"holds":        on((*Guest).budgetsSpent),
+	"reading":      on((*Guest).readerAnswered),
+	"schedule":     on((*Guest).scheduleListed),
+	"schedule_end": on((*Guest).listEnded),
+	"task":         on((*Guest).taskListed),
+	"wake":         on((*Guest).wake),
+	withheldHook:   on((*Guest).finalWithheld),
+	reminderHook:   on((*Guest).reminderLine),
 }
 
 // New returns a guest that records nothing until it is configured.
 func New() *Guest {
-	return &Guest{cursors: map[string]int64{}}
+	return &Guest{tracker: tracker.New()}
 }
 
-// Configure takes [Settings] and returns a [Manifest], both as JSON. Running turns are kept.
+// Configure takes [Settings] and returns a [Manifest], both as JSON. Running turns go on.
 func (g *Guest) Configure(input []byte) ([]byte, error) {
-	s := Settings{Mode: "record", AutoCommit: true, CatchPromises: true, ChallengeClaims: true}
-	if err := json.Unmarshal(input, &s); err != nil {
-		return nil, fmt.Errorf("the plugin's settings cannot be read: %w", err)
-	}
-	compiled, err := compileGates(s.Gates)
-	if err != nil {
+	if err := g.configure(input); err != nil {
 		return nil, err
 	}
-	g.gates, g.settles = compiled, marksSettling(s.OpenClaw)
-	g.recorded, g.excluded = setting.RecordedAgents(s.Agents), setting.ExcludedTools(s.ExcludeTools)
-	maps.Copy(g.cursors, s.Memory.Cursors)
-	if g.reads == nil {
-		g.reads = s.Memory.Reads
-	}
-	for key, generation := range s.Memory.Generations {
-		g.sessions.put(key, &session{generation: generation})
-	}
-	s.MainKey, s.Memory = cmp.Or(strings.ToLower(strings.TrimSpace(s.MainKey)), "main"), Memory{}
-	g.settings = s
-	return json.Marshal(manifest(s))
+	return json.Marshal(manifest(g.settings))
 }
 
-// Handle takes an [Envelope] and returns an [Answer], both as JSON.
-func (g *Guest) Handle(input []byte) ([]byte, error) {
-	var in Envelope
-	if json.Unmarshal(input, &in) != nil {
-		// The decoder's own message could quote a tool's arguments.
-		return nil, errors.New("the envelope is not JSON of the shape that the manifest asks for")
+func (g *Guest) configure(input []byte) error {
+	s := Settings{Mode: "record", AutoCommit: true, CatchPromises: true, ChallengeClaims: true}
+	if err := json.Unmarshal(input, &s); err != nil {
+		return fmt.Errorf("the plugin's settings cannot be read: %w", err)
 	}
-	var out Answer
-	switch in.Hook {
-	case "session_start":
-		g.sessionStart(&in, &out)
-	case "session_end":
-		g.sessionEnd(&in, &out)
-	case "before_prompt_build":
-		g.beforePrompt(&in, &out)
-	case "before_tool_call":
-		g.beforeTool(&in, &out)
-	case "approval":
-		g.approval(&in, &out)
-	case "after_tool_call":
-		g.afterTool(&in, &out)
-	case "tool_result":
-		g.toolStreamed(&in, &out)
-	case "agent_end":
-		g.attemptEnded(&in, &out)
-	case "lifecycle":
-		g.lifecycle(&in, &out)
-	case "llm_output":
-		g.modelUsed(&in, &out)
-		g.noteAnswers(&in)
-	case "holds":
-		g.holds = holds{agents: in.Arguments.Texts, at: in.At}
-	case "before_agent_reply":
-		g.beforeReply(&in, &out)
-	case "subagent_spawned":
-		g.subagentSpawned(&in)
-	case "subagent_ended":
-		g.subagentEnded(&in, &out)
-	case "cron_changed":
-		g.scheduleChanged(&in, &out)
-	case "schedule":
-		g.scheduleListed(&in, &out)
-	case "schedule_end":
-		g.listEnded(&in, &out)
-	case "task":
-		g.taskListed(&in, &out)
-	case reminderHook:
-		g.reminderLine(&in, &out)
-	case withheldHook:
-		g.finalWithheld(&in, &out)
-	case "message_sent":
-		g.messageSent(&in, &out)
-	case "wake":
-		g.wake(&in, &out)
-	case "reading":
-		g.readerAnswered(&in, &out)
-	case "delivery":
-		g.delivery(&in, &out)
-	case "message_received":
-		g.messageReceived(&in)
-	case "before_dispatch":
-		g.beforeDispatch(&in, &out)
-	case "command":
-		out.Command = g.chatCommand(&in)
-	default:
-		return nil, fmt.Errorf("the guest has no hook %q", clip(in.Hook))
+	err := g.tracker.Configure(tracker.Settings{
+		Gateway: s.Gateway, Secret: s.Secret, Recording: s.Mode == "record",
+		AutoCommit: s.AutoCommit, CatchPromises: s.CatchPromises, ChallengeClaims: s.ChallengeClaims, Excerpts: s.Excerpts,
+		Reader: s.Reader, ReadsPerDay: s.ReadsPerDay, ExcludeTools: s.ExcludeTools, Gates: s.Gates, TrimPrompt: withoutPreamble,
+	}, s.Memory)
+	if err != nil {
+		return err
 	}
-	for i := range out.Events {
-		out.Events[i].At = in.At
-		if essential(&out.Events[i]) {
-			out.Essential = append(out.Essential, i)
+	s.MainKey, s.Memory = cmp.Or(strings.ToLower(strings.TrimSpace(s.MainKey)), "main"), Memory{}
+	g.settings, g.settles, g.recorded = s, marksSettling(s.OpenClaw), setting.RecordedAgents(s.Agents)
+	return nil
+}
+
+// Handle takes an envelope and returns an [Answer], both as JSON with no space between its tokens. An envelope has the
+// name of its hook as "hook", the time as "at", and the fields that the [Manifest] lists for that hook.
+func (g *Guest) Handle(envelope []byte) ([]byte, error) {
+	// Searching saves a second decoding. No text can match, since the quotes in a text are escaped.
+	_, rest, _ := bytes.Cut(envelope, []byte(`"hook":"`))
+	name, _, _ := bytes.Cut(rest, []byte(`"`))
+	h, known := hooks[string(name)]
+	if !known {
+		return nil, fmt.Errorf("the guest has no hook %q", bounded.ID(string(name)))
+	}
+	g.out = Answer{}
+	if err := h.handle(g, envelope); err != nil {
+		return nil, err
+	}
+	tracked := g.tracker.Flush()
+	g.out.Events, g.out.Remember = tracked.Events, tracked.Remember
+	for i := range g.out.Events {
+		if essential(&g.out.Events[i]) {
+			g.out.Essential = append(g.out.Essential, i)
 		}
 	}
-	return json.Marshal(&out)
+	return json.Marshal(&g.out)
 }
 
 func (g *Guest) records(agent string) bool {
 	return g.settings.Mode == "record" && g.recorded(agent)
 }
 
+// within reports whether less than ms have passed since a time. The time 0 stands for never.
+func (g *Guest) within(since, ms int64) bool {
+	return since != 0 && g.now >= since && g.now-since < ms
+}
+
 // Warm plays one turn on a guest of its own, so that no real hook pays for first use of the code.
 func Warm() {
 	g := New()
-	_, _ = g.Configure([]byte(`{}`))
+	_ = g.configure([]byte(`{}`))
 	for _, rest := range []string{
+		`"message_received"`, `"before_dispatch"`, `"before_agent_reply"`,
 		`"before_prompt_build","asked":true,"context":{"owed":[{"task":"t"}]}`,
-		`"before_tool_call","command":"ls | wc"`, `"after_tool_call"`,
+		`"before_tool_call","command":"ls | wc"`, `"after_tool_call"`, `"llm_output"`,
 		`"agent_end","reply":"I've sent it. I'll get back to you in 5 minutes."`,
-		`"lifecycle","phase":"end","settled":true`,
+		`"lifecycle","phase":"end","settled":true`, `"message_sent"`,
 	} {
 		_, _ = g.Handle([]byte(`{"session":"s","run":"r","tool":"exec","call":"c","hook":` + rest + `}`))
 	}

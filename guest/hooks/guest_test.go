@@ -4,9 +4,11 @@ import (
 	"bytes"
 	"encoding/json"
 	"fmt"
+	"reflect"
 	"strings"
 	"testing"
 
+	"kept/guest/internal/bounded"
 	"kept/guest/wire"
 )
 
@@ -19,8 +21,6 @@ func configured(tb testing.TB) *Guest {
 	return g
 }
 
-func (r *recent[K, V]) size() int { return len(r.young) + len(r.old) }
-
 func TestStateIsBoundedAndKeepsWhatIsInUse(t *testing.T) {
 	g := configured(t)
 	call := func(session string, n int) string {
@@ -30,30 +30,54 @@ func TestStateIsBoundedAndKeepsWhatIsInUse(t *testing.T) {
 		}
 		return string(answer)
 	}
-	for n := range 5 * remembered {
+	for n := range 5 * bounded.MapKeys {
 		call(fmt.Sprint("never ends ", n), n)
 		if n%100 == 0 && strings.Contains(call("busy", n), "opens") != (n == 0) {
 			t.Fatalf("after %d other runs the busy turn was forgotten", n)
 		}
 	}
-	for name, size := range map[string]int{"sessions": g.sessions.size(), "turns": g.turns.size(), "runs": g.runs.size(), "calls": g.calls.size()} {
-		if size > 2*remembered {
+	for name, size := range map[string]int{"sessions": g.sessions.Len(), "turns": g.turns.Len(), "runs": g.runs.Len(), "calls": g.calls.Len()} {
+		if size > 2*bounded.MapKeys {
 			t.Errorf("%d %s are held", size, name)
 		}
 	}
 }
 
-func TestManifestNamesOnlyTheEnvelopesFields(t *testing.T) {
-	samples := map[Shape]any{AsText: "x", AsContent: "x", AsNumber: 1.5, AsBool: true, AsTruthy: true, AsObject: true, AsTexts: Texts{}}
-	for hook, fields := range manifest(configured(t).settings) {
+// A mistyped tag would otherwise give a field that is always empty, or is never urgent.
+func TestEveryFieldOfAHookIsCopiedAndRead(t *testing.T) {
+	s := configured(t).settings
+	s.LedgerRoot = "/data"
+	samples := map[Shape]any{AsText: "x", AsContent: "x", AsNumber: 1.5, AsBool: true, AsTruthy: true, AsObject: true, AsTexts: Texts{Incomplete: true}}
+	for name, fields := range manifest(s) {
+		envelope := map[string]any{}
 		for _, f := range fields {
-			text, _ := json.Marshal(map[string]any{f.Name: samples[f.As]})
-			decoder := json.NewDecoder(bytes.NewReader(text))
-			decoder.DisallowUnknownFields()
-			if err := decoder.Decode(new(Envelope)); err != nil {
-				t.Errorf("%s: %v", hook, err)
+			envelope[f.Name] = samples[f.As]
+			if isText := f.As == AsText || f.As == AsContent || f.As == AsTexts; isText != (f.Max > 0) {
+				t.Errorf("%s %s has the shape %q and the size %d", name, f.Name, f.As, f.Max)
 			}
 		}
+		text, _ := json.Marshal(envelope)
+		in := reflect.New(hooks[name].input)
+		if err := json.Unmarshal(text, in.Interface()); err != nil {
+			t.Fatalf("%s: %v", name, err)
+		}
+		for _, f := range reflect.VisibleFields(hooks[name].input) {
+			givenByHost := f.Name == "At" || f.Name == "Asked" || f.Name == "Context"
+			if f.IsExported() && !givenByHost && in.Elem().FieldByIndex(f.Index).IsZero() {
+				t.Errorf("%s: nothing is copied into %s", name, f.Name)
+			}
+			if pattern := f.Tag.Get("urgent"); pattern != "" && urgentPatterns(s)[pattern] == "" {
+				t.Errorf("%s %s: there is no pattern %q", name, f.Name, pattern)
+			}
+		}
+	}
+}
+
+func TestATextCannotPassForTheHooksName(t *testing.T) {
+	envelope, _ := json.Marshal(map[string]string{"args": `"hook":"wake"`, "hook": "command"})
+	answer, err := configured(t).Handle(envelope)
+	if err != nil || !strings.HasPrefix(string(answer), `{"command":`) {
+		t.Errorf("Handle = %s, %v", answer, err)
 	}
 }
 

@@ -3,48 +3,27 @@ package hooks
 import (
 	"cmp"
 	"regexp"
-	"slices"
 	"strconv"
 	"strings"
 
-	"kept/guest/claim"
 	"kept/guest/effect"
-	"kept/guest/promise"
+	"kept/guest/internal/bounded"
+	"kept/guest/tracker"
 	"kept/guest/wire"
 )
 
-const (
-	// maxJobs bounds the jobs that are remembered of one turn or session, and maxJobTurns the turns of one job.
-	maxJobs     = 16
-	maxJobTurns = 4
-	// announcingMs is how long OpenClaw is given to announce a sub-agent that has finished.
-	announcingMs = 20_000
-)
-
-// job is one piece of work that runs outside a person's turn. [Guest.jobs] has it by its Ref.
-type job struct {
-	wire.Job
-	// told says that the daemon knows of it. A job that ends within its turn, in the agent's sight, stays untold.
-	told  bool
-	class effect.Class // of the call that started it
-	schedule
-}
-
-// keepLast adds item to a list, which holds it once and keeps its latest few.
-func keepLast[T comparable](list []T, item T, most int) []T {
-	list = append(slices.DeleteFunc(slices.Clone(list), func(other T) bool { return other == item }), item)
-	return list[max(0, len(list)-most):]
-}
+// announcingMs is how long OpenClaw is given to announce a sub-agent that has finished.
+const announcingMs = 20_000
 
 // startedTask returns the job that a tool's result says is under way, or one with no Ref.
-func startedTask(in *Envelope, outcome wire.Outcome) wire.Task {
-	task := wire.Task{Session: clip(in.Session)}
-	switch {
+func startedTask(in *toolResult) wire.Task {
+	task := wire.Task{Session: bounded.ID(in.Session)}
+	switch outcome := in.outcome(); {
 	case in.Tool == "sessions_send" && (outcome == wire.Running || in.Status == "timeout"):
-		task.Kind, task.Ref, task.Session = wire.JobAgent, in.TaskRun, cmp.Or(clip(in.TaskSession), task.Session)
+		task.Kind, task.Ref, task.Session = wire.JobAgent, in.TaskRun, cmp.Or(bounded.ID(in.TaskSession), task.Session)
 	case outcome != wire.Running:
 	case in.Tool == effect.Spawn:
-		task.Kind, task.Ref = wire.JobSubagent, clip(in.Child)
+		task.Kind, task.Ref = wire.JobSubagent, bounded.ID(in.Child)
 	case strings.HasSuffix(in.Tool, "_generate"):
 		task.Kind, task.Ref = wire.JobMedia, in.Task
 	case in.Process != "":
@@ -57,87 +36,41 @@ func commandRef(process string) string {
 	return "exec:" + process
 }
 
-// noteJob follows the jobs that a tool call starts, looks at or stops.
-func (g *Guest) noteJob(t *turn, c *call, in *Envelope, out *Answer) {
+// commandAsked returns the background command that a call of the process tool is about, or nil.
+func (g *Guest) commandAsked(in *toolResult) *tracker.Job {
+	if in.Tool != effect.Process {
+		return nil
+	}
+	return g.tracker.Job(commandRef(cmp.Or(in.Process, in.ProcessAsked)))
+}
+
+// noteJob follows the jobs that a tool call starts, asks about or stops.
+func (g *Guest) noteJob(t *turn, c *call, in *toolResult) {
 	kills := in.Action == "kill" || in.Action == "remove"
-	if task := startedTask(in, toolOutcome(in)); task.Ref != "" && !kills {
-		g.startTask(t, in, task, c.class)
-		return
-	}
-	j := g.jobs.get(commandRef(cmp.Or(in.Process, in.ProcessAsked)))
-	if in.Tool != effect.Process || j == nil {
-		return
-	}
-	switch {
+	switch task, j := startedTask(in), g.commandAsked(in); {
+	case task.Ref != "" && !kills:
+		g.startTask(t, c, in, task)
+	case j == nil:
 	case kills:
-		g.endJob(j, "stopped", t, out)
+		g.tracker.JobEnded(j, "stopped", t.Turn)
 	case in.ExitCode != nil:
 		j.ExitCode = int(*in.ExitCode)
-		g.endJob(j, map[bool]string{true: "ok", false: "failed"}[j.ExitCode == 0], t, out)
-	default:
-		return
+		g.tracker.JobEnded(j, tracker.JobOutcome(j.ExitCode == 0), t.Turn)
 	}
-	t.left = slices.DeleteFunc(t.left, func(left *job) bool { return left == j })
-	t.reportOn(j)
 }
 
-func (g *Guest) startTask(t *turn, in *Envelope, task wire.Task, class effect.Class) {
-	j := g.jobs.get(task.Ref)
+func (g *Guest) startTask(t *turn, c *call, in *toolResult, task wire.Task) {
+	j := g.tracker.Job(task.Ref)
 	if j == nil || j.State != wire.JobRunning || isShell(in.Tool) {
-		task.ID = turnID(g.settings.Gateway, t.id, task.Ref)
-		j = &job{Job: wire.Job{Task: task, Agent: t.agent, State: wire.JobRunning}, class: class}
-		g.jobs.put(task.Ref, j)
+		j = g.tracker.JobStarted(t.Turn, c.Call, task)
+	} else {
+		g.tracker.JobTakenOver(t.Turn, j)
 	}
-	if task.Kind == wire.JobSubagent && !t.incognito {
+	if task.Kind == wire.JobSubagent && !t.Incognito {
 		j.Name = in.Label
 	}
-	t.left = keepLast(t.left, j, maxJobs)
-	s := g.session(t.session)
-	s.jobs = keepLast(s.jobs, j, maxJobs)
-	if asked := g.runs.get(task.Ref); asked != nil && asked.ended { // it was quicker than the call
-		j.State, j.Outcome = wire.JobEnded, string(asked.outcome)
-	}
-}
-
-// endJob reports the end of a job that is not scheduled. by is the turn that saw it, or nil.
-func (g *Guest) endJob(j *job, outcome string, by *turn, out *Answer) {
-	if j == nil || j.State != wire.JobRunning {
-		return
-	}
-	j.State, j.Outcome = wire.JobEnded, outcome
-	if j.Kind == wire.JobCommand && j.class.Status.Shows(outcome != "ok") {
-		g.session(j.Session).memory.Note(claim.Calls{{Effect: j.class.Effect, Outcome: claim.Outcome(outcome)}}, nil, nil)
-	}
-	if j.told {
-		out.Events = append(out.Events, j.changed(by))
-	}
-}
-
-// changed is the event that reports the job as it is.
-func (j *job) changed(by *turn) wire.Event {
-	j.told = true
-	e := wire.Event{Kind: wire.JobChanged, Jobs: []wire.Job{j.Job}}
-	if by != nil {
-		e.Turn = by.id
-	}
-	return e
-}
-
-// leaveJobs reports the jobs that outlast a turn. "I'll tell you when it is done", from a turn that started nothing,
-// is about what the same chat's last turn left.
-func (g *Guest) leaveJobs(t *turn, out *Answer) {
-	refersBack := slices.ContainsFunc(t.reply.Promises, func(p promise.Promise) bool { return !p.When.Stated() && !p.Alone })
-	if before := t.previous; t.left == nil && refersBack && before != nil && before.audience.Same(t.audience) {
-		t.left = slices.DeleteFunc(slices.Clone(before.left), func(j *job) bool { return j.State != wire.JobRunning })
-	}
-	for _, j := range t.left {
-		out.Events = append(out.Events, j.changed(t))
-	}
-	// The turn may itself be a job: another agent's answer, or a sub-agent's run.
-	g.endJob(g.jobs.get(t.run), map[bool]string{true: "ok", false: "failed"}[t.outcome == wire.OK], nil, out)
-	if child := g.jobs.get(t.session); child != nil {
-		child.Turns = keepLast(child.Turns, t.id, maxJobTurns)
-		g.session(child.Session).memory.Note(t.calls, nil, nil)
+	if asked := g.runs.Get(task.Ref); asked != nil && asked.Ended() { // it was quicker than the call
+		j.State, j.Outcome = wire.JobEnded, string(asked.Outcome())
 	}
 }
 
@@ -146,23 +79,42 @@ var taskOutcomes = map[string]string{
 	"ok": "ok", "error": "failed", "timeout": "failed", "killed": "stopped", "reset": "stopped", "deleted": "stopped", // of a sub-agent
 }
 
-func (g *Guest) subagentEnded(in *Envelope, out *Answer) {
-	g.endJob(g.jobs.get(clip(in.Child)), cmp.Or(taskOutcomes[in.Status], "ok"), nil, out)
+type subagentEnd struct {
+	timed
+	Child  string `from:"event.targetSessionKey" max:"key"`
+	Status string `from:"event.outcome" max:"word"`
+}
+
+func (g *Guest) subagentEnded(in *subagentEnd) {
+	g.tracker.JobEnded(g.tracker.Job(bounded.ID(in.Child)), cmp.Or(taskOutcomes[in.Status], "ok"), nil)
+}
+
+// listedTask is a [wire.Task], with what the gateway's list of tasks says of it.
+type listedTask struct {
+	timed
+	Job      string  `from:"event.id" max:"word"`
+	JobKind  string  `from:"event.kind" max:"word"`
+	Ref      string  `from:"event.ref" max:"id"`
+	Session  string  `from:"event.session" max:"key"`
+	Status   string  `from:"event.task.status" max:"word"`
+	Delivery string  `from:"event.task.deliveryStatus" max:"word"`
+	Reason   string  `from:"event.task.error" max:"name"`
+	EndedAt  float64 `from:"event.task.endedAt"`
 }
 
 var exitCode = regexp.MustCompile(`exit code (\d{1,3})`)
 
 // taskListed takes a job as the gateway's list of tasks has it. The daemon has asked, so it does not know of the end,
 // whatever this guest may have reported.
-func (g *Guest) taskListed(in *Envelope, out *Answer) {
+func (g *Guest) taskListed(in *listedTask) {
 	outcome, ended := taskOutcomes[in.Status]
-	announcing := (in.Delivery == "pending" || in.Delivery == "session_queued") && within(int64(in.EndedAt), in.At, announcingMs)
+	announcing := (in.Delivery == "pending" || in.Delivery == "session_queued") && g.within(int64(in.EndedAt), announcingMs)
 	if !ended || announcing {
 		return
 	}
-	j := g.jobs.get(in.Ref)
+	j := g.tracker.Job(in.Ref)
 	if j == nil || j.ID != in.Job {
-		j = &job{Job: wire.Job{Task: wire.Task{ID: in.Job, Kind: in.JobKind, Ref: in.Ref}, Agent: agentOf(in)}}
+		j = &tracker.Job{Job: wire.Job{Task: wire.Task{ID: in.Job, Kind: in.JobKind, Ref: in.Ref}, Agent: agentOf("", in.Session)}}
 	}
 	if j.State != wire.JobEnded {
 		j.State, j.Outcome = wire.JobEnded, outcome
@@ -170,5 +122,5 @@ func (g *Guest) taskListed(in *Envelope, out *Answer) {
 	if code := exitCode.FindStringSubmatch(in.Reason); code != nil && j.Kind == wire.JobCommand {
 		j.ExitCode, _ = strconv.Atoi(code[1]) // three digits at most
 	}
-	out.Events = append(out.Events, j.changed(nil))
+	g.tracker.JobChanged(j, nil)
 }

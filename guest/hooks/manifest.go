@@ -1,14 +1,32 @@
 package hooks
 
 import (
-	"maps"
+	"cmp"
+	"encoding/json"
+	"errors"
+	"reflect"
 	"slices"
+	"strings"
 
+	"kept/guest/effect"
+	"kept/guest/fence"
 	"kept/guest/wire"
 )
 
-// Manifest names, for each hook, the fields that a host copies into its [Envelope]. Nothing else of a
-// hook enters the guest.
+// Manifest lists, for each hook, the fields that a host copies into its envelope. Nothing else of a hook enters the guest.
+//
+// It is derived from the struct that each hook's handler takes. A field of that struct is copied if it has the tag from:
+//
+//	Run string `from:"context.runId event.runId" max:"key"`
+//
+// Its name in the envelope is its own with a small first letter, or that of its json tag. Its shape follows from its type.
+// The tags are:
+//
+//	from    the paths of [Field.From]
+//	max     the name of a size in [sizes]
+//	as      a shape other than its type's
+//	urgent  the name of a pattern in [urgentPatterns]
+//	if      "conversation" or "gates": the field is copied only with conversation access, or if there are gates
 type Manifest map[string][]Field
 
 // Field is one value to copy. It is left out if no path leads to a value of its shape.
@@ -46,204 +64,103 @@ const (
 	ValueCost   = 16
 )
 
+// Texts is every string, number and boolean inside a value.
+type Texts struct {
+	Texts []string `json:"texts,omitempty"`
+	// Incomplete says that the value was too large or could not be read. Texts is then empty.
+	Incomplete bool `json:"incomplete,omitempty"`
+}
+
 const (
-	maxKey       = 2048
-	maxWord      = 64
-	maxName      = 200
-	maxPrompt    = 4 << 10
-	maxReply     = 64 << 10
-	maxArguments = 256 << 10
+	maxWord  = 64
+	maxReply = 64 << 10
+	// maxScript bounds the command or the patch that is searched for paths.
+	maxScript = 64 << 10
 )
 
-func manifest(s Settings) Manifest {
-	session := []Field{
-		text("agent", maxKey, "context.agentId", "event.agentId"),
-		text("session", maxKey, "context.sessionKey", "event.sessionKey"),
-		text("sid", maxWord, "event.sessionId", "context.sessionId"),
+func sizes(s Settings) map[string]int {
+	named := map[string]int{
+		"word": maxWord, "name": 200, "id": wire.MaxID, "key": 2048, "prompt": 4 << 10, "text": wire.MaxText, "reply": maxReply,
+		"command": effect.MaxCommand, "script": maxScript, "arguments": 256 << 10, "scheme": len(resourceScheme),
+		// Of a sent message that it may not read, the guest takes one character, which tells OpenClaw's notices from answers.
+		"sent": 2,
 	}
-	run := with(session, text("run", maxKey, "context.runId", "event.runId"))
-	// Of a message that it may not read, the guest takes one character, which tells OpenClaw's notices from answers.
-	sentText := 2
 	if s.ConversationAccess {
-		sentText = maxReply
+		named["sent"] = maxReply
 	}
+	return named
+}
 
-	m := Manifest{
-		"session_start": session,
-		"before_dispatch": with(session,
-			text("channel", maxWord, "event.channel"),
-			text("sender", wire.MaxID, "event.senderId"),
-			field("isGroup", AsTruthy, "event.isGroup")),
-		"session_end": with(session, text("reason", maxWord, "event.reason")),
-		"before_prompt_build": with(run,
-			text("trigger", maxWord, "context.trigger"),
-			text("provider", maxWord, "context.modelProviderId"),
-			text("model", maxKey, "context.modelId"),
-			text("channel", maxWord, "context.channel", "context.messageProvider"),
-			text("chat", wire.MaxID, "context.chatId", "context.channelId"),
-			text("address", wire.MaxID, "context.channelId"),
-			text("account", wire.MaxID, "context.accountId"),
-			text("sender", wire.MaxID, "context.senderId"),
-			text("source", maxWord, "context.inputProvenance.sourceTool"),
-			text("sourceSession", maxKey, "context.inputProvenance.sourceSessionKey"),
-			text("prompt", maxPrompt, "event.currentUserMessage", "event.prompt"),
-			field("harnessed", AsTruthy, "event.currentUserMessage", "event.currentUserMessageId"),
-			field("owner", AsBool, "host.owner")),
-		"message_received": with(session,
-			text("channel", maxWord, "event.metadata.originatingChannel", "context.channelId"),
-			text("account", wire.MaxID, "context.accountId"),
-			text("chat", wire.MaxID, "event.metadata.originatingTo", "context.conversationId"),
-			text("from", wire.MaxID, "event.from"),
-			text("sender", wire.MaxID, "event.senderId", "event.metadata.senderId"),
-			text("thread", wire.MaxID, "event.threadId"),
-			field("threadNumber", AsNumber, "event.threadId")),
-		withheldHook: run,
-		reminderHook: run,
-		"llm_output": with(run,
-			text("provider", maxWord, "event.provider"),
-			text("model", maxKey, "event.model"),
-			field("input", AsNumber, "event.usage.input"),
-			field("output", AsNumber, "event.usage.output"),
-			field("cacheRead", AsNumber, "event.usage.cacheRead"),
-			field("cacheWrite", AsNumber, "event.usage.cacheWrite"),
-			field("total", AsNumber, "event.usage.total"),
-			field("usd", AsNumber, "event.usage.cost.total")),
-		"holds": {{Name: "arguments", As: AsTexts, Max: maxArguments, From: []string{"event.agents"}}},
-		"before_agent_reply": with(session,
-			text("trigger", maxWord, "context.trigger"),
-			text("scheduled", wire.MaxID, "context.jobId"),
-			text("prompt", maxPrompt, "event.cleanedBody")),
-		"agent_end": with(run,
-			text("stopReason", maxWord, "event.messages.@assistant.stopReason"),
-			Field{Name: "reply", As: AsContent, Max: maxReply, From: []string{"event.messages.@assistant.content"}}),
-		"lifecycle": with(run,
-			text("phase", maxWord, "event.data.phase"),
-			text("provider", maxWord, "event.data.provider"),
-			text("model", maxKey, "event.data.model"),
-			field("settled", AsTruthy, "event.data.executionSettled"),
-			field("aborted", AsTruthy, "event.data.aborted"),
-			text("stopReason", maxWord, "event.data.stopReason"),
-			field("withheld", AsTruthy, "event.data.terminalReply.code"),
-			text("disposition", maxWord, "event.data.terminalReply.disposition")),
-		"subagent_spawned": {
-			text("session", maxKey, "context.requesterSessionKey"),
-			text("child", maxKey, "event.childSessionKey", "context.childSessionKey"),
-		},
-		"message_sent": with(run,
-			field("success", AsBool, "event.success"),
-			text("channel", maxWord, "context.channelId"),
-			text("account", wire.MaxID, "context.accountId"),
-			text("chat", wire.MaxID, "event.to"),
-			text("reply", sentText, "event.content")),
-		"wake": {
-			text("wake", maxWord, "event.id"),
-			text("agent", maxKey, "event.agent"),
-			text("session", maxKey, "event.conversation"),
-			field("newWork", AsTruthy, "event.newWork"),
-			field("mayBeGiven", AsTruthy, "event.mayBeGiven"),
-			field("afterJob", AsTruthy, "event.afterJob"),
-			field("mayBeQuiet", AsTruthy, "event.mayBeQuiet"),
-			field("challenge", AsTruthy, "event.challenge"),
-			field("dropped", AsTruthy, "event.dropped"),
-			field("urgent", AsTruthy, "event.urgent"),
-			text("channel", maxWord, "event.audience.channel"),
-			text("account", wire.MaxID, "event.audience.account"),
-			text("chat", wire.MaxID, "event.audience.to"),
-			text("thread", wire.MaxID, "event.audience.thread"),
-			field("direct", AsTruthy, "event.audience.direct"),
-			field("owner", AsBool, "event.audience.owner"),
-		},
-		"reading":  with(run, text("reply", maxReply, "event.text")),
-		"delivery": with(run, text("notice", maxWord, "event.notice"), field("success", AsBool, "event.success")),
-		"command": with(session,
-			text("args", wire.MaxText, "context.args"),
-			text("channel", maxWord, "context.channel"),
-			text("account", wire.MaxID, "context.accountId"),
-			text("chat", wire.MaxID, "context.from", "context.to"),
-			text("to", wire.MaxID, "context.to"),
-			text("thread", wire.MaxID, "context.messageThreadId"),
-			field("threadNumber", AsNumber, "context.messageThreadId"),
-			text("sender", wire.MaxID, "context.senderId"),
-			field("owner", AsBool, "event.owner")),
+// urgentPatterns makes urgent a run's end, and a call that may name the data directory.
+func urgentPatterns(s Settings) map[string]string {
+	named := map[string]string{"end": "^(end|error)$"}
+	if s.LedgerRoot != "" {
+		named["path"] = fence.Suspect(s.LedgerRoot)
+		named["patch"] = `(File|Move to): .*(` + named["path"] + `)` // each patch has stars of its own
 	}
-	maps.Copy(m, toolHooks(run, s))
-	maps.Copy(m, jobHooks())
-	m.urgent("lifecycle", "phase", "^(end|error)$")
-	// The gateway hands this text to any plugin, but the operator's permission is what counts.
-	if s.ConversationAccess {
-		m["lifecycle"] = append(m["lifecycle"], text("reply", maxReply, "event.data.terminalReply.text"))
-		m["llm_output"] = append(m["llm_output"], Field{Name: "answers", As: AsTexts, Max: maxArguments, From: []string{"event.assistantTexts"}})
+	return named
+}
+
+var shapes = map[reflect.Type]Shape{
+	reflect.TypeFor[string](): AsText, reflect.TypeFor[Texts](): AsTexts,
+	reflect.TypeFor[float64](): AsNumber, reflect.TypeFor[*float64](): AsNumber,
+	reflect.TypeFor[bool](): AsTruthy, reflect.TypeFor[*bool](): AsBool,
+}
+
+func manifest(s Settings) Manifest {
+	size, urgent := sizes(s), urgentPatterns(s)
+	wanted := map[string]bool{"": true, "conversation": s.ConversationAccess, "gates": len(s.Gates) > 0}
+	m := Manifest{}
+	for name, h := range hooks {
+		for _, f := range reflect.VisibleFields(h.input) {
+			if from := f.Tag.Get("from"); from != "" && wanted[f.Tag.Get("if")] {
+				m[name] = append(m[name], Field{
+					Name: cmp.Or(f.Tag.Get("json"), strings.ToLower(f.Name[:1])+f.Name[1:]), From: strings.Fields(from),
+					As: cmp.Or(Shape(f.Tag.Get("as")), shapes[f.Type]), Max: size[f.Tag.Get("max")], Urgent: urgent[f.Tag.Get("urgent")],
+				})
+			}
+		}
 	}
+	// Other hooks share these fields, but only this one may have to refuse a call or announce it.
+	before := func(name string) *Field {
+		fields := m["before_tool_call"]
+		return &fields[slices.IndexFunc(fields, func(f Field) bool { return f.Name == name })]
+	}
+	before("run").Urgent = "^" + wakePrefix
+	before("tool").Urgent = "casehub_|(message|spawn|agent|task)$"
+	before("command").Urgent, before("command").Max = urgent["path"], maxScript
 	return m
 }
 
-// jobHooks is the hooks about jobs. The scheduler's own hook and its list both have the job at event.job.
-func jobHooks() Manifest {
-	job := []Field{
-		text("scheduled", wire.MaxID, "event.jobId", "event.job.id"),
-		text("agent", maxKey, "event.job.agentId", "event.agentId"),
-		text("label", maxName, "event.job.name"),
-		text("schedule", maxWord, "event.job.schedule.kind"),
-		text("scheduledAt", maxWord, "event.job.schedule.at"),
-		text("expression", maxName, "event.job.schedule.expr"),
-		field("everyMs", AsNumber, "event.job.schedule.everyMs"),
-		text("target", maxWord, "event.job.sessionTarget"),
-		field("enabled", AsTruthy, "event.job.enabled"),
-		field("gaveUp", AsTruthy, "event.job.state.autoDisabled"),
-		field("running", AsTruthy, "event.job.state.runningAtMs", "event.job.state.queuedAtMs"),
-		field("nextAt", AsNumber, "event.job.state.nextRunAtMs"),
-		field("ranAt", AsNumber, "event.runAtMs", "event.job.state.lastRunAtMs"),
-		field("ms", AsNumber, "event.durationMs", "event.job.state.lastDurationMs"),
-		text("status", maxWord, "event.status", "event.job.state.lastRunStatus"),
-		text("delivery", maxWord, "event.deliveryStatus", "event.job.state.lastDeliveryStatus"),
-		field("suppressed", AsTruthy, "event.deliverySuppressionReason", "event.job.state.deliverySuppressionReason"),
-		text("warning", maxWord, "event.job.state.lastFailureNotificationDeliveryStatus"),
-	}
-	listedAt := field("listedAt", AsNumber, "event.listedAt")
-	return Manifest{
-		"cron_changed": with(job, text("action", maxWord, "event.action")),
-		"schedule": with(job, listedAt,
-			field("whole", AsTruthy, "event.whole"),
-			field("declared", AsTruthy, "event.job.declarationKey"),
-			text("session", maxKey, "event.job.owner.sessionKey", "event.job.sessionKey"),
-			text("payload", maxWord, "event.job.payload.kind"),
-			text("mode", maxWord, "event.job.delivery.mode"),
-			text("channel", maxWord, "event.job.delivery.channel"),
-			text("account", wire.MaxID, "event.job.delivery.accountId"),
-			text("chat", wire.MaxID, "event.job.delivery.to"),
-			text("thread", wire.MaxID, "event.job.delivery.threadId"),
-			field("threadNumber", AsNumber, "event.job.delivery.threadId"),
-			field("owner", AsBool, "host.owner")),
-		"schedule_end": {listedAt},
-		"subagent_ended": {
-			text("child", maxKey, "event.targetSessionKey"),
-			text("status", maxWord, "event.outcome"),
-		},
-		"task": {
-			text("job", maxWord, "event.id"),
-			text("jobKind", maxWord, "event.kind"),
-			text("ref", wire.MaxID, "event.ref"),
-			text("session", maxKey, "event.session"),
-			text("status", maxWord, "event.task.status"),
-			text("delivery", maxWord, "event.task.deliveryStatus"),
-			text("reason", maxName, "event.task.error"),
-			field("endedAt", AsNumber, "event.task.endedAt"),
-		},
-	}
+// hook is a handler and the type of its argument.
+type hook struct {
+	input  reflect.Type
+	handle func(g *Guest, envelope []byte) error
 }
 
-func (m Manifest) urgent(hook, name, pattern string) {
-	m[hook][slices.IndexFunc(m[hook], func(f Field) bool { return f.Name == name })].Urgent = pattern
+// timed is part of every handler's argument.
+type timed struct {
+	At int64 // Unix milliseconds
 }
 
-func text(name string, limit int, from ...string) Field {
-	return Field{Name: name, As: AsText, Max: limit, From: from}
+func (t timed) time() int64 { return t.At }
+
+// queried is the host's reply to an [Answer.Query]. Context is nil if the daemon gave none.
+type queried struct {
+	Asked   bool
+	Context *wire.Context
 }
 
-func field(name string, as Shape, from ...string) Field {
-	return Field{Name: name, As: as, From: from}
-}
-
-func with(base []Field, more ...Field) []Field {
-	return slices.Concat(base, more)
+func on[Input interface{ time() int64 }](handler func(*Guest, *Input)) hook {
+	return hook{input: reflect.TypeFor[Input](), handle: func(g *Guest, envelope []byte) error {
+		var in Input
+		if json.Unmarshal(envelope, &in) != nil {
+			// The decoder's own message could quote a tool's arguments.
+			return errors.New("the envelope is not JSON of the shape that the manifest asks for")
+		}
+		g.now = in.time()
+		g.tracker.SetTime(g.now)
+		handler(g, &in)
+		return nil
+	}}
 }

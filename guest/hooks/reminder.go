@@ -8,7 +8,7 @@ import (
 )
 
 // OpenClaw adds a note to a reply that promises a reminder and sets no job: it "will not trigger automatically".
-// If Kept holds the agent to a time, that would mislead the person, so one line of Kept's follows the note.
+// If Kept will wake the agent at that time, that would mislead the person, so one line of Kept's follows the note.
 
 const (
 	unscheduledNote = "Note: I did not schedule a reminder"
@@ -27,22 +27,27 @@ const (
 	settled
 )
 
-// reminderLine asks the daemon which times it holds from a turn, since only the daemon knows what it has opened, and
+type reminderCheck struct {
+	runIDs
+	queried
+}
+
+// reminderLine asks the daemon which reminders it has from a turn, since only the daemon knows what it has opened, and
 // then tells the chat.
-func (g *Guest) reminderLine(in *Envelope, out *Answer) {
-	t := g.find(in)
+func (g *Guest) reminderLine(in *reminderCheck) {
+	t := g.find(&in.runIDs)
 	switch {
-	case t == nil || t.reply.reminderLine != asking:
-	case !in.Asked && t.reply.question == nil:
-		out.Query = &wire.ContextQuery{Agent: t.agent, Conversation: t.conversation, Audience: &t.audience, After: t.id}
+	case t == nil || t.sends.reminderLine != asking:
+	case !in.Asked && !t.AwaitsReader():
+		g.out.Query = &wire.ContextQuery{Agent: t.Agent, Conversation: t.Conversation, Audience: &t.Audience, After: t.ID}
 	case in.Context == nil:
-		if within(t.endedAt, in.At, askForMs) {
-			out.Await = t.await(reminderHook, askAgainMs)
+		if g.within(t.endedAt, askForMs) {
+			g.out.Await = t.await(reminderHook, askAgainMs)
 		}
 	default:
-		t.reply.reminderLine = settled
-		if times := in.Context.Reminders; len(times) > 0 && t.audience.Channel != "" {
-			out.Send = &Send{Agent: t.agent, Audience: t.audience, Text: remindsAt(times, in.Context.Now), Session: in.Session, Run: in.Run}
+		t.sends.reminderLine = settled
+		if times := in.Context.Reminders; len(times) > 0 && t.Audience.Channel != "" {
+			g.out.Send = &Send{Agent: t.Agent, Audience: t.Audience, Text: remindsAt(times, in.Context.Now), Session: in.Session, Run: in.Run}
 		}
 	}
 }

@@ -1,117 +1,139 @@
 package hooks
 
 import (
-	"slices"
+	"regexp"
 	"strings"
 
-	"kept/guest/claim"
-	"kept/guest/reading"
+	"kept/guest/internal/bounded"
+	"kept/guest/tracker"
 	"kept/guest/wire"
 )
 
-// unheard are the triggers of turns whose reply is no word to a person.
-var unheard = []string{wire.TriggerHeartbeat, wire.TriggerSubagent, wire.TriggerInternal}
+// terminalReplyLimit is the length at which OpenClaw cuts the reply in a run's last event, in UTF-16 units.
+const terminalReplyLimit = 4000
 
-// reply is what the guest keeps of a turn's last words.
+// reply is what the hooks have said so far of the model's own text in a turn.
 type reply struct {
 	read          bool // its text was seen
+	visible       bool // it is not empty, nor a word such as NO_REPLY
 	final         bool // the model has finished, so what is sent now is the reply
 	attemptFailed bool
-	visible       bool
-	messaged      bool // the turn spoke through the message tool
 
-	// sent is what it so said, of which the first overtaken were followed by more work.
-	sent      []string
-	overtaken int
+	// words is the text without tags and markup, if it is for a person. tags is those of a wake-up.
+	words string
+	tags  []wire.Ending
+
 	// steered says that a message came while the turn ran. It may then answer several times, and said is all those texts.
 	steered bool
 	said    []string
-	// withheld says that the gateway will not send the model's own text. While that is open, awaited is the run's last event.
+	// withheld says that the gateway will not send the text. While that is open, awaited is the run's last event.
 	withheld bool
-	awaited  *Envelope
+	awaited  *lifecycleEvent
+}
 
-	// words is its final text without tags and markup, if a person hears it, and heard is all that is read. tags is
-	// those of a wake-up.
-	words, heard string
-	tags         []wire.Ending
-	reading.Reading
-	doneClaims []claim.Claim
-	// memory is the session's before this turn, and question what the reader has been asked and has yet to answer.
-	memory   claim.Memory
-	question *reading.Question
-
-	// answers is what the chat should get, once the turn has ended, and early the sends that came before that.
-	answers            []answer
-	early              []send
-	delivery, reported wire.Outcome
-	// unscheduled says that an answer was sent with OpenClaw's note that no reminder was scheduled.
-	unscheduled  bool
-	reminderLine lineState
+type attemptEnd struct {
+	runIDs
+	StopReason string `from:"event.messages.@assistant.stopReason" max:"word"`
+	Reply      string `from:"event.messages.@assistant.content" as:"content" max:"reply"`
 }
 
 // attemptEnded notes the reply of one attempt. The run may yet try again, so nothing is reported.
-func (g *Guest) attemptEnded(in *Envelope, out *Answer) {
-	t := g.turn(in, out)
-	if t == nil || t.ended {
+func (g *Guest) attemptEnded(in *attemptEnd) {
+	t := g.turn(&in.runIDs, "")
+	if t == nil || t.Ended() {
 		return
 	}
 	t.reply.final, t.reply.attemptFailed = true, in.StopReason == "error"
 	if t.reply.attemptFailed || in.StopReason == "aborted" {
 		in.Reply = ""
 	}
-	t.readReply(in.Reply)
+	t.noteReply(in.Reply)
 }
 
-func (t *turn) readReply(text string) {
+func (t *turn) noteReply(text string) {
 	r := &t.reply
-	words, tags := cutTags(text)
+	words, tags := tracker.CutTags(text)
 	words = withoutMarkup(words)
 	r.read, r.visible = strings.TrimSpace(text) != "", !silent(words)
 	r.words, r.tags = "", nil
-	if t.wake != "" {
+	if t.IsWake() {
 		r.tags = tags
 	}
-	if r.visible && t.isHeard() {
+	if r.visible && t.SpeaksToPerson() {
 		r.words = strings.TrimSpace(strings.TrimSuffix(words, "NO_REPLY"))
 	}
 }
 
-// isHeard reports whether the turn speaks to a person.
-func (t *turn) isHeard() bool {
-	relaysNews := t.trigger == wire.TriggerHeartbeat && t.reports != nil
-	return !t.toAgent && (!slices.Contains(unheard, t.trigger) || relaysNews)
+// noteAnswers stores the texts of an attempt that took in a second message. In any other, what the model said before
+// its final text is talk between calls.
+func (t *turn) noteAnswers(texts []string) {
+	if t.Ended() || !t.reply.steered || t.IsWake() || !t.SpeaksToPerson() {
+		return
+	}
+	for _, text := range texts {
+		words, _ := tracker.CutTags(bounded.Text(text, maxReply))
+		if words = withoutMarkup(words); !silent(words) {
+			t.reply.said = bounded.Append(t.reply.said, words, maxEarly)
+		}
+	}
+}
+
+// earlierAnswers is what the model said apart from its final text, which block streaming gives in pieces.
+func (r *reply) earlierAnswers() (earlier []string) {
+	if r.said == nil {
+		return nil
+	}
+	final := letters(r.words)
+	for _, text := range r.said {
+		if !strings.Contains(final, letters(text)) {
+			earlier = append(earlier, text)
+		}
+	}
+	return earlier
+}
+
+// finalReply returns what the audience gets of the model's text, given the run's last event.
+func (t *turn) finalReply(last *lifecycleEvent) tracker.Reply {
+	r := &t.reply
+	// The last event's reply is the one that OpenClaw would send, but a long one is cut there.
+	asSent := t.IsWake() && last.Reply != "" && len(last.Reply) < terminalReplyLimit
+	if last.Disposition == "silent" && r.tags == nil || !r.read || asSent {
+		t.noteReply(last.Reply)
+	}
+	if r.withheld {
+		r.read, r.visible, r.words, r.said = true, false, "", nil
+	}
+	earlier := r.earlierAnswers()
+	r.visible = r.visible || earlier != nil
+	return tracker.Reply{
+		Text: r.words, Earlier: earlier, Tags: r.tags, Visible: r.visible,
+		Unreadable: !r.read && last.Disposition == "visible", InSession: t.Audience.Channel == wire.Webchat,
+	}
 }
 
 // silent reports whether a text is empty or one of the words by which a model declines to speak.
 func silent(text string) bool {
-	switch strings.ToUpper(cut(strings.Trim(text, "*`_.! \n"), maxWord)) {
+	switch strings.ToUpper(bounded.Text(strings.Trim(text, "*`_.! \n"), maxWord)) {
 	case "", "NO_REPLY", "HEARTBEAT_OK", "ANNOUNCE_SKIP", "REPLY_SKIP":
 		return true
 	}
 	return false
 }
 
-// reportReply completes the last event of a turn that ended well.
-func (g *Guest) reportReply(t *turn, in *Envelope, e *wire.Event, out *Answer) {
-	r := &t.reply
-	// The last event's reply is the one that OpenClaw would send, but a long one is cut there.
-	asSent := t.wake != "" && in.Reply != "" && len(in.Reply) < terminalReplyLimit
-	if in.Disposition == "silent" && r.tags == nil || !r.read || asSent {
-		t.readReply(in.Reply)
+var (
+	finalPart = regexp.MustCompile(`(?is)<final>(.*?)(?:</final>|$)`)
+	// markup is a model's thinking, and OpenClaw's directives.
+	markup = regexp.MustCompile(`(?is)<(?:think|thinking|thought)>.*?</(?:think|thinking|thought)>|</?final>|` +
+		`\[\[\s*(?:reply_to|audio_as_voice|tts)[^\]]*\]\]`)
+)
+
+// withoutMarkup returns the words of a text that OpenClaw would show.
+func withoutMarkup(text string) string {
+	if strings.Contains(text, "<") || strings.Contains(text, "[[") { // the patterns are slow in Wasm
+		if final := finalPart.FindStringSubmatch(text); final != nil {
+			text = final[1]
+		}
+		text = markup.ReplaceAllString(text, "")
 	}
-	if r.withheld {
-		r.read, r.visible, r.words, r.said = true, false, "", nil
-	}
-	r.visible = r.visible || r.earlierAnswers() != nil
-	if t.isHeard() {
-		r.readHeard()
-	}
-	e.Replied = r.visible || r.messaged || !r.read && in.Disposition == "visible"
-	r.memory = g.session(t.session).memory
-	g.reportReading(t, e)
-	g.askReader(t, in, out)
-	if t.opened {
-		e.Excerpt = g.excerpt(t, r.heard)
-	}
-	e.Rereading = out.Read != nil && t.wake == ""
+	return strings.TrimSpace(text)
 }

@@ -8,7 +8,7 @@ import (
 	"kept/skills"
 )
 
-// runtime is one of the programs in which OpenClaw runs an agent. This file holds what differs between them, apart from the
+// runtime is one of the programs in which OpenClaw runs an agent. This file has what differs between them, apart from the
 // names of tools, which are in package effect.
 // [Guest.translate] gives the rest of the guest one vocabulary.
 type runtime struct {
@@ -24,7 +24,7 @@ type runtime struct {
 	nested string
 	// keepsInjections says that what was added to a prompt stays in the session.
 	keepsInjections bool
-	// withholdsFinals says that a chat may, by default, hear only the message tool.
+	// withholdsFinals says that a chat may, by default, get only what the message tool sends.
 	withholdsFinals bool
 	// partialUsage says that it reports the usage of only some of a turn's calls of the model.
 	partialUsage bool
@@ -48,8 +48,8 @@ var (
 	}
 )
 
-// runtimeOf goes by the prompt's hook, which names no runtime. Only a harness gives the message apart from the prompt.
-func runtimeOf(in *Envelope) *runtime {
+// runtime goes by the prompt's hook, which names no runtime. Only a harness gives the message apart from the prompt.
+func (in *promptBuild) runtime() *runtime {
 	switch {
 	case in.Provider == "claude-cli":
 		return claudeCLI
@@ -59,30 +59,24 @@ func runtimeOf(in *Envelope) *runtime {
 	return embedded
 }
 
-// translate puts a tool's hook in the embedded runtime's terms. A gate must hold in a turn whose runtime is not
-// known, so names are translated in any.
-func (g *Guest) translate(in *Envelope) {
+// translate gives a tool the name that it has in the embedded runtime, and returns the runtime of its turn. A gate must
+// work in a turn whose runtime is not known, so names are translated in any.
+func (g *Guest) translate(in *callIDs) *runtime {
 	in.spelled, in.Tool = in.Tool, strings.TrimPrefix(in.Tool, "mcp__")
-	r := embedded
-	if t := g.find(in); t != nil {
-		r = t.runtime
-		c := g.calls.get(callKey{turn: t.id, call: in.Call})
-		inner, isNested := strings.CutPrefix(in.Tool, r.nested)
-		if isNested && inner != "" && strings.HasPrefix(in.Call, "exec-") && (c == nil || c.tool == inner) {
-			in.Tool = inner
-		}
-		if c != nil && c.streamed != nil && in.Hook == "after_tool_call" {
-			in.Structured, in.Failed, in.ExitCode = true, in.Failed || c.streamed.failed, c.streamed.exitCode
-		}
+	t := g.find(&in.runIDs)
+	if t == nil {
+		return embedded
 	}
-	in.Structured = in.Structured || r.marksFailures
-	if isShell(in.Tool) {
-		in.Timeout *= r.shellTimeoutMs
+	c := g.calls.Get(callKey{turn: t.ID, call: in.Call})
+	inner, isNested := strings.CutPrefix(in.Tool, t.runtime.nested)
+	if isNested && inner != "" && strings.HasPrefix(in.Call, "exec-") && (c == nil || c.Name == inner) {
+		in.Tool = inner
 	}
+	return t.runtime
 }
 
-// otherNames is what else a rule may call the tool of a hook.
-func otherNames(in *Envelope) []string {
+// otherNames is what else a rule may call the tool.
+func (in *callIDs) otherNames() []string {
 	tool, _ := effect.Lookup(in.Tool)
 	return append(slices.Clone(tool.Like), in.spelled)
 }
@@ -99,47 +93,60 @@ func patchedFiles(patch string) (files []string) {
 	return files
 }
 
-// argumentsOf gives a patch's files as values of their own, as the path of a write is.
-func argumentsOf(in *Envelope) []string {
+// argumentValues gives a patch's files as values of their own, as the path of a write is.
+func (in *toolRequest) argumentValues() []string {
 	if in.Tool != effect.Patch {
 		return in.Arguments.Texts
 	}
 	return append(patchedFiles(strings.Join(in.Arguments.Texts, "\n")), in.Arguments.Texts...)
 }
 
-// streamed is how the gateway's stream of tool events says that a call ended.
-type streamed struct {
-	failed   bool
-	exitCode *float64
+// streamedResult is how the gateway's stream of tool events says that a call ended.
+type streamedResult struct {
+	runIDs
+	Call     string   `from:"event.data.toolCallId" max:"key"`
+	Failed   bool     `from:"event.data.isError"`
+	ExitCode *float64 `from:"event.data.result.exitCode"`
 }
 
 // toolStreamed takes the outcome that the call's own hook will lack. Of failures, only a shell's gets such a hook.
-func (g *Guest) toolStreamed(in *Envelope, out *Answer) {
-	t := g.find(in)
+func (g *Guest) toolStreamed(in *streamedResult) {
+	t := g.find(&in.runIDs)
 	if t == nil {
 		return
 	}
-	c := g.calls.get(callKey{turn: t.id, call: in.Call})
-	if c == nil || c.completed {
+	c := g.calls.Get(callKey{turn: t.ID, call: in.Call})
+	if c == nil || c.Ended() {
 		return
 	}
-	c.streamed = &streamed{failed: in.Failed, exitCode: in.ExitCode}
-	if in.Failed && !isShell(c.tool) {
-		g.failCall(t, in.Call, out)
+	c.streamed = in
+	if in.Failed && !isShell(c.Name) {
+		g.failCall(t, in.Call)
 	}
 }
 
-// failPatch ends a patch of which nothing more was heard. No other call runs beside one, so it has failed.
-func (g *Guest) failPatch(t *turn, next string, out *Answer) {
+// addStreamed completes a call's result with what the stream has said of it.
+func (g *Guest) addStreamed(in *toolResult) {
+	if t := g.find(&in.runIDs); t != nil {
+		if c := g.calls.Get(callKey{turn: t.ID, call: in.Call}); c != nil && c.streamed != nil {
+			in.Structured, in.Failed, in.ExitCode = true, in.Failed || c.streamed.Failed, c.streamed.ExitCode
+		}
+	}
+}
+
+// failPatch ends a patch that got no second hook. No other call runs beside one, so it has failed.
+func (g *Guest) failPatch(t *turn, next string) {
 	if t.patching != "" && t.patching != next {
-		g.failCall(t, t.patching, out)
+		g.failCall(t, t.patching)
 		t.patching = ""
 	}
 }
 
 // failCall stands in for the after_tool_call that a failure will not get.
-func (g *Guest) failCall(t *turn, id string, out *Answer) {
-	if c := g.calls.get(callKey{turn: t.id, call: id}); c != nil && g.records(t.agent) {
-		g.complete(t, c, &Envelope{Session: t.session, ToolCall: ToolCall{Tool: c.tool, Call: id, Failed: true}}, out)
+func (g *Guest) failCall(t *turn, id string) {
+	if c := g.calls.Get(callKey{turn: t.ID, call: id}); c != nil && g.records(t.Agent) {
+		failure := toolResult{Failed: true}
+		failure.Session, failure.Tool, failure.Call = t.Session, c.Name, id
+		g.endCall(t, c, &failure)
 	}
 }

@@ -6,6 +6,7 @@ import (
 	"unicode"
 	"unicode/utf8"
 
+	"kept/guest/internal/bounded"
 	"kept/guest/wire"
 )
 
@@ -13,10 +14,12 @@ import (
 // session, and it sends notices of its own between the answers. This file ties each send to its answer, by their words.
 
 const (
-	// markLength is how many bytes of letters at each end of an answer are kept to recognize it.
+	// markLength is how many bytes of letters at each end of an answer are stored to recognize it.
 	markLength = 24
 	// maxEarly is how many sends a running turn remembers: the last ones.
 	maxEarly = 32
+	// sendingMs is how long after a turn's end a message may still be its reply.
+	sendingMs = 10_000
 )
 
 // send is one message that OpenClaw has sent, or has failed to send.
@@ -29,7 +32,7 @@ type send struct {
 	likely bool
 	// ofRun says that the hook named the run, so that it is no later message to the same chat.
 	ofRun bool
-	// unscheduled says that it holds OpenClaw's note that no reminder was scheduled.
+	// unscheduled says that it contains OpenClaw's note that no reminder was scheduled.
 	unscheduled bool
 }
 
@@ -54,7 +57,7 @@ func letters(text string) string {
 	}, text)
 }
 
-// begins reports whether the send holds the beginning of an answer. A very short answer must be the send's own
+// begins reports whether the send contains the beginning of an answer. A very short answer must be the send's own
 // beginning, or "ok" would be found in any notice.
 func (s send) begins(a answer) bool {
 	if len(a.first) < markLength {
@@ -63,7 +66,28 @@ func (s send) begins(a answer) bool {
 	return strings.Contains(s.letters, a.first)
 }
 
-func (g *Guest) messageSent(in *Envelope, out *Answer) {
+// sends is what is known of the sending of one turn's reply.
+type sends struct {
+	// answers is what the chat should get, once the turn has ended, and early the sends that came before that.
+	answers []answer
+	early   []send
+	// delivery is how they went, and reported is that as the daemon last got it.
+	delivery, reported wire.Outcome
+	// unscheduled says that an answer was sent with OpenClaw's note that no reminder was scheduled.
+	unscheduled  bool
+	reminderLine lineState
+}
+
+type sentMessage struct {
+	runIDs
+	Success *bool  `from:"event.success"`
+	Channel string `from:"context.channelId" max:"word"`
+	Account string `from:"context.accountId" max:"id"`
+	Chat    string `from:"event.to" max:"id"`
+	Reply   string `from:"event.content" max:"sent"`
+}
+
+func (g *Guest) messageSent(in *sentMessage) {
 	if in.Success == nil {
 		return
 	}
@@ -73,87 +97,89 @@ func (g *Guest) messageSent(in *Envelope, out *Answer) {
 		notice: in.Reply != "" && unicode.Is(unicode.So, lead), ofRun: in.Run != "",
 	}
 	t, placed := g.sender(s, in)
-	if t == nil || t.wake != "" || !g.records(t.agent) {
+	if t == nil || t.IsWake() || !g.records(t.Agent) {
 		return
 	}
 	s.likely = placed && t.reply.final && !s.notice
-	if s.likely || t.reply.expects(s) {
-		g.endAwaited(t, true, in, out)
+	if s.likely || t.expects(s) {
+		g.endAwaited(t, true)
 	}
 	if s.ok && placed {
-		t.reportSent(in, out)
+		g.noteReportSent(t, in)
 	}
-	if !t.ended {
-		s.letters = strings.Clone(cut(s.letters, wire.MaxText))
-		t.reply.early = keepLast(t.reply.early, s, maxEarly)
+	if !t.Ended() {
+		s.letters = strings.Clone(bounded.Text(s.letters, wire.MaxText))
+		t.sends.early = bounded.Append(t.sends.early, s, maxEarly)
 		return
 	}
-	t.reply.judge(s, within(t.endedAt, in.At, sendingMs))
-	t.reportDelivery(out)
+	t.sends.count(s, g.within(t.endedAt, sendingMs))
+	g.reportDelivery(t)
 }
 
 // sender returns the turn that a send is most likely from. placed is false if only the chat speaks for that turn.
-func (g *Guest) sender(s send, in *Envelope) (t *turn, placed bool) {
+func (g *Guest) sender(s send, in *sentMessage) (t *turn, placed bool) {
 	if in.Run != "" {
-		return g.find(in), true
+		return g.find(&in.runIDs), true
 	}
 	// When Telegram turns a live preview into the answer, the hook names only the chat.
 	chat, _ := wire.Audience{Channel: in.Channel, To: in.Chat}.Parts()
-	turns := g.speakers.get(chatKey{channel: in.Channel, id: chat})
-	if session := g.sessions.get(clip(in.Session)); session != nil && session.latest != nil {
-		turns = slices.DeleteFunc([]*turn{session.latest.previous, session.latest}, func(t *turn) bool { return t == nil })
+	turns := g.speakers.Get(chatKey{channel: in.Channel, id: chat})
+	if session := g.sessions.Get(bounded.ID(in.Session)); session != nil && session.latest != nil {
+		turns = slices.DeleteFunc([]*turn{session.previous, session.latest}, func(t *turn) bool { return t == nil })
 	}
 	if len(turns) == 0 {
 		return nil, false
 	}
 	for _, t := range slices.Backward(turns) {
-		if t.reply.expects(s) {
+		if t.expects(s) {
 			return t, true
 		}
 	}
 	t = turns[len(turns)-1]
-	if i := slices.IndexFunc(turns, func(t *turn) bool { return t.awaitsDelivery(in.At) }); i >= 0 { // replies go out in order
+	if i := slices.IndexFunc(turns, g.awaitsDelivery); i >= 0 { // replies go out in order
 		t = turns[i]
 	}
-	return t, in.Session != "" || !g.settings.ConversationAccess && t.awaitsDelivery(in.At)
+	return t, in.Session != "" || !g.settings.ConversationAccess && g.awaitsDelivery(t)
 }
 
 // expects reports whether a send begins an answer that has not been sent yet.
-func (r *reply) expects(s send) bool {
-	answers := r.answers
+func (t *turn) expects(s send) bool {
+	answers := t.sends.answers
 	if answers == nil {
-		answers = r.ownAnswers()
+		answers = t.ownAnswers()
 	}
 	return slices.ContainsFunc(answers, func(a answer) bool { return !a.begun && s.begins(a) })
 }
 
-func (r *reply) ownAnswers() (answers []answer) {
-	for _, text := range append(r.earlierAnswers(), r.words) {
-		// OpenClaw does not send again what the message tool has sent.
-		if text != "" && !slices.Contains(r.sent, text) {
+// ownAnswers is the model's texts that OpenClaw is to send. It does not send again what the message tool has sent.
+func (t *turn) ownAnswers() (answers []answer) {
+	sent, _ := t.Messages()
+	for _, text := range append(t.reply.earlierAnswers(), t.reply.words) {
+		if text != "" && !slices.Contains(sent, text) {
 			answers = append(answers, answerOf(text))
 		}
 	}
 	return answers
 }
 
-// awaitSends fixes the answers of a turn that has ended, and judges the sends that came before that.
-func (r *reply) awaitSends(replied bool) {
-	r.answers = r.ownAnswers()
-	if r.answers == nil && r.messaged && (!r.visible || r.words != "") {
+// awaitSends fixes the answers of a turn that is ending, and counts the sends that came before that. replied says that
+// the model has said something, though its words may not be known.
+func (t *turn) awaitSends(replied bool) {
+	r := &t.sends
+	r.answers = t.ownAnswers()
+	if _, messaged := t.Messages(); r.answers == nil && messaged && (!t.reply.visible || t.reply.words != "") {
 		r.delivery = wire.OK
 	} else if r.answers == nil && replied {
 		r.answers = []answer{{}}
 	}
 	for _, s := range r.early {
-		r.judge(s, true)
+		r.count(s, true)
 	}
-	r.early = nil
 }
 
-// judge takes one send. The reply has failed once a send of any answer has, and is delivered once each answer is.
+// count takes one send. The reply has failed once a send of any answer has, and is delivered once each answer is.
 // A send that is not soon after the turn's end counts only if its words are an answer's.
-func (r *reply) judge(s send, soon bool) {
+func (r *sends) count(s send, soon bool) {
 	if !r.take(s, soon) {
 		return
 	}
@@ -167,7 +193,7 @@ func (r *reply) judge(s send, soon bool) {
 }
 
 // take marks the answers that a send is part of, and reports whether there are any.
-func (r *reply) take(s send, soon bool) (taken bool) {
+func (r *sends) take(s send, soon bool) (taken bool) {
 	for i := range r.answers {
 		if a := &r.answers[i]; !a.begun && s.begins(*a) {
 			a.begun, a.whole, taken = true, strings.Contains(s.letters, a.last), true
@@ -188,16 +214,19 @@ func (r *reply) take(s send, soon bool) (taken bool) {
 }
 
 // reportDelivery tells the daemon of a change in how the reply's sends went.
-func (t *turn) reportDelivery(out *Answer) {
-	r := &t.reply
+func (g *Guest) reportDelivery(t *turn) {
+	r := &t.sends
 	if r.delivery != r.reported {
 		r.reported = r.delivery
-		e := t.event(wire.ReplyDelivered)
-		e.Outcome = r.delivery
-		out.Events = append(out.Events, e)
+		g.tracker.ReplyDelivered(t.Turn, r.delivery)
 	}
 	if r.unscheduled && r.reminderLine == notAsked {
 		r.reminderLine = asking
-		out.Await = t.await(reminderHook, 0)
+		g.out.Await = t.await(reminderHook, 0)
 	}
+}
+
+// awaitsDelivery reports whether the turn's reply is probably still on its way to a chat.
+func (g *Guest) awaitsDelivery(t *turn) bool {
+	return t.Ended() && t.inChat() && t.sends.answers != nil && t.sends.delivery == "" && g.within(t.endedAt, sendingMs)
 }

@@ -5,87 +5,76 @@ import (
 	"slices"
 	"strings"
 
-	"kept/guest/effect"
 	"kept/guest/wire"
 )
 
-// holdMs is how long the daemon's word on budgets stands. It gives that again every 20 seconds, so a daemon that is
-// gone refuses nothing for long.
-const holdMs = 45_000
+type modelOutput struct {
+	runIDs
+	Provider string `from:"event.provider" max:"word"`
+	Model    string `from:"event.model" max:"key"`
+	Answers  Texts  `from:"event.assistantTexts" max:"arguments" if:"conversation"` // all that the model said in one attempt
 
-// holds is the agents whose budget is spent, and when the daemon last said so.
-type holds struct {
-	agents []string
-	at     int64
+	Input      float64 `from:"event.usage.input"`
+	Output     float64 `from:"event.usage.output"`
+	CacheRead  float64 `from:"event.usage.cacheRead"`
+	CacheWrite float64 `from:"event.usage.cacheWrite"`
+	Total      float64 `from:"event.usage.total"`
+	USD        float64 `from:"event.usage.cost.total" json:"usd"`
 }
 
-func (g *Guest) held(agent string, now int64) bool {
-	return slices.Contains(g.holds.agents, agent) && within(g.holds.at, now, holdMs)
-}
-
-// modelUsed reports what one attempt used. A turn that was retried has several.
-func (g *Guest) modelUsed(in *Envelope, out *Answer) {
-	t := g.turn(in, out)
+// modelAnswered takes what one attempt used and said.
+func (g *Guest) modelAnswered(in *modelOutput) {
+	t := g.turn(&in.runIDs, "")
 	if t == nil {
 		return
 	}
-	t.noteModel(in)
-	usage := in.Usage
-	usage.Partial, usage.For = t.runtime.partialUsage, t.purpose()
-	t.reportUsage(usage, out)
+	t.noteModel(in.Provider, in.Model)
+	g.tracker.ModelUsed(t.Turn, wire.Usage{
+		Input: in.Input, Output: in.Output, CacheRead: in.CacheRead, CacheWrite: in.CacheWrite, Total: in.Total, USD: in.USD,
+		Partial: t.runtime.partialUsage,
+	})
+	t.noteAnswers(in.Answers.Texts)
 }
 
-func (t *turn) reportUsage(usage wire.Usage, out *Answer) {
-	e := t.event(wire.ModelUsed)
-	e.Model, e.Usage = t.model, &usage
-	out.Events = append(out.Events, e)
+type spentBudgets struct {
+	timed
+	Agents Texts `from:"event.agents" max:"arguments"`
 }
 
-// purpose is what [wire.Usage.For] says of a turn. A sub-agent has that of the turn that spawned it.
-func (t *turn) purpose() string {
-	switch i := slices.IndexFunc(t.reports, func(j *job) bool { return j.Recurs }); {
-	case t.wake != "":
-		return wire.TriggerWake
-	case i >= 0:
-		return t.reports[i].ID
-	case t.trigger == wire.TriggerHeartbeat && t.reports == nil:
-		return wire.TriggerHeartbeat
-	}
-	return t.inherited
+func (g *Guest) budgetsSpent(in *spentBudgets) {
+	g.tracker.BudgetsSpent(in.Agents.Texts)
 }
 
-// beforeReply ends a routine's run or a heartbeat in silence, if its agent is held. A heartbeat that brings a one-time
-// job or the end of a command is news that a person may be waiting for, and runs.
-func (g *Guest) beforeReply(in *Envelope, out *Answer) {
-	agent := agentOf(in)
-	if !g.held(agent, in.At) {
+// comingRun is a run that a plugin may still stop.
+type comingRun struct {
+	sessionIDs
+	Trigger   string `from:"context.trigger" max:"word"`
+	Scheduled string `from:"context.jobId" max:"id"`
+	Prompt    string `from:"event.cleanedBody" max:"prompt"`
+}
+
+// beforeAgentReply ends a routine's run or a heartbeat in silence, if its agent's budget is spent. A heartbeat that brings
+// a one-time job or the end of a command is news that a person may be waiting for, and runs.
+func (g *Guest) beforeAgentReply(in *comingRun) {
+	agent := in.agent()
+	if !g.tracker.OverBudget(agent) {
 		return
 	}
-	own := func(j *job) bool { return j != nil && j.Agent == agent }
-	var runs []*job
+	var runs []*scheduledJob
 	switch _, rest := splitKey(in.Session); {
 	case in.Trigger == wire.TriggerCron:
-		runs = []*job{cmp.Or(g.jobs.get(in.Scheduled), g.jobs.get(strings.Split(rest+":", ":")[1]))}
+		runs = []*scheduledJob{cmp.Or(g.scheduled.Get(in.Scheduled), g.scheduled.Get(strings.Split(rest+":", ":")[1]))}
 	case in.Trigger != wire.TriggerHeartbeat || commandNews.MatchString(in.Prompt):
 		return
 	default:
-		runs = slices.DeleteFunc(slices.Clone(g.handedOver), func(j *job) bool { return !own(j) })
+		runs = slices.DeleteFunc(slices.Clone(g.handedOver), func(j *scheduledJob) bool { return j.Agent != agent })
 	}
-	if slices.ContainsFunc(runs, func(j *job) bool { return j == nil || !j.Recurs }) {
+	if slices.ContainsFunc(runs, func(j *scheduledJob) bool { return j == nil || !j.Recurs }) {
 		return
 	}
 	for _, j := range runs {
-		j.held = true
+		j.overBudget = true
 	}
-	g.handedOver = slices.DeleteFunc(g.handedOver, func(j *job) bool { return slices.Contains(runs, j) })
-	out.Result = &Result{Handled: true}
-}
-
-// guardSpawn refuses a sub-agent to a routine or a heartbeat that began before its agent was held.
-func (g *Guest) guardSpawn(t *turn, in *Envelope) *Result {
-	spawns := effect.Is(in.Tool, effect.Spawn)
-	if purpose := t.purpose(); spawns && purpose != "" && purpose != wire.TriggerWake && g.held(t.agent, in.At) {
-		return refuse("this agent's budget is spent, so a routine or a heartbeat may start no sub-agent. End the turn.")
-	}
-	return nil
+	g.handedOver = slices.DeleteFunc(g.handedOver, func(j *scheduledJob) bool { return slices.Contains(runs, j) })
+	g.out.Result = &Result{Handled: true}
 }

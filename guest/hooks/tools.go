@@ -27,39 +27,79 @@ func ownTool(name string) string {
 	return ""
 }
 
-func ownResource(in *Envelope) bool {
+// callIDs names a tool call.
+type callIDs struct {
+	runIDs
+	Tool    string `from:"event.toolName context.toolName" max:"key"`
+	Call    string `from:"event.toolCallId context.toolCallId" max:"key"`
+	spelled string // Tool as the runtime has it; see [Guest.translate]
+}
+
+// toolCall is what tells a work tool from the others. The hooks before and after a call both have it, since either may come alone.
+type toolCall struct {
+	callIDs
+	ToolKind string `from:"event.toolKind context.toolKind" max:"word"`
+	HasCode  bool   `from:"event.params.code"`
+	Command  string `from:"event.params.command event.params.cmd" max:"command"`
+	Action   string `from:"event.params.action" max:"word"`
+	URI      string `from:"event.params.uri" json:"uri" max:"scheme"`
+
+	// A message's target and text.
+	ToChannel string `from:"event.params.channel" max:"word"`
+	To        string `from:"event.params.target event.params.to event.params.channelId" max:"id"`
+	ToMany    bool   `from:"event.params.targets"`
+	Reply     string `from:"event.params.message event.params.caption" max:"text" if:"conversation"`
+
+	after bool // the hook is after_tool_call
+}
+
+// class gives no effect to a call that only wraps another, or only reads Kept's record.
+func (in *toolCall) class() effect.Class {
+	switch own := ownTool(in.Tool); {
+	case own != "":
+		tool, _ := effect.Lookup(own)
+		return tool.Class
+	case in.wrapsAnother() || in.readsOwnResource():
+		return effect.Class{}
+	case isShell(in.Tool):
+		return effect.OfCommand(in.Command)
+	}
+	return effect.OfTool(in.Tool, in.Action)
+}
+
+func (in *toolCall) readsOwnResource() bool {
 	return strings.Contains(in.Tool, "kept__resources_") ||
 		in.URI == resourceScheme && strings.Contains(in.Tool, "resource")
 }
 
-// wrapsAnother reports whether a call only finds or carries other calls, which get hooks of their own.
-func wrapsAnother(in *Envelope) bool {
+// wrapsAnother reports whether a call only finds or makes other calls, which get hooks of their own.
+func (in *toolCall) wrapsAnother() bool {
 	tool, _ := effect.Lookup(in.Tool)
 	// Code Mode's wrapper is named exec, and has no kind in after_tool_call.
-	return tool.Wraps || in.ToolKind == "code_mode_exec" || in.Tool == effect.Shell && in.HasCode && (in.Hook == "after_tool_call" || in.Command == "")
+	return tool.Wraps || in.ToolKind == "code_mode_exec" || in.Tool == effect.Shell && in.HasCode && (in.after || in.Command == "")
 }
 
-// sends reports whether a call of the message tool puts something in a chat.
-func sends(in *Envelope) bool {
-	return slices.Contains([]string{"", "send", "reply", "thread-reply", "sendAttachment", "react"}, in.Action)
+// isMessage reports whether the call puts something in a chat.
+func (in *toolCall) isMessage() bool {
+	return in.Tool == "message" && slices.Contains([]string{"", "send", "reply", "thread-reply", "sendAttachment", "react"}, in.Action)
 }
 
 // hasNoTarget reports whether a call is a message to the session's last chat.
-func hasNoTarget(in *Envelope) bool {
-	return in.Tool == "message" && in.To == "" && !in.ToMany && sends(in)
+func (in *toolCall) hasNoTarget() bool {
+	return in.isMessage() && in.To == "" && !in.ToMany
 }
 
 // speaksHere reports whether a call is a message to the turn's own audience.
-func (t *turn) speaksHere(in *Envelope) bool {
-	if in.Tool != "message" || in.ToMany || !sends(in) {
+func (t *turn) speaksHere(in *toolCall) bool {
+	if !in.isMessage() || in.ToMany {
 		return false
 	}
-	if t.wake != "" {
-		target := t.route
+	if t.IsWake() {
+		target := t.lastChat
 		if in.To != "" {
-			target = wire.Audience{Channel: strings.ToLower(cmp.Or(in.ToChannel, t.route.Channel)), To: in.To}
+			target = wire.Audience{Channel: strings.ToLower(cmp.Or(in.ToChannel, t.lastChat.Channel)), To: in.To}
 		}
-		return target.Same(t.audience)
+		return target.Same(t.Audience)
 	}
 	if in.ToChannel != "" && t.channel != "" && !strings.EqualFold(in.ToChannel, t.channel) {
 		return false
@@ -68,48 +108,6 @@ func (t *turn) speaksHere(in *Envelope) bool {
 	return in.To == "" || t.chat != "" && (strings.HasSuffix(":"+in.To, ":"+t.chat) || strings.HasSuffix(t.chat, ":"+in.To))
 }
 
-func (g *Guest) isWork(t *turn, in *Envelope, class effect.Class) bool {
-	answers := t.speaksHere(in) || t.wake != "" && hasNoTarget(in)
-	if answers || class.Effect == "" || class.Effect == effect.Plans || ownTool(in.Tool) != "" {
-		return false
-	}
-	for _, glob := range g.excluded {
-		if glob.MatchString(in.Tool) || slices.ContainsFunc(otherNames(in), glob.MatchString) {
-			return false
-		}
-	}
-	return true
-}
-
 func isShell(tool string) bool {
 	return effect.Is(tool, effect.Shell)
-}
-
-// statedTimeout is the time that a call says it may take, in milliseconds.
-func statedTimeout(in *Envelope) int64 {
-	return millis(max(in.Timeout, in.TimeoutSeconds*1000, in.TimeoutMs))
-}
-
-// millis bounds a number from outside, so that no duration made from it overflows.
-func millis(n float64) int64 {
-	const year = 365 * 24 * 3600 * 1000
-	return int64(min(max(n, 0), year))
-}
-
-// toolOutcome claims success only for a structured result that shows no failure.
-func toolOutcome(in *Envelope) wire.Outcome {
-	if in.Failed || in.ExitCode != nil && *in.ExitCode != 0 || in.Success != nil && !*in.Success {
-		return wire.Failed
-	}
-	switch in.Status {
-	case "error", "failed", "timeout", "timed_out", "killed", "aborted", "cancelled", "blocked", "denied",
-		"forbidden", "approval-unavailable":
-		return wire.Failed
-	case "running", "started", "accepted", "yielded", "waiting", "approval-pending":
-		return wire.Running
-	}
-	if !in.Structured {
-		return wire.Unknown
-	}
-	return wire.OK
 }

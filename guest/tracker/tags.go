@@ -1,9 +1,10 @@
-package hooks
+package tracker
 
 import (
 	"regexp"
 	"strings"
 
+	"kept/guest/internal/bounded"
 	"kept/guest/wire"
 )
 
@@ -15,6 +16,9 @@ var tagID = regexp.MustCompile(`\b[0-9a-f]{8}(-[0-9a-f-]+)?\b`)
 
 // maxTags bounds what one reply can make the daemon do.
 const maxTags = 2 * wire.MaxListed
+
+// maxUntil bounds the time that a tag names, in bytes.
+const maxUntil = 64
 
 // endingWords maps what a model may write to the ending that it means.
 var endingWords = map[string]string{
@@ -28,17 +32,17 @@ var endingWords = map[string]string{
 	"waiting": "waiting", "wait": "waiting", "ask": "waiting", "question": "waiting",
 }
 
-// findTags returns each tag of a text as it stands there.
-func findTags(text string) []string {
+// FindTags returns each tag of a text as it stands there.
+func FindTags(text string) []string {
 	if !strings.Contains(text, "[") { // nearly every text, and the pattern is slow in Wasm
 		return nil
 	}
 	return tagPattern.FindAllString(text, -1)
 }
 
-// cutTags returns a reply without its tags, and the endings that they give.
-func cutTags(reply string) (words string, endings []wire.Ending) {
-	for _, tag := range findTags(reply) {
+// CutTags returns a reply without its tags, and the endings that they give.
+func CutTags(reply string) (words string, endings []wire.Ending) {
+	for _, tag := range FindTags(reply) {
 		reply = strings.Replace(reply, tag, "", 1)
 		inside := tagPattern.FindStringSubmatch(tag)
 		if ending, ok := readTag(inside[1] + inside[2]); ok && len(endings) < maxTags {
@@ -57,7 +61,7 @@ func readTag(inside string) (wire.Ending, bool) {
 	is, known := endingWords[strings.ToLower(strings.Trim(fields[0], ":,.="))]
 	ending := wire.Ending{Is: is, Commitment: id}
 	if is == "later" {
-		ending.Until = cut(strings.TrimPrefix(strings.Join(fields[1:], " "), "until "), maxWord)
+		ending.Until = bounded.Text(strings.TrimPrefix(strings.Join(fields[1:], " "), "until "), maxUntil)
 	}
 	return ending, known
 }

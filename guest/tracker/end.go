@@ -1,0 +1,100 @@
+package tracker
+
+import (
+	"strings"
+
+	"kept/guest/internal/bounded"
+	"kept/guest/wire"
+)
+
+// Next is what the host must still do for a turn that has ended. At most one of Question and Send is set.
+type Next struct {
+	// Question is for the reader, with [reading.Instructions]. Its answer goes to [Tracker.ReaderAnswered].
+	Question string
+	// Send asks for a wake-up's answer to be sent to its audience, and then for [Tracker.AnswerSent]. Text is that
+	// answer. If it is empty, the reply may not be read, and is to be sent as it is.
+	Send bool
+	Text string
+}
+
+// TurnEnded is called once, when the host will make no more attempts at the turn. It reads the turn's promises and
+// claims. If the turn did not end well, only the messages that it had already sent are read.
+func (tr *Tracker) TurnEnded(t *Turn, outcome wire.Outcome, reply Reply) (next Next) {
+	e := t.boundary(wire.TurnCompleted)
+	e.Outcome, e.Reports = outcome, t.reportIDs()
+	switch {
+	case outcome == wire.OK:
+		next.Question = tr.readReply(t, reply, &e)
+		tr.moveCursor(t)
+	case t.speech.messages != nil && !t.IsWake():
+		next.Question = tr.readReply(t, Reply{}, &e)
+	}
+	t.ended, t.outcome = true, outcome
+	t.speech.Remember(&tr.session(t.Session).memory, t.calls)
+	tr.reportJobsLeft(t)
+	switch {
+	case !t.IsWake() || outcome != wire.OK:
+		tr.Report(e)
+	case next.Question != "":
+		t.Wake.lastEvent = &e // what is sent depends on the ending that the reader finds
+	default:
+		next = tr.answerWake(t, &e)
+	}
+	if next.Question == "" {
+		t.forgetTexts()
+	}
+	return next
+}
+
+// readReply completes a turn's last event, and returns the question for the reader, if it is to be asked.
+func (tr *Tracker) readReply(t *Turn, reply Reply, e *wire.Event) (question string) {
+	s := &t.speech
+	s.reply, s.memory = reply, tr.session(t.Session).memory
+	if t.SpeaksToPerson() {
+		s.read()
+	}
+	e.Replied = reply.Visible || reply.Unreadable || s.messaged
+	tr.addReading(t, e)
+	question = tr.askReader(t)
+	if t.opened {
+		e.Excerpt = tr.excerpt(t, s.text)
+	}
+	e.Rereading = question != "" && !t.IsWake()
+	return question
+}
+
+// moveCursor marks the messages in the turn's briefing as read. A heartbeat's briefing does not count.
+func (tr *Tracker) moveCursor(t *Turn) {
+	if t.cursor != nil && t.Trigger != wire.TriggerHeartbeat && *t.cursor != tr.cursors[t.Agent] {
+		tr.cursors[t.Agent] = *t.cursor
+		tr.remember().Cursors = map[string]int64{t.Agent: *t.cursor}
+	}
+}
+
+// forgetTexts frees the texts of a turn that has ended.
+func (t *Turn) forgetTexts() {
+	t.message, t.owed, t.speech = "", nil, speech{}
+}
+
+// excerpt is the beginning of a text on one line, if the operator wants excerpts stored.
+func (tr *Tracker) excerpt(t *Turn, text string) string {
+	if !tr.settings.Excerpts || t.Incognito {
+		return ""
+	}
+	words := []rune(strings.Join(strings.Fields(bounded.Text(text, 8*wire.MaxConversation)), " "))
+	if len(words) > wire.MaxConversation {
+		words = append(words[:wire.MaxConversation-1], '…')
+	}
+	return string(words)
+}
+
+// request is the excerpt of the message that began a turn, if a person wrote that.
+func (tr *Tracker) request(t *Turn) string {
+	if !tr.settings.Excerpts || t.Audience.Person == "" {
+		return ""
+	}
+	if trim := tr.settings.TrimPrompt; trim != nil {
+		return tr.excerpt(t, trim(t.message))
+	}
+	return tr.excerpt(t, t.message)
+}

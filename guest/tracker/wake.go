@@ -1,0 +1,142 @@
+package tracker
+
+import (
+	"slices"
+	"strings"
+
+	"kept/guest/effect"
+	"kept/guest/internal/bounded"
+	"kept/guest/reading"
+	"kept/guest/wire"
+)
+
+// Wake is the part of a [Turn] that Kept itself has started. Any other turn has the zero Wake.
+type Wake struct {
+	ID string
+	// Challenge says that the agent is to check a claim. It is apart from Order, so that the limits of a challenge
+	// still apply when that is lost.
+	Challenge bool
+	// Order is nil if the daemon gave it to an earlier tracker.
+	Order *WakeOrder
+
+	needless bool // the daemon has since said that the work does not need it
+	// lastEvent is the turn's last event, while it waits for the reader or for its answer to be sent.
+	lastEvent *wire.Event
+}
+
+// WakeOrder is what the daemon's rules have said of a wake-up's answer. [wire.Wake] explains the fields.
+type WakeOrder struct {
+	Audience                                    wire.Audience
+	MayBeGiven, AfterJob, MayBeQuiet, Challenge bool
+}
+
+func (w *Wake) order() WakeOrder {
+	if w.Order == nil {
+		return WakeOrder{}
+	}
+	return *w.Order
+}
+
+// WokenBy makes the turn a wake-up.
+func (t *Turn) WokenBy(w Wake) {
+	t.Trigger, t.Wake, t.Audience = wire.TriggerWake, w, w.order().Audience
+}
+
+// IsWake reports whether Kept started the turn.
+func (t *Turn) IsWake() bool {
+	return t.Wake.ID != ""
+}
+
+// ChallengeRefusal says why an agent that is checking its claim may not make a call, and is empty if it may. The agent
+// must not do a second time what cannot be undone. A call with no effect is one of Kept's, or wraps calls that are checked too.
+func ChallengeRefusal(class effect.Class) string {
+	if class.Effect == "" || class.Harmless {
+		return ""
+	}
+	return "while you check a claim you may only look, test and write local files. Kept does not know this call to be one of those. " +
+		"If it is needed, offer it to the person in your reply."
+}
+
+// answerWake completes the last event of a wake-up. If there is an answer to send, the event waits until that is done,
+// since the daemon closes no commitment on an answer that did not arrive.
+func (tr *Tracker) answerWake(t *Turn, e *wire.Event) Next {
+	s, reply := &t.speech, t.speech.reply
+	e.Endings, e.Replied = t.endings(), s.messaged
+	if !t.Incognito {
+		e.Answer = strings.Clone(bounded.Text(s.text, wire.MaxText))
+	}
+	switch {
+	case (reply.Text == "" || slices.Contains(s.messages, reply.Text)) && !reply.Unreadable, t.Wake.needless:
+	case t.isOnlyForKept(e.Endings):
+		if t.Wake.order().Challenge {
+			e.Answer = ""
+		}
+	case reply.InSession:
+		e.Replied = true
+	case t.Audience.Channel != "":
+		t.Wake.lastEvent = e
+		return Next{Send: true, Text: reply.Text}
+	case t.Wake.Order == nil: // so its audience is not known
+		e.Undelivered = true
+	case reply.Unreadable:
+		e.Answer = "(the plugin may not read conversations, so the answer is only in the agent's session)"
+	}
+	tr.Report(*e)
+	return Next{}
+}
+
+// endings is the reply's tags or, with none, what its words say. Words that would stop the reply from being sent count
+// only if the daemon has said that they can be true. For example, "No news yet" is sent like any other answer unless
+// a job may have had nothing to report.
+func (t *Turn) endings() []wire.Ending {
+	ending, order := t.speech.Ending, t.Wake.order()
+	ruledOut := ending == reading.Nothing && !order.MayBeQuiet || ending == reading.Stands && !order.Challenge
+	if t.speech.reply.Tags != nil || ending == "" || ruledOut {
+		return t.speech.reply.Tags
+	}
+	return []wire.Ending{{Is: string(ending), Untagged: true}}
+}
+
+// isOnlyForKept reports whether the reply tells the person nothing new, and so is not sent. That is so if each ending
+// is like "I sent it earlier". It is also so after a challenge, if the agent corrected nothing and changed nothing.
+// This decides only the sending. The daemon decides what becomes of the commitment.
+func (t *Turn) isOnlyForKept(endings []wire.Ending) bool {
+	s, order := &t.speech, t.Wake.order()
+	unchanged := order.Challenge && order.MayBeQuiet && !t.calls.Changed() && !s.Foreign && !s.Admits && s.Promises == nil
+	for _, ending := range endings {
+		switch reading.Ending(ending.Is) {
+		case reading.Nothing, reading.Withdrawn:
+		case reading.Earlier, reading.Stands:
+			if !order.MayBeGiven && !order.Challenge {
+				return false
+			}
+		default:
+			if !unchanged || !ending.Untagged || ending.Is != string(reading.Result) {
+				return false
+			}
+		}
+	}
+	return len(endings) > 0 || unchanged
+}
+
+// AnswerSent takes the result of a [Next.Send], and reports the wake-up's end.
+func (tr *Tracker) AnswerSent(t *Turn, arrived bool) {
+	last := t.Wake.lastEvent
+	if last == nil || t.AwaitsReader() {
+		return
+	}
+	t.Wake.lastEvent = nil
+	last.Replied = last.Replied || arrived
+	last.Undelivered = !last.Replied
+	tr.Report(*last)
+	if arrived { // Undelivered is enough for the daemon to raise an alert
+		tr.ReplyDelivered(t, wire.OK)
+	}
+}
+
+// ReplyDelivered reports whether a turn's reply reached its chat.
+func (tr *Tracker) ReplyDelivered(t *Turn, outcome wire.Outcome) {
+	e := t.Event(wire.ReplyDelivered)
+	e.Outcome = outcome
+	tr.Report(e)
+}
