@@ -21,8 +21,9 @@ const (
 	JobRemoved  = "removed"
 )
 
-// Job is all that is known of one job now, so a report that is lost is made good by the next. It cannot carry
-// a command, a payload or a result. Times are Unix milliseconds on the gateway's clock.
+// Job is all that is known of one job now, so a report that is lost is made good by the next. It never has
+// a command, a payload or a result. Times are Unix milliseconds on the gateway's clock. The ledger's entry.Job differs: its
+// times are on the daemon's clock, and it has no name, chat or session, because those must be erasable.
 type Job struct {
 	Task
 	Agent string `json:"agent"`

@@ -10,6 +10,7 @@ import (
 	"kept/ledgerd/internal/daemon/datadir"
 	"kept/ledgerd/internal/daemon/service"
 	"kept/ledgerd/internal/gateway/openclaw"
+	"kept/ledgerd/internal/watch/receiver"
 )
 
 type connectCmd struct {
@@ -103,7 +104,7 @@ func (c *connectCmd) offerOptions(a *app, settings *config.Config) {
 		if url == "" {
 			break
 		}
-		if err := config.CheckAlert(url); err != nil {
+		if err := receiver.Check(url); err != nil {
 			a.note("%v", err)
 		} else {
 			c.Alert = url
@@ -170,7 +171,7 @@ func (c *connectCmd) prepareDaemon(a *app, settings *config.Config, manager serv
 }
 
 func (c *connectCmd) addReceiver(a *app) error {
-	if err := config.CheckAlert(c.Alert); err != nil {
+	if err := receiver.Check(c.Alert); err != nil {
 		return fmt.Errorf("--alert: %w", err)
 	}
 	address, err := a.start(false) // which also makes the directory

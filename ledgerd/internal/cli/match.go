@@ -8,7 +8,6 @@ import (
 	"slices"
 	"strings"
 
-	"kept/guest/wire"
 	"kept/ledgerd/internal/daemon/datadir"
 	"kept/ledgerd/internal/gateway/mac"
 	"kept/ledgerd/internal/serve/report"
@@ -53,7 +52,7 @@ func (c *matchCmd) Run(a *app) error {
 	}
 	names := slices.Sorted(maps.Keys(macs))
 	for _, what := range names {
-		if d := macs[what]; mac.Matches([]byte(key), wire.Digest(d), text) {
+		if d := macs[what]; mac.Matches([]byte(key), d, text) {
 			return a.result(matched{true, what, d.Partial}, func() {
 				a.say("Yes: this is the %s that entry %d saw.", what, c.Seq)
 				if d.Partial {

@@ -70,7 +70,7 @@ func serve(ctx context.Context, o Options, l *opened, started func()) error {
 	defer stop()
 
 	w := writer.New(writer.Options{Store: l.store, Config: o.Config, Log: o.Log, Now: o.Now, Committed: func(head tlog.Tree) {
-		if err := l.checkpoints.Keep(l.key.Sign(head)); err != nil {
+		if err := l.checkpoints.Write(l.key.Sign(head)); err != nil {
 			o.Log.Error("the latest checkpoint was not kept", "error", err)
 		}
 	}})

@@ -43,7 +43,7 @@ func needNoOtherKey(ctx context.Context, o Options, backend store.Backend) error
 	}
 	var known identity
 	err := store.View(ctx, backend, func(tx *store.Tx) error {
-		known, _ = store.Get[identity](tx, store.Meta, identityKey)
+		known = identityOf(tx)
 		return nil
 	})
 	if err != nil {

@@ -58,15 +58,7 @@ func Migrate(ctx context.Context, dir datadir.Dir, c *config.Config, progress fu
 }
 
 func copyVerified(ctx context.Context, to *pgstore.Store, from store.Backend, dir datadir.Dir, key *ledger.Key, progress func(float64)) (head tlog.Tree, err error) {
-	check := proof.Check{Key: key.Public, Progress: share(progress, 0, 0.4)}
-	last, err := dir.LastCheckpoint()
-	if err != nil {
-		return head, err
-	}
-	if last != "" {
-		check.Checkpoints = []string{last}
-	}
-	verified, err := check.Ledger(ctx, from)
+	verified, err := verifyOwn(ctx, dir, from, proof.Check{Key: key.Public, Progress: share(progress, 0, 0.4)})
 	if err != nil {
 		return head, fmt.Errorf("the embedded ledger does not verify: %w", err)
 	}
@@ -85,7 +77,7 @@ func copyVerified(ctx context.Context, to *pgstore.Store, from store.Backend, di
 	if err != nil {
 		return head, err
 	}
-	check = proof.Check{
+	check := proof.Check{
 		Key: key.Public, Checkpoints: []string{key.Sign(head)}, Scratch: dir.OpenScratch, Progress: share(progress, 0.6, 1),
 	}
 	if _, err := check.Ledger(ctx, to); err != nil {
@@ -97,7 +89,7 @@ func copyVerified(ctx context.Context, to *pgstore.Store, from store.Backend, di
 // holdsCopy refuses a store that holds anything but what an earlier try at this migration left there.
 func holdsCopy(ctx context.Context, b store.Backend, key *ledger.Key, head tlog.Tree) error {
 	return store.View(ctx, b, func(tx *store.Tx) error {
-		if known, _ := store.Get[identity](tx, store.Meta, identityKey); known.Key != key.Public || (ledger.Log{Tx: tx}).Tree().Head() != head {
+		if identityOf(tx).Key != key.Public || (ledger.Log{Tx: tx}).Tree().Head() != head {
 			return fmt.Errorf("%w, and it is not this one as it is now; name an empty database", pgstore.ErrOccupied)
 		}
 		return nil

@@ -38,27 +38,32 @@ func PublicKey(dir datadir.Dir, c *config.Config) (string, error) {
 	return key.Public, nil
 }
 
-// Verify checks the ledger of a daemon that is not running, also against the last checkpoint that it kept.
+// Verify checks the ledger of a daemon that is not running.
 func Verify(ctx context.Context, dir datadir.Dir, c *config.Config, check proof.Check) (v proof.Verified, err error) {
 	opened := false
-	err = Offline(ctx, dir, c, func(backend store.Backend) error {
+	err = Offline(ctx, dir, c, func(backend store.Backend) (err error) {
 		opened = true
 		own, keyErr := PublicKey(dir, c)
 		if check.Key = cmp.Or(check.Key, own); check.Key == "" {
 			return keyErr
 		}
-		last, err := dir.LastCheckpoint()
-		if err != nil {
-			return err
-		}
-		if last != "" {
-			check.Checkpoints = append(check.Checkpoints, last)
-		}
-		v, err = check.Ledger(ctx, backend)
+		v, err = verifyOwn(ctx, dir, backend, check)
 		return err
 	})
 	if !opened && errors.Is(err, store.ErrFull) {
 		err = fmt.Errorf("%w: %w", proof.ErrUnfinished, err)
 	}
 	return v, err
+}
+
+// verifyOwn checks a data directory's store, also against the last checkpoint that was saved in that directory.
+func verifyOwn(ctx context.Context, dir datadir.Dir, backend store.Backend, check proof.Check) (proof.Verified, error) {
+	last, err := dir.LastCheckpoint()
+	if err != nil {
+		return proof.Verified{}, err
+	}
+	if last != "" {
+		check.Checkpoints = append(check.Checkpoints, last)
+	}
+	return check.Ledger(ctx, backend)
 }

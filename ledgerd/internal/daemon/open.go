@@ -25,6 +25,11 @@ type identity struct {
 	Key    string `json:"key"` // the public one
 }
 
+func identityOf(tx *store.Tx) identity {
+	known, _ := store.Get[identity](tx, store.Meta, identityKey)
+	return known
+}
+
 // opened is a ledger that may be served.
 type opened struct {
 	store       store.Backend
@@ -69,7 +74,7 @@ func openLedger(ctx context.Context, o Options) (*opened, error) {
 
 // admit returns the ledger's key, if the ledger goes with that key and with the last checkpoint seen here.
 func admit(s view.State, o Options) (*ledger.Key, error) {
-	known, _ := store.Get[identity](s.Tx, store.Meta, identityKey)
+	known := identityOf(s.Tx)
 	if known.Format > datadir.Format {
 		return nil, fmt.Errorf("the store is in format %d, which a newer release of Kept wrote; upgrade this one. Nothing was changed", known.Format)
 	}

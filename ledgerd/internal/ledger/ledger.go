@@ -44,7 +44,7 @@ func (l Log) Append(e *entry.Entry) {
 	key := store.Number(e.Seq)
 	l.Tx.PutRaw(store.Entries, key, leaf)
 	l.Tx.PutRaw(store.Hashes, key, encodeNodes(nodes))
-	l.Tx.Hold(store.Meta, headKey, tree)
+	l.Tx.PutValue(store.Meta, headKey, tree)
 }
 
 // encodeNodes is json.Marshal for what each entry needs it for, without reflection.

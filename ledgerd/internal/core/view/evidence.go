@@ -16,7 +16,7 @@ func (s State) applyToEvidence(e *entry.Entry) {
 		return
 	}
 	if t.Note(e) {
-		s.Tx.Hold(store.Turns, store.Key(t.ID), *t)
+		s.Tx.PutValue(store.Turns, store.Key(t.ID), *t)
 	}
 	key := store.Key(e.Commitment, t.ID)
 	switch e.Kind {

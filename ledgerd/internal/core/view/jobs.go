@@ -82,7 +82,7 @@ func jobListings(j *job.Job) (in []listing) {
 func (s State) applyToJob(e *entry.Entry, j *job.Job) {
 	before := *j
 	*j = j.Apply(e)
-	s.Tx.Hold(store.Jobs, store.Key(j.ID), *j)
+	s.Tx.PutValue(store.Jobs, store.Key(j.ID), *j)
 	s.relist(j.ID, jobListings(&before), jobListings(j))
 
 	if was, is := before.Incident.Cause == job.Missed, j.Incident.Cause == job.Missed; was != is {
@@ -91,7 +91,7 @@ func (s State) applyToJob(e *entry.Entry, j *job.Job) {
 	t := s.Turn(e.Turn)
 	if t != nil && e.Kind != entry.JobReported && len(t.Jobs) < commitment.MaxPerTurn && !slices.Contains(t.Jobs, j.ID) {
 		t.Jobs = append(slices.Clip(t.Jobs), j.ID)
-		s.Tx.Hold(store.Turns, store.Key(t.ID), *t)
+		s.Tx.PutValue(store.Turns, store.Key(t.ID), *t)
 	}
 }
 
@@ -106,6 +106,6 @@ func (s State) applyToLink(e *entry.Entry) {
 	if j := s.Job(e.Job.ID); j != nil && !slices.Contains(j.Commitments, e.Commitment) {
 		closed := func(id string) bool { return !s.Commitment(id).Live() }
 		j.Commitments = append(slices.DeleteFunc(slices.Clone(j.Commitments), closed), e.Commitment)
-		s.Tx.Hold(store.Jobs, store.Key(j.ID), *j)
+		s.Tx.PutValue(store.Jobs, store.Key(j.ID), *j)
 	}
 }

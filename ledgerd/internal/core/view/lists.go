@@ -57,7 +57,7 @@ func (s State) count(name string, n int64) {
 	if total := s.counter(name) + n; total == 0 {
 		s.Tx.Delete(store.Counters, name)
 	} else {
-		s.Tx.Hold(store.Counters, name, total)
+		s.Tx.PutValue(store.Counters, name, total)
 	}
 }
 

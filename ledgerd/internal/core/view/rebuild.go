@@ -56,7 +56,7 @@ func errNewer(st status) error {
 	return fmt.Errorf("the store's views are version %d, which a newer release of Kept wrote; upgrade this one", st.Version)
 }
 
-// Rebuild discards the views and makes them anew. progress hears how far it is, from 0 to 1.
+// Rebuild discards the views and makes them anew. progress is told how far it is, from 0 to 1.
 func Rebuild(ctx context.Context, b store.Backend, progress func(float64)) error {
 	if err := store.Inspect(ctx, b); err != nil {
 		return err

@@ -38,8 +38,8 @@ func (s State) applyToSpending(e *entry.Entry) {
 		key := store.Key(row.Agent, stamp(row.At), row.Model, row.For)
 		earlier := store.GetOrZero[Spending](s.Tx, store.Spending, key)
 		row.Usage = row.Plus(earlier.Usage)
-		s.Tx.Hold(store.Spending, key, row)
-		s.Tx.Hold(store.Counters, spentCounter+store.Key(row.Agent), s.SpentInAll(row.Agent).Plus(e.Spent.Usage))
+		s.Tx.PutValue(store.Spending, key, row)
+		s.Tx.PutValue(store.Counters, spentCounter+store.Key(row.Agent), s.SpentInAll(row.Agent).Plus(e.Spent.Usage))
 	case e.Alert == entry.AlertBudget:
 		latest := Warning{Budget: *e.Budget, Agent: e.Obligor, Cause: e.Cause, Until: e.Until}
 		update(s, store.Alerts, warningsKey, func(all *[]Warning) {

@@ -116,5 +116,5 @@ func (s State) tally(e *entry.Entry, before, after *commitment.Commitment) {
 func (s State) addTally(at time.Time, t Tally) {
 	key := store.Key(stamp(at.Truncate(tallyPeriod)), t.Agent)
 	sum := store.GetOrZero[Tally](s.Tx, store.Tallies, key)
-	s.Tx.Hold(store.Tallies, key, t.Plus(sum))
+	s.Tx.PutValue(store.Tallies, key, t.Plus(sum))
 }

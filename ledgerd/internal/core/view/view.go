@@ -115,7 +115,7 @@ func (s State) Apply(e *entry.Entry, about Subject) {
 func (s State) applyToCommitment(e *entry.Entry, c *commitment.Commitment) {
 	before := *c
 	*c = c.Apply(e)
-	s.Tx.Hold(store.Commitments, store.Key(c.ID), *c)
+	s.Tx.PutValue(store.Commitments, store.Key(c.ID), *c)
 	s.relist(c.ID, listings(&before), listings(c))
 	s.applyToEvidence(e)
 	s.applyToLink(e)
@@ -129,7 +129,7 @@ func (s State) applyToCommitment(e *entry.Entry, c *commitment.Commitment) {
 func (s State) applyToTurn(e *entry.Entry, t *commitment.Turn) {
 	before := turnListings(t)
 	t.Apply(e)
-	s.Tx.Hold(store.Turns, store.Key(t.ID), *t)
+	s.Tx.PutValue(store.Turns, store.Key(t.ID), *t)
 	s.relist(t.ID, before, turnListings(t))
 	s.noteTurn(e, t)
 }

@@ -101,10 +101,9 @@ func erasableNames(s writer.Snapshot, erasures []int64) (names []*erasableName) 
 // search reads the entries that it has not read yet, and reports whether the name can be erased. It cannot if something
 // needs it, or if an entry from before format 3 spells it out, and so always will.
 func (n *erasableName) search(s writer.Snapshot) bool {
-	spelled, _ := json.Marshal(n.name) // a string always encodes
-	spelled = append([]byte(`"conversation":`), spelled...)
+	spellsOut := entry.SpellsOut(n.name)
 	for row := range s.Tx.Rows(store.Entries, ledger.After(n.through)) {
-		if bytes.Contains(row.Value, spelled) {
+		if spellsOut(row.Value) {
 			return false
 		}
 		var e entry.Entry

@@ -14,7 +14,7 @@ import (
 )
 
 const (
-	// maxKnown is how many faults are named until the next rebuild. Past it, a person has heard enough.
+	// maxKnown is how many faults are named until the next rebuild. Past it, more names would not help a person.
 	maxKnown = 100
 	// alertAgain is how long a cause that has alerted may set further items aside without another alert.
 	alertAgain = 24 * time.Hour
@@ -29,7 +29,7 @@ func (w *Writer) recordOwnFaults(tx *Tx) []slog.Record {
 	return tx.logs
 }
 
-// noteFaults keeps, for [Writer.RecordFaults], the faults of a transaction that could not record them itself.
+// noteFaults saves, for [Writer.RecordFaults], the faults of a transaction that could not record them itself.
 func (w *Writer) noteFaults(tx *store.Tx) {
 	if len(tx.Faults()) == 0 {
 		return

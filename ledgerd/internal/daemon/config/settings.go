@@ -64,7 +64,7 @@ func (s *Settings) applyTo(c *Config, dir string, report reporter) {
 	for _, typed := range s.Alert {
 		for url := range strings.SplitSeq(nextURL.ReplaceAllString(strings.TrimSpace(typed), "\x00$1"), "\x00") {
 			c.Alerts = append(c.Alerts, url)
-			if err := CheckAlert(url); err != nil {
+			if err := receiver.Check(url); err != nil {
 				report("alert", fmt.Errorf("URL %d: %w", len(c.Alerts), err))
 			}
 		}
@@ -73,11 +73,6 @@ func (s *Settings) applyTo(c *Config, dir string, report reporter) {
 
 // nextURL finds where a second URL begins in one string. A comma alone does not show it: a URL may list recipients.
 var nextURL = regexp.MustCompile(`[,;\s]+([a-zA-Z+]+://)`)
-
-// CheckAlert reports why url is not a receiver. The URL may hold a secret, so the error does not repeat it.
-func CheckAlert(url string) error {
-	return receiver.Check(url)
-}
 
 func parseHeartbeat(text string) (string, error) {
 	if u, err := neturl.Parse(text); err != nil || u.Host == "" || u.Scheme != "http" && u.Scheme != "https" {

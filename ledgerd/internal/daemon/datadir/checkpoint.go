@@ -10,11 +10,11 @@ import (
 // checkpointSize is one disk sector. Each checkpoint is padded to it, so that a power cut cannot tear one.
 const checkpointSize = 512
 
-// CheckpointFile keeps the latest checkpoint outside the store, which cannot tell by itself that it has lost its
+// CheckpointFile stores the latest checkpoint outside the store, which cannot tell by itself that it has lost its
 // end. It is written after each commit and not synced: it may lag behind the store, and is never ahead.
 type CheckpointFile struct{ file *os.File }
 
-// LastCheckpoint returns the checkpoint that was kept last, or "" if there is none.
+// LastCheckpoint returns the checkpoint that was written last, or "" if there is none.
 func (d Dir) LastCheckpoint() (string, error) {
 	text, err := d.Read(Checkpoint)
 	if errors.Is(err, fs.ErrNotExist) {
@@ -32,8 +32,8 @@ func (d Dir) OpenCheckpointFile(checkpoint string) (*CheckpointFile, error) {
 	return &CheckpointFile{file}, err
 }
 
-// Keep replaces the checkpoint.
-func (w *CheckpointFile) Keep(checkpoint string) error {
+// Write replaces the checkpoint.
+func (w *CheckpointFile) Write(checkpoint string) error {
 	_, err := w.file.WriteAt([]byte(pad(checkpoint)), 0)
 	return err
 }

@@ -62,7 +62,7 @@ type Entry struct {
 	Stage int    `json:"stage,omitempty"` // from 1
 	Gate  string `json:"gate,omitempty"`
 	Steps *Steps `json:"steps,omitempty"`
-	// Rules is what each rule that holds a done asks of it. Before format 3 a gate had one rule, in Steps.
+	// Rules is what each rule of a gate asks of a done. Read it with [Entry.GateRules], which also knows Steps.
 	Rules []Steps `json:"rules,omitempty"`
 
 	// Ballot is the commitment by which an agent owes its vote, and For the one that a ballot is about.

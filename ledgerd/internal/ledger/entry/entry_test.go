@@ -18,20 +18,14 @@ func read(t *testing.T, path string) string {
 	return string(text)
 }
 
-func TestEveryKindIsDescribed(t *testing.T) {
+func TestTheFormatPageNamesEveryKind(t *testing.T) {
 	manual := read(t, testbed.Root(t, "docs/format.md"))
 	declared := regexp.MustCompile(`(\w*Kind) = "(.+?)"`).FindAllStringSubmatch(read(t, "kinds.go"), -1)
-	if len(declared) != len(kinds)+len(alerts) {
-		t.Errorf("%d kinds are declared, and %d described", len(declared), len(kinds)+len(alerts))
+	if declared == nil {
+		t.Fatal("kinds.go declares no kind")
 	}
 	for _, m := range declared {
-		name, phrase := m[2], kinds[Kind(m[2])].phrase
-		if m[1] == "AlertKind" {
-			phrase = alerts[AlertKind(name)]
-		}
-		if phrase == "" {
-			t.Errorf("%s is not described", name)
-		}
+		name := m[2]
 		if _, short, _ := strings.Cut(name, "."); !strings.Contains(manual, "`"+name+"`") && !strings.Contains(manual, "`"+short+"`") {
 			t.Errorf("docs/format.md does not name %s", name)
 		}

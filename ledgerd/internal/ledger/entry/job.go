@@ -33,7 +33,7 @@ type Job struct {
 	Delivery observed.Delivery   `json:"delivery,omitempty"`
 	Warning  observed.Warning    `json:"warning,omitempty"`
 
-	// Heard, in an entry about a commitment, says that its audience was told how the job ended.
+	// Heard, in an entry about a commitment, says that its audience was told how the job ended. Only the daemon sets it.
 	Heard bool `json:"heard,omitempty"`
 }
 

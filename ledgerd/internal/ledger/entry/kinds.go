@@ -106,6 +106,16 @@ const (
 	Gap            Kind = "gap"
 )
 
+// closingMessages has the kinds that end a commitment.
+var closingMessages = map[Kind]MessageType{
+	Fulfilled: MsgDone, Declined: MsgDecline, Failed: MsgFailure, Cancelled: MsgEvent, Expired: MsgFailure,
+}
+
+// ClosingMessage is the type of message that reports the end of a commitment, and empty for a kind that ends none.
+func (k Kind) ClosingMessage() MessageType {
+	return closingMessages[k]
+}
+
 // AlertKind is what a person is told of.
 type AlertKind string
 

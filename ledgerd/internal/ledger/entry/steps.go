@@ -10,18 +10,6 @@ type Steps struct {
 	Person    bool     `json:"person,omitempty"`
 }
 
-// GateRules returns the rules of the gate that a [GateOpened] entry opens. Before format 3 there was one, and
-// a rule that asked only a person was left out.
-func (e *Entry) GateRules() []Steps {
-	switch {
-	case e.Rules != nil:
-		return e.Rules
-	case e.Steps != nil:
-		return []Steps{*e.Steps}
-	}
-	return []Steps{{Person: true}}
-}
-
 // A reviewer's choices, each of which is the cause of its vote.
 const (
 	Approve = "approve"

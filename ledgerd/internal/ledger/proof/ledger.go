@@ -18,14 +18,14 @@ import (
 	"kept/ledgerd/internal/ledger/store"
 )
 
-// Check is what a whole ledger is held against.
+// Check is what a whole ledger is compared with.
 type Check struct {
 	Key         string
 	Checkpoints []string
 	// Scratch opens an empty store, beside the one being checked, in which the views are built again. That
 	// takes about as much room as the store. Without it, only the log is checked.
 	Scratch func(beside store.Backend) (store.Backend, error)
-	// Progress, if set, hears now and then how far the check is, from 0 to 1.
+	// Progress, if set, is told now and then how far the check is, from 0 to 1.
 	Progress func(float64)
 }
 

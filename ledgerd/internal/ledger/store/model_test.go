@@ -61,7 +61,7 @@ func (m *model) command(tx *store.Tx) error {
 		case 0:
 			n := m.dice.Int()
 			m.rows[key] = strconv.Itoa(n)
-			tx.Hold(store.Lists, key, n)
+			tx.PutValue(store.Lists, key, n)
 		case 1:
 			m.rows[key] = strconv.Itoa(m.dice.Int())
 			tx.PutRaw(store.Lists, key, []byte(m.rows[key]))

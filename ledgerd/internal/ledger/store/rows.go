@@ -8,7 +8,7 @@ import (
 // draft is a row that a transaction has written. With neither field, it is deleted.
 type draft struct {
 	raw   []byte
-	value any // what [Hold] was given, which raw may not yet spell
+	value any // what [Tx.PutValue] was given, which raw may not yet spell
 }
 
 // maxAbsent bounds how many rows a transaction remembers not to exist. To find that out is a backend's dearest read.
@@ -45,7 +45,7 @@ func (tx *Tx) Raw(t Table, key string) []byte {
 
 // Get decodes a row. It returns the zero T and false if there is none.
 func Get[T any](tx *Tx, t Table, key string) (v T, found bool) {
-	if v, held := tx.pending[t][key].value.(T); held {
+	if v, pending := tx.pending[t][key].value.(T); pending {
 		return v, true
 	}
 	value := tx.Raw(t, key)
@@ -78,9 +78,9 @@ func (tx *Tx) Put(t Table, key string, v any) {
 	tx.PutRaw(t, key, tx.encode(t, key, v))
 }
 
-// Hold is [Tx.Put] for a row that one transaction may change many times. [Get] of the same type gets v
-// back without decoding, so nobody may change in place what v's slices, maps and pointers refer to.
-func (tx *Tx) Hold(t Table, key string, v any) {
+// PutValue is [Tx.Put] for a row that one transaction may change many times. [Get] of the same type gets
+// v back without decoding, so nobody may change in place what v's slices, maps and pointers refer to.
+func (tx *Tx) PutValue(t Table, key string, v any) {
 	d := draft{value: v}
 	if tx.pending[t][key].value == nil { // the first version tells Full the row's size, and the last is stored
 		d.raw = tx.encode(t, key, v)
