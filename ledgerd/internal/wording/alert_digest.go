@@ -1,9 +1,6 @@
 package wording
 
 import (
-	"cmp"
-	"time"
-
 	"kept/ledgerd/internal/core/commitment"
 	"kept/ledgerd/internal/core/view"
 	"kept/ledgerd/internal/core/writer"
@@ -19,7 +16,7 @@ var unreported = map[string]struct{ noun, rest string }{
 
 // digest is the day's report. It names each commitment by its task, and never quotes what a person wrote.
 func digest(s writer.Snapshot, e *entry.Entry) Message {
-	span := cmp.Or(time.Duration(e.DurationMs)*time.Millisecond, 24*time.Hour) // release 0.1.0 gave none
+	span := e.DigestSpan()
 	report := DayOf(s, e.At.Add(-span), e.At, func(c *commitment.Commitment) (entry.Ref, bool) { return c.Terms.Task, true })
 	report.AddSpending(s)
 	var others []string
