@@ -11,6 +11,8 @@ import { within } from "./within.js";
 const DRAIN_MS = 1500;
 /** guest/wire.MaxDeliveries. */
 const MAX_DELIVERIES = 20;
+/** A send that has not ended after this long is given up, or one alert would block all later ones. */
+const HUNG_MS = 5 * 60_000;
 /** The pauses before each further try. */
 const RETRY_MS = [2000, 5000, 10_000, 15_000, 30_000];
 
@@ -91,9 +93,10 @@ async function deliver(gateway, { agent = "", audience, text }, warn) {
   const addresses = spellings(channel, to, direct);
   for (let tries = 0; ; tries++) {
     try {
-      if (channel === "webchat") await gateway.append(agent, to, text);
-      else await gateway.send({ channel, to: addresses[tries % addresses.length], accountId: account, threadId: thread }, text, agent);
-      return true;
+      const chat = { channel, to: addresses[tries % addresses.length], accountId: account, threadId: thread };
+      const sending = channel === "webchat" ? gateway.append(agent, to, text) : gateway.send(chat, text, agent);
+      if (await within(HUNG_MS, sending.then(() => true))) return true;
+      throw new Error("the channel did not answer");
     } catch (error) {
       if (tries === RETRY_MS.length || !Object(error).unsent) {
         warn("delivery", `a message did not reach its chat on ${channel}: ${reason(error)}`);

@@ -6,7 +6,7 @@ import { Outbox } from "../src/outbox.js";
 const ANN = { channel: "telegram", to: "7", direct: true };
 const MESSAGES = {
   "a wake-up's answer": { message: { agent: "main", audience: ANN, sessionKey: "s", runId: "r" }, to: "7", parts: [{ sessionKey: "s", runId: "r" }] },
-  "two notices": { message: { ids: ["a/1", "b/2"], agent: "main", audience: ANN }, to: "7", parts: [{ notice: "a/1" }, { notice: "b/2" }] },
+  "a message of two notices": { message: { ids: ["a/1", "b/2"], agent: "main", audience: ANN }, to: "7", parts: [{ notice: "a/1" }, { notice: "b/2" }] },
   "an alert": { message: { ids: ["alert/1"], audience: { owner: true, direct: true } }, to: "1", parts: [{ notice: "alert/1" }] },
 };
 const CHANNELS = {
@@ -38,3 +38,13 @@ for (const [what, { message, to, parts }] of Object.entries(MESSAGES)) {
     });
   }
 }
+
+test("a send that hangs is given up, so that the daemon can order the alert again", async (t) => {
+  t.mock.timers.enable({ apis: ["setTimeout"] });
+  const outbox = new Outbox(async () => {}, () => {});
+  outbox.gateway = { send: () => new Promise(() => {}) };
+  const sending = outbox.send({ ids: ["alert/1"], audience: ANN, text: "hello" });
+  t.mock.timers.tick(5 * 60_000);
+  await sending;
+  assert.deepEqual([outbox.holding, outbox.deliveries], [[], [{ id: "alert/1", arrived: false }]]);
+});

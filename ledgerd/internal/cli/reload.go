@@ -32,7 +32,10 @@ func (a *app) unloadPlugin(gateway openclaw.CLI) error {
 }
 
 func (a *app) reloadUntil(gateway openclaw.CLI, enabled bool, done func(report.Producer) bool) error {
-	const consequence = "its chats cannot schedule jobs until you run openclaw gateway restart"
+	consequence := "its chats cannot schedule jobs until you run openclaw gateway restart"
+	if enabled && a.ownGateway().Mismatched {
+		consequence = "it still has the older plugin, and Kept does not watch its agents until you run openclaw gateway restart"
+	}
 	for try := range reloadTries {
 		if err := gateway.Reload(a.ctx, enabled); err != nil {
 			return fmt.Errorf("if a gateway is running, %s: %w", consequence, err)
