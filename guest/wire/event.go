@@ -57,7 +57,7 @@ const (
 	ModelUsed Kind = "model.used"
 	// ReplyRead gives the reader's reading of a reply, in place of the one in its TurnCompleted.
 	ReplyRead Kind = "reply.read"
-	// NoticeSent gives in Outcome whether a [Notice] reached its audience.
+	// NoticeSent gives in Outcome whether a [ChatMessage] reached its audience.
 	NoticeSent Kind = "notice.sent"
 	// JobChanged gives one job as it now is. Its Turn, if it has one, started the job or has taken it up.
 	JobChanged Kind = "job.changed"
@@ -115,7 +115,7 @@ type Event struct {
 	Excerpt string `json:"excerpt,omitempty"`
 	// Audience is the turn's chat. It comes when it is first known or changes, and with TurnCompleted.
 	Audience *Audience `json:"audience,omitempty"`
-	// Notice, on NoticeSent, is the id of the [Notice].
+	// Notice, on NoticeSent, is the id of the [ChatMessage].
 	Notice string `json:"notice,omitempty"`
 
 	Usage *Usage `json:"usage,omitempty"`
@@ -140,7 +140,7 @@ type Event struct {
 	Settled []Ending `json:"settled,omitempty"`
 	// Rereading says that a ReplyRead is to follow. If none does, this reading stands.
 	Rereading bool `json:"rereading,omitempty"`
-	// Answer is a wake-up's reply, without its tags. In protocol 1 it comes only for new work.
+	// Answer is a wake-up's reply, without its tags.
 	Answer string `json:"answer,omitempty"`
 	// Endings is what a wake-up's reply says of the work that it was woken for.
 	Endings []Ending `json:"endings,omitempty"`
