@@ -1,8 +1,12 @@
 package commitment
 
 import (
+	"cmp"
+	"slices"
 	"time"
 
+	"kept/guest/promise"
+	"kept/guest/wire"
 	"kept/ledgerd/internal/core/party"
 	"kept/ledgerd/internal/ledger/entry"
 )
@@ -30,9 +34,14 @@ type WakeEnded struct {
 	Acted, Skipped bool
 
 	Ending Ending
-	Tagged bool      // the ending was stated, not read from the words
-	Until  time.Time // the time that [NeedsLonger] names, or zero
-	Note   string    // the new promise of [NeedsLonger], or the question of [AsksPerson]
+	Tagged bool // the ending was stated, not read from the words
+	// TaggedUntil is the time in a tag such as [[kept: later 2h]], or zero.
+	TaggedUntil time.Time
+	// Promises is what the reply promised, and Task the words of the commitment's own task.
+	Promises []Promise
+	Task     string
+	// LeavesJob says that a job which the turn started is still at work, and AnnouncesJob that the reply says only that.
+	LeavesJob, AnnouncesJob bool
 
 	// Spoke says that the reply has words, Heard that they reached the audience, and Undelivered that the
 	// gateway tried in vain.
@@ -45,6 +54,9 @@ func (w WakeEnded) decide(s *step) error {
 	wake := s.c.Wake
 	if wake.Turn != s.by.Turn {
 		return nil
+	}
+	if w.putsOff() {
+		w.Ending = NeedsLonger
 	}
 	_, queued := party.AsQueue(s.c.Holder.Agent)
 	holds := s.c.Ticking() && (s.c.Holder.Agent == s.by.Agent || queued) && wake.Wanted == ""
@@ -79,6 +91,36 @@ func (w WakeEnded) decide(s *step) error {
 		return w.settle(s, w.ending(s, wake.Reason))
 	}
 	return nil
+}
+
+// putsOff reports whether the turn puts the work off without saying so in a tag: it promises again, or leaves it to a job.
+// A reply that gives the result and promises something else does not.
+func (w WakeEnded) putsOff() bool {
+	aboutIt := func(p Promise) bool { return w.Ending != GaveResult || promise.SameSubject(p.Sentence, w.Task) }
+	return !w.Tagged && (w.AnnouncesJob || slices.ContainsFunc(w.Promises, aboutIt)) || w.Ending == "" && !w.Spoke && w.LeavesJob
+}
+
+// laterTime returns the time that the tag or else the reply names for the work, if any, and the sentence that promises it.
+func (w WakeEnded) laterTime(s *step) (until time.Time, sentence string) {
+	for i, p := range w.Promises {
+		if i > 0 && !promise.SameSubject(p.Sentence, w.Task) {
+			continue
+		}
+		until, sentence = time.Time{}, p.Sentence
+		if !p.Vague || p.Due.Before(s.Now.Add(s.TTL)) { // "shortly" names no time, but is sooner
+			until = p.Due
+		}
+	}
+	return cmp.Or(w.TaggedUntil, until), sentence
+}
+
+// lastWords is the end of a reply, which is where its question is.
+func lastWords(reply string) string {
+	words := []rune(reply)
+	if len(words) <= wire.MaxExcerpt {
+		return reply
+	}
+	return "…" + string(words[len(words)-wire.MaxExcerpt+1:])
 }
 
 // ending returns the ending that the facts bear out, or none.
@@ -151,14 +193,15 @@ func (w WakeEnded) settle(s *step, ending Ending) error {
 	case CouldNot:
 		return GiveUp{Kind: entry.Failed, Reason: words}.decide(s)
 	case AsksPerson:
-		return Ask{Question: w.Note}.decide(s)
+		return Ask{Question: lastWords(w.Done.Outcome)}.decide(s)
 	case NeedsLonger:
 		e := s.entry(entry.Extended, entry.CausePromise)
-		e.Deadline, e.Vague = w.Until, w.Until.IsZero()
+		until, sentence := w.laterTime(s)
+		e.Deadline, e.Vague = until, until.IsZero()
 		if e.Vague {
 			e.Deadline = s.leavingTTL()
 		}
-		s.post(e, w.Note, entry.MsgStatus)
+		s.post(e, sentence, entry.MsgStatus)
 	default:
 		// A promise with no time to it pages nobody. Other work expires, with an alert, when its grace is over.
 		idle := s.c.Due.Vague && s.c.Kind().ReadFromWords && len(s.c.Jobs) == 0 && !s.c.Gate.HasHeld()

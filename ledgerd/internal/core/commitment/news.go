@@ -148,7 +148,7 @@ func (s *step) postAndRelay(e *entry.Entry, words string, kind entry.MessageType
 		audience = s.Audience()
 	}
 	ownAct := s.by.Agent == party.Member || s.by.Agent == party.Operator && audience.Owner && e.Cause != entry.CauseApproval
-	needed := (audience.Waits && audience.Addressable || s.c.Kind().IsBroadcast()) && !ownAct
+	needed := (audience.Waits && audience.Reachable || s.c.Kind().IsBroadcast()) && !ownAct
 	if needed && s.Wakeable(s.c.Home().Agent) {
 		e.WakeFor, e.Until = entry.WakeRelay, s.Now.Add(s.Grace)
 	}

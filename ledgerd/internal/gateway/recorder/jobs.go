@@ -120,7 +120,7 @@ func (in *batch) changeJob(ev *wire.Event, j *job.Job, now entry.Job, turns ...s
 
 	wished := t == nil && ev.Kind == wire.JobChanged && was.State != entry.JobRunning || t != nil && t.Trigger == wire.TriggerUser
 	for _, id := range j.Commitments {
-		in.Isolate(id, func() { in.tellOfJob(in.Commitment(id), j, commitment.JobNews{Job: j.Job, Wished: wished}) })
+		in.Isolate(id, func() { in.settler().TellOfJob(in.Commitment(id), j, commitment.JobNews{Job: j.Job, Wished: wished}) })
 	}
 	if now.Recurs || j.Incident.Cause != "" {
 		work.ReviewRoutine(in.Tx, j)
@@ -128,9 +128,9 @@ func (in *batch) changeJob(ev *wire.Event, j *job.Job, now entry.Job, turns ...s
 	switch {
 	case t != nil && t.Outcome == "": // the turn's end will see to it
 	case now.Pending() && !was.Pending():
-		in.linkLate(t, j)
+		in.settler().LinkLate(t, j)
 	case !now.Pending():
-		in.closeJob(j)
+		in.settler().CloseJob(j)
 	}
 }
 
@@ -140,19 +140,6 @@ func (in *batch) ownTurn(id string) *commitment.Turn {
 		return t
 	}
 	return nil
-}
-
-// closeJob judges the turn that started a job which is over, and forgets the job's words.
-func (in *batch) closeJob(j *job.Job) {
-	if t := in.Turn(j.Turn); t != nil && t.Outcome == "" {
-		return
-	}
-	if own := in.Commitment(j.Turn); own != nil && !j.Recurs {
-		work.Observe(in.Tx, work.Watchdog, own, commitment.TurnJobEnded{Job: j.Job, Seq: j.Last})
-	}
-	if j.Gone() {
-		audience.ForgetJob(in.State, j.ID)
-	}
 }
 
 // jobReported takes the news that a turn which reports on jobs has reached a chat.
@@ -167,16 +154,7 @@ func (in *batch) jobReported(ev *wire.Event) {
 			Kind: entry.JobReported, Actor: j.Agent, Gateway: in.gateway, Boot: in.boot, Turn: ev.Turn, ObservedAt: ev.At,
 			Job: new(j.Job), JobTurns: turns[max(0, len(turns)-maxJobTurns):],
 		})
-		for _, id := range in.readable(j.Commitments) {
-			c := in.Commitment(id)
-			a, chat := audience.Of(in.State, c), *ev.Audience
-			chat.Channel = cmp.Or(chat.Channel, a.Chat.Channel) // a message call may name only its target
-			if (audience.Viewer{Chat: chat}).Hears(a) || chat.Same(audience.OfJob(in.State, j.ID).Chat) {
-				news := commitment.JobNews{Job: j.Job}
-				news.Job.Heard = true
-				in.tellOfJob(c, j, news)
-			}
-		}
+		in.settler().JobReported(j, *ev.Audience)
 	}
 }
 

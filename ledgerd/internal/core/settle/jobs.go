@@ -1,4 +1,4 @@
-package recorder
+package settle
 
 import (
 	"cmp"
@@ -13,8 +13,8 @@ import (
 	"kept/ledgerd/internal/ledger/entry"
 )
 
-// tellOfJob puts news of a job to the rules of a commitment.
-func (in *batch) tellOfJob(c *commitment.Commitment, j *job.Job, news commitment.JobNews) {
+// TellOfJob puts news of a job to the rules of a commitment.
+func (in Settler) TellOfJob(c *commitment.Commitment, j *job.Job, news commitment.JobNews) {
 	link := c.Link(j.ID)
 	if link == nil && slices.Contains(j.Commitments, c.ID) { // the work was handed on
 		return
@@ -23,7 +23,7 @@ func (in *batch) tellOfJob(c *commitment.Commitment, j *job.Job, news commitment
 		audience.NoteSpoken(in.State, c, false)
 	}
 	by := work.Caller{Actor: commitment.Actor{
-		Agent: c.Holder.Agent, Identity: entry.ByGateway, Gateway: in.gateway, Conversation: c.Holder.Conversation,
+		Agent: c.Holder.Agent, Identity: entry.ByGateway, Gateway: in.Gateway, Conversation: c.Holder.Conversation,
 	}}
 	news.Name, news.Turns = audience.OfJob(in.State, j.ID).Name, j.Turns
 	news.Done = work.Report(in.Snapshot, by, c, "", entry.CauseJob)
@@ -35,7 +35,7 @@ func (in *batch) tellOfJob(c *commitment.Commitment, j *job.Job, news commitment
 }
 
 // judgeJob gives the verdict on a job's turns. One that needed no tool, such as a reminder, is backed by its own end.
-func (in *batch) judgeJob(j *job.Job) *entry.Evidence {
+func (in Settler) judgeJob(j *job.Job) *entry.Evidence {
 	var turns []commitment.EvidenceTurn
 	for _, id := range j.Turns {
 		if t := in.Turn(id); t != nil {
@@ -50,7 +50,7 @@ func (in *batch) judgeJob(j *job.Job) *entry.Evidence {
 }
 
 // link ties each job that a turn left to the undertaking that it can keep. t is nil for a job that no turn set.
-func (in *batch) link(t *commitment.Turn, jobs []*job.Job, open []commitment.Undertaking) {
+func (in Settler) link(t *commitment.Turn, jobs []*job.Job, open []commitment.Undertaking) {
 	open = slices.DeleteFunc(open, func(u commitment.Undertaking) bool {
 		return u.Holder.Agent != t.Agent || !u.Ticking() && u.Wait.On != commitment.OnJob
 	})
@@ -65,13 +65,13 @@ func (in *batch) link(t *commitment.Turn, jobs []*job.Job, open []commitment.Und
 			c = in.openForJob(t, j)
 		}
 		if c != nil && c.Link(j.ID) == nil {
-			in.tellOfJob(in.Commitment(c.ID), j, commitment.JobNews{Job: j.Job})
+			in.TellOfJob(in.Commitment(c.ID), j, commitment.JobNews{Job: j.Job})
 		}
 	}
 }
 
-// linkLate is for a job that became known after its turn had ended, or that has none.
-func (in *batch) linkLate(t *commitment.Turn, j *job.Job) {
+// LinkLate is for a job that became known after its turn had ended, or that has none.
+func (in Settler) LinkLate(t *commitment.Turn, j *job.Job) {
 	var open []commitment.Undertaking
 	if t != nil {
 		for _, id := range slices.Concat(t.Promised, t.Committed) {
@@ -84,9 +84,9 @@ func (in *batch) linkLate(t *commitment.Turn, j *job.Job) {
 }
 
 // restingOn returns the live commitments that rest on any of the jobs.
-func (in *batch) restingOn(jobs []string) (resting []*commitment.Commitment) {
+func (in Settler) restingOn(jobs []string) (resting []*commitment.Commitment) {
 	for _, id := range jobs {
-		if j := in.Job(id); j != nil && j.Gateway == in.gateway {
+		if j := in.Job(id); j != nil && j.Gateway == in.Gateway {
 			for _, id := range j.Commitments {
 				if c := in.Commitment(id); c.Live() {
 					resting = append(resting, c)
@@ -98,7 +98,7 @@ func (in *batch) restingOn(jobs []string) (resting []*commitment.Commitment) {
 }
 
 // openForJob opens the promise that a one-time job is in itself, if it is to deliver into a chat.
-func (in *batch) openForJob(t *commitment.Turn, j *job.Job) *commitment.Commitment {
+func (in Settler) openForJob(t *commitment.Turn, j *job.Job) *commitment.Commitment {
 	words := audience.OfJob(in.State, j.ID)
 	chat, conversation, requester := words.Chat, party.Main(j.Agent), party.Trigger(wire.TriggerCron)
 	if t != nil {
@@ -114,7 +114,7 @@ func (in *batch) openForJob(t *commitment.Turn, j *job.Job) *commitment.Commitme
 	}
 	e := &entry.Entry{
 		Kind: entry.Opened, Origin: entry.FromJob, Obligor: j.Agent, Requester: requester,
-		Actor: j.Agent, Identity: entry.ByGateway, Gateway: in.gateway, Conversation: conversation,
+		Actor: j.Agent, Identity: entry.ByGateway, Gateway: in.Gateway, Conversation: conversation,
 		Deadline: j.At, Vague: true, Text: in.Keep(cmp.Or(words.Name, "a scheduled job")),
 	}
 	if t != nil {
@@ -139,7 +139,7 @@ func (end ended) followJobs(open []commitment.Undertaking) {
 	end.link(end.turn, left, open)
 	for _, id := range end.turn.Jobs {
 		if j := end.Job(id); !j.Pending() {
-			end.closeJob(j)
+			end.CloseJob(j)
 		}
 	}
 }
@@ -157,4 +157,31 @@ func (end ended) ranFor() *job.Job {
 		}
 	}
 	return nil
+}
+
+// CloseJob judges the turn that started a job which is over, and forgets the job's words.
+func (in Settler) CloseJob(j *job.Job) {
+	if t := in.Turn(j.Turn); t != nil && t.Outcome == "" {
+		return
+	}
+	if own := in.Commitment(j.Turn); own != nil && !j.Recurs {
+		work.Observe(in.Tx, work.Watchdog, own, commitment.TurnJobEnded{Job: j.Job, Seq: j.Last})
+	}
+	if j.Gone() {
+		audience.ForgetJob(in.State, j.ID)
+	}
+}
+
+// JobReported takes the news that a turn has told a chat of a job. That settles the work of which the chat is the audience.
+func (in Settler) JobReported(j *job.Job, told wire.Audience) {
+	for _, id := range in.readable(j.Commitments) {
+		c := in.Commitment(id)
+		a, chat := audience.Of(in.State, c), told
+		chat.Channel = cmp.Or(chat.Channel, a.Chat.Channel) // a message call may name only its target
+		if (audience.Viewer{Chat: chat}).Hears(a) || chat.Same(audience.OfJob(in.State, j.ID).Chat) {
+			news := commitment.JobNews{Job: j.Job}
+			news.Job.Heard = true
+			in.TellOfJob(c, j, news)
+		}
+	}
 }

@@ -1,34 +1,49 @@
-package recorder
+// Package settle works out what the end of a turn, or news of a job, means for commitments: which it closes, which it
+// opens and who must be told. It gathers the facts, and the rules of package commitment decide.
+package settle
 
 import (
 	"slices"
+	"time"
 
 	"kept/guest/wire"
 	"kept/ledgerd/internal/core/audience"
 	"kept/ledgerd/internal/core/commitment"
 	"kept/ledgerd/internal/core/view"
 	"kept/ledgerd/internal/core/work"
+	"kept/ledgerd/internal/core/writer"
 	"kept/ledgerd/internal/daemon/config"
 	"kept/ledgerd/internal/ledger/entry"
 )
 
-// maxLooked bounds the search for what a chat is owed, in a conversation that serves many.
-const maxLooked = 100
+// maxSearched bounds the search for what a chat is owed, in a conversation that serves many.
+const maxSearched = 100
+
+// Settler settles what one gateway reports, within one transaction.
+type Settler struct {
+	*writer.Tx
+	Gateway string
+}
 
 // ended is a turn that has just ended, with the event that says how.
 type ended struct {
-	*batch
+	Settler
 	turn   *commitment.Turn
 	event  *wire.Event
+	at     time.Time // on the operator's clock
 	by     work.Caller
 	viewer audience.Viewer
-	woken  []string
+	woken  []string // the commitments that it was woken for
 }
 
-// end follows a turn's settling.
-func (in *batch) end(t *commitment.Turn, ev *wire.Event) {
+// TurnEnded settles a turn that ended at a time: its own work, then what it was woken for, what its reply promised, and
+// what its reply claimed.
+func (in Settler) TurnEnded(t *commitment.Turn, ev *wire.Event, at time.Time) {
 	by := work.InTurn(t)
-	end := ended{batch: in, turn: t, event: ev, by: by, viewer: by.Viewer(in.Snapshot), woken: in.readable(work.WokenFor(in.Snapshot, t))}
+	end := ended{
+		Settler: in, turn: t, event: ev, at: at.In(in.Config.Location),
+		by: by, viewer: by.Viewer(in.Snapshot), woken: in.readable(work.WokenFor(in.Snapshot, t)),
+	}
 
 	evidence, wanting := end.judge(ev.Claims)
 	own := in.Commitment(t.ID)
@@ -46,8 +61,8 @@ func (in *batch) end(t *commitment.Turn, ev *wire.Event) {
 	end.takeSettled(owed)
 	owed = slices.DeleteFunc(owed, func(c *commitment.Commitment) bool { return !c.Live() })
 	end.noteSpoken(owed)
-	end.followJobs(end.holdToPromises(owed))
-	end.tellWhatItDidNot()
+	end.followJobs(end.openPromises(owed))
+	end.tellPendingNews()
 	if wanting == nil {
 		evidence, wanting = end.judge(ev.DoneClaims)
 	}
@@ -60,7 +75,7 @@ func (in *batch) end(t *commitment.Turn, ev *wire.Event) {
 }
 
 // readable leaves out the commitments whose rows are damaged, so that they cost the turn none of its other work.
-func (in *batch) readable(ids []string) []string {
+func (in Settler) readable(ids []string) []string {
 	return slices.DeleteFunc(slices.Clone(ids), func(id string) bool {
 		return !in.Isolate(id, func() { audience.Of(in.State, in.Commitment(id)) })
 	})
@@ -68,18 +83,8 @@ func (in *batch) readable(ids []string) []string {
 
 // reached reports whether the turn's reply reached c's audience.
 func (end ended) reached(c *commitment.Commitment) bool {
-	switch {
-	case !end.event.Replied || end.turn.Trigger == wire.TriggerSubagent || end.turn.Trigger == wire.TriggerInternal:
-		return false
-	case end.viewer.Chat == wire.Audience{}: // the plugin of release 0.1.0 names no chat, nor does a heartbeat
-		return c.At(end.viewer.Place) && !end.addresses()
-	}
-	return end.viewer.Hears(audience.Of(end.State, c))
-}
-
-// addresses reports whether the gateway's plugin names the chat of each turn that has one.
-func (end ended) addresses() bool {
-	return end.protocol >= 2
+	toAgent := end.turn.Trigger == wire.TriggerSubagent || end.turn.Trigger == wire.TriggerInternal
+	return end.event.Replied && !toAgent && end.viewer.Hears(audience.Of(end.State, c))
 }
 
 // takeBackEscalations gives an agent its escalation again, if the owner has written and it went to work.
@@ -101,7 +106,7 @@ func (end ended) owedHere() []*commitment.Commitment {
 		return nil
 	}
 	var owed []*commitment.Commitment
-	looked := 0
+	searched := 0
 	for c := range end.In(view.OwedIn(end.viewer.Place)) {
 		end.Isolate(c.ID, func() {
 			end.Words(c.Terms.Task) // what follows compares each task with the reply, and must be able to read it
@@ -109,8 +114,8 @@ func (end ended) owedHere() []*commitment.Commitment {
 				owed = append(owed, c)
 			}
 		})
-		looked++
-		if looked == maxLooked {
+		searched++
+		if searched == maxSearched {
 			break
 		}
 	}
@@ -144,8 +149,8 @@ func (end ended) putOff(c *commitment.Commitment) bool {
 	return slices.Contains(end.woken, c.ID) && !c.Overdue()
 }
 
-// tellWhatItDidNot has Kept tell each audience of the news that the turn kept from it.
-func (end ended) tellWhatItDidNot() {
+// tellPendingNews has Kept tell each audience of the news that the turn kept from it.
+func (end ended) tellPendingNews() {
 	t := end.turn
 	ids := slices.Concat(end.woken, t.Committed, t.Continued, t.Closed)
 	slices.Sort(ids)

@@ -1,4 +1,4 @@
-package recorder
+package settle
 
 import (
 	"cmp"
@@ -13,11 +13,6 @@ import (
 	"kept/ledgerd/internal/core/work"
 	"kept/ledgerd/internal/ledger/entry"
 )
-
-// said is when the turn ended, on the operator's clock.
-func (end ended) said() time.Time {
-	return end.when(end.event).In(end.Config.Location)
-}
 
 // promises returns what the turn's reply promised.
 func (end ended) promises() []commitment.Promise {
@@ -34,16 +29,16 @@ func (end ended) promises() []commitment.Promise {
 		p.When.Now = p.When.Now && !started
 		promises = append(promises, commitment.Promise{
 			Exact: p.When.Exact(), Starting: p.Alone,
-			Sentence: p.Sentence, Due: p.When.Due(end.said()), Vague: !p.When.Stated(), Reminder: p.Reminder,
+			Sentence: p.Sentence, Due: p.When.Due(end.at), Vague: !p.When.Stated(), Reminder: p.Reminder,
 			Span: p.When.Span(), EitherHalf: p.When.EitherHalf, WithJob: end.leavesJob(),
 		})
 	}
 	return promises
 }
 
-// holdToPromises opens a commitment for each promise of the reply that is not one which the chat is owed already.
+// openPromises opens a commitment for each promise of the reply that is not one which the chat is owed already.
 // It returns all that the turn has undertaken, by word or by tool.
-func (end ended) holdToPromises(owed []*commitment.Commitment) (undertaken []commitment.Undertaking) {
+func (end ended) openPromises(owed []*commitment.Commitment) (undertaken []commitment.Undertaking) {
 	tasks := end.tasks(owed)
 	promises := slices.DeleteFunc(end.promises(), func(p commitment.Promise) bool { return !end.opensCommitment(p) })
 	joined := commitment.Join(promises, tasks)
@@ -121,4 +116,24 @@ func (end ended) openSpoken(p commitment.Promise) *commitment.Commitment {
 	c := work.Open(end.Tx, e, end.turn.ID)
 	work.Observe(end.Tx, end.by, c, commitment.Excerpt{Of: entry.CauseRequest, Words: end.event.Request})
 	return c
+}
+
+// takeSettled closes what the reader found an ordinary reply to keep or withdraw. It can only be the agent's own work
+// for this very chat, and from before the turn.
+func (end ended) takeSettled(owed []*commitment.Commitment) {
+	for _, settled := range end.event.Settled {
+		i := slices.IndexFunc(owed, func(c *commitment.Commitment) bool { return c.ID == settled.Commitment })
+		if i < 0 || end.turn.Wake != "" || !end.reached(owed[i]) || end.turn.ActedOn(owed[i].ID) {
+			continue
+		}
+		switch c := owed[i]; {
+		case c.ForAnAgent() || !c.Live() || c.Gate.ID != "":
+		case commitment.Ending(settled.Is) == commitment.Withdrawn && end.viewer.Chat.Person != "":
+			work.Observe(end.Tx, end.by, c, commitment.GiveUp{Kind: entry.Cancelled})
+		case commitment.Ending(settled.Is) == commitment.GaveResult && !c.Terms.Reminder:
+			done := work.Report(end.Snapshot, end.by, c, "", entry.CauseRead)
+			done.Evidence, _ = work.Judge(end.Snapshot, end.by, c, end.event.Claims)
+			work.Observe(end.Tx, end.by, c, done)
+		}
+	}
 }

@@ -1,0 +1,40 @@
+package settle
+
+import (
+	"slices"
+	"time"
+
+	"kept/guest/claim"
+	"kept/ledgerd/internal/core/commitment"
+	"kept/ledgerd/internal/core/party"
+	"kept/ledgerd/internal/core/work"
+	"kept/ledgerd/internal/ledger/entry"
+)
+
+// judge gives the verdict on the turn's reply, and the claim that is to be challenged, if one is. A claim about work
+// that the turn was woken for, or has closed, may rest on that work's earlier turns. What a check or a reviewer judges is not challenged too.
+func (end ended) judge(claims []claim.Claim) (*entry.Evidence, *claim.Claim) {
+	evidence, wanting := commitment.Judge([]commitment.EvidenceTurn{{Turn: end.turn}}, claims, true)
+	if wanting == nil || wanting.Sentence == "" || end.turn.Outcome != entry.OutcomeOK {
+		return &evidence, nil
+	}
+	for _, id := range slices.Concat(end.woken, end.turn.Closed, end.turn.Continued) {
+		c := end.Commitment(id)
+		judgedAlready := c.Kind().ChecksClaim || c.Kind().IsBallot() || c.Gate.HasJudges()
+		if _, stillWanting := work.Judge(end.Snapshot, end.by, c, claims); stillWanting == nil || judgedAlready {
+			return &evidence, nil
+		}
+	}
+	evidence.Challenged = true
+	return &evidence, wanting
+}
+
+// challenge opens a commitment for a claim that was found wanting, and has its agent woken to check it.
+func (end ended) challenge(wanting *claim.Claim, evidence *entry.Evidence) {
+	e := end.by.Entry(entry.Opened, "")
+	e.Origin, e.Obligor, e.Requester = entry.FromClaim, end.turn.Agent, party.Watchdog
+	e.Text, e.Evidence, e.Deadline = end.Keep(wanting.Sentence), evidence, end.Now.Add(max(end.Config.Grace, time.Minute))
+	if c := work.Open(end.Tx, e, end.turn.ID); e.WakeFor == "" {
+		work.Observe(end.Tx, work.Watchdog, c, commitment.Unchallenged{})
+	}
+}
