@@ -4,25 +4,13 @@ import (
 	"slices"
 
 	"kept/guest/internal/prose"
+	"kept/guest/observed"
 )
 
-// Ending is what a reply says of work that was due. The words are those of a wake-up's tags.
-type Ending string
-
-// The endings. Words that give no sign either way have none.
-const (
-	Result     Ending = "done"
-	Earlier    Ending = "earlier"
-	Nothing    Ending = "nothing"
-	Withdrawn  Ending = "withdrawn"
-	CouldNot   Ending = "failed"
-	Unfinished Ending = "later"
-	Asks       Ending = "waiting"
-	// Stands answers a challenge: the claim was right.
-	Stands Ending = "stands"
-)
-
-var endings = []Ending{Result, Earlier, Nothing, Withdrawn, CouldNot, Unfinished, Asks, Stands}
+var endings = []observed.Ending{
+	observed.GaveResult, observed.GaveEarlier, observed.NothingToReport, observed.Withdrawn,
+	observed.CouldNot, observed.NeedsLonger, observed.AsksPerson, observed.Stands,
+}
 
 // brief is how many sentences a reply may have and still hold no result.
 const brief = 4
@@ -97,7 +85,7 @@ func admits(all []sentence) bool {
 var offersMore = class(`can/could/would/shall/want/try/error/output/why`)
 
 // ending prefers no answer to a wrong one, and a result to a question or an offer.
-func (r Reading) ending() Ending {
+func (r Reading) ending() observed.Ending {
 	all := r.sentences
 	if len(all) == 0 {
 		return ""
@@ -111,25 +99,25 @@ func (r Reading) ending() Ending {
 	bare := len(all) <= brief && !shows
 	switch {
 	case bare && says(calledOff) && r.Promises == nil:
-		return Withdrawn
+		return observed.Withdrawn
 	case underway.In(point.Words) && !shows:
-		return Unfinished
+		return observed.NeedsLonger
 	case says(corrects) && r.Claims == nil, r.Admits && (admission(point) >= 0 || bare && r.Claims == nil):
-		return CouldNot
+		return observed.CouldNot
 	case bare && says(givenBefore) && !slices.Contains(point.Words, ":"):
-		return Earlier
+		return observed.GaveEarlier
 	case len(all) <= 2 && noNews.In(point.Words):
-		return Nothing
+		return observed.NothingToReport
 	case bare && says(confirms) && !says(corrects):
-		return Stands
+		return observed.Stands
 	case r.Claims != nil || says(gives):
-		return Result
+		return observed.GaveResult
 	case bare && onlyAsks(all):
-		return Asks
+		return observed.AsksPerson
 	case bare && !slices.ContainsFunc(all, func(s sentence) bool {
 		return !apology.In(s.Words) || len(s.Words) > 8 || slices.Contains(s.Words, ":")
 	}):
-		return CouldNot
+		return observed.CouldNot
 	}
 	return ""
 }

@@ -10,6 +10,7 @@ import (
 	"kept/guest/claim"
 	"kept/guest/effect"
 	"kept/guest/internal/prose"
+	"kept/guest/observed"
 	"kept/guest/promise"
 	"kept/guest/when"
 )
@@ -79,10 +80,10 @@ type answer struct {
 		Recap  bool
 	}
 	Admits  bool
-	Ending  Ending
+	Ending  observed.Ending
 	Settled []struct {
 		ID, Quote string
-		As        Ending
+		As        observed.Ending
 	}
 }
 
@@ -122,7 +123,7 @@ func (q Question) Take(text string, grammar Reading) (Reading, error) {
 	}
 	for _, s := range a.Settled {
 		shown := slices.ContainsFunc(q.Owed, func(o Owed) bool { return o.ID == s.ID })
-		if !shown || !q.holds(s.Quote) || s.As != Result && s.As != Withdrawn {
+		if !shown || !q.holds(s.Quote) || s.As != observed.GaveResult && s.As != observed.Withdrawn {
 			return grammar, errInvented
 		}
 		r.Settled = append(r.Settled, Settled{ID: s.ID, Ending: s.As})

@@ -8,6 +8,7 @@ import (
 
 	"kept/guest/claim"
 	"kept/guest/internal/prose"
+	"kept/guest/observed"
 	"kept/guest/promise"
 )
 
@@ -18,7 +19,7 @@ type Reading struct {
 	// Admits says that the work was not done.
 	Admits bool
 	// Ending is what it says of work that was due, if it plainly says.
-	Ending Ending
+	Ending observed.Ending
 	// Settled is the owed work that the reader found it to keep or withdraw.
 	Settled []Settled
 	// Foreign says that it is not in English.
@@ -27,10 +28,10 @@ type Reading struct {
 	sentences []prose.Sentence
 }
 
-// Settled is one commitment, and [Result] or [Withdrawn].
+// Settled is one commitment, and [observed.GaveResult] or [observed.Withdrawn].
 type Settled struct {
 	ID     string
-	Ending Ending
+	Ending observed.Ending
 }
 
 // ByGrammar reads a reply.

@@ -6,20 +6,21 @@ import (
 	"testing"
 	"time"
 
+	"kept/guest/observed"
 	"kept/guest/reading"
 )
 
 func TestEndings(t *testing.T) {
-	for want, replies := range map[reading.Ending][]string{
-		reading.Result:     {"Here is the forecast: sun. Want tomorrow's too?", "Sorry for the wait, I've sent it."},
-		reading.Earlier:    {"I already sent you that above."},
-		reading.Nothing:    {"Nothing to report."},
-		reading.Withdrawn:  {"You told me to drop that, so I did.", "That was not a promise."},
-		reading.CouldNot:   {"Sorry, I couldn't reach the server.", "Apologies about that!"},
-		reading.Unfinished: {"Still at it.", "Sorry, it's not ready yet."},
-		reading.Asks:       {"Quick question. Which day suits you?"},
-		reading.Stands:     {"Confirmed, it did go out."},
-		"":                 {"42.", "I could not find any errors.", "Reminder? No: the bus leaves at five."},
+	for want, replies := range map[observed.Ending][]string{
+		observed.GaveResult:      {"Here is the forecast: sun. Want tomorrow's too?", "Sorry for the wait, I've sent it."},
+		observed.GaveEarlier:     {"I already sent you that above."},
+		observed.NothingToReport: {"Nothing to report."},
+		observed.Withdrawn:       {"You told me to drop that, so I did.", "That was not a promise."},
+		observed.CouldNot:        {"Sorry, I couldn't reach the server.", "Apologies about that!"},
+		observed.NeedsLonger:     {"Still at it.", "Sorry, it's not ready yet."},
+		observed.AsksPerson:      {"Quick question. Which day suits you?"},
+		observed.Stands:          {"Confirmed, it did go out."},
+		"":                       {"42.", "I could not find any errors.", "Reminder? No: the bus leaves at five."},
 	} {
 		for _, reply := range replies {
 			if got := reading.ByGrammar(reply).Ending; got != want {

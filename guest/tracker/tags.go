@@ -2,9 +2,11 @@ package tracker
 
 import (
 	"regexp"
+	"slices"
 	"strings"
 
 	"kept/guest/internal/bounded"
+	"kept/guest/observed"
 	"kept/guest/wire"
 )
 
@@ -20,16 +22,16 @@ const maxTags = 2 * wire.MaxListed
 // maxUntil bounds the time that a tag names, in bytes.
 const maxUntil = 64
 
-// endingWords maps what a model may write to the ending that it means.
-var endingWords = map[string]string{
-	"done": "done", "result": "done", "delivered": "done", "complete": "done", "completed": "done", "fulfilled": "done",
-	"stands": "stands", "right": "stands", "correct": "stands", "confirmed": "stands", "wrong": "failed",
-	"earlier": "earlier", "already": "earlier",
-	"nothing": "nothing", "none": "nothing",
-	"withdrawn": "withdrawn", "cancelled": "withdrawn", "canceled": "withdrawn",
-	"failed": "failed", "fail": "failed", "unable": "failed",
-	"later": "later", "longer": "later", "pending": "later",
-	"waiting": "waiting", "wait": "waiting", "ask": "waiting", "question": "waiting",
+// endingWords is what a model may write for each ending. No word is listed twice.
+var endingWords = map[observed.Ending][]string{
+	observed.GaveResult:      {"done", "result", "delivered", "complete", "completed", "fulfilled"},
+	observed.Stands:          {"stands", "right", "correct", "confirmed"},
+	observed.CouldNot:        {"wrong", "failed", "fail", "unable"},
+	observed.GaveEarlier:     {"earlier", "already"},
+	observed.NothingToReport: {"nothing", "none"},
+	observed.Withdrawn:       {"withdrawn", "cancelled", "canceled"},
+	observed.NeedsLonger:     {"later", "longer", "pending"},
+	observed.AsksPerson:      {"waiting", "wait", "ask", "question"},
 }
 
 // FindTags returns each tag of a text as it stands there.
@@ -58,10 +60,15 @@ func readTag(inside string) (wire.Ending, bool) {
 	if len(fields) == 0 {
 		return wire.Ending{}, false
 	}
-	is, known := endingWords[strings.ToLower(strings.Trim(fields[0], ":,.="))]
-	ending := wire.Ending{Is: is, Commitment: id}
-	if is == "later" {
-		ending.Until = bounded.Text(strings.TrimPrefix(strings.Join(fields[1:], " "), "until "), maxUntil)
+	word := strings.ToLower(strings.Trim(fields[0], ":,.="))
+	for is, words := range endingWords {
+		if slices.Contains(words, word) {
+			ending := wire.Ending{Is: string(is), Commitment: id}
+			if is == observed.NeedsLonger {
+				ending.Until = bounded.Text(strings.TrimPrefix(strings.Join(fields[1:], " "), "until "), maxUntil)
+			}
+			return ending, true
+		}
 	}
-	return ending, known
+	return wire.Ending{}, false
 }

@@ -6,7 +6,7 @@ import (
 
 	"kept/guest/effect"
 	"kept/guest/internal/bounded"
-	"kept/guest/reading"
+	"kept/guest/observed"
 	"kept/guest/wire"
 )
 
@@ -90,7 +90,7 @@ func (tr *Tracker) answerWake(t *Turn, e *wire.Event) Next {
 // a job may have had nothing to report.
 func (t *Turn) endings() []wire.Ending {
 	ending, order := t.speech.Ending, t.Wake.order()
-	ruledOut := ending == reading.Nothing && !order.MayBeQuiet || ending == reading.Stands && !order.Challenge
+	ruledOut := ending == observed.NothingToReport && !order.MayBeQuiet || ending == observed.Stands && !order.Challenge
 	if t.speech.reply.Tags != nil || ending == "" || ruledOut {
 		return t.speech.reply.Tags
 	}
@@ -104,14 +104,14 @@ func (t *Turn) isOnlyForKept(endings []wire.Ending) bool {
 	s, order := &t.speech, t.Wake.order()
 	unchanged := order.Challenge && order.MayBeQuiet && !t.calls.Changed() && !s.Foreign && !s.Admits && s.Promises == nil
 	for _, ending := range endings {
-		switch reading.Ending(ending.Is) {
-		case reading.Nothing, reading.Withdrawn:
-		case reading.Earlier, reading.Stands:
+		switch observed.Ending(ending.Is) {
+		case observed.NothingToReport, observed.Withdrawn:
+		case observed.GaveEarlier, observed.Stands:
 			if !order.MayBeGiven && !order.Challenge {
 				return false
 			}
 		default:
-			if !unchanged || !ending.Untagged || ending.Is != string(reading.Result) {
+			if !unchanged || !ending.Untagged || ending.Is != string(observed.GaveResult) {
 				return false
 			}
 		}
