@@ -73,8 +73,6 @@ type Approval struct {
 type Run struct {
 	SessionKey     string `json:"sessionKey"`
 	IdempotencyKey string `json:"idempotencyKey"`
-	// UnsentKey is another key for the same wake-up, for a host that tries a second time.
-	UnsentKey string `json:"unsentKey"`
 }
 
 // Send is a wake-up's answer, or a line of Kept's own. The host sends it, and reports how that went as the hook "delivery".

@@ -102,8 +102,7 @@ func (g *Guest) newTurn(in *runIDs, trigger string) *turn {
 	}
 	t.Trigger, t.Incognito = cmp.Or(keyTrigger(in.Session), bounded.ID(trigger), wire.TriggerUser), isIncognito(in.Session)
 	if wake, ok := strings.CutPrefix(t.Run, wakePrefix); ok {
-		id, challenge := strings.CutSuffix(strings.TrimSuffix(wake, unsentSuffix), challengeSuffix)
-		id = strings.TrimSuffix(id, newWorkSuffix)
+		id, challenge := strings.CutSuffix(wake, challengeSuffix)
 		t.WokenBy(tracker.Wake{ID: id, Challenge: challenge, Order: g.wakes.Get(id)})
 	} else if parent := g.parents.Get(in.Session); parent != nil {
 		t.SpawnedBy(parent.Turn)

@@ -11,9 +11,7 @@ import (
 // A wake-up's runId is the key that the plugin chose for it, so any instance of the guest knows its turn.
 const (
 	wakePrefix      = "kept-wake:"
-	newWorkSuffix   = ":work"
 	challengeSuffix = ":challenge"
-	unsentSuffix    = ":unsent"
 )
 
 // OpenClaw fails one of the two turns if a message and a wake-up are on their way to the model together. So a
@@ -31,7 +29,6 @@ type wakeOffer struct {
 	Wake       string `from:"event.id" max:"word"`
 	Agent      string `from:"event.agent" max:"key"`
 	Session    string `from:"event.conversation" max:"key"`
-	NewWork    bool   `from:"event.newWork"`
 	MayBeGiven bool   `from:"event.mayBeGiven"`
 	AfterJob   bool   `from:"event.afterJob"`
 	MayBeQuiet bool   `from:"event.mayBeQuiet"`
@@ -63,13 +60,9 @@ func (g *Guest) wake(in *wakeOffer) {
 		return
 	}
 	s.wakingAt = g.now
-	if in.NewWork {
-		run.IdempotencyKey += newWorkSuffix
-	}
 	if in.Challenge {
 		run.IdempotencyKey += challengeSuffix
 	}
-	run.UnsentKey = run.IdempotencyKey + unsentSuffix
 	g.out.Run = &run
 	g.wakes.Put(in.Wake, &tracker.WakeOrder{
 		MayBeGiven: in.MayBeGiven, AfterJob: in.AfterJob, MayBeQuiet: in.MayBeQuiet, Challenge: in.Challenge,

@@ -53,24 +53,8 @@ type Promise struct {
 	Alone, Narrated bool
 }
 
-// Detect returns the promise that reply makes, if it makes one. Of several, it
-// returns the one that states the latest time.
-func Detect(reply string) (best Promise, found bool) {
-	for _, p := range DetectAll(reply) {
-		if !found || outranks(p.When, best.When) {
-			best, found = p, true
-		}
-	}
-	return best, found
-}
-
-// DetectAll returns the different promises that reply makes, at most five.
-func DetectAll(reply string) []Promise {
-	return In(prose.Read(reply))
-}
-
-// In is [DetectAll] for sentences that have been read. Those about one piece of work, such as its next step or the
-// report on it, are one promise, which is due at the latest time that they state.
+// In returns the different promises that sentences make, at most five. Those about one piece of work, such as its next
+// step or the report on it, are one promise, which is due at the latest time that they state.
 func In(sentences []prose.Sentence) []Promise {
 	var all []Promise
 	for p := range promisesIn(sentences) {
