@@ -140,8 +140,8 @@ func TestHostsAgree(t *testing.T) {
 
 func TestBadSettingsAreRefused(t *testing.T) {
 	var settings hooks.Settings
-	check(t, json.Unmarshal([]byte(`{"gates": [{"pattern": "("}]}`), &settings))
-	if _, err := module(t).Start(t.Context(), settings); err == nil || !strings.Contains(err.Error(), "gate 1: pattern") {
+	check(t, json.Unmarshal([]byte(`{"gates": [{"action": "maybe"}]}`), &settings))
+	if _, err := module(t).Start(t.Context(), settings); err == nil || !strings.Contains(err.Error(), "gate 1: action") {
 		t.Fatalf("Start = %v, want an error that names the gate", err)
 	}
 }
