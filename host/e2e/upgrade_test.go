@@ -165,15 +165,26 @@ func TestUpgradeFromTheFirstRelease(t *testing.T) {
 
 	s.daemon.Stop(t)
 	s.daemon.Start(t)
-	s.run(t, "the earlier plugin works with this daemon", func(t *testing.T) {
-		s.fallDue(t, menu, gateway.Say("Soup."))
-		s.daemon.WaitState(t, menu.ID, "FULFILLED")
-		s.onlyHears(t, topic, "Soup.")
-		lacks(t, s.gw.Model.Requests("")[len(s.gw.Model.Requests(""))-1].Prompt, "[[kept:")
+	const spooled = "I'll send you the bill in 8 hours."
+	s.run(t, "the earlier plugin's events wait, and status says why", func(t *testing.T) {
+		testbed.Wait(t, "status to name the protocols", func() bool { return strings.Contains(s.daemon.Run(t, "status"), "different protocols") })
+		before := len(s.entries(t, "turn.started", ""))
+		topic.Ask(t, "Please.", gateway.Say(spooled))
+		testbed.Wait(t, "the promise to be in the spool", func() bool {
+			spool, _ := os.ReadFile(filepath.Join(s.daemon.Dir, "spool.jsonl")) // it may not be there yet
+			return strings.Contains(string(spool), "the bill")
+		})
+		equal(t, "turns", len(s.entries(t, "turn.started", "")), before)
 	})
 
 	s.gw.Stop(t)
 	load(s.plugin)
+	s.run(t, "the earlier plugin's spool is taken whole", func(t *testing.T) {
+		s.waitTask(t, spooled)
+		none(t, "gaps", s.entries(t, "gap", ""))
+		s.fallDue(t, menu, gateway.Say("Soup. [[kept: done]]"))
+		s.onlyHears(t, topic, "Soup.")
+	})
 	s.run(t, "earlier promises reach no wrong person", func(t *testing.T) {
 		s.bob.Ask(t, "Hello.", gateway.Say("Hello."))
 		s.fallDue(t, inTopic, gateway.Say("Lunch was had. [[kept: done]]"))

@@ -2,7 +2,7 @@
 // would copy the tag into replies that OpenClaw sends, where Kept cannot take it off. OpenClaw does not wait for this
 // hook's answer, so the guest cannot give it.
 
-/** guest/hooks/tags.go has the same spellings. */
+/** guest/tracker/tags.go has the same spellings. */
 const LAST_TAG = /[`*_]{0,3}\[(?:\[\s*kept\b|\s*kept:)[^[\]\n]{0,200}\]{0,2}[`*_]{0,3}$/i;
 const MAX_TAG = 250;
 

@@ -15,9 +15,8 @@ type Audience struct {
 	Waits bool // a person is known to wait for the work
 	// Owner says that they are the operator, and Asked that the operator asked for it outside any chat.
 	Owner, Asked bool
-	// Reachable says that a gateway can send them a line of Kept's own, and Addressable that one can send
-	// a wake-up's answer to them and nobody else.
-	Reachable, Addressable bool
+	// Reachable says that a gateway can put words in their chat: a notice, or a wake-up's answer.
+	Reachable bool
 	// Spoken says that the agent has said something to them since it last gave its word.
 	Spoken bool
 	// WroteAt is when they last wrote, as far as is known.

@@ -37,13 +37,11 @@ func AudienceOf(s writer.Snapshot, c *commitment.Commitment) commitment.Audience
 	a := audience.Of(s.State, c)
 	facts := commitment.Audience{
 		Asked: c.Terms.Requester == party.Operator, Owner: a.Address().Owner, Spoken: a.Spoken, WroteAt: a.WroteAt,
-		Addressable: roster.Gateway(s.State, c.Home().Gateway).Can(wire.Chats),
+		Reachable: roster.Gateway(s.State, c.Home().Gateway).Can(wire.Chats),
 	}
 	facts.Waits = a.Known() || facts.Asked || c.Kind().PersonWaits
-	facts.Reachable = facts.Addressable
 	if !a.Known() {
 		facts.Reachable = slices.ContainsFunc(roster.Producers(s.State), roster.Producer.ReachesOperator)
-		facts.Addressable = facts.Reachable
 	}
 	return facts
 }

@@ -57,7 +57,7 @@ func Ping(tx *writer.Tx, site string, ping wire.Ping) (roster.Producer, error) {
 	})
 	if caughtUp {
 		dropLostWakes(tx, from.Gateway, from.Holding)
-		in := &batch{Tx: tx, site: site, gateway: from.Gateway, boot: from.Boot, sentAt: tx.Now.UnixMilli(), protocol: from.Protocol}
+		in := &batch{Tx: tx, site: site, gateway: from.Gateway, boot: from.Boot, sentAt: tx.Now.UnixMilli()}
 		tx.Tx.Sound(func() { in.giveUpReadings(tx.Now.Add(-readerTime)) })
 	}
 	if g := tx.Gateway(from.Gateway); g.Silent && !mismatched {

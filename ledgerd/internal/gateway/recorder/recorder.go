@@ -22,7 +22,6 @@ type batch struct {
 	*writer.Tx
 	site, gateway, boot string
 	sentAt              int64
-	protocol            int
 	lastGap             int64
 }
 
@@ -62,7 +61,7 @@ func (r Recorder) Take(ctx context.Context, site string, b *wire.Batch) (wire.Ac
 	for whole := false; !whole && err == nil; { // a large batch takes several transactions
 		err = r.Writer.Do(ctx, func(tx *writer.Tx) error {
 			in := &batch{
-				Tx: tx, site: site, gateway: gateway, boot: b.Boot, sentAt: b.SentAt, protocol: b.Protocol,
+				Tx: tx, site: site, gateway: gateway, boot: b.Boot, sentAt: b.SentAt,
 				lastGap: tx.Gateway(gateway).LastGap,
 			}
 			if ack.Through, whole = in.events(b.Events); whole {
