@@ -13,7 +13,7 @@ import (
 // unrecorded is the hooks, and the fields of hooks, that the guest reads and that no recording has.
 var unrecorded = []string{
 	// The loader makes these hooks itself.
-	"approval", "command", "delivery", "final_withheld", "holds", "reading", "reminder_line",
+	"answer_unsent", "approval", "command", "delivery", "final_withheld", "holds", "reading", "reminder_line",
 	"schedule", "schedule_end", "task", "wake",
 	// The guest asks every hook for these, and does without them.
 	"before_dispatch agent", "before_dispatch sid", "message_received agent", "message_received sid",

@@ -115,6 +115,7 @@ var hooks = map[string]hook{
 	"task":         on((*Guest).taskListed),
 	"wake":         on((*Guest).wake),
 	withheldHook:   on((*Guest).finalWithheld),
+	unsentHook:     on((*Guest).answerUnsent),
 	reminderHook:   on((*Guest).reminderLine),
 }
 

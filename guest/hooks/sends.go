@@ -20,6 +20,9 @@ const (
 	maxEarly = 32
 	// sendingMs is how long after a turn's end a message may still be its reply.
 	sendingMs = 10_000
+	// The hook unsentHook comes unsentMs after a message that went out while an answer was still to come.
+	unsentHook = "answer_unsent"
+	unsentMs   = 30_000
 )
 
 // send is one message that OpenClaw has sent, or has failed to send.
@@ -40,11 +43,19 @@ type send struct {
 type answer struct {
 	first, last  string // its first and last letters, which are empty if the guest may not read it
 	begun, whole bool
+	// plain says that it could not be mistaken for a notice, so that its send is sure to be recognized.
+	plain bool
 }
 
 func answerOf(text string) answer {
 	all := letters(text)
-	return answer{first: strings.Clone(all[:min(len(all), markLength)]), last: strings.Clone(all[max(len(all)-markLength, 0):])}
+	first, last := all[:min(len(all), markLength)], all[max(len(all)-markLength, 0):]
+	return answer{first: strings.Clone(first), last: strings.Clone(last), plain: all != "" && !beginsWithSymbol(text)}
+}
+
+func beginsWithSymbol(text string) bool {
+	lead, _ := utf8.DecodeRuneInString(text)
+	return text != "" && unicode.Is(unicode.So, lead)
 }
 
 // letters leaves out what a channel's formatting may change: "**Done**, Ann!" gives "DoneAnn".
@@ -91,10 +102,9 @@ func (g *Guest) messageSent(in *sentMessage) {
 	if in.Success == nil {
 		return
 	}
-	lead, _ := utf8.DecodeRuneInString(in.Reply)
 	s := send{
 		letters: letters(in.Reply), ok: *in.Success, unscheduled: strings.Contains(in.Reply, unscheduledNote),
-		notice: in.Reply != "" && unicode.Is(unicode.So, lead), ofRun: in.Run != "",
+		notice: beginsWithSymbol(in.Reply), ofRun: in.Run != "",
 	}
 	t, placed := g.sender(s, in)
 	if t == nil || t.IsWake() || !g.records(t.Agent) {
@@ -112,8 +122,27 @@ func (g *Guest) messageSent(in *sentMessage) {
 		t.sends.early = bounded.Append(t.sends.early, s, maxEarly)
 		return
 	}
-	t.sends.count(s, g.within(t.endedAt, sendingMs))
+	soon := g.within(t.endedAt, sendingMs)
+	t.sends.count(s, soon)
+	if soon && t.lacksAnswer() {
+		g.out.Await = t.await(unsentHook, unsentMs)
+	}
 	g.reportDelivery(t)
+}
+
+// answerUnsent fails a reply whose chat got other messages, and no word of the answer. When Telegram refuses an answer
+// that was to replace a preview, OpenClaw reports no failure.
+func (g *Guest) answerUnsent(in *runIDs) {
+	if t := g.find(in); t != nil && t.lacksAnswer() {
+		t.sends.delivery = wire.Failed
+		g.reportDelivery(t)
+	}
+}
+
+// lacksAnswer is false after a use of the message tool, since OpenClaw may then rightly drop the final text.
+func (t *turn) lacksAnswer() bool {
+	_, messaged := t.Messages()
+	return t.sends.delivery == "" && !messaged && slices.ContainsFunc(t.sends.answers, func(a answer) bool { return a.plain && !a.begun })
 }
 
 // sender returns the turn that a send is most likely from. placed is false if only the chat speaks for that turn.

@@ -73,7 +73,7 @@ func (tr *Tracker) moveCursor(t *Turn) {
 
 // forgetTexts frees the texts of a turn that has ended.
 func (t *Turn) forgetTexts() {
-	t.message, t.owed, t.speech = "", nil, speech{}
+	t.message, t.owed, t.speech = "", nil, speech{messaged: t.speech.messaged}
 }
 
 // excerpt is the beginning of a text on one line, if the operator wants excerpts stored.

@@ -32,8 +32,8 @@ func (tr *Tracker) Job(ref string) *Job {
 }
 
 // LatestJob returns the last job that a session has started and that is wanted, or nil.
-func (tr *Tracker) LatestJob(sessionKey string, wanted func(*Job) bool) *Job {
-	for _, j := range slices.Backward(tr.session(sessionKey).jobs) {
+func (tr *Tracker) LatestJob(key string, wanted func(*Job) bool) *Job {
+	for _, j := range slices.Backward(tr.session(key).jobs) {
 		if wanted(j) {
 			return j
 		}

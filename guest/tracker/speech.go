@@ -66,7 +66,8 @@ func (t *Turn) Said(text string) {
 	}
 }
 
-// Messages returns the latest texts given to [Turn.Said], and whether it was called at all.
+// Messages returns the latest texts given to [Turn.Said], and whether it was called at all. The texts are
+// forgotten after the turn's end.
 func (t *Turn) Messages() (texts []string, messaged bool) {
 	return t.speech.messages, t.speech.messaged
 }
