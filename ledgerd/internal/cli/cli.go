@@ -17,6 +17,7 @@ import (
 
 	"kept/ledgerd/agentshell"
 	"kept/ledgerd/internal/cli/client"
+	"kept/ledgerd/internal/core/commitment"
 	"kept/ledgerd/internal/daemon/config"
 	"kept/ledgerd/internal/daemon/datadir"
 	"kept/ledgerd/internal/gateway/openclaw"
@@ -91,7 +92,7 @@ var errSaid = errors.New("failed")
 // 3 for a check that lacked room.
 func Main() int {
 	var all commands
-	parser := kong.Must(&all, kong.Name("ledgerd"), kong.Vars{"version": "ledgerd " + Version},
+	parser := kong.Must(&all, kong.Name("ledgerd"), helpValues(),
 		kong.Description("Kept holds OpenClaw agents to their word. Begin with: ledgerd connect"),
 		kong.ConfigureHelp(kong.HelpOptions{Compact: true, FlagsLast: true, WrapUpperBound: 100}))
 	args := os.Args[1:]
@@ -198,4 +199,9 @@ func post[T any](a *app, path string, in any) (out T, err error) {
 // examples formats a command's examples for its help.
 func examples(lines ...string) string {
 	return "Examples:\n\n\t" + strings.Join(lines, "\n\t")
+}
+
+// helpValues fills in the ${names} in the help of commands and flags.
+func helpValues() kong.Vars {
+	return kong.Vars{"version": "ledgerd " + Version, "origins": strings.Join(commitment.Origins(), ", ")}
 }

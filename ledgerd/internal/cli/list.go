@@ -17,7 +17,7 @@ type listCmd struct {
 	All     bool   `help:"Closed ones too." short:"a"`
 	State   string `help:"Only in this state, or overdue, checking, gated, escalated, waiting, job, blocked, or review: expired or doubtful, and not dealt with." placeholder:"STATE"`
 	Verdict string `help:"Only with this verdict: backed, doubtful, unbacked or unknown." placeholder:"VERDICT"`
-	Origin  string `help:"Only of this origin: turn, self, command, spoken, job, claim, broadcast or ballot." placeholder:"ORIGIN"`
+	Origin  string `help:"Only of this origin: ${origins}." placeholder:"ORIGIN"`
 	Search  string `help:"Only with all of these words in the task, notes or outcome; closed ones too." placeholder:"WORDS"`
 	filter
 }

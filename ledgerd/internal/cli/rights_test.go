@@ -8,7 +8,7 @@ import (
 )
 
 func leaves(all *commands) []*kong.Node {
-	return kong.Must(all, kong.Vars{"version": ""}).Model.Leaves(false)
+	return kong.Must(all, helpValues()).Model.Leaves(false)
 }
 
 func TestEachCommandIsAnAgentsOrTheOperators(t *testing.T) {

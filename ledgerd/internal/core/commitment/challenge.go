@@ -3,14 +3,12 @@ package commitment
 import (
 	"kept/guest/claim"
 	"kept/guest/effect"
+	"kept/guest/observed"
 	"kept/ledgerd/internal/ledger/entry"
 )
 
 // MaxChallenges is how many claims one agent is asked about in a day.
 const MaxChallenges = 5
-
-// Stands is the ending of a challenge whose claim was right.
-const Stands Ending = "stands"
 
 // Unchallenged is the news that the agent cannot be asked about its claim.
 type Unchallenged struct{}
@@ -28,7 +26,7 @@ func (s *step) leaveUnsettled() {
 // settleClaim takes the answer to a challenge. An agent that ran nothing is believed only if it says so by a tag.
 func (w WakeEnded) settleClaim(s *step) error {
 	switch w.Ending {
-	case CouldNot, AsksPerson, NeedsLonger:
+	case observed.CouldNot, observed.AsksPerson, observed.NeedsLonger:
 		s.close(s.entry(entry.Failed, entry.CauseRetracted), "")
 		return nil
 	default:
@@ -40,7 +38,7 @@ func (w WakeEnded) settleClaim(s *step) error {
 		return nil
 	}
 	w.Done.Cause, w.Done.Private = entry.CauseStands, true
-	if w.Heard && w.Ending != Stands {
+	if w.Heard && w.Ending != observed.Stands {
 		w.Done.Cause = entry.CauseAnswer
 	}
 	return w.Done.decide(s)

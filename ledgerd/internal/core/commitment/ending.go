@@ -5,24 +5,11 @@ import (
 	"slices"
 	"time"
 
+	"kept/guest/observed"
 	"kept/guest/promise"
 	"kept/guest/wire"
 	"kept/ledgerd/internal/core/party"
 	"kept/ledgerd/internal/ledger/entry"
-)
-
-// Ending is what a woken agent says of the work.
-type Ending string
-
-// The endings. Words that give no sign either way have none.
-const (
-	GaveResult      Ending = "done"
-	GaveEarlier     Ending = "earlier"
-	NothingToReport Ending = "nothing"
-	Withdrawn       Ending = "withdrawn"
-	CouldNot        Ending = "failed"
-	NeedsLonger     Ending = "later"
-	AsksPerson      Ending = "waiting"
 )
 
 // WakeEnded is the end of a wake-up's turn, and what its reply says of the commitment.
@@ -33,7 +20,7 @@ type WakeEnded struct {
 	// Acted says that the turn called a tool on the commitment, and Skipped that its reply speaks only of others.
 	Acted, Skipped bool
 
-	Ending Ending
+	Ending observed.Ending
 	Tagged bool // the ending was stated, not read from the words
 	// TaggedUntil is the time in a tag such as [[kept: later 2h]], or zero.
 	TaggedUntil time.Time
@@ -56,7 +43,7 @@ func (w WakeEnded) decide(s *step) error {
 		return nil
 	}
 	if w.putsOff() {
-		w.Ending = NeedsLonger
+		w.Ending = observed.NeedsLonger
 	}
 	_, queued := party.AsQueue(s.c.Holder.Agent)
 	holds := s.c.Ticking() && (s.c.Holder.Agent == s.by.Agent || queued) && wake.Wanted == ""
@@ -96,7 +83,9 @@ func (w WakeEnded) decide(s *step) error {
 // putsOff reports whether the turn puts the work off without saying so in a tag: it promises again, or leaves it to a job.
 // A reply that gives the result and promises something else does not.
 func (w WakeEnded) putsOff() bool {
-	aboutIt := func(p Promise) bool { return w.Ending != GaveResult || promise.SameSubject(p.Sentence, w.Task) }
+	aboutIt := func(p Promise) bool {
+		return w.Ending != observed.GaveResult || promise.SameSubject(p.Sentence, w.Task)
+	}
 	return !w.Tagged && (w.AnnouncesJob || slices.ContainsFunc(w.Promises, aboutIt)) || w.Ending == "" && !w.Spoke && w.LeavesJob
 }
 
@@ -124,35 +113,35 @@ func lastWords(reply string) string {
 }
 
 // ending returns the ending that the facts bear out, or none.
-func (w WakeEnded) ending(s *step, reason entry.WakeReason) Ending {
+func (w WakeEnded) ending(s *step, reason entry.WakeReason) observed.Ending {
 	c, ending := &s.c, w.Ending
 	judgedAgain := c.Gate.Setbacks > 0 // by a check or a reviewer, so taking the words for a done risks nothing
 	answerIsResult := c.Kind().PersonWaits || c.Route.Channel != "" || reason == entry.WakeNew || judgedAgain
 	if ended := c.lastEnded(); reason == entry.WakeJob && ended != nil && ended.State != entry.JobOver {
 		answerIsResult = false // its time has not come
-		if ending == GaveResult && !w.Tagged {
+		if ending == observed.GaveResult && !w.Tagged {
 			ending = ""
 		}
 	}
-	if ending == Stands { // which answers only a challenge
-		ending = GaveResult
+	if ending == observed.Stands { // which answers only a challenge
+		ending = observed.GaveResult
 	}
 	if ending == "" && w.Spoke && answerIsResult {
-		ending = GaveResult
+		ending = observed.GaveResult
 	}
-	if ending == GaveResult && !w.Spoke {
-		ending = GaveEarlier
+	if ending == observed.GaveResult && !w.Spoke {
+		ending = observed.GaveEarlier
 	}
 	switch ending {
-	case GaveResult, AsksPerson:
+	case observed.GaveResult, observed.AsksPerson:
 		if !w.Spoke || w.Undelivered && !s.Audience().Asked {
 			return ""
 		}
-	case GaveEarlier:
+	case observed.GaveEarlier:
 		if !c.MayHaveBeenGiven(s.Audience()) {
 			return ""
 		}
-	case NothingToReport:
+	case observed.NothingToReport:
 		if !c.MayHaveNoNews() {
 			return ""
 		}
@@ -170,31 +159,31 @@ func (c *Commitment) MayHaveBeenGiven(audience Audience) bool {
 	return audience.Spoken && !c.Terms.Reminder && !c.ForAnAgent() && !c.leftUnheard()
 }
 
-var doneCauses = map[Ending]string{
-	GaveResult: entry.CauseAnswer, GaveEarlier: entry.CauseEarlier, NothingToReport: entry.CauseNothing,
+var doneCauses = map[observed.Ending]string{
+	observed.GaveResult: entry.CauseAnswer, observed.GaveEarlier: entry.CauseEarlier, observed.NothingToReport: entry.CauseNothing,
 }
 
-func (w WakeEnded) settle(s *step, ending Ending) error {
+func (w WakeEnded) settle(s *step, ending observed.Ending) error {
 	if ending != "" && s.c.Holder.Agent != s.by.Agent { // the member of a queue that was woken need not claim first
 		_ = TakeUp{}.decide(s) // which refuses nothing
 	}
 	// What the audience has heard from the agent itself is conversation, and is not stored.
-	private := s.c.Route.Channel == "" && (w.Heard || ending != GaveResult && ending != CouldNot)
+	private := s.c.Route.Channel == "" && (w.Heard || ending != observed.GaveResult && ending != observed.CouldNot)
 	words := w.Done.Outcome
 	if private {
 		words = ""
 	}
 	switch ending {
-	case GaveResult, GaveEarlier, NothingToReport:
+	case observed.GaveResult, observed.GaveEarlier, observed.NothingToReport:
 		w.Done.Cause, w.Done.Private = doneCauses[ending], private
 		return w.Done.decide(s)
-	case Withdrawn:
+	case observed.Withdrawn:
 		return GiveUp{Kind: entry.Cancelled, Reason: words}.decide(s)
-	case CouldNot:
+	case observed.CouldNot:
 		return GiveUp{Kind: entry.Failed, Reason: words}.decide(s)
-	case AsksPerson:
+	case observed.AsksPerson:
 		return Ask{Question: lastWords(w.Done.Outcome)}.decide(s)
-	case NeedsLonger:
+	case observed.NeedsLonger:
 		e := s.entry(entry.Extended, entry.CausePromise)
 		until, sentence := w.laterTime(s)
 		e.Deadline, e.Vague = until, until.IsZero()

@@ -5,6 +5,7 @@ import (
 	"slices"
 	"time"
 
+	"kept/guest/observed"
 	"kept/guest/promise"
 	"kept/guest/wire"
 	"kept/ledgerd/internal/core/audience"
@@ -128,9 +129,9 @@ func (end ended) takeSettled(owed []*commitment.Commitment) {
 		}
 		switch c := owed[i]; {
 		case c.ForAnAgent() || !c.Live() || c.Gate.ID != "":
-		case commitment.Ending(settled.Is) == commitment.Withdrawn && end.viewer.Chat.Person != "":
+		case observed.Ending(settled.Is) == observed.Withdrawn && end.viewer.Chat.Person != "":
 			work.Observe(end.Tx, end.by, c, commitment.GiveUp{Kind: entry.Cancelled})
-		case commitment.Ending(settled.Is) == commitment.GaveResult && !c.Terms.Reminder:
+		case observed.Ending(settled.Is) == observed.GaveResult && !c.Terms.Reminder:
 			done := work.Report(end.Snapshot, end.by, c, "", entry.CauseRead)
 			done.Evidence, _ = work.Judge(end.Snapshot, end.by, c, end.event.Claims)
 			work.Observe(end.Tx, end.by, c, done)

@@ -4,6 +4,7 @@ import (
 	"slices"
 	"strings"
 
+	"kept/guest/observed"
 	"kept/guest/when"
 	"kept/guest/wire"
 	"kept/ledgerd/internal/core/commitment"
@@ -22,7 +23,7 @@ func (end ended) settleWake(id string) {
 	}
 	w.Done.Evidence, _ = work.Judge(end.Snapshot, end.by, c, ev.Claims)
 	ending, found := end.endingOf(id)
-	w.Ending, w.Tagged = commitment.Ending(ending.Is), found && !ending.Untagged
+	w.Ending, w.Tagged = observed.Ending(ending.Is), found && !ending.Untagged
 	w.Skipped = !found && slices.ContainsFunc(ev.Endings, end.namesWoken)
 	w.Task, w.Promises, w.LeavesJob = end.Words(c.Terms.Task), end.promises(), end.leavesJob()
 	w.AnnouncesJob = ev.Promise != nil && ev.Promise.Alone && w.LeavesJob || ev.Backed && ev.Promise == nil

@@ -16,8 +16,8 @@ import (
 func overfill(v reflect.Value) {
 	switch v.Kind() {
 	case reflect.Struct:
-		for i := range v.NumField() {
-			overfill(v.Field(i))
+		for _, field := range v.Fields() {
+			overfill(field)
 		}
 	case reflect.Pointer:
 		v.Set(reflect.New(v.Type().Elem()))
