@@ -8,6 +8,7 @@ import (
 	"strings"
 	"testing"
 
+	"kept/guest/observed"
 	"kept/guest/wire"
 )
 
@@ -86,7 +87,7 @@ func TestNativeShapes(t *testing.T) {
 			if started.Model == "" || !requested.Opens || requested.Turn != started.Turn {
 				t.Errorf("the turn began as %+v, then %+v", started, requested)
 			}
-			if completed.Call != requested.Call || completed.Outcome != wire.OK || completed.ExitCode == nil {
+			if completed.Call != requested.Call || completed.Outcome != observed.OK || completed.ExitCode == nil {
 				t.Errorf("the call ended as %+v", completed)
 			}
 		})

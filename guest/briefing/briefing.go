@@ -11,6 +11,7 @@ import (
 	"time"
 	"unicode/utf16"
 
+	"kept/guest/observed"
 	"kept/guest/wire"
 )
 
@@ -30,7 +31,7 @@ const (
 // Briefing is the text for one prompt.
 type Briefing struct {
 	Text  string // empty if there is nothing to say
-	Shown wire.Shown
+	Shown observed.Shown
 	// Cursor follows the messages that Text holds. It is nil if the cursor must stay.
 	Cursor *int64
 }

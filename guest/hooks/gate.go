@@ -8,9 +8,9 @@ import (
 	"strings"
 
 	"kept/guest/internal/bounded"
+	"kept/guest/observed"
 	"kept/guest/risk"
 	"kept/guest/tracker"
-	"kept/guest/wire"
 )
 
 // OpenClaw refuses a request for approval whose parts are longer than these.
@@ -70,12 +70,12 @@ func (g *Guest) approvalDecided(in *approvalDecision) {
 	if t == nil {
 		return
 	}
-	outcome := wire.Denied
+	outcome := observed.Denied
 	if in.Decision == "allow-once" || in.Decision == "allow-always" {
-		outcome = wire.Approved
+		outcome = observed.Approved
 	}
 	g.tracker.CallDecided(t.Turn, g.call(t, &toolCall{callIDs: in.callIDs}).Call, outcome, in.Decision)
-	if outcome == wire.Denied && t.runtime.dropsFailures {
+	if outcome == observed.Denied && t.runtime.dropsFailures {
 		g.failCall(t, in.Call)
 	}
 }

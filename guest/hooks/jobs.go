@@ -8,6 +8,7 @@ import (
 
 	"kept/guest/effect"
 	"kept/guest/internal/bounded"
+	"kept/guest/observed"
 	"kept/guest/tracker"
 	"kept/guest/wire"
 )
@@ -19,15 +20,15 @@ const announcingMs = 20_000
 func startedTask(in *toolResult) wire.Task {
 	task := wire.Task{Session: bounded.ID(in.Session)}
 	switch outcome := in.outcome(); {
-	case in.Tool == "sessions_send" && (outcome == wire.Running || in.Status == "timeout"):
-		task.Kind, task.Ref, task.Session = wire.JobAgent, in.TaskRun, cmp.Or(bounded.ID(in.TaskSession), task.Session)
-	case outcome != wire.Running:
+	case in.Tool == "sessions_send" && (outcome == observed.Running || in.Status == "timeout"):
+		task.Kind, task.Ref, task.Session = observed.JobAgent, in.TaskRun, cmp.Or(bounded.ID(in.TaskSession), task.Session)
+	case outcome != observed.Running:
 	case in.Tool == effect.Spawn:
-		task.Kind, task.Ref = wire.JobSubagent, bounded.ID(in.Child)
+		task.Kind, task.Ref = observed.JobSubagent, bounded.ID(in.Child)
 	case strings.HasSuffix(in.Tool, "_generate"):
-		task.Kind, task.Ref = wire.JobMedia, in.Task
+		task.Kind, task.Ref = observed.JobMedia, in.Task
 	case in.Process != "":
-		task.Kind, task.Ref = wire.JobCommand, commandRef(in.Process)
+		task.Kind, task.Ref = observed.JobCommand, commandRef(in.Process)
 	}
 	return task
 }
@@ -52,7 +53,7 @@ func (g *Guest) noteJob(t *turn, c *call, in *toolResult) {
 		g.startTask(t, c, in, task)
 	case j == nil:
 	case kills:
-		g.tracker.JobEnded(j, "stopped", t.Turn)
+		g.tracker.JobEnded(j, observed.JobStopped, t.Turn)
 	case in.ExitCode != nil:
 		j.ExitCode = int(*in.ExitCode)
 		g.tracker.JobEnded(j, tracker.JobOutcome(j.ExitCode == 0), t.Turn)
@@ -61,22 +62,26 @@ func (g *Guest) noteJob(t *turn, c *call, in *toolResult) {
 
 func (g *Guest) startTask(t *turn, c *call, in *toolResult, task wire.Task) {
 	j := g.tracker.Job(task.Ref)
-	if j == nil || j.State != wire.JobRunning || isShell(in.Tool) {
+	if j == nil || j.State != observed.JobRunning || isShell(in.Tool) {
 		j = g.tracker.JobStarted(t.Turn, c.Call, task)
 	} else {
 		g.tracker.JobTakenOver(t.Turn, j)
 	}
-	if task.Kind == wire.JobSubagent && !t.Incognito {
+	if task.Kind == observed.JobSubagent && !t.Incognito {
 		j.Name = in.Label
 	}
 	if asked := g.runs.Get(task.Ref); asked != nil && asked.Ended() { // it was quicker than the call
-		j.State, j.Outcome = wire.JobEnded, string(asked.Outcome())
+		j.State, j.Outcome = observed.JobEnded, observed.JobOutcome(asked.Outcome())
 	}
 }
 
-var taskOutcomes = map[string]string{
-	"succeeded": "ok", "failed": "failed", "timed_out": "failed", "cancelled": "stopped", "lost": "lost", // of a task
-	"ok": "ok", "error": "failed", "timeout": "failed", "killed": "stopped", "reset": "stopped", "deleted": "stopped", // of a sub-agent
+var taskOutcomes = map[string]observed.JobOutcome{
+	// Of a task.
+	"succeeded": observed.JobOK, "failed": observed.JobFailed, "timed_out": observed.JobFailed,
+	"cancelled": observed.JobStopped, "lost": observed.JobLost,
+	// Of a sub-agent.
+	"ok": observed.JobOK, "error": observed.JobFailed, "timeout": observed.JobFailed,
+	"killed": observed.JobStopped, "reset": observed.JobStopped, "deleted": observed.JobStopped,
 }
 
 type subagentEnd struct {
@@ -86,7 +91,7 @@ type subagentEnd struct {
 }
 
 func (g *Guest) subagentEnded(in *subagentEnd) {
-	g.tracker.JobEnded(g.tracker.Job(bounded.ID(in.Child)), cmp.Or(taskOutcomes[in.Status], "ok"), nil)
+	g.tracker.JobEnded(g.tracker.Job(bounded.ID(in.Child)), cmp.Or(taskOutcomes[in.Status], observed.JobOK), nil)
 }
 
 // listedTask is a [wire.Task], with what the gateway's list of tasks says of it.
@@ -114,12 +119,12 @@ func (g *Guest) taskListed(in *listedTask) {
 	}
 	j := g.tracker.Job(in.Ref)
 	if j == nil || j.ID != in.Job {
-		j = &tracker.Job{Job: wire.Job{Task: wire.Task{ID: in.Job, Kind: in.JobKind, Ref: in.Ref}, Agent: agentOf("", in.Session)}}
+		j = &tracker.Job{Job: wire.Job{Task: wire.Task{ID: in.Job, Kind: observed.JobKind(in.JobKind), Ref: in.Ref}, Agent: agentOf("", in.Session)}}
 	}
-	if j.State != wire.JobEnded {
-		j.State, j.Outcome = wire.JobEnded, outcome
+	if j.State != observed.JobEnded {
+		j.State, j.Outcome = observed.JobEnded, outcome
 	}
-	if code := exitCode.FindStringSubmatch(in.Reason); code != nil && j.Kind == wire.JobCommand {
+	if code := exitCode.FindStringSubmatch(in.Reason); code != nil && j.Kind == observed.JobCommand {
 		j.ExitCode, _ = strconv.Atoi(code[1]) // three digits at most
 	}
 	g.tracker.JobChanged(j, nil)

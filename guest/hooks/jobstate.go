@@ -5,7 +5,7 @@ import (
 	"strings"
 	"time"
 
-	"kept/guest/wire"
+	"kept/guest/observed"
 )
 
 const dayMs = 24 * 3600 * 1000
@@ -36,8 +36,8 @@ type jobState struct {
 }
 
 var (
-	runOutcomes   = map[string]string{"ok": "ok", "error": "failed", "skipped": "skipped"}
-	runDeliveries = map[string]string{"delivered": "delivered", "not-delivered": "failed"}
+	runOutcomes   = map[string]observed.JobOutcome{"ok": observed.JobOK, "error": observed.JobFailed, "skipped": observed.JobSkipped}
+	runDeliveries = map[string]observed.Delivery{"delivered": observed.Delivered, "not-delivered": observed.Undelivered}
 )
 
 // read takes a scheduled job's terms and state from a hook or the list. action is the hook's.
@@ -60,15 +60,15 @@ func (j *scheduledJob) read(in *jobState, action string) {
 	over := !j.Recurs && j.Outcome != "" && (!in.Enabled && j.RanAt >= j.At || in.Enabled && j.Next <= j.RanAt && j.At != 0)
 	switch {
 	case action == "started" || in.Running && action != "finished":
-		j.State, j.Outcome, j.Delivery, j.Warning = wire.JobRunning, "", "", ""
-	case over || j.removed && action == "finished" || j.removed && j.State == wire.JobEnded:
-		j.State, j.Next = wire.JobEnded, 0
+		j.State, j.Outcome, j.Delivery, j.Warning = observed.JobRunning, "", "", ""
+	case over || j.removed && action == "finished" || j.removed && j.State == observed.JobEnded:
+		j.State, j.Next = observed.JobEnded, 0
 	case j.removed:
-		j.State, j.Next = wire.JobRemoved, 0
+		j.State, j.Next = observed.JobRemoved, 0
 	case in.Enabled:
-		j.State = wire.JobDue
+		j.State = observed.JobDue
 	default:
-		j.State, j.Next = wire.JobDisabled, 0
+		j.State, j.Next = observed.JobDisabled, 0
 	}
 }
 
@@ -76,19 +76,19 @@ func (j *scheduledJob) readRun(in *jobState) {
 	j.RanAt, j.Outcome, j.Delivery, j.Warning = int64(in.RanAt), runOutcomes[in.Status], runDeliveries[in.Delivery], ""
 	switch {
 	case j.Outcome != "" && j.overBudget:
-		j.Outcome, j.Delivery = "held", ""
-	case j.Outcome == "ok" && (in.Suppressed || j.saidNothing):
-		j.Delivery = "silent"
-	case j.Outcome == "ok" && in.Delivery == "unknown" && j.Speaks:
-		j.Delivery = "failed"
+		j.Outcome, j.Delivery = observed.JobHeld, ""
+	case j.Outcome == observed.JobOK && (in.Suppressed || j.saidNothing):
+		j.Delivery = observed.Silent
+	case j.Outcome == observed.JobOK && in.Delivery == "unknown" && j.Speaks:
+		j.Delivery = observed.Undelivered
 	}
 	switch {
 	case in.Warning == "unknown":
-		j.Warning = "sending"
+		j.Warning = observed.WarningSending
 	case in.Warning == "delivered" && j.Chat.Owner:
-		j.Warning = "owner"
+		j.Warning = observed.WarnedOwner
 	case in.Warning == "delivered":
-		j.Warning = "chat"
+		j.Warning = observed.WarnedChat
 	}
 }
 

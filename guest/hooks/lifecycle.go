@@ -5,9 +5,9 @@ import (
 	"fmt"
 	"slices"
 
+	"kept/guest/observed"
 	"kept/guest/reading"
 	"kept/guest/tracker"
-	"kept/guest/wire"
 )
 
 // lifecycleEvent is a step in a run's life. Most of its fields come only with the last one.
@@ -60,8 +60,8 @@ func (g *Guest) endTurn(t *turn, in *lifecycleEvent) {
 	g.failPatch(t, "")
 	outcome := turnOutcome(t, in)
 	var shown tracker.Reply
-	if sent, _ := t.Messages(); outcome == wire.OK || sent != nil && !t.IsWake() {
-		t.reply.withheld = t.reply.withheld || outcome != wire.OK
+	if sent, _ := t.Messages(); outcome == observed.OK || sent != nil && !t.IsWake() {
+		t.reply.withheld = t.reply.withheld || outcome != observed.OK
 		shown = t.finalReply(in)
 	}
 	if !t.IsWake() {
@@ -69,7 +69,7 @@ func (g *Guest) endTurn(t *turn, in *lifecycleEvent) {
 	}
 	g.passOn(t, &in.runIDs, g.tracker.TurnEnded(t.Turn, outcome, shown))
 	t.endedAt, g.session(cmp.Or(in.Session, t.Session)).endedAt = g.now, g.now
-	if !t.IsWake() || outcome != wire.OK {
+	if !t.IsWake() || outcome != observed.OK {
 		g.reportDelivery(t)
 		g.finishReports(t)
 	}
@@ -100,16 +100,16 @@ func (g *Guest) readerAnswered(in *readerAnswer) {
 	}
 }
 
-func turnOutcome(t *turn, in *lifecycleEvent) wire.Outcome {
+func turnOutcome(t *turn, in *lifecycleEvent) observed.Outcome {
 	switch {
 	case in.Aborted && (in.StopReason == "timeout" || in.StopReason == "restart"):
-		return wire.Failed // no person stopped it
+		return observed.Failed // no person stopped it
 	case in.Aborted:
-		return wire.Aborted
+		return observed.Aborted
 	case in.Phase == "error" || !in.Settled && t.reply.attemptFailed:
-		return wire.Failed
+		return observed.Failed
 	}
-	return wire.OK
+	return observed.OK
 }
 
 // marksSettling reports whether a version of OpenClaw is known to mark a run's last event with

@@ -8,6 +8,7 @@ import (
 	"strings"
 
 	"kept/guest/internal/bounded"
+	"kept/guest/observed"
 	"kept/guest/tracker"
 	"kept/guest/wire"
 )
@@ -28,7 +29,7 @@ func (g *Guest) noteRun(t *turn, in *runIDs) {
 		t.ReportOn(g.tracker.Job(bounded.ID(strings.Join(run[2:len(run)-1], ":"))))
 	case len(run) > 2 && strings.HasSuffix(run[0], "_generate"): // image_generate:TASK:ok
 		t.ReportOn(g.tracker.Job(run[1]))
-		t.mediaOutcome = cmp.Or(taskOutcomes[run[2]], "failed")
+		t.mediaOutcome = cmp.Or(taskOutcomes[run[2]], observed.JobFailed)
 	}
 }
 
@@ -53,23 +54,25 @@ func (g *Guest) noteSource(t *turn, in *promptBuild) {
 		}
 	case "sessions_send":
 		t.ToAgent = true
-		t.ReportOn(g.tracker.LatestJob(t.Session, func(j *tracker.Job) bool { return j.Kind == wire.JobAgent && j.Session == bounded.ID(in.SourceSession) }))
+		t.ReportOn(g.tracker.LatestJob(t.Session, func(j *tracker.Job) bool {
+			return j.Kind == observed.JobAgent && j.Session == bounded.ID(in.SourceSession)
+		}))
 	default:
-		if j := g.tracker.Job(bounded.ID(in.SourceSession)); j != nil && j.Kind == wire.JobSubagent {
+		if j := g.tracker.Job(bounded.ID(in.SourceSession)); j != nil && j.Kind == observed.JobSubagent {
 			t.ReportOn(j)
 		}
 		// One turn may announce all the sub-agents that have finished.
 		if strings.HasPrefix(in.Source, "subagent_") && t.ReportsOn() == nil {
-			t.ReportOn(g.tracker.LatestJob(t.Session, func(j *tracker.Job) bool { return j.Kind == wire.JobSubagent }))
+			t.ReportOn(g.tracker.LatestJob(t.Session, func(j *tracker.Job) bool { return j.Kind == observed.JobSubagent }))
 		}
 	}
 }
 
 // finishReports follows the last event of a turn with the chats that it is already known to have reached.
 func (g *Guest) finishReports(t *turn) {
-	ok := t.Outcome() == wire.OK
+	ok := t.Outcome() == observed.OK
 	for _, j := range t.ReportsOn() {
-		if j.Kind == wire.JobMedia {
+		if j.Kind == observed.JobMedia {
 			g.tracker.JobEnded(j, t.mediaOutcome, nil)
 		}
 		if s := g.scheduled.Get(j.Ref); s != nil && s.inMain && ok && !t.reply.visible && t.messagedTo == nil {

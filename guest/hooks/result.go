@@ -7,6 +7,7 @@ import (
 
 	"kept/guest/effect"
 	"kept/guest/internal/bounded"
+	"kept/guest/observed"
 	"kept/guest/tracker"
 	"kept/guest/wire"
 )
@@ -75,7 +76,7 @@ func (g *Guest) endCall(t *turn, c *call, in *toolResult) {
 			g.spawning = nil
 		}
 	}
-	if outcome == wire.OK && in.isMessage() && in.Action != "react" {
+	if outcome == observed.OK && in.isMessage() && in.Action != "react" {
 		chat := wire.Audience{Channel: strings.ToLower(cmp.Or(in.ToChannel, t.channel)), To: in.To}
 		if speaksHere {
 			chat = t.Audience
@@ -95,19 +96,19 @@ func millis(n float64) int64 {
 }
 
 // outcome gives success only for a structured result that shows no failure.
-func (in *toolResult) outcome() wire.Outcome {
+func (in *toolResult) outcome() observed.Outcome {
 	if in.Failed || in.ExitCode != nil && *in.ExitCode != 0 || in.Success != nil && !*in.Success {
-		return wire.Failed
+		return observed.Failed
 	}
 	switch in.Status {
 	case "error", "failed", "timeout", "timed_out", "killed", "aborted", "cancelled", "blocked", "denied",
 		"forbidden", "approval-unavailable":
-		return wire.Failed
+		return observed.Failed
 	case "running", "started", "accepted", "yielded", "waiting", "approval-pending":
-		return wire.Running
+		return observed.Running
 	}
 	if !in.Structured {
-		return wire.Unknown
+		return observed.Unknown
 	}
-	return wire.OK
+	return observed.OK
 }

@@ -6,6 +6,7 @@ import (
 	"strings"
 
 	"kept/guest/internal/bounded"
+	"kept/guest/observed"
 	"kept/guest/tracker"
 	"kept/guest/wire"
 )
@@ -67,11 +68,11 @@ func (g *Guest) scheduleChanged(in *scheduleChange) {
 	j.changedAt = g.now
 	j.read(&in.jobState, in.Action)
 	// A change of its terms waits for the list, so that the daemon learns of it once and whole.
-	termsChanged := !j.listed || in.Action == "updated" || in.Action == "scheduled" && j.State == wire.JobDisabled
+	termsChanged := !j.listed || in.Action == "updated" || in.Action == "scheduled" && j.State == observed.JobDisabled
 	if !termsChanged || j.removed {
 		g.reportSchedule(j)
 	}
-	if !j.removed && (termsChanged || j.Warning == "sending") {
+	if !j.removed && (termsChanged || j.Warning == observed.WarningSending) {
 		g.out.Look = &Look{Job: j.Ref}
 	}
 }
@@ -123,7 +124,7 @@ func (g *Guest) scheduleListed(in *listedJob) {
 	default:
 		g.reportSchedule(j)
 	}
-	if j.Warning == "sending" && g.within(int64(in.RanAt+in.Ms), warningMs) {
+	if j.Warning == observed.WarningSending && g.within(int64(in.RanAt+in.Ms), warningMs) {
 		g.out.Look = &Look{Job: j.Ref, Later: true}
 	}
 }

@@ -7,6 +7,7 @@ import (
 	"unicode/utf8"
 
 	"kept/guest/internal/bounded"
+	"kept/guest/observed"
 	"kept/guest/wire"
 )
 
@@ -83,7 +84,7 @@ type sends struct {
 	answers []answer
 	early   []send
 	// delivery is how they went, and reported is that as the daemon last got it.
-	delivery, reported wire.Outcome
+	delivery, reported observed.Outcome
 	// unscheduled says that an answer was sent with OpenClaw's note that no reminder was scheduled.
 	unscheduled  bool
 	reminderLine lineState
@@ -134,7 +135,7 @@ func (g *Guest) messageSent(in *sentMessage) {
 // that was to replace a preview, OpenClaw reports no failure.
 func (g *Guest) answerUnsent(in *runIDs) {
 	if t := g.find(in); t != nil && t.lacksAnswer() {
-		t.sends.delivery = wire.Failed
+		t.sends.delivery = observed.Failed
 		g.reportDelivery(t)
 	}
 }
@@ -197,7 +198,7 @@ func (t *turn) awaitSends(replied bool) {
 	r := &t.sends
 	r.answers = t.ownAnswers()
 	if _, messaged := t.Messages(); r.answers == nil && messaged && (!t.reply.visible || t.reply.words != "") {
-		r.delivery = wire.OK
+		r.delivery = observed.OK
 	} else if r.answers == nil && replied {
 		r.answers = []answer{{}}
 	}
@@ -215,9 +216,9 @@ func (r *sends) count(s send, soon bool) {
 	r.unscheduled = r.unscheduled || s.ok && s.unscheduled
 	switch {
 	case !s.ok:
-		r.delivery = wire.Failed
+		r.delivery = observed.Failed
 	case r.delivery == "" && !slices.ContainsFunc(r.answers, func(a answer) bool { return !a.begun }):
-		r.delivery = wire.OK
+		r.delivery = observed.OK
 	}
 }
 

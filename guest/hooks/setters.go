@@ -7,8 +7,8 @@ import (
 
 	"kept/guest/effect"
 	"kept/guest/internal/bounded"
+	"kept/guest/observed"
 	"kept/guest/tracker"
-	"kept/guest/wire"
 )
 
 // settingMs is how long a shell command that has gone to the background may take to set its job.
@@ -33,12 +33,12 @@ func (g *Guest) beginSetting(t *turn, in *toolCall) {
 }
 
 // endSetting reports whether the call was such a one.
-func (g *Guest) endSetting(t *turn, in *toolResult, outcome wire.Outcome) bool {
+func (g *Guest) endSetting(t *turn, in *toolResult, outcome observed.Outcome) bool {
 	i := slices.IndexFunc(g.setters, func(s *setter) bool { return s.turn == t && s.call == in.Call })
 	if i < 0 {
 		return false
 	}
-	if outcome == wire.Running {
+	if outcome == observed.Running {
 		g.setters[i].backgroundAt = g.now
 	} else {
 		g.setters = slices.Delete(g.setters, i, i+1)

@@ -5,6 +5,7 @@ import (
 	"strings"
 
 	"kept/guest/internal/bounded"
+	"kept/guest/observed"
 	"kept/guest/tracker"
 	"kept/guest/wire"
 )
@@ -38,7 +39,7 @@ type turn struct {
 	sends sends
 
 	// mediaOutcome is how the job ended whose picture or sound it delivers, and messagedTo the chats that it has written to.
-	mediaOutcome string
+	mediaOutcome observed.JobOutcome
 	messagedTo   []wire.Audience
 }
 

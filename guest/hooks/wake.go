@@ -4,6 +4,7 @@ import (
 	"cmp"
 
 	"kept/guest/internal/bounded"
+	"kept/guest/observed"
 	"kept/guest/tracker"
 	"kept/guest/wire"
 )
@@ -108,8 +109,8 @@ type delivery struct {
 func (g *Guest) delivered(in *delivery) {
 	if in.Notice != "" {
 		e := wire.Event{Kind: wire.NoticeSent, Notice: in.Notice}
-		if e.Outcome = wire.Failed; isTrue(in.Success) {
-			e.Outcome = wire.OK
+		if e.Outcome = observed.Failed; isTrue(in.Success) {
+			e.Outcome = observed.OK
 		}
 		g.tracker.Report(e)
 	} else if t := g.find(&in.runIDs); t != nil {

@@ -3,6 +3,7 @@ package hooks
 import (
 	"slices"
 
+	"kept/guest/observed"
 	"kept/guest/wire"
 )
 
@@ -19,7 +20,7 @@ const (
 // only of a short text in a turn that sent no message.
 func (g *Guest) mayWithhold(t *turn, last *lifecycleEvent) bool {
 	answersChat := t.Trigger == wire.TriggerUser && t.inChat()
-	undecided := last.Disposition == "visible" && !t.sending() && turnOutcome(t, last) == wire.OK
+	undecided := last.Disposition == "visible" && !t.sending() && turnOutcome(t, last) == observed.OK
 	return answersChat && undecided && (t.runtime.withholdsFinals || g.settings.ToolOnlyChats)
 }
 

@@ -6,6 +6,7 @@ import (
 	"kept/guest/claim"
 	"kept/guest/effect"
 	"kept/guest/internal/bounded"
+	"kept/guest/observed"
 	"kept/guest/wire"
 )
 
@@ -88,7 +89,7 @@ func (c *Call) Announcement(t *Turn) *wire.Announcement {
 
 // Result is how a call ended.
 type Result struct {
-	Outcome    wire.Outcome
+	Outcome    observed.Outcome
 	DurationMs int64
 	ExitCode   *int
 	// EndOf is the background command whose exit status the call has fetched, or nil. The call then counts as that command.
@@ -101,7 +102,7 @@ type Result struct {
 
 // CallEnded is called once for a call, even one whose request was missed. It returns the outcome as it is recorded:
 // `npm test | tail` exits with the status of tail, so its outcome is unknown.
-func (tr *Tracker) CallEnded(t *Turn, c *Call, r Result) wire.Outcome {
+func (tr *Tracker) CallEnded(t *Turn, c *Call, r Result) observed.Outcome {
 	c.ended = true
 	e := c.event(wire.ToolCompleted, t)
 	e.Work, e.Outcome, e.DurationMs, e.ExitCode = c.work, r.Outcome, r.DurationMs, r.ExitCode
@@ -110,11 +111,11 @@ func (tr *Tracker) CallEnded(t *Turn, c *Call, r Result) wire.Outcome {
 		class = r.EndOf.class
 	}
 	switch {
-	case class.Status.Shows(r.Outcome == wire.Failed):
-	case r.Outcome == wire.Running: // so that a good end of its job backs no claim
+	case class.Status.Shows(r.Outcome == observed.Failed):
+	case r.Outcome == observed.Running: // so that a good end of its job backs no claim
 		class.Effect = effect.Unknown
-	case r.ExitCode != nil || r.Outcome == wire.OK:
-		e.Outcome = wire.Unknown
+	case r.ExitCode != nil || r.Outcome == observed.OK:
+		e.Outcome = observed.Unknown
 	}
 	if !r.OnlyWords && class.Effect != "" {
 		e.Effect = class.Effect
@@ -124,9 +125,9 @@ func (tr *Tracker) CallEnded(t *Turn, c *Call, r Result) wire.Outcome {
 	tr.Report(e)
 
 	switch {
-	case c.Own == "casehub_commit" && e.Outcome == wire.OK:
+	case c.Own == "casehub_commit" && e.Outcome == observed.OK:
 		t.committed = true
-	case c.Own == "casehub_done" && e.Outcome != wire.Failed:
+	case c.Own == "casehub_done" && e.Outcome != observed.Failed:
 		claims := slices.Concat(t.speech.doneClaims, claim.InOutcome(r.Summary))
 		t.speech.doneClaims = claims[:min(len(claims), claim.Max)]
 	}

@@ -4,6 +4,7 @@ import (
 	"strings"
 
 	"kept/guest/internal/bounded"
+	"kept/guest/observed"
 	"kept/guest/wire"
 )
 
@@ -19,11 +20,11 @@ type Next struct {
 
 // TurnEnded is called once, when the host will make no more attempts at the turn. It reads the turn's promises and
 // claims. If the turn did not end well, only the messages that it had already sent are read.
-func (tr *Tracker) TurnEnded(t *Turn, outcome wire.Outcome, reply Reply) (next Next) {
+func (tr *Tracker) TurnEnded(t *Turn, outcome observed.Outcome, reply Reply) (next Next) {
 	e := t.boundary(wire.TurnCompleted)
 	e.Outcome, e.Reports = outcome, t.reportIDs()
 	switch {
-	case outcome == wire.OK:
+	case outcome == observed.OK:
 		next.Question = tr.readReply(t, reply, &e)
 		tr.moveCursor(t)
 	case t.speech.messages != nil && !t.IsWake():
@@ -33,7 +34,7 @@ func (tr *Tracker) TurnEnded(t *Turn, outcome wire.Outcome, reply Reply) (next N
 	t.speech.Remember(&tr.session(t.Session).memory, t.calls)
 	tr.reportJobsLeft(t)
 	switch {
-	case !t.IsWake() || outcome != wire.OK:
+	case !t.IsWake() || outcome != observed.OK:
 		tr.Report(e)
 	case next.Question != "":
 		t.Wake.lastEvent = &e // what is sent depends on the ending that the reader finds

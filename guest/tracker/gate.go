@@ -6,6 +6,7 @@ import (
 	"slices"
 
 	"kept/guest/internal/bounded"
+	"kept/guest/observed"
 	"kept/guest/risk"
 	"kept/guest/setting"
 	"kept/guest/wire"
@@ -71,7 +72,7 @@ func (tr *Tracker) HasGates() bool {
 // approval is for one call with the same arguments, and for nothing else.
 type approval struct {
 	arguments [sha256.Size]byte
-	outcome   wire.Outcome // empty while a person is being asked
+	outcome   observed.Outcome // empty while a person is being asked
 }
 
 // CallGated records that a gate has matched a call. A host may present one call several times, so it returns what to
@@ -81,15 +82,15 @@ func (tr *Tracker) CallGated(t *Turn, c *Call, a Action, d risk.Decision) risk.D
 	switch earlier := c.approval; {
 	case earlier != nil && earlier.outcome == "":
 		d.Block, d.Reason = true, "it is still waiting for a person's approval"
-	case earlier == nil || earlier.arguments != arguments || a.Incomplete && earlier.outcome == wire.Approved:
+	case earlier == nil || earlier.arguments != arguments || a.Incomplete && earlier.outcome == observed.Approved:
 		c.approval = &approval{arguments: arguments}
 		e := c.event(wire.ActionGated, t)
 		e.Cause = bounded.Text(d.Reason, wire.MaxID)
 		tr.reportGate(e)
 		if d.Block {
-			tr.CallDecided(t, c, wire.Denied, "blocked")
+			tr.CallDecided(t, c, observed.Denied, "blocked")
 		}
-	case earlier.outcome == wire.Approved:
+	case earlier.outcome == observed.Approved:
 		return risk.Decision{}
 	default:
 		d.Block = true
@@ -98,7 +99,7 @@ func (tr *Tracker) CallGated(t *Turn, c *Call, a Action, d risk.Decision) risk.D
 }
 
 // CallDecided records that a gated call was approved or denied. Only the first decision counts.
-func (tr *Tracker) CallDecided(t *Turn, c *Call, outcome wire.Outcome, cause string) {
+func (tr *Tracker) CallDecided(t *Turn, c *Call, outcome observed.Outcome, cause string) {
 	if c.approval == nil || c.approval.outcome != "" {
 		return
 	}
@@ -111,9 +112,9 @@ func (tr *Tracker) CallDecided(t *Turn, c *Call, outcome wire.Outcome, cause str
 // CloseGate ends a call's approval when the call ends, so that a later call with the same id does not inherit it. If
 // the host has reported no decision, a call that ran was approved.
 func (tr *Tracker) CloseGate(t *Turn, c *Call, ran bool) {
-	outcome := wire.Denied
+	outcome := observed.Denied
 	if ran {
-		outcome = wire.Approved
+		outcome = observed.Approved
 	}
 	tr.CallDecided(t, c, outcome, "inferred")
 	c.approval = nil

@@ -6,6 +6,7 @@ import (
 	"kept/guest/claim"
 	"kept/guest/effect"
 	"kept/guest/internal/bounded"
+	"kept/guest/observed"
 	"kept/guest/promise"
 	"kept/guest/wire"
 )
@@ -45,7 +46,7 @@ func (tr *Tracker) LatestJob(key string, wanted func(*Job) bool) *Job {
 func (tr *Tracker) ScheduledJob(ref, agent string) *Job {
 	j := tr.jobs.Get(ref)
 	if j == nil {
-		task := wire.Task{ID: deriveID(tr.settings.Gateway, wire.TriggerCron, ref), Kind: wire.JobScheduled, Ref: ref}
+		task := wire.Task{ID: deriveID(tr.settings.Gateway, wire.TriggerCron, ref), Kind: observed.JobScheduled, Ref: ref}
 		j = &Job{Job: wire.Job{Task: task, Agent: agent}}
 		tr.jobs.Put(ref, j)
 	}
@@ -56,7 +57,7 @@ func (tr *Tracker) ScheduledJob(ref, agent string) *Job {
 // if it is still running when the turn ends.
 func (tr *Tracker) JobStarted(t *Turn, c *Call, task wire.Task) *Job {
 	task.ID = deriveID(tr.settings.Gateway, t.ID, task.Ref)
-	j := &Job{Job: wire.Job{Task: task, Agent: t.Agent, State: wire.JobRunning}, class: c.Class}
+	j := &Job{Job: wire.Job{Task: task, Agent: t.Agent, State: observed.JobRunning}, class: c.Class}
 	tr.jobs.Put(task.Ref, j)
 	tr.JobTakenOver(t, j)
 	return j
@@ -80,13 +81,13 @@ func (tr *Tracker) JobChanged(j *Job, by *Turn) {
 }
 
 // JobEnded ends a running job that is not a scheduled one. j may be nil. seenBy is the turn whose call saw the end, or nil.
-func (tr *Tracker) JobEnded(j *Job, outcome string, seenBy *Turn) {
+func (tr *Tracker) JobEnded(j *Job, outcome observed.JobOutcome, seenBy *Turn) {
 	if j == nil {
 		return
 	}
-	if j.State == wire.JobRunning {
-		j.State, j.Outcome = wire.JobEnded, outcome
-		if j.Kind == wire.JobCommand && j.class.Status.Shows(outcome != "ok") {
+	if j.State == observed.JobRunning {
+		j.State, j.Outcome = observed.JobEnded, outcome
+		if j.Kind == observed.JobCommand && j.class.Status.Shows(outcome != observed.JobOK) {
 			tr.session(j.Session).memory.Note(claim.Calls{{Effect: j.class.Effect, Outcome: claim.Outcome(outcome)}}, nil, nil)
 		}
 		if j.Reported {
@@ -100,11 +101,11 @@ func (tr *Tracker) JobEnded(j *Job, outcome string, seenBy *Turn) {
 }
 
 // JobOutcome spells a job's success or failure.
-func JobOutcome(succeeded bool) string {
+func JobOutcome(succeeded bool) observed.JobOutcome {
 	if succeeded {
-		return "ok"
+		return observed.JobOK
 	}
-	return "failed"
+	return observed.JobFailed
 }
 
 // ReportOn notes that the turn runs for a job, or was given its end. j may be nil.
@@ -142,13 +143,13 @@ func (t *Turn) reportIDs() (ids []string) {
 func (tr *Tracker) reportJobsLeft(t *Turn) {
 	refersBack := slices.ContainsFunc(t.speech.Promises, func(p promise.Promise) bool { return !p.When.Stated() && !p.Alone })
 	if before := t.previous; t.startedJobs == nil && refersBack && before != nil && before.Audience.Same(t.Audience) {
-		t.startedJobs = slices.DeleteFunc(slices.Clone(before.startedJobs), func(j *Job) bool { return j.State != wire.JobRunning })
+		t.startedJobs = slices.DeleteFunc(slices.Clone(before.startedJobs), func(j *Job) bool { return j.State != observed.JobRunning })
 	}
 	for _, j := range t.startedJobs {
 		tr.JobChanged(j, t)
 	}
 	// The turn may itself be a job: another agent's answer, or a sub-agent's run.
-	tr.JobEnded(tr.Job(t.Run), JobOutcome(t.outcome == wire.OK), nil)
+	tr.JobEnded(tr.Job(t.Run), JobOutcome(t.outcome == observed.OK), nil)
 	if child := tr.Job(t.Session); child != nil {
 		child.Turns = bounded.Append(child.Turns, t.ID, maxJobTurns)
 		tr.session(child.Session).memory.Note(t.calls, nil, nil)

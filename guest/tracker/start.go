@@ -5,6 +5,7 @@ import (
 
 	"kept/guest/briefing"
 	"kept/guest/internal/bounded"
+	"kept/guest/observed"
 	"kept/guest/reading"
 	"kept/guest/wire"
 )
@@ -27,7 +28,7 @@ func (tr *Tracker) TurnStarted(t *Turn, context *wire.Context) (text string) {
 	t.started = true
 	e := t.boundary(wire.TurnStarted)
 	if context == nil {
-		e.Shown = &wire.Shown{Skipped: true}
+		e.Shown = &observed.Shown{Skipped: true}
 	} else {
 		text, e.Shown = tr.brief(t, *context)
 	}
@@ -46,7 +47,7 @@ func (tr *Tracker) StartMissed(t *Turn) {
 }
 
 // brief returns the turn's briefing and what that shows, or nil if there is nothing to say.
-func (tr *Tracker) brief(t *Turn, c wire.Context) (string, *wire.Shown) {
+func (tr *Tracker) brief(t *Turn, c wire.Context) (string, *observed.Shown) {
 	t.Wake.needless = c.WakeDropped
 	if tr.settings.Reader {
 		for _, item := range c.Owed {

@@ -5,6 +5,7 @@ import (
 	"testing"
 
 	"kept/guest/effect"
+	"kept/guest/observed"
 	"kept/guest/risk"
 	"kept/guest/tracker"
 	"kept/guest/wire"
@@ -41,14 +42,14 @@ func wantKinds(t *testing.T, events []wire.Event, want ...wire.Kind) {
 func TestATurnWithACallAPromiseAndAClaim(t *testing.T) {
 	const claimed, promised = "I ran the tests and they pass.", "I'll check the deploy in 10 minutes."
 	// Only a claim that the call does not back may leave the tracker as text.
-	for outcome, quoted := range map[wire.Outcome]string{wire.OK: "", wire.Failed: claimed} {
+	for outcome, quoted := range map[observed.Outcome]string{observed.OK: "", observed.Failed: claimed} {
 		t.Run(string(outcome), func(t *testing.T) {
 			tr, turn := startTurn(t, tracker.Settings{})
 			call := tr.NewCall("toolu_1", tracker.Tool{Name: "Bash", Class: effect.OfCommand("go test ./...")})
 			tr.CallRequested(turn, call, 0)
 			tr.CallEnded(turn, call, tracker.Result{Outcome: outcome})
 			tr.SetTime(2000)
-			if next := tr.TurnEnded(turn, wire.OK, tracker.Reply{Text: claimed + " " + promised, Visible: true}); next != (tracker.Next{}) {
+			if next := tr.TurnEnded(turn, observed.OK, tracker.Reply{Text: claimed + " " + promised, Visible: true}); next != (tracker.Next{}) {
 				t.Errorf("the host is asked for %+v", next)
 			}
 
@@ -74,15 +75,15 @@ func TestATurnWithACallAPromiseAndAClaim(t *testing.T) {
 func TestAJobIsReportedOnlyIfItOutlastsItsTurn(t *testing.T) {
 	tr, turn := startTurn(t, tracker.Settings{})
 	call := tr.NewCall("toolu_1", tracker.Tool{Name: "Bash", Class: effect.OfCommand("make")})
-	quick := tr.JobStarted(turn, call, wire.Task{Kind: wire.JobCommand, Ref: "quick", Session: turn.Session})
-	slow := tr.JobStarted(turn, call, wire.Task{Kind: wire.JobCommand, Ref: "slow", Session: turn.Session})
+	quick := tr.JobStarted(turn, call, wire.Task{Kind: observed.JobCommand, Ref: "quick", Session: turn.Session})
+	slow := tr.JobStarted(turn, call, wire.Task{Kind: observed.JobCommand, Ref: "slow", Session: turn.Session})
 	tr.JobEnded(quick, tracker.JobOutcome(true), turn)
-	tr.TurnEnded(turn, wire.OK, tracker.Reply{})
+	tr.TurnEnded(turn, observed.OK, tracker.Reply{})
 	tr.JobEnded(slow, tracker.JobOutcome(false), nil)
 
 	events := tr.Flush().Events
 	wantKinds(t, events, wire.SessionStarted, wire.TurnStarted, wire.JobChanged, wire.TurnCompleted, wire.JobChanged)
-	if left, ended := events[2].Jobs[0], events[4].Jobs[0]; left.Ref != "slow" || left.State != wire.JobRunning || ended.ID != left.ID || ended.State != wire.JobEnded {
+	if left, ended := events[2].Jobs[0], events[4].Jobs[0]; left.Ref != "slow" || left.State != observed.JobRunning || ended.ID != left.ID || ended.State != observed.JobEnded {
 		t.Errorf("the job was left as %+v, and ended as %+v", left, ended)
 	}
 }
@@ -98,7 +99,7 @@ func TestAnApprovalCoversOnlyItsOwnArguments(t *testing.T) {
 	if !asks("deploy staging") {
 		t.Fatal("nobody is asked about a gated call")
 	}
-	tr.CallDecided(turn, call, wire.Approved, "yes")
+	tr.CallDecided(turn, call, observed.Approved, "yes")
 	if asks("deploy staging") || !asks("deploy production") {
 		t.Error("the approval must cover staging, and not production")
 	}

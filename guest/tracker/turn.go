@@ -3,6 +3,7 @@ package tracker
 import (
 	"kept/guest/claim"
 	"kept/guest/internal/bounded"
+	"kept/guest/observed"
 	"kept/guest/reading"
 	"kept/guest/wire"
 )
@@ -35,7 +36,7 @@ type Turn struct {
 	autoCommit    bool  // the setting, when the turn began
 
 	started, ended bool
-	outcome        wire.Outcome
+	outcome        observed.Outcome
 	// opened says that the turn asked for its commitment, and committed that the agent opened one itself.
 	opened, committed bool
 	// reportedAudience is Audience as the daemon last got it.
@@ -95,7 +96,7 @@ func (t *Turn) Started() bool { return t.started }
 func (t *Turn) Ended() bool { return t.ended }
 
 // Outcome is empty until the turn has ended.
-func (t *Turn) Outcome() wire.Outcome { return t.outcome }
+func (t *Turn) Outcome() observed.Outcome { return t.outcome }
 
 // Event returns an event that names the turn.
 func (t *Turn) Event(kind wire.Kind) wire.Event {

@@ -130,12 +130,12 @@ func (tr *Tracker) AnswerSent(t *Turn, arrived bool) {
 	last.Undelivered = !last.Replied
 	tr.Report(*last)
 	if arrived { // Undelivered is enough for the daemon to raise an alert
-		tr.ReplyDelivered(t, wire.OK)
+		tr.ReplyDelivered(t, observed.OK)
 	}
 }
 
 // ReplyDelivered reports whether a turn's reply reached its chat.
-func (tr *Tracker) ReplyDelivered(t *Turn, outcome wire.Outcome) {
+func (tr *Tracker) ReplyDelivered(t *Turn, outcome observed.Outcome) {
 	e := t.Event(wire.ReplyDelivered)
 	e.Outcome = outcome
 	tr.Report(e)

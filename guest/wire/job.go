@@ -1,33 +1,17 @@
 package wire
 
+import "kept/guest/observed"
+
 // MaxJobs is how many scheduled jobs one [JobsListed] holds.
 const MaxJobs = 500
-
-// The kinds of [Job].
-const (
-	JobScheduled = "scheduled"
-	JobCommand   = "command"
-	JobSubagent  = "subagent"
-	JobMedia     = "media"
-	JobAgent     = "agent"
-)
-
-// The states of a [Job].
-const (
-	JobDue      = "due"
-	JobRunning  = "running"
-	JobEnded    = "ended"
-	JobDisabled = "disabled"
-	JobRemoved  = "removed"
-)
 
 // Job is all that is known of one job now, so a report that is lost is made good by the next. It never has
 // a command, a payload or a result. Times are Unix milliseconds on the gateway's clock. The ledger's entry.Job differs: its
 // times are on the daemon's clock, and it has no name, chat or session, because those must be erasable.
 type Job struct {
 	Task
-	Agent string `json:"agent"`
-	State string `json:"state"`
+	Agent string            `json:"agent"`
+	State observed.JobState `json:"state"`
 	// Name is a scheduled job's name or a sub-agent's label, and Chat where a scheduled job is set to deliver.
 	Name string   `json:"name,omitempty"`
 	Chat Audience `json:"chat,omitzero"`
@@ -43,19 +27,19 @@ type Job struct {
 	GaveUp bool  `json:"gaveUp,omitempty"`
 
 	// Of its last run.
-	RanAt    int64  `json:"ranAt,omitempty"`
-	Outcome  string `json:"outcome,omitempty"` // ok, failed, skipped, held, stopped or lost
-	ExitCode int    `json:"exitCode,omitempty"`
-	Delivery string `json:"delivery,omitempty"` // delivered, silent or failed
-	Warning  string `json:"warning,omitempty"`  // OpenClaw's own, of a failure: sending, chat or owner
+	RanAt    int64               `json:"ranAt,omitempty"`
+	Outcome  observed.JobOutcome `json:"outcome,omitempty"`
+	ExitCode int                 `json:"exitCode,omitempty"`
+	Delivery observed.Delivery   `json:"delivery,omitempty"`
+	Warning  observed.Warning    `json:"warning,omitempty"`
 }
 
 // Task names a job, and says where the gateway lists it.
 type Task struct {
-	ID      string `json:"id"` // a UUID
-	Kind    string `json:"kind"`
-	Ref     string `json:"ref"`               // the gateway's own id for it
-	Session string `json:"session,omitempty"` // whose list of tasks has it
+	ID      string           `json:"id"` // a UUID
+	Kind    observed.JobKind `json:"kind"`
+	Ref     string           `json:"ref"`               // the gateway's own id for it
+	Session string           `json:"session,omitempty"` // whose list of tasks has it
 }
 
 // Watch is what the plugin is to compare with the gateway's own lists, since events can be lost.

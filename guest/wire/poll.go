@@ -1,5 +1,7 @@
 package wire
 
+import "kept/guest/observed"
+
 // Ping says that a gateway is alive, and how its plugin is doing.
 type Ping struct {
 	Gateway  string   `json:"gateway"`
@@ -112,7 +114,7 @@ const MaxDeliveries = 20
 func (b *Batch) Deliveries() (deliveries []Delivery) {
 	for i := range b.Events {
 		if e := &b.Events[i]; e.Kind == NoticeSent {
-			deliveries = append(deliveries, Delivery{ID: e.Notice, Arrived: e.Outcome == OK})
+			deliveries = append(deliveries, Delivery{ID: e.Notice, Arrived: e.Outcome == observed.OK})
 		}
 	}
 	return deliveries

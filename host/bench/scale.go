@@ -10,6 +10,7 @@ import (
 	"github.com/dgraph-io/badger/v4"
 	"github.com/google/uuid"
 
+	"kept/guest/observed"
 	"kept/guest/wire"
 	"kept/host/testbed"
 )
@@ -115,8 +116,8 @@ func (d *daemon) backed() int {
 
 func batch(gateway, n, turns int) wire.Batch {
 	b := wire.Batch{Protocol: wire.Protocol, Gateway: fmt.Sprintf("%032x", gateway), Boot: "5f0c1c2e-7d7b-4b6e-9d55-0d6a3c1f8e21", SentAt: time.Now().UnixMilli()}
-	digest := func(of string) map[string]wire.Digest {
-		return map[string]wire.Digest{of: {MAC: rand.Text() + "000000", Size: 120}}
+	digest := func(of string) map[string]observed.Digest {
+		return map[string]observed.Digest{of: {MAC: rand.Text() + "000000", Size: 120}}
 	}
 	for range turns {
 		turn := uuid.NewString()
@@ -130,9 +131,9 @@ func batch(gateway, n, turns int) wire.Batch {
 		for i := range 5 {
 			call := "call_" + rand.Text()
 			add(wire.ToolRequested, i == 0, wire.Seen{Tool: "exec", Call: call, Work: true, Digests: digest("arguments")})
-			add(wire.ToolCompleted, false, wire.Seen{Tool: "exec", Call: call, Work: true, Outcome: wire.OK, DurationMs: 12, Digests: digest("result")})
+			add(wire.ToolCompleted, false, wire.Seen{Tool: "exec", Call: call, Work: true, Outcome: observed.OK, DurationMs: 12, Digests: digest("result")})
 		}
-		add(wire.TurnCompleted, false, wire.Seen{Outcome: wire.OK, Replied: true})
+		add(wire.TurnCompleted, false, wire.Seen{Outcome: observed.OK, Replied: true})
 	}
 	return b
 }

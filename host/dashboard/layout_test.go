@@ -11,6 +11,7 @@ import (
 
 	"github.com/google/uuid"
 
+	"kept/guest/observed"
 	"kept/guest/wire"
 	"kept/host/testbed"
 )
@@ -36,9 +37,9 @@ func (s *site) record(thousands int) {
 			batch.Events = append(batch.Events, e)
 		}
 		for i := range 1000 {
-			turn, agent, outcome := uuid.NewString(), []string{"main", "ops", "billing"}[i%3], wire.OK
+			turn, agent, outcome := uuid.NewString(), []string{"main", "ops", "billing"}[i%3], observed.OK
 			if i%20 == 7 {
-				outcome = wire.Failed
+				outcome = observed.Failed
 			}
 			request := fmt.Sprintf("%s %d", []string{"Check the disk of server", "Sort the photos of week", "Draft a reply to ticket"}[i%3], seq)
 			if thousand == 1 && i >= 300 && i < 306 { // twice for each agent
@@ -48,7 +49,7 @@ func (s *site) record(thousands int) {
 			add(wire.Event{Kind: wire.ToolRequested, Agent: agent, Turn: turn, Opens: true, Request: request, Seen: wire.Seen{Tool: "exec", Call: "1", Work: true}})
 			if i%10 > 0 {
 				add(wire.Event{Kind: wire.ToolCompleted, Agent: agent, Turn: turn, Seen: wire.Seen{Tool: "exec", Call: "1", Work: true, Outcome: outcome}})
-				add(wire.Event{Kind: wire.TurnCompleted, Agent: agent, Turn: turn, Seen: wire.Seen{Outcome: wire.OK}})
+				add(wire.Event{Kind: wire.TurnCompleted, Agent: agent, Turn: turn, Seen: wire.Seen{Outcome: observed.OK}})
 			}
 		}
 		if thousand == 0 {
@@ -72,8 +73,8 @@ func routineRuns() (runs []wire.Job) {
 		for day := -14; day < 0; day++ {
 			at := time.Now().AddDate(0, 0, day).Add(22 * time.Hour)
 			run := wire.Job{
-				Task: wire.Task{ID: id, Kind: wire.JobScheduled, Ref: id}, Agent: "main", Name: name, State: wire.JobDue, Recurs: true, Daily: true,
-				RanAt: at.UnixMilli(), Next: at.AddDate(0, 0, 1).UnixMilli(), Outcome: "ok", Delivery: []string{"delivered", "", "silent"}[i],
+				Task: wire.Task{ID: id, Kind: observed.JobScheduled, Ref: id}, Agent: "main", Name: name, State: observed.JobDue, Recurs: true, Daily: true,
+				RanAt: at.UnixMilli(), Next: at.AddDate(0, 0, 1).UnixMilli(), Outcome: "ok", Delivery: []observed.Delivery{"delivered", "", "silent"}[i],
 			}
 			if i == 0 && day == -1 {
 				run.Outcome = "failed"

@@ -7,6 +7,7 @@ import (
 
 	"github.com/google/uuid"
 
+	"kept/guest/observed"
 	"kept/guest/promise"
 	"kept/guest/wire"
 )
@@ -17,8 +18,8 @@ var chat = wire.Audience{Channel: "telegram", To: "1001", Direct: true, Person: 
 func scheduled(name string, next time.Time) wire.Job {
 	id := uuid.NewString()
 	return wire.Job{
-		Task: wire.Task{ID: id, Kind: wire.JobScheduled, Ref: id}, Agent: "main", Name: name, Chat: chat,
-		State: wire.JobDue, Next: next.UnixMilli(), Speaks: true,
+		Task: wire.Task{ID: id, Kind: observed.JobScheduled, Ref: id}, Agent: "main", Name: name, Chat: chat,
+		State: observed.JobDue, Next: next.UnixMilli(), Speaks: true,
 	}
 }
 
@@ -28,10 +29,10 @@ func changed(job wire.Job) wire.Event {
 
 // chats plays one of the person's turns, which ends as completed says.
 func (a *author) chats(completed wire.Event, during ...wire.Event) {
-	completed.Kind, completed.Audience, completed.Seen = wire.TurnCompleted, &chat, wire.Seen{Outcome: wire.OK, Replied: true}
+	completed.Kind, completed.Audience, completed.Seen = wire.TurnCompleted, &chat, wire.Seen{Outcome: observed.OK, Replied: true}
 	events := append([]wire.Event{{Kind: wire.TurnStarted, Audience: &chat, Seen: wire.Seen{Trigger: wire.TriggerUser, Model: "scripted"}}}, during...)
 	used := wire.Event{Kind: wire.ModelUsed, Usage: &wire.Usage{Input: 900, Output: 100, Total: 1000, USD: 0.01}}
-	a.report(uuid.NewString(), append(events, completed, used, seen(wire.ReplyDelivered, wire.Seen{Outcome: wire.OK}))...)
+	a.report(uuid.NewString(), append(events, completed, used, seen(wire.ReplyDelivered, wire.Seen{Outcome: observed.OK}))...)
 }
 
 // jobs leaves a reminder that was delivered, one that waits, and a routine that failed and recovered.
@@ -45,7 +46,7 @@ func (a *author) jobs() {
 	tea.At = tea.Next
 	said := &wire.Promise{Sentence: "I'll remind you in a minute.", When: promise.When{Seconds: 60}, Reminder: true}
 	a.chats(wire.Event{Promise: said, Request: "Remind me of the tea.", Excerpt: said.Sentence}, changed(tea))
-	tea.State, tea.RanAt, tea.Next, tea.Outcome, tea.Delivery = wire.JobEnded, time.Now().UnixMilli(), 0, "ok", "delivered"
+	tea.State, tea.RanAt, tea.Next, tea.Outcome, tea.Delivery = observed.JobEnded, time.Now().UnixMilli(), 0, "ok", "delivered"
 	a.report("", changed(tea))
 
 	routine := scheduled("morning briefing", time.Now().Add(years))

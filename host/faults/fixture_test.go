@@ -15,6 +15,7 @@ import (
 
 	"github.com/google/uuid"
 
+	"kept/guest/observed"
 	"kept/guest/promise"
 	"kept/guest/wire"
 	"kept/host/testbed"
@@ -155,17 +156,17 @@ func seen(kind wire.Kind, s wire.Seen) wire.Event { return wire.Event{Kind: kind
 
 // turns returns the commitment of one that ended well.
 func (a *author) turns() (fulfilled string) {
-	started := seen(wire.TurnStarted, wire.Seen{Trigger: "cron", Run: "run", Model: "scripted", Shown: &wire.Shown{Chars: 120}})
+	started := seen(wire.TurnStarted, wire.Seen{Trigger: "cron", Run: "run", Model: "scripted", Shown: &observed.Shown{Chars: 120}})
 	asked := wire.Event{Kind: wire.ToolRequested, Opens: true, Seen: wire.Seen{
-		Tool: "exec", Call: "1", Work: true, Trigger: "cron", Digests: map[string]wire.Digest{"arguments": {MAC: "00ff", Size: 12}},
+		Tool: "exec", Call: "1", Work: true, Trigger: "cron", Digests: map[string]observed.Digest{"arguments": {MAC: "00ff", Size: 12}},
 	}}
 	a.report("", wire.Event{Kind: wire.GatewayStarted}, seen(wire.SessionStarted, wire.Seen{Generation: 1}))
-	for _, outcome := range []wire.Outcome{wire.Aborted, wire.Failed, wire.OK} {
+	for _, outcome := range []observed.Outcome{observed.Aborted, observed.Failed, observed.OK} {
 		fulfilled = uuid.NewString()
 		a.report(fulfilled, started, asked, seen(wire.ActionGated, wire.Seen{Tool: "exec", Call: "1", Cause: "it deletes"}),
-			seen(wire.ActionDecided, wire.Seen{Tool: "exec", Call: "1", Outcome: wire.Approved}),
-			seen(wire.ToolCompleted, wire.Seen{Tool: "exec", Call: "1", Work: true, Outcome: wire.OK, ExitCode: new(0), DurationMs: 40}),
-			seen(wire.TurnCompleted, wire.Seen{Outcome: outcome, Replied: true}), seen(wire.ReplyDelivered, wire.Seen{Outcome: wire.OK}))
+			seen(wire.ActionDecided, wire.Seen{Tool: "exec", Call: "1", Outcome: observed.Approved}),
+			seen(wire.ToolCompleted, wire.Seen{Tool: "exec", Call: "1", Work: true, Outcome: observed.OK, ExitCode: new(0), DurationMs: 40}),
+			seen(wire.TurnCompleted, wire.Seen{Outcome: outcome, Replied: true}), seen(wire.ReplyDelivered, wire.Seen{Outcome: observed.OK}))
 	}
 	turn := uuid.NewString()
 	a.announce(turn, []wire.Announcement{{
@@ -173,10 +174,10 @@ func (a *author) turns() (fulfilled string) {
 		Args: []byte(`{"agentId":"main","task":"watch the build"}`),
 	}}, started, asked)
 	a.call("commit", "main", "task", "watch the build")
-	a.report(turn, seen(wire.TurnCompleted, wire.Seen{Outcome: wire.OK}))
+	a.report(turn, seen(wire.TurnCompleted, wire.Seen{Outcome: observed.OK}))
 	spoke := uuid.NewString()
 	a.report(spoke, started, wire.Event{Kind: wire.TurnCompleted, Promise: &wire.Promise{Sentence: "I'll write next year.", When: promise.When{Seconds: 300 * 86400}}},
-		seen(wire.ReplyDelivered, wire.Seen{Outcome: wire.Failed}))
+		seen(wire.ReplyDelivered, wire.Seen{Outcome: observed.Failed}))
 	a.report("", seen(wire.Gap, wire.Seen{Count: 3, Cause: "overload"}), wire.Event{Kind: wire.SessionEnded})
 	return fulfilled
 }
@@ -184,7 +185,7 @@ func (a *author) turns() (fulfilled string) {
 func (a *author) lateness(flags []string) {
 	late := fmt.Sprint(a.call("commit", "main", "task", "send the invoice", "deadline", "1s")["commitmentId"])
 	wake, turn := a.ping()["wakes"].([]any)[0].(object)["id"].(string), uuid.NewString()
-	a.report(turn, seen(wire.TurnStarted, wire.Seen{Trigger: wire.TriggerWake, Wake: wake}), seen(wire.TurnCompleted, wire.Seen{Wake: wake, Outcome: wire.OK}))
+	a.report(turn, seen(wire.TurnStarted, wire.Seen{Trigger: wire.TriggerWake, Wake: wake}), seen(wire.TurnCompleted, wire.Seen{Wake: wake, Outcome: observed.OK}))
 	a.d.Stop(a.t)
 	time.Sleep(4 * time.Second)
 	a.d.Start(a.t, flags...)

@@ -11,6 +11,7 @@ import (
 
 	"github.com/google/uuid"
 
+	"kept/guest/observed"
 	"kept/guest/wire"
 	"kept/host/testbed"
 )
@@ -113,9 +114,9 @@ func turn(after uint64, tools int) (events []wire.Event) {
 	add(wire.TurnStarted, wire.Seen{Trigger: wire.TriggerUser})
 	for call := range tools {
 		add(wire.ToolRequested, wire.Seen{Tool: "exec", Call: fmt.Sprint(call), Work: true})
-		add(wire.ToolCompleted, wire.Seen{Tool: "exec", Call: fmt.Sprint(call), Work: true, Outcome: wire.OK})
+		add(wire.ToolCompleted, wire.Seen{Tool: "exec", Call: fmt.Sprint(call), Work: true, Outcome: observed.OK})
 	}
-	add(wire.TurnCompleted, wire.Seen{Outcome: wire.OK})
+	add(wire.TurnCompleted, wire.Seen{Outcome: observed.OK})
 	return events
 }
 

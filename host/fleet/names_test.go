@@ -10,6 +10,7 @@ import (
 
 	"github.com/google/uuid"
 
+	"kept/guest/observed"
 	"kept/guest/wire"
 	"kept/host/testbed"
 )
@@ -24,8 +25,8 @@ func workInDirectChat(t *testing.T, d *testbed.Daemon) (id string) {
 	id = uuid.NewString()
 	events := []wire.Event{
 		{Kind: wire.ToolRequested, Opens: true, Seen: wire.Seen{Tool: "exec", Call: "1", Work: true, Run: "from-" + phone}},
-		{Kind: wire.ToolCompleted, Seen: wire.Seen{Tool: "exec", Call: "1", Work: true, Outcome: wire.OK}},
-		{Kind: wire.TurnCompleted, Seen: wire.Seen{Outcome: wire.OK, Session: directChat + ":heartbeat"}},
+		{Kind: wire.ToolCompleted, Seen: wire.Seen{Tool: "exec", Call: "1", Work: true, Outcome: observed.OK}},
+		{Kind: wire.TurnCompleted, Seen: wire.Seen{Outcome: observed.OK, Session: directChat + ":heartbeat"}},
 	}
 	for i := range events {
 		e := &events[i]

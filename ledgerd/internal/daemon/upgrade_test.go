@@ -13,6 +13,7 @@ import (
 
 	"github.com/jackc/pgx/v5"
 
+	"kept/guest/observed"
 	"kept/host/testbed"
 	"kept/ledgerd/internal/core/view"
 	"kept/ledgerd/internal/daemon/datadir"
@@ -63,7 +64,7 @@ func format1(t *testing.T) *testbed.Daemon {
 				for ; n < paddingTurns && !tx.Full(); n++ {
 					log.Append(&entry.Entry{
 						Kind: entry.TurnCompleted, At: time.Unix(1_790_000_000, 0).UTC(), Actor: "main", Gateway: "g", Boot: "b",
-						Turn: fmt.Sprint("turn-", n), Seen: entry.Seen{Outcome: entry.OutcomeOK},
+						Turn: fmt.Sprint("turn-", n), Seen: entry.Seen{Outcome: observed.OK},
 					})
 				}
 				return nil

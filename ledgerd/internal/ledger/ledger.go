@@ -122,8 +122,8 @@ func (l Log) ReadHashes(indexes []int64) ([]tlog.Hash, error) {
 	return hashes, nil
 }
 
-// Keep stores words and returns their ref. Nothing is stored for no words.
-func (l Log) Keep(words string) entry.Ref {
+// StoreText stores words and returns their ref. Nothing is stored for no words.
+func (l Log) StoreText(words string) entry.Ref {
 	if words == "" {
 		return ""
 	}

@@ -196,7 +196,7 @@ func TestWorkThatWasOpenedBeforeFormat3GoesOnInItsConversation(t *testing.T) {
 	}
 	ledgertest.Must(t, store.Update(t.Context(), w.Store, func(tx *store.Tx) error {
 		log := ledger.Log{Tx: tx}
-		opened.Text = log.Keep("post the agenda")
+		opened.Text = log.StoreText("post the agenda")
 		leaf, err := opened.Encode()
 		tree, nodes := log.Tree().Grow(tlog.RecordHash(leaf))
 		tx.PutRaw(store.Entries, store.Number(1), leaf)

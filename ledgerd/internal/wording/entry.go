@@ -6,6 +6,7 @@ import (
 	"strings"
 	"time"
 
+	"kept/guest/observed"
 	"kept/ledgerd/internal/core/commitment"
 	"kept/ledgerd/internal/core/party"
 	"kept/ledgerd/internal/ledger/entry"
@@ -107,7 +108,7 @@ func checked(e *entry.Entry) string {
 		return "the check could not run"
 	case e.Cause == entry.CauseTimeout:
 		return fmt.Sprintf("the check, %s, ran out of time", e.Tool)
-	case e.Outcome == entry.OutcomeOK:
+	case e.Outcome == observed.OK:
 		return fmt.Sprintf("the check, %s, passed", e.Tool)
 	}
 	return fmt.Sprintf("the check, %s, failed with exit code %d", e.Tool, *e.ExitCode)
@@ -133,7 +134,7 @@ func turnStarted(e *entry.Entry) string {
 	return text
 }
 
-var toolOutcomes = map[entry.Outcome]string{entry.OutcomeOK: "succeeded", entry.OutcomeFailed: "failed", entry.OutcomeRunning: "is still running"}
+var toolOutcomes = map[observed.Outcome]string{observed.OK: "succeeded", observed.Failed: "failed", observed.Running: "is still running"}
 
 func toolCompleted(e *entry.Entry) string {
 	text := e.Tool + " " + cmp.Or(toolOutcomes[e.Outcome], "ended, outcome unknown")

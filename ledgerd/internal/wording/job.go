@@ -5,6 +5,7 @@ import (
 	"strings"
 	"time"
 
+	"kept/guest/observed"
 	"kept/ledgerd/internal/core/commitment"
 	"kept/ledgerd/internal/core/job"
 	"kept/ledgerd/internal/core/writer"
@@ -18,17 +19,17 @@ func Job(s writer.Snapshot, l commitment.Link) string {
 	switch name := s.Words(l.Name); {
 	case name != "":
 		words = append(words, display.Quote(name, taskRoom))
-	case l.Kind == entry.JobCommand: // by which the process tool finds its output
+	case l.Kind == observed.JobCommand: // by which the process tool finds its output
 		words = append(words, display.Quote(strings.TrimPrefix(l.Ref, "exec:"), taskRoom))
 	}
 	return strings.Join(append(words, jobStanding(l.Job, s.Now)), " ") + "."
 }
 
-var jobOutcomes = map[entry.JobOutcome]string{
-	entry.JobOK: "succeeded", entry.JobFailed: "failed", entry.JobSkipped: "was skipped", entry.JobStopped: "was stopped",
-	entry.JobHeld:   "was held, as its agent's budget is spent",
-	entry.JobLost:   "was cut off by a restart, and may have done part of its work",
-	entry.JobUnseen: "is no longer listed, so it probably ran",
+var jobOutcomes = map[observed.JobOutcome]string{
+	observed.JobOK: "succeeded", observed.JobFailed: "failed", observed.JobSkipped: "was skipped", observed.JobStopped: "was stopped",
+	observed.JobHeld:   "was held, as its agent's budget is spent",
+	observed.JobLost:   "was cut off by a restart, and may have done part of its work",
+	observed.JobUnseen: "is no longer listed, so it probably ran",
 }
 
 // runResults says how a run of a scheduled job went.
@@ -37,18 +38,18 @@ var runResults = map[job.Result]string{
 	job.Missed: "missed its time", job.Failed: "failed", job.Skipped: "was skipped", job.Disabled: "was disabled by OpenClaw",
 }
 
-var deliveries = map[entry.Delivery]job.Result{entry.Delivered: job.Delivered, entry.Silent: job.Silent, entry.Undelivered: job.Undelivered}
+var deliveries = map[observed.Delivery]job.Result{observed.Delivered: job.Delivered, observed.Silent: job.Silent, observed.Undelivered: job.Undelivered}
 
 // jobStanding says how a job stands, as the rest of a sentence that names it.
 func jobStanding(j entry.Job, now time.Time) string {
 	switch {
-	case j.State == entry.JobRunning:
+	case j.State == observed.JobRunning:
 		return "is running"
-	case j.State == entry.JobDisabled && j.GaveUp:
+	case j.State == observed.JobDisabled && j.GaveUp:
 		return runResults[job.Disabled]
-	case j.State == entry.JobDisabled || j.State == entry.JobRemoved:
+	case j.State == observed.JobDisabled || j.State == observed.JobRemoved:
 		return "was " + string(j.State)
-	case j.State == entry.JobOver:
+	case j.State == observed.JobEnded:
 		return lastRun(j)
 	}
 	due := "waits for its event"
@@ -67,11 +68,11 @@ func jobStanding(j entry.Job, now time.Time) string {
 
 func lastRun(j entry.Job) string {
 	switch {
-	case j.Kind == entry.JobCommand && (j.Outcome == entry.JobOK || j.ExitCode != 0):
+	case j.Kind == observed.JobCommand && (j.Outcome == observed.JobOK || j.ExitCode != 0):
 		return fmt.Sprintf("%s with exit code %d", jobOutcomes[j.Outcome], j.ExitCode)
-	case j.Kind == entry.JobAgent && j.Outcome == entry.JobOK:
+	case j.Kind == observed.JobAgent && j.Outcome == observed.JobOK:
 		return "has been answered"
-	case j.Outcome == entry.JobOK && j.Delivery != "":
+	case j.Outcome == observed.JobOK && j.Delivery != "":
 		return runResults[deliveries[j.Delivery]]
 	}
 	return jobOutcomes[j.Outcome]

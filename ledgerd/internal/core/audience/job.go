@@ -6,8 +6,8 @@ import (
 	"kept/ledgerd/internal/ledger/store"
 )
 
-// Job is what is known of a job in words. It is stored beside the texts, for as long as the job lasts.
-type Job struct {
+// JobTexts is what is known of a job and must stay erasable. It is stored outside the entries, for as long as the job lasts.
+type JobTexts struct {
 	Name string        `json:"name,omitempty"`
 	Chat wire.Audience `json:"chat,omitzero"` // that it was set for
 	// Session is the one whose list of tasks has it. Its key may spell a chat's address.
@@ -19,13 +19,13 @@ func jobKey(id string) string {
 }
 
 // OfJob returns what is stored of a job, which may be nothing.
-func OfJob(s view.State, id string) Job {
-	j, _ := store.Get[Job](s.Tx, store.Texts, jobKey(id))
+func OfJob(s view.State, id string) JobTexts {
+	j, _ := store.Get[JobTexts](s.Tx, store.Texts, jobKey(id))
 	return j
 }
 
 // SetJob stores a job's words.
-func SetJob(s view.State, id string, j Job) {
+func SetJob(s view.State, id string, j JobTexts) {
 	if OfJob(s, id) != j {
 		s.Tx.Put(store.Texts, jobKey(id), j)
 	}

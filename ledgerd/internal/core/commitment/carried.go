@@ -4,6 +4,7 @@ import (
 	"slices"
 	"time"
 
+	"kept/guest/observed"
 	"kept/ledgerd/internal/ledger/entry"
 )
 
@@ -70,7 +71,7 @@ func (c *Commitment) applyReturn(e *entry.Entry) {
 // for, since an earlier one may be a server.
 func (c *Commitment) awaited() *Link {
 	for i := range slices.Backward(c.Jobs) {
-		if l := &c.Jobs[i]; l.Pending() && (l.Kind != entry.JobCommand || i == len(c.Jobs)-1) {
+		if l := &c.Jobs[i]; l.Pending() && (l.Kind != observed.JobCommand || i == len(c.Jobs)-1) {
 			return l
 		}
 	}
@@ -91,13 +92,13 @@ func (c *Commitment) lastEnded() *Link {
 // reportTime is how long after a job's end OpenClaw may still tell the person of it.
 func (l *Link) reportTime() time.Duration {
 	switch {
-	case l.Warning == entry.WarningSending:
+	case l.Warning == observed.WarningSending:
 		return 15 * time.Second
-	case l.State != entry.JobOver || l.Outcome == entry.JobLost:
+	case l.State != observed.JobEnded || l.Outcome == observed.JobLost:
 		return 0
-	case l.Kind == entry.JobScheduled && (l.Delivery != "" || l.Outcome != entry.JobOK):
+	case l.Kind == observed.JobScheduled && (l.Delivery != "" || l.Outcome != observed.JobOK):
 		return 0
-	case l.Kind == entry.JobCommand: // its news comes in a heartbeat, and those are spaced out
+	case l.Kind == observed.JobCommand: // its news comes in a heartbeat, and those are spaced out
 		return 25 * time.Second
 	}
 	return 10 * time.Second
@@ -110,7 +111,7 @@ func (s *step) syncWithJobs(event Event) {
 		return
 	}
 	awaited, ended := c.awaited(), c.lastEnded()
-	unheard := ended != nil && !ended.Heard && !ended.Returned && (awaited == nil || awaited.Kind == entry.JobCommand)
+	unheard := ended != nil && !ended.Heard && !ended.Returned && (awaited == nil || awaited.Kind == observed.JobCommand)
 	var until time.Time
 	switch {
 	case unheard:
@@ -141,7 +142,7 @@ func (s *step) owesNews() bool {
 // jobHasUntil is how long nobody is woken for the sake of a job.
 func (s *step) jobHasUntil(l *Link) time.Time {
 	c := &s.c
-	switch untried := l.State == entry.JobDue && l.RanAt.Before(l.At); {
+	switch untried := l.State == observed.JobDue && l.RanAt.Before(l.At); {
 	case l.Recurs:
 		return later(l.Since.Add(maxWatched), l.Next.Add(s.Grace))
 	case untried:
@@ -156,7 +157,7 @@ func (s *step) jobHasUntil(l *Link) time.Time {
 func (s *step) giveBack(ended *Link) {
 	c := &s.c
 	e := s.ownEntry(entry.Returned, "")
-	timed := !c.Due.Untimed || ended != nil && ended.State != entry.JobOver && !ended.At.IsZero()
+	timed := !c.Due.Untimed || ended != nil && ended.State != observed.JobEnded && !ended.At.IsZero()
 	switch {
 	case timed && c.Due.At.After(s.Now.Add(s.Grace)):
 		e.WakeFor = s.wakeFor(c.Holder.Agent, entry.WakeJob)

@@ -5,6 +5,7 @@ import (
 	"testing"
 	"time"
 
+	"kept/guest/observed"
 	"kept/ledgerd/internal/core/commitment"
 	"kept/ledgerd/internal/ledger/entry"
 )
@@ -14,13 +15,13 @@ func TestNewsOfARunningJobLeavesItsCatchUpToTheWatchdog(t *testing.T) {
 	due := time.Date(2027, 3, 10, 17, 0, 0, 0, time.UTC)
 	world := commitment.World{Now: due.Add(time.Hour)}
 	world.Grace = 5 * time.Minute
-	job := entry.Job{ID: "soup", Kind: entry.JobScheduled, State: entry.JobDue, At: due, Next: due}
+	job := entry.Job{ID: "soup", Kind: observed.JobScheduled, State: observed.JobDue, At: due, Next: due}
 	carried := commitment.Commitment{
 		ID: "c", Holder: commitment.Seat{Place: commitment.Place{Agent: "main"}}, Due: commitment.Due{At: due},
 		Wait: commitment.Wait{On: commitment.OnJob, Until: due.Add(world.Grace)}, CheckAt: due.Add(world.Grace),
 		Jobs: []commitment.Link{{Job: job}},
 	}
-	job.State = entry.JobRunning
+	job.State = observed.JobRunning
 
 	for name, test := range map[string]struct {
 		event commitment.Event

@@ -14,7 +14,7 @@ import (
 
 // WakeEnded is the end of a wake-up's turn, and what its reply says of the commitment.
 type WakeEnded struct {
-	Outcome   entry.Outcome
+	Outcome   observed.Outcome
 	Restarted bool // the gateway restarted under it
 	Idle      bool // it called no work tool
 	// Acted says that the turn called a tool on the commitment, and Skipped that its reply speaks only of others.
@@ -53,7 +53,7 @@ func (w WakeEnded) decide(s *step) error {
 	if w.Restarted {
 		e.Cause = entry.CauseRestart
 	}
-	secondChance := w.Outcome == entry.OutcomeFailed && w.Idle && !w.Acted && !wake.Crashed
+	secondChance := w.Outcome == observed.Failed && w.Idle && !w.Acted && !wake.Crashed
 	// Why the last holder was woken, such as for its job, is nothing to the one that it handed the work to.
 	handedOn := s.c.Holder.Agent != s.by.Agent && !queued && wake.Reason != entry.WakeRelay
 	if !handedOn && (w.Restarted || secondChance || w.Skipped && holds && !w.Acted) {
@@ -70,11 +70,11 @@ func (w WakeEnded) decide(s *step) error {
 		if !w.Heard && !w.Undelivered {
 			s.tell(s.c.Ending())
 		}
-	case holds && w.Outcome == entry.OutcomeOK && wake.Reason == entry.WakeChallenge:
+	case holds && w.Outcome == observed.OK && wake.Reason == entry.WakeChallenge:
 		return w.settleClaim(s)
-	case holds && w.Outcome == entry.OutcomeOK && wake.Reason == entry.WakeVote:
+	case holds && w.Outcome == observed.OK && wake.Reason == entry.WakeVote:
 		return w.settleBallot(s)
-	case holds && w.Outcome == entry.OutcomeOK && (w.Tagged || !w.Acted):
+	case holds && w.Outcome == observed.OK && (w.Tagged || !w.Acted):
 		return w.settle(s, w.ending(s, wake.Reason))
 	}
 	return nil
@@ -117,7 +117,7 @@ func (w WakeEnded) ending(s *step, reason entry.WakeReason) observed.Ending {
 	c, ending := &s.c, w.Ending
 	judgedAgain := c.Gate.Setbacks > 0 // by a check or a reviewer, so taking the words for a done risks nothing
 	answerIsResult := c.Kind().PersonWaits || c.Route.Channel != "" || reason == entry.WakeNew || judgedAgain
-	if ended := c.lastEnded(); reason == entry.WakeJob && ended != nil && ended.State != entry.JobOver {
+	if ended := c.lastEnded(); reason == entry.WakeJob && ended != nil && ended.State != observed.JobEnded {
 		answerIsResult = false // its time has not come
 		if ending == observed.GaveResult && !w.Tagged {
 			ending = ""
@@ -153,7 +153,7 @@ func (w WakeEnded) ending(s *step, reason entry.WakeReason) observed.Ending {
 // MayHaveBeenGiven reports whether an agent can be believed that the audience has had the result already.
 // A reminder is worth nothing before its time.
 func (c *Commitment) MayHaveBeenGiven(audience Audience) bool {
-	if ended := c.lastEnded(); ended != nil && ended.Outcome == entry.JobUnseen {
+	if ended := c.lastEnded(); ended != nil && ended.Outcome == observed.JobUnseen {
 		return !c.ForAnAgent()
 	}
 	return audience.Spoken && !c.Terms.Reminder && !c.ForAnAgent() && !c.leftUnheard()

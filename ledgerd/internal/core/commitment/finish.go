@@ -3,6 +3,7 @@ package commitment
 import (
 	"strings"
 
+	"kept/guest/observed"
 	"kept/ledgerd/internal/core/party"
 	"kept/ledgerd/internal/ledger/entry"
 )
@@ -153,7 +154,7 @@ func (c Cancel) decide(s *step) error {
 
 // OwnTurnEnded is the end of the turn whose commitment this is.
 type OwnTurnEnded struct {
-	Outcome   entry.Outcome
+	Outcome   observed.Outcome
 	Restarted bool // the gateway restarted under it
 	Admits    bool // its reply says that the work was not done
 	Evidence  *entry.Evidence
@@ -162,14 +163,14 @@ type OwnTurnEnded struct {
 func (t OwnTurnEnded) decide(s *step) error {
 	wentSilent := s.c.End.Cause == entry.CauseSilence
 	switch {
-	case t.Outcome == entry.OutcomeOK && t.Admits:
+	case t.Outcome == observed.OK && t.Admits:
 		if s.c.Wait.On == InTurn {
 			s.close(s.entry(entry.Failed, entry.CauseAdmitted), "")
 		}
-	case t.Outcome == entry.OutcomeOK && (s.c.Wait.On == InTurn || wentSilent && !s.c.Gate.HasHeld()):
+	case t.Outcome == observed.OK && (s.c.Wait.On == InTurn || wentSilent && !s.c.Gate.HasHeld()):
 		return Done{Cause: entry.CauseTurn, Evidence: t.Evidence}.decide(s)
 	case s.c.Wait.On != InTurn: // a tool has taken it out of the turn's hands
-	case t.Outcome == entry.OutcomeAborted:
+	case t.Outcome == observed.Aborted:
 		s.close(s.entry(entry.Cancelled, entry.CauseTurn), "")
 	case t.Restarted:
 		s.close(s.entry(entry.Failed, entry.CauseRestart), "")

@@ -3,6 +3,7 @@ package commitment
 import (
 	"slices"
 
+	"kept/guest/observed"
 	"kept/ledgerd/internal/ledger/entry"
 )
 
@@ -81,7 +82,7 @@ func (c *Commitment) applyGate(e *entry.Entry) {
 		t.Rules, t.Reason, t.Checked = e.GateRules(), e.Cause, false
 		t.Step = t.firstStep()
 	case entry.GateChecked:
-		t.Step, t.Checked = AtReview, e.Outcome == entry.OutcomeOK
+		t.Step, t.Checked = AtReview, e.Outcome == observed.OK
 	case entry.GateReferred:
 		t.Step = AtPerson
 	case entry.GateDenied:
@@ -130,13 +131,13 @@ func (r Checked) decide(s *step) error {
 		return nil
 	}
 	e := s.gateEntry(entry.GateChecked, r.Cause)
-	e.Tool, e.Outcome = r.Program, entry.OutcomeFailed
+	e.Tool, e.Outcome = r.Program, observed.Failed
 	if r.Cause == "" {
 		e.ExitCode = &r.ExitCode
 	}
 	switch {
 	case r.Cause == "" && r.ExitCode == 0:
-		e.Outcome = entry.OutcomeOK
+		e.Outcome = observed.OK
 		s.record(e, "")
 		s.review()
 	case r.Cause == entry.CauseUnchecked:

@@ -4,6 +4,7 @@ import (
 	"slices"
 	"time"
 
+	"kept/guest/observed"
 	"kept/ledgerd/internal/ledger/entry"
 )
 
@@ -25,9 +26,9 @@ func (n JobNews) decide(s *step) error {
 	if was != nil && job.Recurs && job.Pending() && !s.takeRun(was, &job) {
 		return nil
 	}
-	warned := job.Warning == entry.WarnedChat || job.Warning == entry.WarnedOwner
-	job.Heard = job.Heard || job.State == entry.JobOver && (job.Delivery == entry.Delivered || warned) ||
-		was != nil && was.Heard && job.State != entry.JobDue
+	warned := job.Warning == observed.WarnedChat || job.Warning == observed.WarnedOwner
+	job.Heard = job.Heard || job.State == observed.JobEnded && (job.Delivery == observed.Delivered || warned) ||
+		was != nil && was.Heard && job.State != observed.JobDue
 	if was != nil && was.Job == job || !c.Live() && (c.State() != Expired || c.End.ResolvedLate) {
 		return nil
 	}
@@ -45,15 +46,15 @@ func (n JobNews) decide(s *step) error {
 // was the time named, ends the routine as far as the promise goes. Other runs may be rightly silent.
 func (s *step) takeRun(l *Link, routine *entry.Job) bool {
 	if !l.Pending() { // it was disabled and is back, or its run has been dealt with
-		return l.State != entry.JobOver
+		return l.State != observed.JobEnded
 	}
-	ran := routine.State == entry.JobDue && routine.RanAt.After(l.RanAt)
-	ends := routine.Heard || ran && routine.Delivery == entry.Delivered
+	ran := routine.State == observed.JobDue && routine.RanAt.After(l.RanAt)
+	ends := routine.Heard || ran && routine.Delivery == observed.Delivered
 	if timed := !s.c.Due.Untimed && (s.c.Terms.Reminder || routine.Daily); timed { // an earlier run is only a trial
 		ends = (ends || ran && !routine.Retrying()) && s.Now.Add(sameTime).After(l.Next)
 	}
 	if ends {
-		routine.State = entry.JobOver
+		routine.State = observed.JobEnded
 	}
 	return ends
 }
@@ -66,7 +67,7 @@ func (s *step) deadlineWith(was *Link, job entry.Job) time.Time {
 	case was != nil && !job.At.Equal(was.At): // it was moved
 		return job.At
 	case was != nil:
-	case job.Kind == entry.JobScheduled && !job.Next.IsZero() && (c.Terms.Reminder || c.Due.Untimed && (!job.Recurs || job.Daily)):
+	case job.Kind == observed.JobScheduled && !job.Next.IsZero() && (c.Terms.Reminder || c.Due.Untimed && (!job.Recurs || job.Daily)):
 		return job.Next
 	case c.Due.Untimed && job.Recurs:
 		return s.Now.Add(maxWatched)
@@ -83,8 +84,8 @@ func (n JobNews) settle(s *step) error {
 	if ended == nil || ended.ID != n.Job.ID || c.awaited() != nil || c.Gate.ID != "" {
 		return nil
 	}
-	calledOff := ended.State == entry.JobRemoved && n.Wished || ended.Outcome == entry.JobStopped && (n.Wished || ended.Heard)
-	worked := slices.ContainsFunc(c.Jobs, func(l Link) bool { return l.State == entry.JobOver && !l.Broke() && !l.Returned })
+	calledOff := ended.State == observed.JobRemoved && n.Wished || ended.Outcome == observed.JobStopped && (n.Wished || ended.Heard)
+	worked := slices.ContainsFunc(c.Jobs, func(l Link) bool { return l.State == observed.JobEnded && !l.Broke() && !l.Returned })
 	mayClose := c.Live() && !c.Gate.HasHeld() // work that a gate has held goes back to its agent
 	switch {
 	case calledOff && mayClose:
@@ -110,11 +111,11 @@ func (t TurnJobEnded) decide(s *step) error {
 	}
 	evidence := *s.c.Evidence
 	switch {
-	case t.Job.Broke() || t.Job.Delivery == entry.Undelivered:
+	case t.Job.Broke() || t.Job.Delivery == observed.Undelivered:
 		evidence.Verdict = entry.Doubtful
-	case t.Job.Outcome == entry.JobOK && evidence.Unseen == UnseenRunning:
+	case t.Job.Outcome == observed.JobOK && evidence.Unseen == UnseenRunning:
 		evidence.Verdict = entry.Backed
-	case t.Job.Speaks && t.Job.State != entry.JobRemoved && (t.Job.Outcome != entry.JobOK || t.Job.Delivery == entry.Silent):
+	case t.Job.Speaks && t.Job.State != observed.JobRemoved && (t.Job.Outcome != observed.JobOK || t.Job.Delivery == observed.Silent):
 		evidence.Verdict = entry.Doubtful
 	}
 	if evidence.Verdict != s.c.Evidence.Verdict {
@@ -132,13 +133,13 @@ const JobTool = "job"
 // leftUnheard reports whether it is certain that the audience has not had what its job was to bring.
 func (c *Commitment) leftUnheard() bool {
 	ended := c.lastEnded()
-	return ended != nil && ended.Kind == entry.JobScheduled && ended.Outcome != entry.JobUnseen &&
-		(ended.Delivery != "" || ended.Outcome != entry.JobOK)
+	return ended != nil && ended.Kind == observed.JobScheduled && ended.Outcome != observed.JobUnseen &&
+		(ended.Delivery != "" || ended.Outcome != observed.JobOK)
 }
 
 // MayHaveNoNews reports whether an agent can be believed that there was rightly nothing to report.
 func (c *Commitment) MayHaveNoNews() bool {
 	ended := c.lastEnded()
-	broke := ended != nil && ended.Kind == entry.JobScheduled && (ended.Broke() || ended.Delivery == entry.Undelivered)
+	broke := ended != nil && ended.Kind == observed.JobScheduled && (ended.Broke() || ended.Delivery == observed.Undelivered)
 	return !c.Terms.Reminder && !broke
 }

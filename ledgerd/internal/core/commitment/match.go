@@ -4,6 +4,7 @@ import (
 	"slices"
 	"time"
 
+	"kept/guest/observed"
 	"kept/ledgerd/internal/ledger/entry"
 )
 
@@ -24,8 +25,10 @@ func Match(jobs []entry.Job, open []Undertaking, now time.Time) []*Commitment {
 	matched := make([]*Commitment, len(jobs))
 	for _, fits := range []func(Undertaking, entry.Job) bool{
 		func(u Undertaking, job entry.Job) bool { return u.Link(job.ID) != nil },
-		func(u Undertaking, job entry.Job) bool { return job.Kind == entry.JobScheduled && u.isDueAt(job, now) },
-		func(u Undertaking, job entry.Job) bool { return job.Kind == entry.JobScheduled && u.Due.Untimed },
+		func(u Undertaking, job entry.Job) bool {
+			return job.Kind == observed.JobScheduled && u.isDueAt(job, now)
+		},
+		func(u Undertaking, job entry.Job) bool { return job.Kind == observed.JobScheduled && u.Due.Untimed },
 	} {
 		for i, job := range jobs {
 			for _, u := range open {
@@ -39,14 +42,14 @@ func Match(jobs []entry.Job, open []Undertaking, now time.Time) []*Commitment {
 
 	var running []int
 	for i, job := range jobs {
-		if matched[i] == nil && job.Kind != entry.JobScheduled {
+		if matched[i] == nil && job.Kind != observed.JobScheduled {
 			running = append(running, i)
 		}
 	}
 	open = slices.DeleteFunc(slices.Clone(open), func(u Undertaking) bool {
 		farOff := u.Kind().ReadFromWords && !u.Due.Untimed && u.Due.At.After(now.Add(nearby))
 		scheduled := slices.Index(matched, u.Commitment)
-		return u.Terms.Reminder || u.Kind().ChecksClaim || farOff || scheduled >= 0 && jobs[scheduled].Kind == entry.JobScheduled
+		return u.Terms.Reminder || u.Kind().ChecksClaim || farOff || scheduled >= 0 && jobs[scheduled].Kind == observed.JobScheduled
 	})
 	if len(open) == 0 {
 		return matched

@@ -3,6 +3,7 @@ package commitment
 import (
 	"time"
 
+	"kept/guest/observed"
 	"kept/ledgerd/internal/core/party"
 	"kept/ledgerd/internal/ledger/entry"
 )
@@ -160,7 +161,7 @@ func (s *step) postAndRelay(e *entry.Entry, words string, kind entry.MessageType
 // NoticeSent is a gateway's word on the notice that it was given.
 type NoticeSent struct {
 	Seq     int64
-	Outcome entry.Outcome
+	Outcome observed.Outcome
 }
 
 func (n NoticeSent) decide(s *step) error {
@@ -170,7 +171,7 @@ func (n NoticeSent) decide(s *step) error {
 	e := s.ownEntry(entry.NoticeSent, "")
 	e.Outcome = n.Outcome
 	s.record(e, "")
-	if n.Outcome != entry.OutcomeOK {
+	if n.Outcome != observed.OK {
 		s.undelivered()
 	}
 	return nil

@@ -7,6 +7,7 @@ import (
 
 	"kept/guest/claim"
 	"kept/guest/effect"
+	"kept/guest/observed"
 	"kept/ledgerd/internal/ledger/entry"
 )
 
@@ -24,10 +25,10 @@ type Turn struct {
 	Wake         string `json:"wake,omitempty"`
 	Watched      bool   `json:"watched,omitempty"`
 
-	Last       int64         `json:"last"` // its last entry
-	AliveUntil time.Time     `json:"aliveUntil"`
-	Outcome    entry.Outcome `json:"outcome,omitempty"` // empty while it runs
-	Delivery   entry.Outcome `json:"delivery,omitempty"`
+	Last       int64            `json:"last"` // its last entry
+	AliveUntil time.Time        `json:"aliveUntil"`
+	Outcome    observed.Outcome `json:"outcome,omitempty"` // empty while it runs
+	Delivery   observed.Outcome `json:"delivery,omitempty"`
 
 	Work    Tally         `json:"work,omitzero"`
 	Calls   claim.Calls   `json:"calls,omitempty"`
@@ -78,7 +79,7 @@ func (t *Turn) countStreak(e *entry.Entry) {
 	if i := slices.IndexFunc(t.Streaks, func(s Streak) bool { return s.Tool == e.Tool }); i >= 0 {
 		streak, t.Streaks = t.Streaks[i], slices.Concat(t.Streaks[:i], t.Streaks[i+1:])
 	}
-	if e.Outcome != entry.OutcomeFailed {
+	if e.Outcome != observed.Failed {
 		return
 	}
 	const remembered = 8
@@ -108,12 +109,12 @@ func (t *Turn) Apply(e *entry.Entry) {
 		t.Pending = slices.DeleteFunc(slices.Clone(t.Pending), func(f PendingCall) bool { return f.Call == e.Call })
 		t.Work.Ran++
 		t.Work.Last = e.Seq
-		if e.Outcome == entry.OutcomeFailed {
+		if e.Outcome == observed.Failed {
 			t.Work.Failed++
 		}
 	case e.Kind == entry.TurnCompleted:
 		t.Outcome = cmp.Or(t.Outcome, e.Outcome)
-	case e.Kind == entry.ReplyDelivered && t.Delivery != entry.OutcomeFailed: // a reply may go in parts
+	case e.Kind == entry.ReplyDelivered && t.Delivery != observed.Failed: // a reply may go in parts
 		t.Delivery = e.Outcome
 	}
 	if e.Kind == entry.ToolCompleted {
@@ -124,7 +125,7 @@ func (t *Turn) Apply(e *entry.Entry) {
 	}
 	if e.Kind == entry.ToolCompleted && (e.Work || e.Effect != "") { // release 0.1.0 recorded no effects
 		t.Calls = t.Calls.With(claim.Call{
-			Effect: cmp.Or(effect.Effect(e.Effect), effect.Unknown), Outcome: claim.Outcome(e.Outcome), Tool: e.Tool, Seq: e.Seq, Aside: !e.Work,
+			Effect: cmp.Or(e.Effect, effect.Unknown), Outcome: claim.Outcome(e.Outcome), Tool: e.Tool, Seq: e.Seq, Aside: !e.Work,
 		})
 	}
 	t.AliveUntil = e.Until

@@ -5,6 +5,7 @@ import (
 
 	"kept/guest/claim"
 	"kept/guest/effect"
+	"kept/guest/observed"
 	"kept/ledgerd/internal/ledger/entry"
 )
 
@@ -76,7 +77,7 @@ func Judge(turns []EvidenceTurn, claims []claim.Claim, watched bool) (entry.Evid
 		ev.Unseen = UnseenFailed
 	case found.Unsure:
 		ev.Unseen = UnseenEffect
-	case unfinished, found.Call.Outcome == claim.Outcome(entry.OutcomeRunning):
+	case unfinished, found.Call.Outcome == claim.Outcome(observed.Running):
 		ev.Unseen = UnseenRunning
 	case found.Verdict == claim.Unknown && found.Call.Seq == 0:
 		ev.Unseen = UnseenEarlier

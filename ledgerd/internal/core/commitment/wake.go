@@ -5,6 +5,7 @@ import (
 	"slices"
 	"time"
 
+	"kept/guest/observed"
 	"kept/ledgerd/internal/core/party"
 	"kept/ledgerd/internal/ledger/entry"
 )
@@ -75,7 +76,7 @@ func (c *Commitment) applyWake(e *entry.Entry) {
 			w.Lost++
 		}
 		w.CutOff = e.Cause == entry.CauseRestart
-		w.Crashed = e.Outcome == entry.OutcomeFailed
+		w.Crashed = e.Outcome == observed.Failed
 		w.ID, w.Reason, w.Gateway, w.Turn, w.Since = "", "", "", "", time.Time{}
 	case entry.WakeWithheld, entry.Overdue:
 		w.Wanted = ""

@@ -7,6 +7,7 @@ import (
 	"slices"
 	"time"
 
+	"kept/guest/observed"
 	"kept/ledgerd/internal/ledger/entry"
 )
 
@@ -83,9 +84,9 @@ func (j Job) Apply(e *entry.Entry) Job {
 		if j.Recurs && e.Kind != entry.JobChanged && j.Outcome != "" {
 			j.addRun(Run{At: j.RanAt, Result: j.result()})
 		}
-		j.Spoke = j.Spoke && j.State == entry.JobRunning
+		j.Spoke = j.Spoke && j.State == observed.JobRunning
 	case entry.JobReported:
-		j.Spoke = j.State == entry.JobRunning
+		j.Spoke = j.State == observed.JobRunning
 	case entry.RoutineMissed:
 		j.addRun(Run{At: j.Next, Result: Missed})
 		j.CheckAt = time.Time{}
@@ -108,15 +109,15 @@ func (j *Job) result() Result {
 	switch {
 	case j.Broke():
 		return Failed
-	case j.Outcome == entry.JobHeld:
+	case j.Outcome == observed.JobHeld:
 		return Held
-	case j.Outcome == entry.JobSkipped:
+	case j.Outcome == observed.JobSkipped:
 		return Skipped
-	case j.Delivery == entry.Delivered || j.Spoke:
+	case j.Delivery == observed.Delivered || j.Spoke:
 		return Delivered
-	case j.Delivery == entry.Undelivered:
+	case j.Delivery == observed.Undelivered:
 		return Undelivered
-	case j.Delivery == entry.Silent:
+	case j.Delivery == observed.Silent:
 		return Silent
 	}
 	return OK

@@ -4,7 +4,7 @@ import (
 	"slices"
 	"time"
 
-	"kept/ledgerd/internal/ledger/entry"
+	"kept/guest/observed"
 )
 
 const (
@@ -25,11 +25,11 @@ func (j *Job) Trouble(p Policy) Result {
 		return ""
 	case j.GaveUp:
 		return Disabled
-	case j.State == entry.JobDisabled || j.State == entry.JobRunning: // by a person; this run may mend it
+	case j.State == observed.JobDisabled || j.State == observed.JobRunning: // by a person; this run may mend it
 		return ""
 	case last == Held: // of which the budget's own alert has told
 	case last == Missed:
-		if j.State == entry.JobDue && j.Next.Equal(j.Runs[len(j.Runs)-1].At) {
+		if j.State == observed.JobDue && j.Next.Equal(j.Runs[len(j.Runs)-1].At) {
 			return Missed
 		}
 	case j.isBad(last):
@@ -66,7 +66,7 @@ func (j *Job) Over(p Policy) bool {
 
 // Gone reports whether the job will never run again.
 func (j *Job) Gone() bool {
-	return j.State == entry.JobRemoved || j.State == entry.JobOver
+	return j.State == observed.JobRemoved || j.State == observed.JobEnded
 }
 
 // isBad takes a skipped run for a failure only if it was the day's one chance.

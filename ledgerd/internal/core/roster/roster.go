@@ -51,7 +51,7 @@ func (p Producer) NeedsReader() bool {
 
 // Producers returns every gateway that has ever reported.
 func Producers(s view.State) []Producer {
-	return slices.Collect(store.ScanSound[Producer](s.Tx, store.Producers, store.Under("")))
+	return slices.Collect(store.ScanIntact[Producer](s.Tx, store.Producers, store.Under("")))
 }
 
 // Contact notes that a gateway was heard from, with whatever change brings.
@@ -83,7 +83,7 @@ func HasCalled(s view.State, agent string) bool {
 
 // Callers returns every agent that has called.
 func Callers(s view.State) []Caller {
-	return slices.Collect(store.ScanSound[Caller](s.Tx, store.Agents, store.Under("")))
+	return slices.Collect(store.ScanIntact[Caller](s.Tx, store.Agents, store.Under("")))
 }
 
 // Named returns the agents that gateways have named.
@@ -124,7 +124,6 @@ func Heard(s view.State, agent string) bool {
 }
 
 // Gateway returns a gateway as it last reported itself, or the zero Producer.
-func Gateway(s view.State, name string) (p Producer) {
-	s.Tx.Sound(func() { p, _ = store.Get[Producer](s.Tx, store.Producers, store.Key(name)) })
-	return p
+func Gateway(s view.State, name string) Producer {
+	return store.GetOrZero[Producer](s.Tx, store.Producers, store.Key(name))
 }

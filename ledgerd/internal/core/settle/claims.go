@@ -5,6 +5,7 @@ import (
 	"time"
 
 	"kept/guest/claim"
+	"kept/guest/observed"
 	"kept/ledgerd/internal/core/commitment"
 	"kept/ledgerd/internal/core/party"
 	"kept/ledgerd/internal/core/work"
@@ -15,7 +16,7 @@ import (
 // that the turn was woken for, or has closed, may rest on that work's earlier turns. What a check or a reviewer judges is not challenged too.
 func (end ended) judge(claims []claim.Claim) (*entry.Evidence, *claim.Claim) {
 	evidence, wanting := commitment.Judge([]commitment.EvidenceTurn{{Turn: end.turn}}, claims, true)
-	if wanting == nil || wanting.Sentence == "" || end.turn.Outcome != entry.OutcomeOK {
+	if wanting == nil || wanting.Sentence == "" || end.turn.Outcome != observed.OK {
 		return &evidence, nil
 	}
 	for _, id := range slices.Concat(end.woken, end.turn.Closed, end.turn.Continued) {
@@ -33,7 +34,7 @@ func (end ended) judge(claims []claim.Claim) (*entry.Evidence, *claim.Claim) {
 func (end ended) challenge(wanting *claim.Claim, evidence *entry.Evidence) {
 	e := end.by.Entry(entry.Opened, "")
 	e.Origin, e.Obligor, e.Requester = entry.FromClaim, end.turn.Agent, party.Watchdog
-	e.Text, e.Evidence, e.Deadline = end.Keep(wanting.Sentence), evidence, end.Now.Add(max(end.Config.Grace, time.Minute))
+	e.Text, e.Evidence, e.Deadline = end.StoreText(wanting.Sentence), evidence, end.Now.Add(max(end.Config.Grace, time.Minute))
 	if c := work.Open(end.Tx, e, end.turn.ID); e.WakeFor == "" {
 		work.Observe(end.Tx, work.Watchdog, c, commitment.Unchallenged{})
 	}

@@ -4,6 +4,7 @@ import (
 	"cmp"
 	"slices"
 
+	"kept/guest/observed"
 	"kept/guest/wire"
 	"kept/ledgerd/internal/core/audience"
 	"kept/ledgerd/internal/core/commitment"
@@ -107,15 +108,15 @@ func (in Settler) openForJob(t *commitment.Turn, j *job.Job) *commitment.Commitm
 			chat, conversation = own, t.Conversation
 		}
 	}
-	promises := j.Kind == entry.JobScheduled && !j.Recurs && j.Speaks && !j.At.IsZero() && chat.Channel != ""
-	open := j.Pending() || j.State == entry.JobOver && j.Delivery != entry.Delivered && j.Commitments == nil
+	promises := j.Kind == observed.JobScheduled && !j.Recurs && j.Speaks && !j.At.IsZero() && chat.Channel != ""
+	open := j.Pending() || j.State == observed.JobEnded && j.Delivery != observed.Delivered && j.Commitments == nil
 	if !promises || !open || in.restingOn([]string{j.ID}) != nil || !work.HasRoomOrAlert(in.Tx, j.Agent) {
 		return nil
 	}
 	e := &entry.Entry{
 		Kind: entry.Opened, Origin: entry.FromJob, Obligor: j.Agent, Requester: requester,
 		Actor: j.Agent, Identity: entry.ByGateway, Gateway: in.Gateway, Conversation: conversation,
-		Deadline: j.At, Vague: true, Text: in.Keep(cmp.Or(words.Name, "a scheduled job")),
+		Deadline: j.At, Vague: true, Text: in.StoreText(cmp.Or(words.Name, "a scheduled job")),
 	}
 	if t != nil {
 		e.Turn = t.ID
@@ -129,7 +130,7 @@ func (in Settler) openForJob(t *commitment.Turn, j *job.Job) *commitment.Commitm
 func (end ended) followJobs(open []commitment.Undertaking) {
 	var left []*job.Job
 	for _, id := range end.turn.Jobs {
-		if j := end.Job(id); j.Pending() || j.Turn == end.turn.ID && j.State == entry.JobOver {
+		if j := end.Job(id); j.Pending() || j.Turn == end.turn.ID && j.State == observed.JobEnded {
 			left = append(left, j)
 		}
 	}
@@ -152,7 +153,7 @@ func (end ended) leavesJob() bool {
 // ranFor returns the scheduled job whose run the turn is, or nil.
 func (end ended) ranFor() *job.Job {
 	for _, id := range end.event.Reports {
-		if j := end.Job(id); j != nil && j.Kind == entry.JobScheduled {
+		if j := end.Job(id); j != nil && j.Kind == observed.JobScheduled {
 			return j
 		}
 	}

@@ -66,7 +66,7 @@ func (end ended) openPromises(owed []*commitment.Commitment) (undertaken []commi
 
 // opensCommitment is false of words that reached no person, and of a routine that only speaks of its next run.
 func (end ended) opensCommitment(p commitment.Promise) bool {
-	if end.turn.Outcome != entry.OutcomeOK || end.event.Backed || end.turn.Wake != "" && !end.event.Replied {
+	if end.turn.Outcome != observed.OK || end.event.Backed || end.turn.Wake != "" && !end.event.Replied {
 		return false
 	}
 	j := end.ranFor()
@@ -113,7 +113,7 @@ func (end ended) openSpoken(p commitment.Promise) *commitment.Commitment {
 	e := end.by.Entry(entry.Opened, "")
 	e.Origin, e.Obligor, e.Requester = entry.FromSpeech, end.turn.Agent, party.Trigger(wire.TriggerUser)
 	e.Deadline, e.Vague, e.Reminder, e.Exact = p.Due, p.Vague, p.Reminder, p.Exact
-	e.Text = end.Keep(cmp.Or(p.Sentence, "a promise made in an incognito session"))
+	e.Text = end.StoreText(cmp.Or(p.Sentence, "a promise made in an incognito session"))
 	c := work.Open(end.Tx, e, end.turn.ID)
 	work.Observe(end.Tx, end.by, c, commitment.Excerpt{Of: entry.CauseRequest, Words: end.event.Request})
 	return c

@@ -5,6 +5,7 @@ import (
 	"slices"
 	"time"
 
+	"kept/guest/observed"
 	"kept/guest/wire"
 	"kept/ledgerd/internal/core/commitment"
 	"kept/ledgerd/internal/ledger/entry"
@@ -115,7 +116,7 @@ func (s State) noteClosing(c *commitment.Commitment) {
 
 // noteTurn notes a turn that failed where no person was looking.
 func (s State) noteTurn(e *entry.Entry, t *commitment.Turn) {
-	if e.Kind != entry.TurnCompleted || e.Outcome != entry.OutcomeFailed || e.Followed {
+	if e.Kind != entry.TurnCompleted || e.Outcome != observed.Failed || e.Followed {
 		return
 	}
 	if e.Cause == entry.CauseRestart || slices.Contains([]string{wire.TriggerCron, wire.TriggerWebhook, wire.TriggerSubagent}, t.Trigger) {

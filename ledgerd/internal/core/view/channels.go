@@ -69,7 +69,7 @@ func (s State) Recent(channels []string, since int64) (messages []wire.Message, 
 	for _, channel := range channels {
 		id, n := party.ChannelID(channel), 0
 		after := store.Under(store.Key(channel) + "/").After(messageKey(channel, since))
-		for m := range store.ScanSound[message](s.Tx, store.Messages, after.Backward()) {
+		for m := range store.ScanIntact[message](s.Tx, store.Messages, after.Backward()) {
 			if n++; n > WindowSize {
 				evicted = max(evicted, m.MessageSeq)
 				break

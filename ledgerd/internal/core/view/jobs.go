@@ -5,6 +5,7 @@ import (
 	"slices"
 	"time"
 
+	"kept/guest/observed"
 	"kept/ledgerd/internal/core/commitment"
 	"kept/ledgerd/internal/core/job"
 	"kept/ledgerd/internal/ledger/entry"
@@ -70,7 +71,7 @@ func jobListings(j *job.Job) (in []listing) {
 			in = append(in, listing{list: l, order: order})
 		}
 	}
-	exists := j.Pending() || j.State == entry.JobDisabled
+	exists := j.Pending() || j.State == observed.JobDisabled
 	add(exists, JobsIn(j.Gateway), order)
 	add(exists && j.Recurs, Routines, order)
 	add(exists && j.Recurs, RoutinesIn(j.Gateway), order)

@@ -76,7 +76,7 @@ func (s State) recount(name string) (n int64) {
 			n++
 		}
 	case messageCounter:
-		for m := range store.ScanSound[message](s.Tx, store.Messages, store.Under("")) {
+		for m := range store.ScanIntact[message](s.Tx, store.Messages, store.Under("")) {
 			n = max(n, m.MessageSeq)
 		}
 	default:
@@ -131,7 +131,7 @@ func (s State) First(r store.Range) *commitment.Commitment {
 
 // IDs yields the ids in a part of a list.
 func (s State) IDs(r store.Range) iter.Seq[string] {
-	return store.ScanSound[string](s.Tx, store.Lists, r)
+	return store.ScanIntact[string](s.Tx, store.Lists, r)
 }
 
 // Commitments yields the commitments in a part of a list. It passes over one whose row is damaged, so that the others

@@ -80,7 +80,7 @@ func (s State) Spenders() (agents []string) {
 func (s State) SpendingOf(agent string, since time.Time) iter.Seq[Spending] {
 	within := store.Under(store.Key(agent) + "/")
 	within.From += stamp(since.Truncate(tallyPeriod))
-	return store.ScanSound[Spending](s.Tx, store.Spending, within)
+	return store.ScanIntact[Spending](s.Tx, store.Spending, within)
 }
 
 // SpentSince sums [State.SpendingOf].

@@ -42,7 +42,7 @@ func Broadcast(tx *writer.Tx, by Caller, q Question) (*commitment.Commitment, er
 		return nil, err
 	}
 	e.Origin, e.Obligor, e.Requester, e.Conversation = entry.FromBroadcast, party.Watchdog, by.Agent, by.Place().Conversation
-	e.Text = tx.Keep(q.Message)
+	e.Text = tx.StoreText(q.Message)
 	return act(tx, by, Open(tx, e, by.Turn), commitment.Broadcast{To: to, Options: q.Options})
 }
 

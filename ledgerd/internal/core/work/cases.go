@@ -27,7 +27,7 @@ func OpenCase(tx *writer.Tx, by Caller, description, planID string) (*view.Case,
 		return nil, err
 	}
 	e := by.Entry(entry.CaseOpened, "")
-	e.Case, e.Plan, e.Text, e.Conversation = uuid.NewString(), plan, tx.Keep(description), by.Place().Conversation
+	e.Case, e.Plan, e.Text, e.Conversation = uuid.NewString(), plan, tx.StoreText(description), by.Place().Conversation
 	tx.Append(e)
 	openStage(tx, by, tx.Case(e.Case))
 	return tx.Case(e.Case), nil

@@ -29,7 +29,7 @@ func Commit(tx *writer.Tx, by Caller, task, due string) (*commitment.Commitment,
 		e.Kind, e.Commitment = entry.Adopted, own.ID
 	}
 	e.Origin, e.Obligor, e.Requester, e.Conversation = entry.FromSelf, by.Agent, by.Agent, by.Place().Conversation
-	e.Text, e.Deadline, e.Vague = tx.Keep(task), deadline, due == ""
+	e.Text, e.Deadline, e.Vague = tx.StoreText(task), deadline, due == ""
 	return Open(tx, e, by.Turn), nil
 }
 
@@ -109,6 +109,6 @@ func OpenTurn(tx *writer.Tx, t *commitment.Turn, name string) *commitment.Commit
 	trigger := cmp.Or(t.Trigger, "unknown")
 	e := InTurn(t).Entry(entry.Opened, t.ID)
 	e.Origin, e.Obligor, e.Requester, e.Deadline = entry.FromTurn, t.Agent, party.Trigger(trigger), t.AliveUntil
-	e.Text = tx.Keep(trigger + " turn: " + name)
+	e.Text = tx.StoreText(trigger + " turn: " + name)
 	return Open(tx, e, "") // it shares its id, and so its audience, with the turn
 }

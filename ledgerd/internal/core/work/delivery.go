@@ -101,7 +101,7 @@ func status(tx *writer.Tx, by Caller, c *commitment.Commitment, channel, output 
 		d.CommitmentID, d.State = c.ID, c.State()
 	}
 	e := by.Entry(entry.Status, d.CommitmentID)
-	e.Cause, e.Text = entry.CauseDelivery, tx.Keep(output)
+	e.Cause, e.Text = entry.CauseDelivery, tx.StoreText(output)
 	e.Post = &entry.Post{Type: entry.MsgStatus, MessageSeq: tx.MessageSeq() + 1, Channels: []string{channel}}
 	tx.Append(e)
 	d.LedgerSeq = e.Seq

@@ -6,6 +6,7 @@ import (
 	"github.com/google/uuid"
 
 	"kept/guest/claim"
+	"kept/guest/observed"
 	"kept/ledgerd/internal/core/commitment"
 	"kept/ledgerd/internal/core/writer"
 	"kept/ledgerd/internal/ledger/entry"
@@ -86,7 +87,7 @@ func Judge(s writer.Snapshot, by Caller, c *commitment.Commitment, claims []clai
 		turns = append(turns, commitment.EvidenceTurn{Turn: closing})
 	}
 	evidence, wanting := commitment.Judge(turns, claims, closing != nil)
-	worked := func(l commitment.Link) bool { return l.Kind != entry.JobScheduled && l.Outcome == entry.JobOK }
+	worked := func(l commitment.Link) bool { return l.Kind != observed.JobScheduled && l.Outcome == observed.JobOK }
 	onlyTold := evidence.Verdict == entry.Unbacked || evidence.Unseen == commitment.UnseenEarlier
 	if i := slices.IndexFunc(c.Jobs, worked); i >= 0 && onlyTold {
 		evidence.Verdict, evidence.Unseen = entry.Backed, ""

@@ -7,6 +7,7 @@ import (
 	"maps"
 	"slices"
 
+	"kept/guest/observed"
 	"kept/ledgerd/internal/core/audience"
 	"kept/ledgerd/internal/core/view"
 	"kept/ledgerd/internal/core/writer"
@@ -136,7 +137,7 @@ func (n *erasableName) neededBy(s writer.Snapshot, row view.Row) bool {
 		return t != nil && (t.Outcome == "" || s.Commitment(t.ID) == nil && audience.OfTurn(s.State, t.ID).Channel != "")
 	case store.Jobs:
 		j := s.Job(row.ID)
-		return j != nil && j.Ref == n.name && j.State != entry.JobOver && j.State != entry.JobRemoved
+		return j != nil && j.Ref == n.name && j.State != observed.JobEnded && j.State != observed.JobRemoved
 	default:
 		k := s.Case(row.ID)
 		return k != nil && k.State == view.CaseStalled

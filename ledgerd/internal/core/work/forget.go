@@ -6,6 +6,7 @@ import (
 	"strings"
 	"time"
 
+	"kept/guest/observed"
 	"kept/ledgerd/internal/core/job"
 	"kept/ledgerd/internal/core/party"
 	"kept/ledgerd/internal/core/refusal"
@@ -75,7 +76,7 @@ func ForgetGateway(tx *writer.Tx, by Caller, gateway string) bool {
 
 func dropJob(tx *writer.Tx, j *job.Job) {
 	e := routineEntry(j, entry.JobChanged)
-	e.Job.State, e.Job.Next = entry.JobRemoved, time.Time{}
+	e.Job.State, e.Job.Next = observed.JobRemoved, time.Time{}
 	tx.AppendTo(view.Subject{Job: j}, e)
 	if j.Incident.Cause != "" {
 		tx.AppendTo(view.Subject{Job: j}, routineEntry(j, entry.RoutineRecovered))

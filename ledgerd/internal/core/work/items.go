@@ -57,7 +57,7 @@ func (item Item) entry(tx *writer.Tx, by Caller, allow time.Duration) (*entry.En
 	if err := withinLimits(tx.Snapshot, by); err != nil {
 		return nil, err
 	}
-	e.Text, e.Urgent, e.Again = tx.Keep(item.Description), item.Urgent, item.again
+	e.Text, e.Urgent, e.Again = tx.StoreText(item.Description), item.Urgent, item.again
 	return e, nil
 }
 

@@ -3,6 +3,7 @@ package work
 import (
 	"time"
 
+	"kept/guest/observed"
 	"kept/ledgerd/internal/core/audience"
 	"kept/ledgerd/internal/core/job"
 	"kept/ledgerd/internal/core/roster"
@@ -18,7 +19,7 @@ func Policy(s writer.Snapshot, j *job.Job) job.Policy {
 
 // NextCheck is when the watchdog must look at a job that is as given, or zero.
 func NextCheck(s writer.Snapshot, j entry.Job) time.Time {
-	if !j.Recurs || j.State != entry.JobDue || j.Next.IsZero() {
+	if !j.Recurs || j.State != observed.JobDue || j.Next.IsZero() {
 		return time.Time{}
 	}
 	return j.Next.Add(s.Config.Grace)
@@ -27,7 +28,7 @@ func NextCheck(s writer.Snapshot, j entry.Job) time.Time {
 // RoutineTimeUp is the watchdog's look at a routine: it has missed its time, or OpenClaw's warning never went out.
 func RoutineTimeUp(tx *writer.Tx, j *job.Job) {
 	e := routineEntry(j, entry.RoutineMissed)
-	if j.Warning == entry.WarningSending {
+	if j.Warning == observed.WarningSending {
 		e.Kind, e.Job.Warning, e.Until = entry.JobChanged, "", NextCheck(tx.Snapshot, j.Job)
 	}
 	tx.AppendTo(view.Subject{Job: j}, e)
@@ -41,14 +42,14 @@ func ReviewRoutine(tx *writer.Tx, j *job.Job) {
 		endIncident(tx, j, policy)
 	}
 	cause := j.Trouble(policy)
-	if cause == "" || j.Incident.Cause != "" || j.Warning == entry.WarningSending && cause != job.Missed {
+	if cause == "" || j.Incident.Cause != "" || j.Warning == observed.WarningSending && cause != job.Missed {
 		return
 	}
 	// A gateway that is down gets one message, however many routines it holds up.
 	gateway := tx.Gateway(j.Gateway)
 	known := gateway.Silent || gateway.Missed.Waiting > 0 && roster.Gateway(tx.State, j.Gateway).Goodbye
 	if cause != job.Missed {
-		known = j.Warning == entry.WarnedOwner
+		known = j.Warning == observed.WarnedOwner
 	}
 	e := routineEntry(j, entry.RoutineIncident)
 	e.Cause = string(cause)
@@ -80,7 +81,7 @@ func endIncident(tx *writer.Tx, j *job.Job, policy job.Policy) {
 func alertOfRoutine(tx *writer.Tx, j *job.Job, kind entry.AlertKind, cause job.Result, count int) {
 	e := routineEntry(j, entry.AlertRaised)
 	e.Actor, e.Obligor, e.Alert, e.Cause, e.Count = Watchdog.Agent, j.Agent, kind, string(cause), count
-	e.Text = tx.Keep(audience.OfJob(tx.State, j.ID).Name)
+	e.Text = tx.StoreText(audience.OfJob(tx.State, j.ID).Name)
 	tx.AppendTo(view.Subject{Job: j}, e)
 }
 

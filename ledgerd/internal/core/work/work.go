@@ -64,7 +64,7 @@ func Step(tx *writer.Tx, by Caller, c *commitment.Commitment, event commitment.E
 	decided, err := commitment.Decide(*c, by.Actor, event, world(tx.Snapshot, c))
 	var entries []*entry.Entry
 	for _, d := range decided {
-		d.Text = cmp.Or(d.Text, tx.Keep(d.Words))
+		d.Text = cmp.Or(d.Text, tx.StoreText(d.Words))
 		if d.Post != nil {
 			d.Post.MessageSeq = tx.MessageSeq() + 1
 		}

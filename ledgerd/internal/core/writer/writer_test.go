@@ -24,7 +24,7 @@ func TestARefusedCommandLeavesNoTraceInItsGroup(t *testing.T) {
 				want = refused
 			}
 			got := l.Do(t.Context(), func(tx *writer.Tx) error {
-				tx.Append(&entry.Entry{Kind: entry.Status, Text: tx.Keep("words")})
+				tx.Append(&entry.Entry{Kind: entry.Status, Text: tx.StoreText("words")})
 				return want
 			})
 			if !errors.Is(got, want) {

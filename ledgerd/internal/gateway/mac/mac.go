@@ -17,13 +17,13 @@ import (
 	"strings"
 	"unicode/utf16"
 
-	"kept/guest/wire"
+	"kept/guest/observed"
 )
 
 // Matches reports whether d covers text, under the key in the plugin's digest.key. JSON may have its keys
 // in any order and any spacing, and a last line break or a byte order mark makes no difference. Of a
 // partial digest only the beginning of text is compared.
-func Matches(key []byte, d wire.Digest, text []byte) bool {
+func Matches(key []byte, d observed.Digest, text []byte) bool {
 	bare := bytes.TrimPrefix(text, []byte("\uFEFF"))
 	bare = bytes.TrimSuffix(bytes.TrimSuffix(bare, []byte("\n")), []byte("\r"))
 	readings := [][]byte{text, bare, slices.Concat(bare, []byte("\n"))}
@@ -34,7 +34,7 @@ func Matches(key []byte, d wire.Digest, text []byte) bool {
 	return slices.ContainsFunc(readings, func(reading []byte) bool { return covers(bytes.TrimSpace(key), d, reading) })
 }
 
-func covers(key []byte, d wire.Digest, text []byte) bool {
+func covers(key []byte, d observed.Digest, text []byte) bool {
 	// A partial digest of nothing would match every text.
 	if d.Partial && d.Size > 0 && len(text) > d.Size {
 		text = text[:d.Size]

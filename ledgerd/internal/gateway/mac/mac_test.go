@@ -8,7 +8,7 @@ import (
 
 	"pgregory.net/rapid"
 
-	"kept/guest/wire"
+	"kept/guest/observed"
 	"kept/host/testbed"
 	"kept/ledgerd/internal/gateway/mac"
 )
@@ -47,7 +47,7 @@ func TestAgreesWithThePlugin(t *testing.T) {
 	testbed.Check(t, err)
 	node := testbed.Command(t, "node", testbed.Root(t, "plugin-loader/test/digests.js"), key)
 	node.Stdin = bytes.NewReader(input)
-	var digests []wire.Digest
+	var digests []observed.Digest
 	testbed.Check(t, json.Unmarshal([]byte(testbed.Output(t, node)), &digests))
 
 	for i, s := range samples {

@@ -8,6 +8,7 @@ import (
 
 	"github.com/google/uuid"
 
+	"kept/guest/observed"
 	"kept/guest/wire"
 	"kept/ledgerd/internal/core/audience"
 	"kept/ledgerd/internal/core/commitment"
@@ -76,9 +77,9 @@ func (o Outbox) acknowledgeNotices(ctx context.Context, gateway string, deliveri
 		return err
 	}
 	for _, d := range fresh {
-		outcome := entry.OutcomeFailed
+		outcome := observed.Failed
 		if d.Arrived {
-			outcome = entry.OutcomeOK
+			outcome = observed.OK
 		}
 		err := o.Writer.Do(ctx, func(tx *writer.Tx) error {
 			if c := waitingFor(tx.Snapshot, gateway, d); c != nil {

@@ -5,6 +5,7 @@ import (
 	"slices"
 	"time"
 
+	"kept/guest/observed"
 	"kept/guest/wire"
 	"kept/ledgerd/internal/core/audience"
 	"kept/ledgerd/internal/core/commitment"
@@ -38,7 +39,7 @@ func (in *batch) jobEvent(ev *wire.Event) (whole bool) {
 			return false
 		}
 		listed := slices.ContainsFunc(ev.Jobs, func(report wire.Job) bool { return report.ID == j.ID })
-		if j.Kind == entry.JobScheduled && !listed && (j.Boot != in.boot || j.ObservedAt < ev.ListedAt) {
+		if j.Kind == observed.JobScheduled && !listed && (j.Boot != in.boot || j.ObservedAt < ev.ListedAt) {
 			in.Isolate(j.ID, func() { in.changeJob(ev, j, vanished(j.Job, in.Now)) })
 		}
 	}
@@ -47,9 +48,9 @@ func (in *batch) jobEvent(ev *wire.Event) (whole bool) {
 
 // vanished is a scheduled job that has left the list. OpenClaw deletes a one-time job that has run well.
 func vanished(j entry.Job, now time.Time) entry.Job {
-	j.State = entry.JobRemoved
+	j.State = observed.JobRemoved
 	if !j.Recurs && !j.At.After(now) && !j.Next.IsZero() {
-		j.State, j.Outcome, j.Delivery, j.Warning = entry.JobOver, entry.JobUnseen, "", ""
+		j.State, j.Outcome, j.Delivery, j.Warning = observed.JobEnded, observed.JobUnseen, "", ""
 	}
 	j.Next = time.Time{}
 	return j
@@ -58,18 +59,18 @@ func vanished(j entry.Job, now time.Time) entry.Job {
 func (in *batch) takeReport(ev *wire.Event, known *job.Job, report wire.Job) {
 	now := in.snapshot(report)
 	history := known == nil && !now.Pending() && !now.Recurs && ev.Kind == wire.JobsListed
-	if history || known != nil && known.State == entry.JobOver && known.Kind != entry.JobScheduled {
+	if history || known != nil && known.State == observed.JobEnded && known.Kind != observed.JobScheduled {
 		return
 	}
 	if known != nil && known.RanAt.Equal(now.RanAt) && now.Outcome != "" { // a list says less of a run than its event did
 		now.Delivery = cmp.Or(now.Delivery, known.Delivery)
-		if now.Warning == entry.WarningSending && known.Outcome != "" {
+		if now.Warning == observed.WarningSending && known.Outcome != "" {
 			now.Warning = known.Warning
 		}
 	}
 	// The words of a job that is over, or whose commitment was erased, are not stored again.
-	if known == nil || now.Pending() && !known.Pending() || audience.OfJob(in.State, now.ID) != (audience.Job{}) {
-		audience.SetJob(in.State, now.ID, audience.Job{Name: report.Name, Chat: report.Chat, Session: report.Session})
+	if known == nil || now.Pending() && !known.Pending() || audience.OfJob(in.State, now.ID) != (audience.JobTexts{}) {
+		audience.SetJob(in.State, now.ID, audience.JobTexts{Name: report.Name, Chat: report.Chat, Session: report.Session})
 	}
 	if known == nil {
 		known = &job.Job{Agent: report.Agent}
@@ -87,10 +88,10 @@ func (in *batch) snapshot(r wire.Job) entry.Job {
 		return writer.Instant(time.UnixMilli(millis).Add(skew))
 	}
 	return entry.Job{
-		ID: r.ID, Kind: entry.JobKind(r.Kind), State: entry.JobState(r.State), Ref: r.Ref,
+		ID: r.ID, Kind: r.Kind, State: r.State, Ref: r.Ref,
 		At: instant(r.At), Next: instant(r.Next), Recurs: r.Recurs, Daily: r.Daily, Speaks: r.Speaks, GaveUp: r.GaveUp,
-		RanAt: instant(r.RanAt), Outcome: entry.JobOutcome(r.Outcome), ExitCode: r.ExitCode,
-		Delivery: entry.Delivery(r.Delivery), Warning: entry.Warning(r.Warning),
+		RanAt: instant(r.RanAt), Outcome: r.Outcome, ExitCode: r.ExitCode,
+		Delivery: r.Delivery, Warning: r.Warning,
 	}
 }
 
@@ -110,15 +111,15 @@ func (in *batch) changeJob(ev *wire.Event, j *job.Job, now entry.Job, turns ...s
 	switch {
 	case was.ID == "":
 		e.Kind = entry.JobAdded
-	case now.Outcome != "" && (!now.RanAt.Equal(was.RanAt) || now.State == entry.JobOver && was.Pending()):
+	case now.Outcome != "" && (!now.RanAt.Equal(was.RanAt) || now.State == observed.JobEnded && was.Pending()):
 		e.Kind = entry.JobEnded
 	}
-	if now.Recurs && now.Warning == entry.WarningSending {
+	if now.Recurs && now.Warning == observed.WarningSending {
 		e.Until = in.Now.Add(job.WarningTime)
 	}
 	in.AppendTo(view.Subject{Job: j}, e)
 
-	wished := t == nil && ev.Kind == wire.JobChanged && was.State != entry.JobRunning || t != nil && t.Trigger == wire.TriggerUser
+	wished := t == nil && ev.Kind == wire.JobChanged && was.State != observed.JobRunning || t != nil && t.Trigger == wire.TriggerUser
 	for _, id := range j.Commitments {
 		in.Isolate(id, func() { in.settler().TellOfJob(in.Commitment(id), j, commitment.JobNews{Job: j.Job, Wished: wished}) })
 	}
@@ -165,9 +166,9 @@ func (in *batch) loseEarlierJobs() bool {
 		if in.Full() {
 			return false
 		}
-		if j.Kind != entry.JobScheduled && j.Boot != in.boot {
+		if j.Kind != observed.JobScheduled && j.Boot != in.boot {
 			lost := j.Job
-			lost.State, lost.Outcome = entry.JobOver, entry.JobLost
+			lost.State, lost.Outcome = observed.JobEnded, observed.JobLost
 			in.Isolate(j.ID, func() { in.changeJob(&wire.Event{}, j, lost) })
 		}
 	}
@@ -179,10 +180,10 @@ func Watch(s writer.Snapshot, gateway string) wire.Watch {
 	watch := wire.Watch{Scheduler: s.Len(view.RoutinesIn(gateway)) > 0}
 	for c := range s.In(view.FollowedIn(gateway)) {
 		for _, l := range c.Jobs {
-			task := wire.Task{ID: l.ID, Kind: string(l.Kind), Ref: l.Ref}
+			task := wire.Task{ID: l.ID, Kind: l.Kind, Ref: l.Ref}
 			switch {
 			case !l.Pending():
-			case l.Kind == entry.JobScheduled:
+			case l.Kind == observed.JobScheduled:
 				watch.Scheduler = true
 			case len(watch.Tasks) < maxWatched:
 				s.Isolate(l.ID, func() {

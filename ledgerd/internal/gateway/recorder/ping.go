@@ -58,7 +58,7 @@ func Ping(tx *writer.Tx, site string, ping wire.Ping) (roster.Producer, error) {
 	if caughtUp {
 		dropLostWakes(tx, from.Gateway, from.Holding)
 		in := &batch{Tx: tx, site: site, gateway: from.Gateway, boot: from.Boot, sentAt: tx.Now.UnixMilli()}
-		tx.Tx.Sound(func() { in.giveUpReadings(tx.Now.Add(-readerTime)) })
+		tx.Isolate("", func() { in.giveUpReadings(tx.Now.Add(-readerTime)) })
 	}
 	if g := tx.Gateway(from.Gateway); g.Silent && !mismatched {
 		tx.Append(&entry.Entry{Kind: entry.GatewayReturned, Actor: party.Watchdog, Gateway: from.Gateway})
@@ -71,7 +71,7 @@ func Ping(tx *writer.Tx, site string, ping wire.Ping) (roster.Producer, error) {
 
 // Held returns those of a gateway's agents that a budget holds, by their ids there.
 func Held(s writer.Snapshot, p roster.Producer) (held []string) {
-	s.Tx.Sound(func() {
+	s.Isolate("", func() {
 		for _, agent := range work.Held(s) {
 			if slices.Contains(p.Agents, agent) {
 				held = append(held, party.Local(agent))

@@ -10,6 +10,7 @@ import (
 	"github.com/google/uuid"
 
 	"kept/guest/claim"
+	"kept/guest/observed"
 	"kept/guest/wire"
 	"kept/ledgerd/internal/core/party"
 	"kept/ledgerd/internal/core/refusal"
@@ -102,7 +103,7 @@ func prepareEvent(ev *wire.Event, site string) (readable bool, err error) {
 		return false, nil
 	}
 	if ev.Kind == wire.TurnCompleted {
-		ev.Outcome = cmp.Or(ev.Outcome, wire.OK)
+		ev.Outcome = cmp.Or(ev.Outcome, observed.OK)
 	}
 	ev.At, ev.Conversation = number(ev.At), name(ev.Conversation)
 	bound(&ev.Seen)
@@ -129,9 +130,8 @@ func boundChat(a *wire.Audience) {
 func prepareJob(j *wire.Job, site string) (readable bool) {
 	var err error
 	j.Agent, err = party.Own(j.Agent, site)
-	for _, field := range []*string{&j.Kind, &j.State, &j.Ref, &j.Session, &j.Outcome, &j.Delivery, &j.Warning} {
-		*field = name(*field)
-	}
+	j.Kind, j.State, j.Ref, j.Session = name(j.Kind), name(j.State), name(j.Ref), name(j.Session)
+	j.Outcome, j.Delivery, j.Warning = name(j.Outcome), name(j.Delivery), name(j.Warning)
 	for _, instant := range []*int64{&j.At, &j.Next, &j.RanAt} {
 		*instant = min(number(*instant), maxInstant)
 	}
@@ -182,7 +182,7 @@ func bound(s *wire.Seen) {
 	if s.ExitCode != nil {
 		*s.ExitCode = min(max(*s.ExitCode, -maxNumber), maxNumber)
 	}
-	maps.DeleteFunc(s.Digests, func(of string, _ wire.Digest) bool { return !slices.Contains(digestNames, of) })
+	maps.DeleteFunc(s.Digests, func(of string, _ observed.Digest) bool { return !slices.Contains(digestNames, of) })
 	for of, d := range s.Digests {
 		d.MAC, d.Size = name(d.MAC), number(d.Size)
 		s.Digests[of] = d
@@ -203,12 +203,13 @@ func isTurn(id string) bool {
 	return len(id) == 36 && id == strings.ToLower(id) && uuid.Validate(id) == nil
 }
 
-// name makes an id safe to print and to keep.
-func name(s string) string {
+// name makes an id safe to print and to store.
+func name[S ~string](id S) S {
+	s := string(id)
 	if strings.ContainsFunc(s, display.Unsafe) {
 		s = display.Line(s)
 	}
-	return cutBytes(s, wire.MaxID)
+	return S(cutBytes(s, wire.MaxID))
 }
 
 func cutBytes(s string, limit int) string {

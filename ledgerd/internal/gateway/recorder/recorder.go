@@ -151,7 +151,7 @@ func (in *batch) take(ev *wire.Event) bool {
 // endEarlierBoot gives up whatever the boot before this one left running. It reports whether the transaction had room.
 func (in *batch) endEarlierBoot(started *wire.Event) bool {
 	in.noteKill(started)
-	in.Tx.Tx.Sound(func() { in.giveUpReadings(in.Now) })
+	in.Isolate("", func() { in.giveUpReadings(in.Now) })
 	return in.failEarlierTurns() && in.loseEarlierJobs()
 }
 
@@ -159,7 +159,7 @@ func (in *batch) endEarlierBoot(started *wire.Event) bool {
 func (in *batch) event(ev *wire.Event) {
 	e := &entry.Entry{
 		Kind: entry.Kind(ev.Kind), Actor: ev.Agent, Gateway: in.gateway, Boot: in.boot,
-		Conversation: ev.Conversation, Turn: ev.Turn, Seen: seen(&ev.Seen), ObservedAt: ev.At,
+		Conversation: ev.Conversation, Turn: ev.Turn, Seen: ev.Seen, ObservedAt: ev.At,
 	}
 	if ev.Turn != "" {
 		in.turnEvent(ev, e)

@@ -6,6 +6,7 @@ import (
 	"strings"
 	"time"
 
+	"kept/guest/observed"
 	"kept/guest/wire"
 	"kept/ledgerd/internal/core/audience"
 	"kept/ledgerd/internal/core/commitment"
@@ -52,12 +53,12 @@ func (in *batch) turnEvent(ev *wire.Event, e *entry.Entry) {
 	case ev.Opens:
 		in.open(t, ev)
 	case ev.Kind == wire.ModelUsed:
-		in.Tx.Tx.Sound(func() { work.ReviewBudgets(in.Tx, t.Agent, e.Model, e.Spent.Usage) })
+		in.Isolate("", func() { work.ReviewBudgets(in.Tx, t.Agent, e.Model, e.Spent.Usage) })
 	case ev.Kind == wire.ToolCompleted && strings.Contains(ev.Tool, "casehub_"):
 		announce.Retire(in.Tx, in.site, t.ID, ev.Call)
 	case ev.Kind == wire.TurnCompleted && was.Outcome == "":
 		in.endOrAwaitReading(in.Turn(t.ID), ev)
-	case ev.Kind == wire.ReplyDelivered && t.Delivery == entry.OutcomeFailed && was.Delivery != entry.OutcomeFailed:
+	case ev.Kind == wire.ReplyDelivered && t.Delivery == observed.Failed && was.Delivery != observed.Failed:
 		in.undelivered(t)
 	}
 }
@@ -101,7 +102,7 @@ func (in *batch) failEarlierTurns() bool {
 		}
 		in.Isolate(id, func() {
 			if in.Turn(id).Boot != in.boot {
-				in.event(&wire.Event{Kind: wire.TurnCompleted, Turn: id, Seen: wire.Seen{Derived: true, Outcome: wire.Failed, Cause: entry.CauseRestart}})
+				in.event(&wire.Event{Kind: wire.TurnCompleted, Turn: id, Seen: wire.Seen{Derived: true, Outcome: observed.Failed, Cause: entry.CauseRestart}})
 			}
 		})
 	}

@@ -13,6 +13,7 @@ import (
 	"strings"
 	"testing"
 
+	"kept/guest/observed"
 	"kept/guest/wire"
 	"kept/host/testbed"
 	"kept/ledgerd/internal/core/view"
@@ -79,9 +80,9 @@ func TestATurnsReceiptHoldsItsToolCalls(t *testing.T) {
 	events := []wire.Event{
 		{Kind: wire.TurnStarted},
 		{Kind: wire.ToolRequested, Opens: true, Seen: wire.Seen{Tool: "exec", Call: "1", Work: true}},
-		{Kind: wire.ToolCompleted, Seen: wire.Seen{Tool: "exec", Call: "1", Work: true, Outcome: wire.Failed}},
-		{Kind: wire.ToolCompleted, Seen: wire.Seen{Tool: "write", Call: "2", Work: true, Outcome: wire.OK}},
-		{Kind: wire.TurnCompleted, Seen: wire.Seen{Outcome: wire.OK}},
+		{Kind: wire.ToolCompleted, Seen: wire.Seen{Tool: "exec", Call: "1", Work: true, Outcome: observed.Failed}},
+		{Kind: wire.ToolCompleted, Seen: wire.Seen{Tool: "write", Call: "2", Work: true, Outcome: observed.OK}},
+		{Kind: wire.TurnCompleted, Seen: wire.Seen{Outcome: observed.OK}},
 	}
 	const turn = "0badc0de-0000-4000-8000-000000000000"
 	for i := range events {
@@ -92,7 +93,7 @@ func TestATurnsReceiptHoldsItsToolCalls(t *testing.T) {
 	v, err := s.verify(doc)
 	ledgertest.Must(t, err)
 	calls := slices.DeleteFunc(v.Steps, func(step proof.Step) bool { return step.Kind != entry.ToolCompleted })
-	if len(calls) != 2 || calls[0].Outcome != entry.OutcomeFailed || !bytes.Contains(doc, []byte("kept-receipt/2")) {
+	if len(calls) != 2 || calls[0].Outcome != observed.Failed || !bytes.Contains(doc, []byte("kept-receipt/2")) {
 		t.Fatalf("got %+v in\n%s", calls, doc)
 	}
 	file := filepath.Join(t.TempDir(), "receipt.json")
@@ -133,7 +134,7 @@ func TestAReceiptOf45000EntriesIsStreamed(t *testing.T) {
 			for range 150 {
 				tx.AppendTo(
 					about,
-					&entry.Entry{Kind: entry.Status, Commitment: s.ids[0], Text: tx.Keep(strings.Repeat("still at it. ", 20))},
+					&entry.Entry{Kind: entry.Status, Commitment: s.ids[0], Text: tx.StoreText(strings.Repeat("still at it. ", 20))},
 				)
 			}
 			return nil

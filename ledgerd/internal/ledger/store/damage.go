@@ -52,11 +52,6 @@ func (tx *Tx) Isolate(id string, step func()) bool {
 	}) == nil
 }
 
-// Sound is [Tx.Isolate] for a step that is about no commitment, job or turn.
-func (tx *Tx) Sound(step func()) bool {
-	return tx.Isolate("", step)
-}
-
 // noteFault adds to [Tx.Faults].
 func (tx *Tx) noteFault(id string, cause error) {
 	same := func(f Fault) bool { return f.ID == id && f.Cause.Error() == cause.Error() }

@@ -19,8 +19,8 @@ func Scan[T any](tx *Tx, t Table, r Range) iter.Seq2[string, T] {
 	}
 }
 
-// ScanSound is [Scan] that skips damaged rows, and adds them to [Tx.Faults].
-func ScanSound[T any](tx *Tx, t Table, r Range) iter.Seq[T] {
+// ScanIntact is [Scan] that skips damaged rows, and adds them to [Tx.Faults].
+func ScanIntact[T any](tx *Tx, t Table, r Range) iter.Seq[T] {
 	return func(yield func(T) bool) {
 		for row := range tx.Rows(t, r) {
 			if v, intact := DecodeIntact[T](tx, t, row); intact && !yield(v) {

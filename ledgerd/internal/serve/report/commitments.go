@@ -5,6 +5,7 @@ package report
 import (
 	"time"
 
+	"kept/guest/observed"
 	"kept/ledgerd/internal/core/commitment"
 	"kept/ledgerd/internal/core/writer"
 	"kept/ledgerd/internal/ledger/entry"
@@ -106,7 +107,7 @@ func Of(s writer.Snapshot, c *commitment.Commitment) Commitment {
 		r.Gate.Step, r.Gate.Says = c.Gate.Step, wording.GateProgress(s, c)
 	}
 	if t := s.Turn(c.End.Turn); t != nil && t.Delivery != "" {
-		r.Delivered = new(t.Delivery == entry.OutcomeOK)
+		r.Delivered = new(t.Delivery == observed.OK)
 	}
 	return r
 }

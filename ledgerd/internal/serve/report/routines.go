@@ -6,12 +6,12 @@ import (
 	"strings"
 	"time"
 
+	"kept/guest/observed"
 	"kept/ledgerd/internal/core/audience"
 	"kept/ledgerd/internal/core/job"
 	"kept/ledgerd/internal/core/view"
 	"kept/ledgerd/internal/core/work"
 	"kept/ledgerd/internal/core/writer"
-	"kept/ledgerd/internal/ledger/entry"
 )
 
 // Routine is a recurring scheduled job.
@@ -57,7 +57,7 @@ func routineOf(s writer.Snapshot, j *job.Job) Routine {
 		r.Status = "ignored"
 	case j.Incident.Cause != "":
 		r.Status, r.Incident = string(j.Incident.Cause), &j.Incident
-	case j.State == entry.JobDue:
+	case j.State == observed.JobDue:
 		r.Status = "ok"
 	}
 	return r

@@ -5,6 +5,7 @@ import (
 	"net/url"
 	"strings"
 
+	"kept/guest/observed"
 	"kept/ledgerd/internal/core/work"
 	"kept/ledgerd/internal/core/writer"
 	"kept/ledgerd/internal/ledger/entry"
@@ -57,11 +58,11 @@ func storyPage(s writer.Snapshot, query url.Values) (page, error) {
 
 func toneOf(e *entry.Entry) string {
 	switch {
-	case e.Outcome == entry.OutcomeFailed || e.Cause == entry.Reject:
+	case e.Outcome == observed.Failed || e.Cause == entry.Reject:
 		return "bad"
 	case e.Kind == entry.Fulfilled && e.Evidence.Verdict == entry.Doubtful:
 		return "warn"
-	case (e.Kind == entry.ToolCompleted || e.Kind == entry.GateChecked) && e.Outcome == entry.OutcomeOK, e.Cause == entry.Approve:
+	case (e.Kind == entry.ToolCompleted || e.Kind == entry.GateChecked) && e.Outcome == observed.OK, e.Cause == entry.Approve:
 		return "good"
 	}
 	return stepTones[e.Kind]

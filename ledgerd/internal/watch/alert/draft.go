@@ -54,7 +54,7 @@ func isDigest(a numbered) bool { return a.Alert == entry.AlertDigest }
 func (d draft) describe(a numbered, room int) wording.Message {
 	m := wording.BareAlert(a.kind(), a.Commitment)
 	if d.room > bareRoom {
-		d.Tx.Sound(func() { m = wording.Alert(d.Snapshot, a.Entry, room) })
+		d.Isolate("", func() { m = wording.Alert(d.Snapshot, a.Entry, room) })
 	} else if a.Alert == entry.AlertSalvaged {
 		m.ID = strings.Trim(salvagedID.FindString(d.Words(a.Text)), "()")
 	}

@@ -4,6 +4,7 @@ import (
 	"testing"
 	"time"
 
+	"kept/guest/observed"
 	"kept/guest/wire"
 	"kept/ledgerd/internal/core/work"
 	"kept/ledgerd/internal/core/writer"
@@ -17,7 +18,7 @@ func TestAForgottenGatewayIsNoProblem(t *testing.T) {
 	r := newRig(t, hook("phone"))
 	const gateway = "0123456789abcdef"
 	must(t, r.Do(t.Context(), func(tx *writer.Tx) error {
-		routine := &entry.Job{ID: "j", Kind: entry.JobScheduled, State: entry.JobDue, Recurs: true, Next: tx.Now.Add(2 * time.Minute)}
+		routine := &entry.Job{ID: "j", Kind: observed.JobScheduled, State: observed.JobDue, Recurs: true, Next: tx.Now.Add(2 * time.Minute)}
 		tx.Append(&entry.Entry{Kind: entry.JobAdded, Actor: "main", Gateway: gateway, Job: routine, Until: routine.Next})
 		_, err := recorder.Ping(tx, "", wire.Ping{Protocol: wire.Protocol, Gateway: gateway, Boot: "1"})
 		return err

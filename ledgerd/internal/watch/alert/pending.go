@@ -47,7 +47,7 @@ var pressing = []entry.AlertKind{
 // dealtWith reports whether the operator has since decided, closed or passed on what the alert is about. They need not
 // be told of their own act.
 func (a numbered) dealtWith(s writer.Snapshot) (dealt bool) {
-	s.Tx.Sound(func() {
+	s.Isolate("", func() {
 		c := s.Commitment(a.Commitment)
 		if c == nil {
 			return
@@ -77,7 +77,7 @@ func pendingAfter(s writer.Snapshot, p position) (alerts []numbered, through int
 // alertAt returns alert n or, if its row is damaged, one that says so.
 func alertAt(s writer.Snapshot, n int64) numbered {
 	a := numbered{Entry: &entry.Entry{Alert: entry.AlertDamaged}, number: n}
-	s.Tx.Sound(func() { a.Entry = s.Alert(n) })
+	s.Isolate("", func() { a.Entry = s.Alert(n) })
 	return a
 }
 

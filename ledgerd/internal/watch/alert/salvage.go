@@ -82,7 +82,7 @@ func (u Unheard) raise(tx *writer.Tx) {
 		words = u.brief
 	}
 	e := work.Watchdog.Entry(entry.AlertRaised, "")
-	e.Alert, e.Cause, e.Text = entry.AlertSalvaged, string(u.kind), tx.Keep(words)
+	e.Alert, e.Cause, e.Text = entry.AlertSalvaged, string(u.kind), tx.StoreText(words)
 	tx.Append(e)
 }
 

@@ -125,7 +125,7 @@ func (w *Watchdog) look(ctx context.Context, now time.Time) (time.Duration, erro
 			if tx.Full() {
 				break
 			}
-			if !tx.Tx.Sound(func() { reportSilent(tx, p) }) { // or each look would find it again
+			if !tx.Isolate("", func() { reportSilent(tx, p) }) { // or each look would find it again
 				roster.Contact(tx.State, p.Gateway, p.Site, p.LastContact, func(p *roster.Producer) { p.Goodbye = true })
 			}
 		}
@@ -133,7 +133,7 @@ func (w *Watchdog) look(ctx context.Context, now time.Time) (time.Duration, erro
 			w.patrolled = now
 			patrol(tx.Snapshot, w.resumed).act(tx)
 		}
-		if w.digestDue(tx.Snapshot) && !tx.Tx.Sound(func() { raiseDigest(tx) }) {
+		if w.digestDue(tx.Snapshot) && !tx.Isolate("", func() { raiseDigest(tx) }) {
 			w.digestFailed = now
 		}
 		return nil

@@ -7,6 +7,7 @@ import (
 	"slices"
 	"strings"
 
+	"kept/guest/observed"
 	"kept/guest/wire"
 	"kept/ledgerd/internal/core/commitment"
 	"kept/ledgerd/internal/core/writer"
@@ -103,7 +104,7 @@ func (m Message) describe(c *commitment.Commitment) string {
 // order says what is to be done. A job may have done the work, and only the telling is left.
 func (m Message) order(c *commitment.Commitment) string {
 	switch {
-	case m.Reason == entry.WakeJob && len(c.Jobs) > 0 && c.Jobs[len(c.Jobs)-1].State != entry.JobOver:
+	case m.Reason == entry.WakeJob && len(c.Jobs) > 0 && c.Jobs[len(c.Jobs)-1].State != observed.JobEnded:
 		return "Kept will wake you again at its time, to do it yourself. If that will do, reply NO_REPLY."
 	case m.Reason == entry.WakeDenied && denials[c.Notes.By] != "":
 		return "Put that right now. Your next done is judged in the same way."

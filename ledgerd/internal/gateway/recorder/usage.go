@@ -10,11 +10,6 @@ import (
 	"kept/ledgerd/internal/ledger/entry"
 )
 
-// seen returns the part of an event that goes into its entry.
-func seen(s *wire.Seen) entry.Seen {
-	return *s
-}
-
 // spent puts a report of usage in the ledger's terms. A cost of nothing is a price that the gateway does not know.
 func spent(u *wire.Usage, at time.Time) *entry.Spent {
 	const most = 1e12 // so that no sum overflows
