@@ -114,7 +114,26 @@ func (f Fence) holds(name string) bool {
 	if len(given) < len(wanted) || len(given) == len(wanted) && given[len(given)-1] == "*" {
 		return false
 	}
-	return slices.EqualFunc(given[:len(wanted)], wanted, matches)
+	if !slices.EqualFunc(given[:len(wanted)], wanted, matches) {
+		return false
+	}
+	// `ls ~/.openclaw/*/skills` is about the directories beside this one.
+	own, rest := given[len(wanted)-1], given[len(wanted):]
+	return !strings.ContainsAny(own, "*?") || len(rest) == 0 || matchesContents(rest, own == "**")
+}
+
+// contents is what Kept's data directory has. One numbered file of the store stands for all of its kind.
+var contents = strings.Fields(`ledgerd.toml ledgerd.json ledgerd.log signing.key checkpoint agent.token operator.token receivers
+	start-failed format start.lock gateway.id digest.key spool.jsonl plugin-memory.json service service/ledgerd service/environment
+	store store/MANIFEST store/KEYREGISTRY store/000001.sst store/000001.vlog store/00001.mem`)
+
+// matchesContents reports whether the steps of a path can stand for something in the directory. anyDepth is for steps after **.
+func matchesContents(steps []string, anyDepth bool) bool {
+	mayMatch := func(step, name string) bool { return matches(strings.ReplaceAll(step, shell.Unknown, "*"), name) }
+	return slices.Contains(contents, steps[0]) || slices.ContainsFunc(contents, func(name string) bool {
+		return slices.EqualFunc(steps, strings.Split(name, "/"), mayMatch) ||
+			(anyDepth || slices.Contains(steps, "**")) && mayMatch(steps[len(steps)-1], path.Base(name))
+	})
 }
 
 func within(dir, name string) bool {
@@ -128,8 +147,11 @@ func matches(pattern, name string) bool {
 	}
 	before, rest, _ := strings.Cut(pattern, "{")
 	choices, after, _ := strings.Cut(rest, "}")
+	if between, _, more := strings.Cut(after, "{"); more { // further choices are not tried one by one
+		after = between + "*"
+	}
 	for choice := range strings.SplitSeq(choices, ",") {
-		pattern := before + choice + after
+		pattern := strings.ReplaceAll(before+choice+after, "[!", "[^")
 		hidden := strings.HasPrefix(name, ".") && !strings.HasPrefix(pattern, ".") // as in a shell, * leaves these out
 		if matched, _ := path.Match(pattern, name); matched && !hidden {
 			return true

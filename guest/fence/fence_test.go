@@ -23,6 +23,8 @@ func TestCommandsThatCross(t *testing.T) {
 		"grep -r token ../kept", "sed -n 1p ../kept/a", "echo ../kept/a | xargs cat", "find ../kept -exec cat {} +", "../kept/run.sh",
 		`python3 -c "print(open('/home/ann/.openclaw/kept/a').read())"`, "node <<EOF\nfs.readFileSync('../kept/a')\nEOF",
 		"cat > ../kept/ledgerd.toml <<EOF\nthis was cut", "ledgerd status > ../kept/a",
+		"cat ~/.openclaw/*/*", "cat ../*/*.key", "ls ../*/store/000042.sst", "cat ../*/*/environment", "cat ../**/environment", "cat ../*/$NAME",
+		"cat ../*/{agent,signing}.{token,key}", "cat ../*/[!a]*.token",
 	} {
 		if !usual.Command("", command) {
 			t.Errorf("%q passes", command)
@@ -39,6 +41,7 @@ func TestCommandsThatDoNot(t *testing.T) {
 		"du -sh ~/.openclaw/*", "ls ~/*/*/*", "echo ~/.openclaw/kept/operator.token", `echo "see /home/ann/.openclaw/kept" > notes.md`,
 		"cat > notes.md <<EOF\n/home/ann/.openclaw/kept/a\nEOF", "cat > notes.md <<EOF\ncat /home/ann/.openclaw/kept/a\nthis was cut",
 		"grep -rn /home/ann/.openclaw/kept docs", `git commit -m "/home/ann/.openclaw/kept is private"`, "(cd ..; ls); ls kept", "cd /tmp/a && ls ../kept",
+		"ls ~/.openclaw/*/skills", "cat ../*/MEMORY.md", "cat ../*/*.md", "ls ~/.openclaw/*/*/sessions", "ls ../**/*.md",
 		"ledgerd status --data ~/.openclaw/kept", `mail -s "/tmp is full, and so is ~/.openclaw/kept" ann`,
 	} {
 		if usual.Command("", command) {

@@ -24,7 +24,7 @@ func (g *Guest) guardDataDir(in *toolRequest) *Result {
 		return nil
 	}
 	return refuse("it names a path in Kept's data directory, which is for the operator alone. For what is owed or was done, call " +
-		"casehub_status or casehub_recall. For anything else there, such as a setting or a token, ask the person to do it in their own terminal.")
+		"casehub_status or casehub_recall. For anything else there, such as a setting or a token, ask the operator to do it in their own terminal.")
 }
 
 func (g *Guest) namesDataDir(in *toolRequest) bool {
