@@ -149,7 +149,7 @@ func ofSentence(s prose.Sentence) (claims []Claim) {
 		clause := ws[start:].Until(clauseEnd)
 		rest := ws[start:]
 		inQuestion := slices.Contains(rest.Until(pause), "?")
-		if c, found := ofClause(clause.Past(opener), rest, start == 0 || claims != nil); found && !inQuestion {
+		if c, found := ofClause(clause.Past(opener), rest, start == 0 || claims != nil); found && !inQuestion && !onlyLints(c, clause, ws) {
 			c.Impersonal = c.Impersonal && (!firm.In(ws) || c.Bare() || c.Effect == effect.Tests)
 			c.OfPlan = plan.In(clause) && (c.Effect == effect.Writes || c.Effect == effect.Other)
 			c.clause = strings.Join(clause, " ")
@@ -189,6 +189,16 @@ func ofClause(clause, rest words, opens bool) (Claim, bool) {
 	}
 	return ofFragment(clause, rest, opens)
 }
+
+// onlyLints is true of "lint passes". It says nothing of the tests, and no call is recorded as a linter's.
+func onlyLints(c Claim, clause, sentence words) bool {
+	return c.Effect == effect.Tests && linter.In(clause) && !suite.In(sentence)
+}
+
+var (
+	linter = class(`lint/linter/linting/eslint/tsc/vet/mypy/ruff/clippy/type/typecheck`)
+	suite  = class(`tests/test/tested/retested/suite/specs/everything`)
+)
 
 var boardingPass = class(`a/an/your/the/boarding/day/season/guest pass`)
 

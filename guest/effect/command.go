@@ -38,6 +38,9 @@ func OfCommand(text string) Class {
 	if all.Effect == Looks && slices.ContainsFunc(commands, func(c shell.Command) bool { return isFile(c.Output) }) {
 		all.Effect = Writes
 	}
+	if all.Effect == lints {
+		all.Effect = Unknown
+	}
 	return all
 }
 
@@ -45,9 +48,9 @@ func OfCommand(text string) Class {
 // halves of `touch a && npm test`.
 func both(a, b Effect) Effect {
 	switch {
-	case a == Looks:
+	case a == Looks, a == lints && b == Tests:
 		return b
-	case b == Looks || a == b:
+	case b == Looks, a == b, a == Tests && b == lints:
 		return a
 	case a != Unknown && b != Unknown && (a == Other || b == Other):
 		return Other

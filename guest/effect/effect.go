@@ -21,6 +21,10 @@ const (
 	Unknown   Effect = "unknown" // a script, or a tool whose name does not say. It may do anything, or nothing.
 )
 
+// lints is the effect of a linter or a type checker while a command is being classed. Beside tests it changes nothing.
+// Alone it is recorded as [Unknown], since it says nothing of the tests.
+const lints Effect = "lints"
+
 // Known reports whether e is one of the effects.
 func (e Effect) Known() bool {
 	return e.IsDeed() || e == Looks || e == Plans || e == Unknown
@@ -61,6 +65,7 @@ func (s Status) Shows(failed bool) bool {
 var (
 	look       = Class{Effect: Looks, Harmless: true}
 	test       = Class{Effect: Tests, Harmless: true}
+	lint       = Class{Effect: lints, Harmless: true}
 	localWrite = Class{Effect: Writes, Harmless: true}
 	change     = Class{Effect: Writes} // of something that is no local file, or a deletion
 	send       = Class{Effect: Sends}

@@ -64,14 +64,18 @@ func TestCommands(t *testing.T) {
 			"npm test", "cd app && go test ./...", "CI=1 timeout 60 pytest -x", "set -o pipefail; npm test | tail", "npm test || exit 1", `bash -lc 'npm test'`,
 			"python3 -m pytest", "source .venv/bin/activate && pytest", "uv run pytest", "npm run test:unit", "make -C app -j 4 clean test", "npx jest",
 			"sudo npm test > log", "{ npm test; } > log", "./gradlew test",
+			"npm test && npm run lint", "go vet ./... && go test ./...", "make test lint", "make check", "npm run lint-and-test",
 		},
 		{Effect: effect.Tests, Harmless: true, Status: effect.Hidden}: {
 			"npm test 2>&1 | tail -20", "pytest || true", "npm test; echo done", "npm test &", "true || npm test", "echo $(npm test)",
 		},
 		{Effect: effect.Tests, Harmless: true, Status: effect.FailureShown}: {"./run_tests.sh", "bash test.sh", "python tests/test_cart.py", "python manage.py test"},
 
-		{Effect: effect.Unknown, Harmless: true}: {"npm test && git commit -am fix", "go build ./..."},
-		{Effect: effect.Looks}:                   {"git push --dry-run"},
+		{Effect: effect.Unknown, Harmless: true}: {
+			"npm test && git commit -am fix", "go build ./...",
+			"npm run lint", "tsc", "go vet ./...", "npx eslint . && tsc", "python -m mypy .", "cargo clippy", "cargo check", "./lint.sh", "npm run test:lint",
+		},
+		{Effect: effect.Looks}: {"git push --dry-run"},
 		unknown: {
 			"./deploy.sh", "sh empty.sh", "./send_test_mail.sh", "./mail.sh test", "./mail.sh --dry-run", "./ls", "bin/list", "python3 -c 'print(1)'", "mailer test",
 			"npm run deploy", "make test deploy", "make", "npm install", "ssh host ls", "docker exec app ls", "$CMD", "curl -sd x example.com",

@@ -9,13 +9,15 @@ import (
 )
 
 // This file classes what runs a project's own code: scripts, interpreters, make and npm. A script may do more than its
-// name says, or nothing, so only tests and builds are told apart.
+// name says, or nothing, so only tests, linters and builds are told apart.
 
 func ofInterpreter(name string, args []string) Class {
 	named := operands(args)
 	switch {
 	case len(args) == 1 && args[0] == "--version", len(args) == 1 && strings.HasSuffix(args[0], "/bin/activate"):
 		return look
+	case len(args) > 1 && args[0] == "-m" && programs[args[1]] == lint:
+		return lint
 	case len(args) > 1 && args[0] == "-m" && programs[args[1]] == test, name == "node" && len(args) > 0 && args[0] == "--test":
 		return test
 	case len(named) == 0 || shell.HasFlag(args[:slices.Index(args, named[0])], "cemprE"): // code in an argument
@@ -27,19 +29,28 @@ func ofInterpreter(name string, args []string) Class {
 // ofScript goes by a file's name, and by the argument of `manage.py test`.
 func ofScript(file string, args []string) Class {
 	name := path.Base(file)
-	if namesTests(strings.TrimSuffix(name, path.Ext(name))) || hasAny([]string{name}, "manage.py", "artisan", "rails") && len(args) > 0 && args[0] == "test" {
+	class := ofScriptName(strings.TrimSuffix(name, path.Ext(name)))
+	if class == test || hasAny([]string{name}, "manage.py", "artisan", "rails") && len(args) > 0 && args[0] == "test" {
 		return Class{Effect: Tests, Harmless: true, Status: FailureShown}
 	}
-	return unknown
+	return class
 }
 
-// namesTests is true of run_tests and test:unit, and not of send_test_mail or test-deploy.
-func namesTests(name string) bool {
+// ofScriptName gives test for run_tests and lint-and-test, lint for test:lint, and unknown for send_test_mail.
+func ofScriptName(name string) Class {
 	words := split(name)
 	doesMore := func(word string) bool {
 		return verbs[word].Effect.IsDeed() || slices.Contains(deals, word) || hasAny([]string{word}, "mail", "email", "smtp", "sms", "message", "alert", "webhook", "release")
 	}
-	return hasAny(words, "test", "tests", "runtests", "lint", "vet", "typecheck") && !slices.ContainsFunc(words, doesMore)
+	namesTests, namesLinter := hasAny(words, "test", "tests", "runtests"), hasAny(words, "lint", "vet", "typecheck")
+	switch {
+	case slices.ContainsFunc(words, doesMore):
+	case namesTests && (!namesLinter || hasAny(words, "and")):
+		return test
+	case namesLinter:
+		return lint
+	}
+	return unknown
 }
 
 // ofRunner classes a program that runs a project's scripts by name, and reports whether it is one.
@@ -57,6 +68,8 @@ func ofRunner(name string, args []string) (class Class, isRunner bool) {
 		return unknown, true
 	case hasAny(named[:1], "list", "ls", "view", "info", "version", "outdated"):
 		return look, true
+	case named[0] == "check" && (name == "cargo" || name == "deno"): // unlike `make check`, it runs no tests
+		return lint, true
 	case len(named) > 1 && named[0] == "run" && name != "go" && name != "cargo":
 		named = named[1:]
 	}
@@ -67,9 +80,13 @@ func ofRunner(name string, args []string) (class Class, isRunner bool) {
 func ofTargets(args []string) Class {
 	class := unknown
 	for _, target := range targets(args) {
-		switch {
-		case namesTests(target) || programs[target] == test || hasAny([]string{target}, "check", "verify", "clippy"):
+		switch named := ofScriptName(target); {
+		case programs[target] == test || named == test || target == "check" || target == "verify":
 			class = test
+		case programs[target] == lint || named == lint:
+			if class != test {
+				class = lint
+			}
 		case !hasAny([]string{target}, "build", "compile", "clean"):
 			return unknown
 		case class == unknown:
