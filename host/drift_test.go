@@ -52,7 +52,7 @@ func readRecording(t *testing.T, file string) recording {
 
 func (r recording) has(hook string, f hooks.Field) bool {
 	for _, path := range f.From {
-		for _, kind := range r[hook][strings.ReplaceAll(path, "@assistant", "[]")] {
+		for _, kind := range r[hook][strings.NewReplacer("@assistant", "[]", "@talk", "[].content").Replace(path)] {
 			if kinds, limited := fitting[f.As]; !limited || slices.Contains(kinds, kind) {
 				return true
 			}

@@ -10,6 +10,9 @@ import (
 	"kept/guest/hooks"
 )
 
+// maxTalkText is where one text of the step "@talk" is cut.
+const maxTalkText = 64 << 10
+
 // copyFields is the twin of plugin-loader/src/fields.js, so texts are measured and sorted as JavaScript
 // does it, in UTF-16.
 func copyFields(fields []hooks.Field, payload any) map[string]any {
@@ -27,9 +30,12 @@ func copyFields(fields []hooks.Field, payload any) map[string]any {
 
 func follow(value any, path string) any {
 	for step := range strings.SplitSeq(path, ".") {
-		if step == "@assistant" {
+		switch step {
+		case "@assistant":
 			value = lastAssistant(value)
-		} else {
+		case "@talk":
+			value = talk(value)
+		default:
 			value = member(value, step)
 		}
 	}
@@ -52,6 +58,23 @@ func lastAssistant(value any) any {
 		}
 	}
 	return nil
+}
+
+func talk(value any) any {
+	messages, _ := value.([]any)
+	var found []any
+	for _, m := range slices.Backward(messages[max(len(messages)-hooks.MaxLookback, 0):]) {
+		if member(m, "stopReason") != "toolUse" || len(found) == hooks.MaxTalk {
+			continue
+		}
+		if said, ok := shape(hooks.Field{As: hooks.AsContent, Max: maxTalkText}, member(m, "content")); ok {
+			found = append(found, said)
+		}
+	}
+	if found == nil {
+		return nil
+	}
+	return found
 }
 
 func shape(f hooks.Field, value any) (copied any, fits bool) {

@@ -60,9 +60,10 @@ func (g *Guest) endTurn(t *turn, in *lifecycleEvent) {
 	g.failPatch(t, "")
 	outcome := turnOutcome(t, in)
 	var shown tracker.Reply
-	if sent, _ := t.Messages(); outcome == observed.OK || sent != nil && !t.IsWake() {
-		t.reply.withheld = t.reply.withheld || outcome != observed.OK
+	if outcome == observed.OK {
 		shown = t.finalReply(in)
+	} else if !t.IsWake() {
+		shown = t.replyBeforeFailure()
 	}
 	if !t.IsWake() {
 		t.awaitSends(shown.Visible || shown.Unreadable)

@@ -34,7 +34,8 @@ type Field struct {
 	Name string `json:"name"`
 	// From lists dotted paths into {event, context, host}; the first that fits is taken. host is what the host
 	// itself knows: whether the sender is the owner. The step "@assistant" takes
-	// a list's last assistant message, looking back no further than a user message or [MaxLookback].
+	// a list's last assistant message, looking back no further than a user message or [MaxLookback]. The step "@talk" takes
+	// the texts of a list's last [MaxTalk] assistant messages that have text and end in a tool call, within [MaxLookback].
 	From []string `json:"from"`
 	As   Shape    `json:"as"`
 	// Max bounds a text in UTF-16 units.
@@ -61,6 +62,7 @@ const (
 // Bounds on a host's work.
 const (
 	MaxLookback = 1000
+	MaxTalk     = 32
 	ValueCost   = 16
 )
 

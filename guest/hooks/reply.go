@@ -2,6 +2,7 @@ package hooks
 
 import (
 	"regexp"
+	"slices"
 	"strings"
 
 	"kept/guest/internal/bounded"
@@ -26,6 +27,8 @@ type reply struct {
 	// steered says that a message came while the turn ran. It may then answer several times, and said is all those texts.
 	steered bool
 	said    []string
+	// talk is the session's latest texts that came before a tool call, such as "Let me check." They are no answers.
+	talk Texts
 	// withheld says that the gateway will not send the text. While that is open, awaited is the run's last event.
 	withheld bool
 	awaited  *lifecycleEvent
@@ -35,6 +38,7 @@ type attemptEnd struct {
 	runIDs
 	StopReason string `from:"event.messages.@assistant.stopReason" max:"word"`
 	Reply      string `from:"event.messages.@assistant.content" as:"content" max:"reply"`
+	Talk       Texts  `from:"event.messages.@talk" max:"arguments" if:"conversation"`
 }
 
 // attemptEnded notes the reply of one attempt. The run may yet try again, so nothing is reported.
@@ -47,6 +51,7 @@ func (g *Guest) attemptEnded(in *attemptEnd) {
 	if t.reply.attemptFailed || in.StopReason == "aborted" {
 		in.Reply = ""
 	}
+	t.reply.talk = in.Talk
 	t.noteReply(in.Reply)
 }
 
@@ -78,14 +83,23 @@ func (t *turn) noteAnswers(texts []string) {
 	}
 }
 
-// earlierAnswers is what the model said apart from its final text, which block streaming gives in pieces.
+// earlierAnswers is what the model said apart from its talk and its final text, which block streaming gives in pieces.
 func (r *reply) earlierAnswers() (earlier []string) {
-	if r.said == nil {
+	if r.said == nil || r.talk.Incomplete {
 		return nil
 	}
 	final := letters(r.words)
+	var talk []string
+	for _, text := range r.talk.Texts {
+		words, _ := tracker.CutTags(text)
+		talk = append(talk, letters(withoutMarkup(words)))
+	}
+	allTalk := strings.Join(talk, "")
 	for _, text := range r.said {
-		if !strings.Contains(final, letters(text)) {
+		said := letters(text)
+		// A short text must be a whole piece of talk, or the answer "Yes" would be found in "Yes, let me look."
+		isTalk := slices.Contains(talk, said) || len(said) >= markLength && strings.Contains(allTalk, said)
+		if !isTalk && !strings.Contains(final, said) {
 			earlier = append(earlier, text)
 		}
 	}
@@ -109,6 +123,21 @@ func (t *turn) finalReply(last *lifecycleEvent) tracker.Reply {
 		Text: r.words, Earlier: earlier, Tags: r.tags, Visible: r.visible,
 		Unreadable: !r.read && last.Disposition == "visible", InSession: t.Audience.Channel == wire.Webchat,
 	}
+}
+
+// replyBeforeFailure returns the answers that the chat had already got when the run failed or was stopped.
+func (t *turn) replyBeforeFailure() tracker.Reply {
+	r := &t.reply
+	if sent, _ := t.Messages(); sent != nil {
+		r.visible, r.words = false, ""
+	}
+	r.said = slices.DeleteFunc(r.said, func(text string) bool { return !t.sends.arrived(text) })
+	shown := tracker.Reply{Earlier: r.earlierAnswers()}
+	if t.sends.arrived(r.words) {
+		shown.Text = r.words
+	}
+	shown.Visible = shown.Text != "" || shown.Earlier != nil
+	return shown
 }
 
 // silent reports whether a text is empty or one of the words by which a model declines to speak.

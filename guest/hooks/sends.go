@@ -30,8 +30,8 @@ const (
 type send struct {
 	letters string
 	ok      bool
-	// notice says that it begins with a symbol, as OpenClaw's own lines do: "↪️ Model Fallback: …".
-	notice bool
+	// symbol is the symbol that it begins with, or 0. OpenClaw's own notices have one: "↪️ Model Fallback: …".
+	symbol rune
 	// likely says that it may be taken for the turn's next answer, even if the words differ.
 	likely bool
 	// ofRun says that the hook named the run, so that it is no later message to the same chat.
@@ -44,19 +44,22 @@ type send struct {
 type answer struct {
 	first, last  string // its first and last letters, which are empty if the guest may not read it
 	begun, whole bool
-	// plain says that it could not be mistaken for a notice, so that its send is sure to be recognized.
-	plain bool
+	symbol       rune // as for a send
+	// recognizable says that its send could not be mistaken for a notice.
+	recognizable bool
 }
 
 func answerOf(text string) answer {
 	all := letters(text)
 	first, last := all[:min(len(all), markLength)], all[max(len(all)-markLength, 0):]
-	return answer{first: strings.Clone(first), last: strings.Clone(last), plain: all != "" && !beginsWithSymbol(text)}
+	return answer{first: strings.Clone(first), last: strings.Clone(last), symbol: leadingSymbol(text), recognizable: all != ""}
 }
 
-func beginsWithSymbol(text string) bool {
-	lead, _ := utf8.DecodeRuneInString(text)
-	return text != "" && unicode.Is(unicode.So, lead)
+func leadingSymbol(text string) rune {
+	if lead, _ := utf8.DecodeRuneInString(text); text != "" && unicode.Is(unicode.So, lead) {
+		return lead
+	}
+	return 0
 }
 
 // letters leaves out what a channel's formatting may change: "**Done**, Ann!" gives "DoneAnn".
@@ -90,6 +93,12 @@ type sends struct {
 	reminderLine lineState
 }
 
+// arrived reports whether a text was sent with success while the turn ran.
+func (r *sends) arrived(text string) bool {
+	a := answerOf(text)
+	return slices.ContainsFunc(r.early, func(s send) bool { return s.ok && s.begins(a) })
+}
+
 type sentMessage struct {
 	runIDs
 	Success *bool  `from:"event.success"`
@@ -105,13 +114,13 @@ func (g *Guest) messageSent(in *sentMessage) {
 	}
 	s := send{
 		letters: letters(in.Reply), ok: *in.Success, unscheduled: strings.Contains(in.Reply, unscheduledNote),
-		notice: beginsWithSymbol(in.Reply), ofRun: in.Run != "",
+		symbol: leadingSymbol(in.Reply), ofRun: in.Run != "",
 	}
 	t, placed := g.sender(s, in)
 	if t == nil || t.IsWake() || !g.records(t.Agent) {
 		return
 	}
-	s.likely = placed && t.reply.final && !s.notice
+	s.likely = placed && t.reply.final && s.symbol == 0
 	if s.likely || t.expects(s) {
 		g.endAwaited(t, true)
 	}
@@ -141,9 +150,11 @@ func (g *Guest) answerUnsent(in *runIDs) {
 }
 
 // lacksAnswer is false after a use of the message tool, since OpenClaw may then rightly drop the final text.
+// It is false in webchat too, which reports no sends.
 func (t *turn) lacksAnswer() bool {
 	_, messaged := t.Messages()
-	return t.sends.delivery == "" && !messaged && slices.ContainsFunc(t.sends.answers, func(a answer) bool { return a.plain && !a.begun })
+	return t.inChat() && t.sends.delivery == "" && !messaged &&
+		slices.ContainsFunc(t.sends.answers, func(a answer) bool { return a.recognizable && !a.begun })
 }
 
 // sender returns the turn that a send is most likely from. placed is false if only the chat speaks for that turn.
@@ -228,6 +239,8 @@ func (r *sends) take(s send, soon bool) (taken bool) {
 		if a := &r.answers[i]; !a.begun && s.begins(*a) {
 			a.begun, a.whole, taken = true, strings.Contains(s.letters, a.last), true
 			s.letters = strings.Replace(s.letters, a.first, "", 1) // two answers may begin alike
+		} else if s.symbol != 0 && s.symbol == a.symbol { // it may be this answer, which another plugin has rewritten
+			a.recognizable = false
 		}
 	}
 	if taken || !s.likely {

@@ -19,7 +19,7 @@ type Next struct {
 }
 
 // TurnEnded is called once, when the host will make no more attempts at the turn. It reads the turn's promises and
-// claims. If the turn did not end well, only the messages that it had already sent are read.
+// claims. If the turn did not end well, reply has only the answers that were already sent.
 func (tr *Tracker) TurnEnded(t *Turn, outcome observed.Outcome, reply Reply) (next Next) {
 	e := t.boundary(wire.TurnCompleted)
 	e.Outcome, e.Reports = outcome, t.reportIDs()
@@ -27,8 +27,8 @@ func (tr *Tracker) TurnEnded(t *Turn, outcome observed.Outcome, reply Reply) (ne
 	case outcome == observed.OK:
 		next.Question = tr.readReply(t, reply, &e)
 		tr.moveCursor(t)
-	case t.speech.messages != nil && !t.IsWake():
-		next.Question = tr.readReply(t, Reply{}, &e)
+	case (t.speech.messages != nil || reply.Visible) && !t.IsWake():
+		next.Question = tr.readReply(t, reply, &e)
 	}
 	t.ended, t.outcome = true, outcome
 	t.speech.Remember(&tr.session(t.Session).memory, t.calls)

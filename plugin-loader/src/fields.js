@@ -4,6 +4,8 @@
 /** @import { Field, Payload } from "./types.js" */
 
 const MAX_LOOKBACK = 1000;
+const MAX_TALK = 32;
+const MAX_TALK_TEXT = 65536;
 const VALUE_COST = 16;
 
 /** @type {Record<Field["as"], (value: any, max: number) => unknown>} */
@@ -56,7 +58,9 @@ function textsOf(copied) {
 function follow(value, steps) {
   for (const step of steps) {
     if (typeof value !== "object" || value === null) return undefined;
-    value = step === "@assistant" ? lastAssistant(value) : value[step];
+    if (step === "@assistant") value = lastAssistant(value);
+    else if (step === "@talk") value = talk(value);
+    else value = value[step];
   }
   return value;
 }
@@ -69,6 +73,16 @@ function lastAssistant(messages) {
     if (role === "user") break;
   }
   return undefined;
+}
+
+/** @param {any[]} messages */
+function talk(messages) {
+  const found = [];
+  for (let i = messages.length - 1; i >= Math.max(messages.length - MAX_LOOKBACK, 0) && found.length < MAX_TALK; i--) {
+    const said = messages[i]?.stopReason === "toolUse" && SHAPES.content(messages[i].content, MAX_TALK_TEXT);
+    if (said) found.push(said);
+  }
+  return found.length > 0 ? found : undefined;
 }
 
 /**

@@ -64,9 +64,9 @@ func (end ended) openPromises(owed []*commitment.Commitment) (undertaken []commi
 	return undertaken
 }
 
-// opensCommitment is false of words that reached no person, and of a routine that only speaks of its next run.
+// opensCommitment is false of words that reached no person, of a turn that a person stopped, and of a routine that only speaks of its next run.
 func (end ended) opensCommitment(p commitment.Promise) bool {
-	if end.turn.Outcome != observed.OK || end.event.Backed || end.turn.Wake != "" && !end.event.Replied {
+	if end.turn.Outcome == observed.Aborted || end.event.Backed || end.turn.Wake != "" && !end.event.Replied {
 		return false
 	}
 	j := end.ranFor()
