@@ -7,7 +7,6 @@ import (
 
 	"kept/guest/observed"
 	"kept/guest/promise"
-	"kept/guest/wire"
 	"kept/ledgerd/internal/core/party"
 	"kept/ledgerd/internal/ledger/entry"
 )
@@ -105,11 +104,12 @@ func (w WakeEnded) laterTime(s *step) (until time.Time, sentence string) {
 
 // lastWords is the end of a reply, which is where its question is.
 func lastWords(reply string) string {
+	const most = 300 // characters
 	words := []rune(reply)
-	if len(words) <= wire.MaxExcerpt {
+	if len(words) <= most {
 		return reply
 	}
-	return "…" + string(words[len(words)-wire.MaxExcerpt+1:])
+	return "…" + string(words[len(words)-most+1:])
 }
 
 // ending returns the ending that the facts bear out, or none.
