@@ -69,7 +69,7 @@ func (c *Commitment) change(e *entry.Entry) {
 	}
 	switch e.Kind {
 	case entry.Adopted:
-		// The turn's deadline measured silence. This is the first one that anybody promised.
+		// A turn's deadline only detects a silent turn. So this is the first deadline that anybody promised.
 		c.enter(Owed, e)
 		c.Terms.Origin, c.Terms.Task, c.Terms.Requester, c.Due.First = entry.FromSelf, e.Text, e.Requester, e.Deadline
 		c.Due.Vague, c.Due.Untimed = e.Vague, e.Vague
@@ -127,8 +127,8 @@ func (c *Commitment) change(e *entry.Entry) {
 	}
 }
 
-// getsNewChance reports whether e gives the work more time, so that missing that too is news to the operator.
-// Kept's own holds do not count, nor does a hand-off between agents who can no longer be woken for it.
+// getsNewChance reports whether e gives the work more time. If that time is missed too, the operator gets a new alert. Delays
+// that Kept makes (quiet hours, a pause) do not count. Nor does a hand-off once all [MaxWakes] wake-ups are used.
 func (c *Commitment) getsNewChance(e *entry.Entry) bool {
 	switch e.Kind {
 	case entry.WakeHeld, entry.Paused, entry.Unpaused:
@@ -164,7 +164,7 @@ func (c *Commitment) changeClosed(e *entry.Entry) {
 	}
 }
 
-// enter begins a wait, and ends all that belonged to the last one.
+// enter begins a new wait. It clears the previous wait, the gate's id and any wanted wake-up.
 func (c *Commitment) enter(on WaitOn, e *entry.Entry) {
 	c.Wait = Wait{On: on, Until: e.Until}
 	c.Gate.ID, c.Wake.Wanted = "", ""
@@ -174,7 +174,7 @@ func (c *Commitment) enter(on WaitOn, e *entry.Entry) {
 }
 
 func (c *Commitment) report(e *entry.Entry) {
-	// A checkpoint leaves a turn's commitment in the turn's hands.
+	// After a checkpoint, a turn's own commitment still closes when the turn ends. After a block, it does not.
 	if c.Wait.On != InTurn || e.Kind == entry.Blocked {
 		c.enter(Owed, e)
 	}
@@ -232,12 +232,12 @@ func (c *Commitment) addAsker(seat Seat) {
 	}
 }
 
-// without copies, since other copies of the commitment share the slice.
+// without returns a new slice with no agent in it. Other copies of the commitment share the old slice.
 func without(agents []string, agent string) []string {
 	return slices.DeleteFunc(slices.Clone(agents), func(a string) bool { return a == agent })
 }
 
-// schedule never sets a time in the past, so the watchdog need not look behind where it has been.
+// schedule sets CheckAt. It never moves it into the past, so the watchdog need not search times that it has already passed.
 func (c *Commitment) schedule(now time.Time) {
 	if !c.Live() && !c.Relaying() {
 		c.Wait.Until = time.Time{}

@@ -11,18 +11,18 @@ import (
 const (
 	// MaxLinks is how many jobs one commitment remembers.
 	MaxLinks = 16
-	// maxCarried is how long a job may work for a promise that names no time, and maxWatched how long a
-	// routine may have nothing to report for one.
+	// maxCarried is how long Kept waits for a job if the promise names no time. maxWatched is the same limit for a routine, as
+	// in "I'll tell you when the price drops".
 	maxCarried = 24 * time.Hour
 	maxWatched = 30 * 24 * time.Hour
 )
 
-// Link is a job that can keep a commitment.
+// Link is a job whose result can fulfil a commitment, such as the scheduled job behind "I'll remind you at 5".
 type Link struct {
 	entry.Job
 	Name  entry.Ref `json:"name,omitempty"`
 	Since time.Time `json:"since"`
-	// EndedAt is when Kept learned of its end, and Returned says that the agent has been left with that.
+	// EndedAt is when Kept learned that the job had ended. Returned says that the work has gone back to the agent since then.
 	EndedAt  time.Time `json:"endedAt,omitzero"`
 	Returned bool      `json:"returned,omitempty"`
 }
@@ -98,13 +98,14 @@ func (l *Link) reportTime() time.Duration {
 		return 0
 	case l.Kind == observed.JobScheduled && (l.Delivery != "" || l.Outcome != observed.JobOK):
 		return 0
-	case l.Kind == observed.JobCommand: // its news comes in a heartbeat, and those are spaced out
+	case l.Kind == observed.JobCommand: // case: OpenClaw reports it in a heartbeat turn, which may come later
 		return 25 * time.Second
 	}
 	return 10 * time.Second
 }
 
-// syncWithJobs puts the commitment in the phase that its jobs call for. It comes after every event.
+// syncWithJobs makes the commitment wait for a job, or gives it back to the agent, as its jobs require. It runs after every
+// event.
 func (s *step) syncWithJobs(event Event) {
 	c := &s.c
 	if len(c.Jobs) == 0 || !c.Ticking() && c.Wait.On != OnJob || c.Wake.Turn != "" {
@@ -133,13 +134,13 @@ func (s *step) syncWithJobs(event Event) {
 	}
 }
 
-// owesNews reports whether a job was given back, and the agent has not yet been woken for it.
+// owesNews reports whether the work came back from an ended job, is due, and has had no wake-up since that job ended.
 func (s *step) owesNews() bool {
 	ended := s.c.lastEnded()
 	return ended != nil && ended.Returned && s.c.Wake.LastStart.Before(ended.EndedAt) && !s.c.Due.At.After(s.Now)
 }
 
-// jobHasUntil is how long nobody is woken for the sake of a job.
+// jobHasUntil returns how long Kept waits for the job before it gives the work back to the agent.
 func (s *step) jobHasUntil(l *Link) time.Time {
 	c := &s.c
 	switch untried := l.State == observed.JobDue && l.RanAt.Before(l.At); {
@@ -153,7 +154,8 @@ func (s *step) jobHasUntil(l *Link) time.Time {
 	return later(c.Due.At, l.At).Add(s.Grace)
 }
 
-// giveBack makes the work the agent's again. It is due at once, unless a time was named that is still far off.
+// giveBack ends the wait for a job, so that the agent owes the work again. The work is due at once, unless a stated deadline is
+// more than one grace period away. Then the deadline stays, and the agent is woken now to deal with the job.
 func (s *step) giveBack(ended *Link) {
 	c := &s.c
 	e := s.ownEntry(entry.Returned, "")
@@ -175,7 +177,8 @@ func (GatewayBack) decide(s *step) error {
 	return nil
 }
 
-// allowCatchUp gives a job a full grace after time in which it could not run, or Kept could not hear of it.
+// allowCatchUp gives a job one more full grace period after a gateway's restart or the daemon's downtime. During that time the
+// job could not run, or Kept could not get its reports.
 func (s *step) allowCatchUp(cause string) {
 	c := &s.c
 	until := s.Now.Add(s.Grace)

@@ -10,7 +10,7 @@ import (
 // MaxChallenges is how many claims one agent is asked about in a day.
 const MaxChallenges = 5
 
-// Unchallenged is the news that the agent cannot be asked about its claim.
+// Unchallenged is the event that the agent cannot be woken to check its claim.
 type Unchallenged struct{}
 
 func (Unchallenged) decide(s *step) error {
@@ -18,12 +18,13 @@ func (Unchallenged) decide(s *step) error {
 	return nil
 }
 
-// leaveUnsettled closes a claim, for the digest to quote, or a ballot. Neither pages anybody.
+// leaveUnsettled closes a claim or a ballot as expired, with no alert. The digest quotes such a claim.
 func (s *step) leaveUnsettled() {
 	s.close(s.ownEntry(entry.Expired, entry.CauseLapsed), "")
 }
 
-// settleClaim takes the answer to a challenge. An agent that ran nothing is believed only if it says so by a tag.
+// settleClaim handles the agent's answer to a challenge. The answer counts if it has a [[kept: ...]] tag, or if the agent ran a
+// tool that succeeded and the verdict is not doubtful. "Yes, I sent it" alone leaves the claim unsettled.
 func (w WakeEnded) settleClaim(s *step) error {
 	switch w.Ending {
 	case observed.CouldNot, observed.AsksPerson, observed.NeedsLonger:
@@ -44,13 +45,14 @@ func (w WakeEnded) settleClaim(s *step) error {
 	return w.Done.decide(s)
 }
 
-// Unmade reports whether c is the claim of a tool call that was only written out. The person still waits for that work.
+// Unmade reports whether c is about a tool call that the agent wrote as text in its reply and never made. The person still
+// waits for that work.
 func (c *Commitment) Unmade() bool {
 	return c.Kind().ChecksClaim && effect.Effect(c.Evidence.Claim) == claim.Unmade
 }
 
-// MayEndUnsaid reports whether plain words of a wake-up can be kept from the person: that its job had nothing to
-// report, or that its claim was right.
+// MayEndUnsaid reports whether a wake-up's untagged answer may be left unsent, if it says only that a job had nothing to
+// report, or that a claim was right.
 func (c *Commitment) MayEndUnsaid() bool {
 	return c.Kind().ChecksClaim && !c.Unmade() || c.Jobs != nil && c.MayHaveNoNews()
 }

@@ -16,8 +16,8 @@ import (
 	"kept/ledgerd/internal/ledger/entry"
 )
 
-// Commitment is one unit of owed work, as its entries leave it. Each comment says what always holds of its field,
-// and the property test in package stories checks that.
+// Commitment is one unit of owed work: the result of applying its entries in order. Each field's comment states an invariant,
+// which the property test in package stories checks.
 type Commitment struct {
 	// ID never changes. A turn's own commitment has the id of the turn.
 	ID string `json:"id"`
@@ -40,14 +40,15 @@ type Commitment struct {
 	End End `json:"end,omitzero"`
 	// Evidence is set exactly on a claim and on fulfilled work.
 	Evidence *entry.Evidence `json:"evidence,omitempty"`
-	// CheckAt is when the watchdog must next look. Live work has none only at a gate, with the operator, or on its ballots.
+	// CheckAt is when the watchdog must next check it. For live work it is zero only at a gate, with the operator, or while a
+	// broadcast waits for its ballots.
 	CheckAt time.Time `json:"checkAt,omitzero"`
 
 	// Jobs has at most [MaxLinks], and at least one while the work waits [OnJob].
 	Jobs []Link `json:"jobs,omitempty"`
 	// CatchUpUntil is how long a job is waited for after a restart or downtime. It is zero if there never was a job.
 	CatchUpUntil time.Time `json:"catchUpUntil,omitzero"`
-	// Gate has an id only while it holds a done, and never loses a rule.
+	// Gate has an id only while a done waits for a decision. Rules are added to it and never removed.
 	Gate GateProgress `json:"gate,omitzero"`
 	// Votes has at most one ballot for each agent, and is empty unless a gate or a broadcast has asked.
 	Votes Votes `json:"votes,omitzero"`
@@ -75,7 +76,7 @@ type Terms struct {
 	OpenedBy  string       `json:"openedBy"`
 	Reminder  bool         `json:"reminder,omitempty"`
 	Urgent    bool         `json:"urgent,omitempty"`
-	// Case and Stage say where in a case it stands, if it is part of one. Stages count from 1.
+	// Case is the case that it is part of, if any, and Stage is its position there. Stages count from 1.
 	Case  string `json:"case,omitempty"`
 	Stage int    `json:"stage,omitempty"`
 	// Repeats is the closed commitment that this one asks for again.
@@ -100,8 +101,8 @@ type Route struct {
 	Channel string   `json:"channel,omitempty"`
 	TakenUp bool     `json:"takenUp,omitempty"`
 	Command *Command `json:"command,omitempty"`
-	// Askers is the agents that asked for it or handed it on, and so are told how it ends. The first is the
-	// one that faces the audience.
+	// Askers is the agents that asked for the work or handed it on. They are told how it ends. The first one talks to the
+	// person: if Ann asks agent A, and A asks agent B, it is A.
 	Askers []Seat   `json:"askers,omitempty"`
 	Former []string `json:"former,omitempty"` // earlier holders, the latest last
 }
@@ -118,13 +119,13 @@ type Place struct {
 	Conversation string `json:"conversation"`
 }
 
-// Seat is a [Place], with the gateway that holds the conversation if that is known.
+// Seat is a [Place], with the gateway that runs the conversation if that is known.
 type Seat struct {
 	Place
 	Gateway string `json:"gateway,omitempty"`
 }
 
-// Home is where its audience talks to an agent.
+// Home returns the agent and conversation that the audience talks to: the first asker's, or else the holder's.
 func (c *Commitment) Home() Seat {
 	if len(c.Route.Askers) > 0 {
 		return c.Route.Askers[0]
@@ -132,7 +133,7 @@ func (c *Commitment) Home() Seat {
 	return c.Holder
 }
 
-// ForAnAgent reports whether the obligor answers to another agent, and not to the audience itself.
+// ForAnAgent reports whether the result goes to another agent, and not straight to the audience.
 func (c *Commitment) ForAnAgent() bool {
 	return c.Home().Agent != c.Holder.Agent || c.Kind().IsBallot()
 }

@@ -6,14 +6,14 @@ import (
 	"kept/ledgerd/internal/ledger/entry"
 )
 
-// TimeUp is the watchdog's look at a commitment whose CheckAt has come.
+// TimeUp is the event that a commitment's CheckAt has come. The watchdog sends it.
 type TimeUp struct {
 	// Resumed is when the daemon last began to watch, after downtime or sleep. Nobody is blamed for what
 	// fell due before it.
 	Resumed time.Time
 	// Turn is the commitment's own turn or its running wake-up, if it has either.
 	Turn *Turn
-	// WakeQueued says that a living gateway holds its wake-up until the conversation is free.
+	// WakeQueued says that a connected gateway has the wake-up, and will start it when the conversation is free.
 	WakeQueued bool
 }
 
@@ -33,7 +33,7 @@ func (t TimeUp) decide(s *step) error {
 		t.endUnlessUnderWay(s, unwatched)
 	case c.Wait.On == OnJob && unwatched:
 		s.allowCatchUp(entry.CauseDowntime)
-	case c.Wait.On == OnJob: // which follow looks into
+	case c.Wait.On == OnJob: // syncWithJobs handles this, after the event
 	case c.Ticking() && !c.Overdue():
 		t.markOverdue(s, unwatched)
 	case extensible && unwatched:
@@ -42,7 +42,7 @@ func (t TimeUp) decide(s *step) error {
 		s.extendGrace(entry.CauseTurn)
 	case c.Live():
 		s.expire("")
-	default: // the relay came to nothing
+	default: // closed work, whose asker did not tell the person in time
 		if c.Wake.ID != "" {
 			s.dropWake(entry.CauseSilence, "")
 		}
@@ -54,7 +54,7 @@ func (t TimeUp) decide(s *step) error {
 	return nil
 }
 
-// checkTurn lets a turn live for as long as it shows life.
+// checkTurn extends the deadline of a turn that is still active, and expires a turn that has gone silent.
 func (t TimeUp) checkTurn(s *step, unwatched bool) {
 	e := s.entry(entry.Extended, "")
 	switch {
@@ -69,8 +69,8 @@ func (t TimeUp) checkTurn(s *step, unwatched bool) {
 	s.record(e, "")
 }
 
-// endUnlessUnderWay waits for a challenge or a review that is on its way or at work, and no longer. A broadcast keeps
-// to its time.
+// endUnlessUnderWay closes a challenge or a ballot at its deadline. A challenge or a review gets more time while its wake-up is
+// queued or running; an answer to a broadcast does not. All get more time after the daemon's downtime.
 func (t TimeUp) endUnlessUnderWay(s *step, unwatched bool) {
 	underWay := (t.WakeQueued || t.Turn.Running(s.Now)) && s.Now.Sub(s.c.Wake.Since) < s.TurnTTL
 	if s.c.Kind().IsBallot() && s.c.Poll.Gate == "" {
@@ -85,7 +85,7 @@ func (t TimeUp) endUnlessUnderWay(s *step, unwatched bool) {
 	s.record(e, "")
 }
 
-// markOverdue begins the grace period. A wake-up that is on its way or at work is not sent a second time.
+// markOverdue begins the grace period and asks for a wake-up, unless one is already queued or running.
 func (t TimeUp) markOverdue(s *step, unwatched bool) {
 	if s.c.Wake.Turn != "" && !t.Turn.Running(s.Now) {
 		s.dropWake(entry.CauseSilence, "")
@@ -113,7 +113,8 @@ func (s *step) extendGrace(cause string) {
 	s.record(e, "")
 }
 
-// expire alerts, unless the operator has already been told that the work is stuck. The digest then has it.
+// expire closes the work as expired and raises an alert. If the operator already knows that the work is stuck, the expiry is
+// only in the digest.
 func (s *step) expire(cause string) {
 	s.close(s.entry(entry.Expired, cause), "")
 	if !s.c.Told.Alerted {

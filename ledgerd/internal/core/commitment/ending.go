@@ -14,13 +14,14 @@ import (
 // WakeEnded is the end of a wake-up's turn, and what its reply says of the commitment.
 type WakeEnded struct {
 	Outcome   observed.Outcome
-	Restarted bool // the gateway restarted under it
+	Restarted bool // the gateway restarted during the turn
 	Idle      bool // it called no work tool
-	// Acted says that the turn called a tool on the commitment, and Skipped that its reply speaks only of others.
+	// Acted says that the turn called a tool on the commitment. Skipped says that its reply has endings only for other
+	// commitments.
 	Acted, Skipped bool
 
 	Ending observed.Ending
-	Tagged bool // the ending was stated, not read from the words
+	Tagged bool // a [[kept: ...]] tag gave the ending, so Kept did not infer it
 	// TaggedUntil is the time in a tag such as [[kept: later 2h]], or zero.
 	TaggedUntil time.Time
 	// Promises is what the reply promised, and Task the words of the commitment's own task.
@@ -29,8 +30,8 @@ type WakeEnded struct {
 	// LeavesJob says that a job which the turn started is still at work, and AnnouncesJob that the reply says only that.
 	LeavesJob, AnnouncesJob bool
 
-	// Spoke says that the reply has words, Heard that they reached the audience, and Undelivered that the
-	// gateway tried in vain.
+	// Spoke says that the reply is not empty, Heard that it was delivered to the audience, and Undelivered that the gateway
+	// tried to deliver it and failed.
 	Spoke, Heard, Undelivered bool
 	// Done is the reply as a report that the work is finished.
 	Done Done
@@ -53,7 +54,7 @@ func (w WakeEnded) decide(s *step) error {
 		e.Cause = entry.CauseRestart
 	}
 	secondChance := w.Outcome == observed.Failed && w.Idle && !w.Acted && !wake.Crashed
-	// Why the last holder was woken, such as for its job, is nothing to the one that it handed the work to.
+	// If the woken agent handed the work on, do not repeat this wake-up: its reason does not apply to the new holder.
 	handedOn := s.c.Holder.Agent != s.by.Agent && !queued && wake.Reason != entry.WakeRelay
 	if !handedOn && (w.Restarted || secondChance || w.Skipped && holds && !w.Acted) {
 		e.WakeFor = s.stillWanted(wake.Reason)
@@ -79,8 +80,8 @@ func (w WakeEnded) decide(s *step) error {
 	return nil
 }
 
-// putsOff reports whether the turn puts the work off without saying so in a tag: it promises again, or leaves it to a job.
-// A reply that gives the result and promises something else does not.
+// putsOff reports whether the turn delays the work with no tag: it promises the work again, or leaves it to a job. For the task
+// "send the report", "I'll send the report tomorrow" is a delay. "Here it is. I'll book the room later" is not.
 func (w WakeEnded) putsOff() bool {
 	aboutIt := func(p Promise) bool {
 		return w.Ending != observed.GaveResult || promise.SameSubject(p.Sentence, w.Task)
@@ -112,18 +113,19 @@ func lastWords(reply string) string {
 	return "…" + string(words[len(words)-most+1:])
 }
 
-// ending returns the ending that the facts bear out, or none.
+// ending returns the reply's ending if the facts support it, and otherwise "". For example, "I already told you" does not count
+// if the agent has sent the audience nothing since its promise.
 func (w WakeEnded) ending(s *step, reason entry.WakeReason) observed.Ending {
 	c, ending := &s.c, w.Ending
-	judgedAgain := c.Gate.Setbacks > 0 // by a check or a reviewer, so taking the words for a done risks nothing
+	judgedAgain := c.Gate.Setbacks > 0 // a gate will judge it again, so it is safe to treat the reply as a done
 	answerIsResult := c.Kind().PersonWaits || c.Route.Channel != "" || reason == entry.WakeNew || judgedAgain
 	if ended := c.lastEnded(); reason == entry.WakeJob && ended != nil && ended.State != observed.JobEnded {
-		answerIsResult = false // its time has not come
+		answerIsResult = false // the job never ran to its end, so there is no result yet
 		if ending == observed.GaveResult && !w.Tagged {
 			ending = ""
 		}
 	}
-	if ending == observed.Stands { // which answers only a challenge
+	if ending == observed.Stands { // Stands means "my claim was right", and applies only to a challenge
 		ending = observed.GaveResult
 	}
 	if ending == "" && w.Spoke && answerIsResult {
@@ -150,8 +152,8 @@ func (w WakeEnded) ending(s *step, reason entry.WakeReason) observed.Ending {
 	return ending
 }
 
-// MayHaveBeenGiven reports whether an agent can be believed that the audience has had the result already.
-// A reminder is worth nothing before its time.
+// MayHaveBeenGiven reports whether Kept can believe an agent which says that the audience already has the result. It normally
+// cannot for a reminder, because words sent before the time do not remind anybody.
 func (c *Commitment) MayHaveBeenGiven(audience Audience) bool {
 	if ended := c.lastEnded(); ended != nil && ended.Outcome == observed.JobUnseen {
 		return !c.ForAnAgent()
@@ -167,7 +169,8 @@ func (w WakeEnded) settle(s *step, ending observed.Ending) error {
 	if ending != "" && s.c.Holder.Agent != s.by.Agent { // the member of a queue that was woken need not claim first
 		_ = TakeUp{}.decide(s) // which refuses nothing
 	}
-	// What the audience has heard from the agent itself is conversation, and is not stored.
+	// Store the reply's words only if they go to a channel, or are a result or a failure that the audience did not get.
+	// Anything else is private conversation.
 	private := s.c.Route.Channel == "" && (w.Heard || ending != observed.GaveResult && ending != observed.CouldNot)
 	words := w.Done.Outcome
 	if private {
@@ -192,7 +195,8 @@ func (w WakeEnded) settle(s *step, ending observed.Ending) error {
 		}
 		s.post(e, sentence, entry.MsgStatus)
 	default:
-		// A promise with no time to it pages nobody. Other work expires, with an alert, when its grace is over.
+		// A spoken promise with no time, such as "I'll look into it", expires here with no alert. Other work expires with an
+		// alert when its grace period is over.
 		idle := s.c.Due.Vague && s.c.Kind().ReadFromWords && len(s.c.Jobs) == 0 && !s.c.Gate.HasHeld()
 		if idle && s.c.Route.Channel == "" && s.c.Overdue() && !w.Undelivered {
 			s.close(s.entry(entry.Expired, entry.CauseLapsed), "")

@@ -8,15 +8,16 @@ import (
 	"kept/ledgerd/internal/ledger/entry"
 )
 
-// Done is anybody's word that the work is finished: by tool, route or answer, in time or after expiry.
+// Done is a report that the work is finished. It may come from a tool, an HTTP route or a wake-up's answer, even after expiry.
 type Done struct {
 	Outcome  string
 	Cause    string
 	Evidence *entry.Evidence
-	// Rules is those that match this done or matched an earlier one, and Hold is why. GateID is the id for a new gate.
+	// Rules is the gate rules that match this done or matched an earlier one, and Hold is why they match. GateID is the id to
+	// use if a gate opens.
 	Rules        []entry.Steps
 	Hold, GateID string
-	// Repeats says that it adds nothing to the report that a gate already holds.
+	// Repeats says that it adds nothing to the done that already waits at a gate.
 	Repeats bool
 	// Private says that the outcome is conversation, to be stored only if the operator must decide on it.
 	Private bool
@@ -51,8 +52,8 @@ func (d Done) decide(s *step) error {
 	return nil
 }
 
-// passesNoGate is true of the operator's word. Until a gate has held the work, it is also true of a turn's own end,
-// of a challenge, and of a reminder that was given.
+// passesNoGate reports whether the done skips the gates. The operator's done always does. So do a turn's own end, the answer to
+// a challenge and a delivered reminder, unless a gate has stopped this work before.
 func (d Done) passesNoGate(c *Commitment) bool {
 	reminded := c.Terms.Reminder && (d.Cause == entry.CauseAnswer || d.Cause == entry.CauseJob || c.Wake.Turn != "")
 	return d.Cause == entry.CauseOperator ||
@@ -66,7 +67,7 @@ func (s *step) accept(e *entry.Entry, outcome string) {
 		return
 	}
 	e.Kind, e.Cause, e.Evidence, e.Gate = entry.Status, entry.CauseLate, nil, ""
-	if s.c.End.ResolvedLate { // only the first is news
+	if s.c.End.ResolvedLate { // only the first late done is relayed and alerted
 		s.post(e, outcome, entry.MsgStatus)
 		return
 	}
@@ -85,8 +86,8 @@ func (s *step) close(e *entry.Entry, words string) {
 	s.postAndRelay(e, words, e.Kind.ClosingMessage())
 }
 
-// Stalls reports whether the entry that closes a stage keeps its case from going on. A doubtful done does,
-// unless the operator or a gate stands behind it.
+// Stalls reports whether the entry that closes a stage stops its case. A failure, a refusal or an expiry does. So does a done
+// whose deciding call failed, unless the operator reported it or a gate approved it.
 func Stalls(closing *entry.Entry) bool {
 	if closing.Kind != entry.Fulfilled {
 		return closing.Kind != entry.Cancelled
@@ -99,8 +100,8 @@ func doubted(evidence *entry.Evidence, cause string) bool {
 	return RestsOnFailure(evidence) && !vouchedFor
 }
 
-// GiveUp is the obligor's word that the work will not be done. Work that a gate has held goes to the operator instead,
-// since an agent could otherwise answer a denial with "it was withdrawn".
+// GiveUp is the holder's report that the work will not be done. If a gate has ever stopped the work, it goes to the operator
+// and stays open. Otherwise an agent could escape a denial by saying "it was withdrawn".
 type GiveUp struct {
 	// Kind is [entry.Declined] for "I will not", [entry.Failed] for "I could not" and [entry.Cancelled] for
 	// "the person withdrew it".
@@ -131,7 +132,7 @@ var givingUp = map[entry.Kind]string{
 	entry.Declined: "I will not do it", entry.Failed: "I could not do it", entry.Cancelled: "I take it to be withdrawn",
 }
 
-// question puts it to the operator.
+// question returns the text of the escalation to the operator.
 func (g GiveUp) question() string {
 	return strings.TrimSpace(givingUp[g.Kind] + ". A gate has held it, so only you can close it. " + g.Reason)
 }
@@ -155,7 +156,7 @@ func (c Cancel) decide(s *step) error {
 // OwnTurnEnded is the end of the turn whose commitment this is.
 type OwnTurnEnded struct {
 	Outcome   observed.Outcome
-	Restarted bool // the gateway restarted under it
+	Restarted bool // the gateway restarted during the turn
 	Admits    bool // its reply says that the work was not done
 	Evidence  *entry.Evidence
 }
@@ -169,7 +170,7 @@ func (t OwnTurnEnded) decide(s *step) error {
 		}
 	case t.Outcome == observed.OK && (s.c.Wait.On == InTurn || wentSilent && !s.c.Gate.HasHeld()):
 		return Done{Cause: entry.CauseTurn, Evidence: t.Evidence}.decide(s)
-	case s.c.Wait.On != InTurn: // a tool has taken it out of the turn's hands
+	case s.c.Wait.On != InTurn: // a tool call, such as a commit, made it outlast the turn
 	case t.Outcome == observed.Aborted:
 		s.close(s.entry(entry.Cancelled, entry.CauseTurn), "")
 	case t.Restarted:

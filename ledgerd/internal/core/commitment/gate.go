@@ -10,7 +10,7 @@ import (
 // maxSetbacks is how often a gate gives work back by itself. The next failure brings in a person.
 const maxSetbacks = 2
 
-// Step is who is to judge the done that a gate holds.
+// Step is who must next judge the done that waits at a gate.
 type Step string
 
 // The steps, in their order.
@@ -23,9 +23,9 @@ const (
 // GateProgress is how far a done has come through its gate. Rules, Reason and Setbacks outlast that gate, so that the next
 // done meets the same rules whatever its words.
 type GateProgress struct {
-	// ID names the gate while it holds a done, which may have come after expiry.
+	// ID names the gate while a done waits at it. That done may have come after expiry.
 	ID string `json:"id,omitempty"`
-	// Rules is every rule that has matched a done of this work, and Reason is why they hold it.
+	// Rules is every rule that has matched a done of this work, and Reason is why they matched.
 	Rules    []entry.Steps `json:"rules,omitempty"`
 	Reason   string        `json:"reason,omitempty"`
 	Step     Step          `json:"step,omitempty"`
@@ -33,7 +33,8 @@ type GateProgress struct {
 	Setbacks int           `json:"setbacks,omitempty"`
 }
 
-// HasHeld reports whether a gate has ever held the work. From then on no agent can end it by its own word.
+// HasHeld reports whether a gate has ever stopped a done of this work. From then on, no agent can close the work without
+// approval.
 func (t GateProgress) HasHeld() bool {
 	return t.Rules != nil
 }
@@ -63,7 +64,7 @@ func (t GateProgress) firstStep() Step {
 	return AtPerson
 }
 
-// reaches reports whether every rule has its quorum among the reviewers who count.
+// reaches reports whether every rule has its quorum, counting only the reviewers for whom counts is true.
 func (t GateProgress) reaches(counts func(reviewer string) bool) bool {
 	return !slices.ContainsFunc(t.Rules, func(r entry.Steps) bool {
 		missing := r.Quorum
@@ -87,7 +88,7 @@ func (c *Commitment) applyGate(e *entry.Entry) {
 		t.Step = AtPerson
 	case entry.GateDenied:
 		t.Setbacks++
-		if e.Cause == "" { // a person has looked, so the count starts afresh
+		if e.Cause == "" { // a person denied it, so the count starts again
 			t.Setbacks = 0
 		}
 		t.Step = ""
@@ -214,7 +215,7 @@ func (s *step) setBack(cause, reason string) {
 	s.giveWorkBack(s.gateEntry(entry.GateDenied, cause), reason)
 }
 
-// Approve is a person's word that lets through the done that a gate holds, at whatever step that is.
+// Approve is a person's approval of the done that waits at a gate. It works at any step, even while a check runs.
 type Approve struct{ Note string }
 
 func (a Approve) decide(s *step) error {
@@ -234,7 +235,7 @@ func (s *step) letThrough(approval *entry.Entry, note, cause string) {
 	s.accept(&done, "")
 }
 
-// Deny is a person's word that gives the work back.
+// Deny is a person's rejection of the done that waits at a gate. The work goes back to its holder.
 type Deny struct{ Reason string }
 
 func (d Deny) decide(s *step) error {
@@ -244,7 +245,8 @@ func (d Deny) decide(s *step) error {
 	return nil
 }
 
-// giveWorkBack leaves it the time that it had, and at least the ttl. Expired work stays expired.
+// giveWorkBack records a denial and wakes the holder. The holder gets the time that was left when the gate opened, and at least
+// the ttl. Expired work stays expired.
 func (s *step) giveWorkBack(denial *entry.Entry, reason string) {
 	if s.c.Live() {
 		denial.Deadline, denial.WakeFor = s.leavingTTL(), s.wakeFor(s.c.Holder.Agent, entry.WakeDenied)

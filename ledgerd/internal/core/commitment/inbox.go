@@ -5,7 +5,8 @@ import (
 	"kept/ledgerd/internal/ledger/entry"
 )
 
-// Doubted reports whether it ended as done against the evidence, and no challenge has a row of its own for that.
+// Doubted reports whether the work was closed as done although the deciding call failed. It is false if the claim was
+// challenged, because the challenge is listed as a commitment of its own.
 func (c *Commitment) Doubted() bool {
 	return c.State() == Fulfilled && !c.Evidence.Challenged && doubted(c.Evidence, c.End.Cause)
 }
@@ -15,7 +16,7 @@ func (c *Commitment) NeedsReview() bool {
 	return !c.End.Dismissed && c.Gate.ID == "" && !c.Kind().Vote && (c.State() == Expired && !c.End.ResolvedLate || c.Doubted())
 }
 
-// Dismiss is a person's word that closed work is dealt with. Saying it twice is saying it once.
+// Dismiss is a person's report that they have dealt with closed work. A second dismissal changes nothing.
 type Dismiss struct {
 	Note string
 	// Again is the commitment by which they have asked for the work again, if they have.

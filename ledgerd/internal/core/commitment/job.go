@@ -8,9 +8,9 @@ import (
 	"kept/ledgerd/internal/ledger/entry"
 )
 
-// JobNews is a job that now stands behind the commitment, or news of one that does.
+// JobNews links a job to the commitment, or reports a change in a job that is already linked.
 type JobNews struct {
-	// Job is Heard if a turn has just told the audience of it.
+	// Job has Heard set if a turn has just told the audience about the job.
 	Job   entry.Job
 	Name  string
 	Turns []string
@@ -42,15 +42,16 @@ func (n JobNews) decide(s *step) error {
 	return n.settle(s)
 }
 
-// takeRun reports whether news of a routine matters to a promise that rests on it. The run that speaks, or that
-// was the time named, ends the routine as far as the promise goes. Other runs may be rightly silent.
+// takeRun reports whether a routine's change matters to a promise that is linked to it. If so, it may mark the routine as
+// ended, for this promise only. That happens at the run that delivers a message, or at the run for the promised time. Other
+// runs are ignored: for "I'll tell you when the price drops", most runs rightly send nothing.
 func (s *step) takeRun(l *Link, routine *entry.Job) bool {
 	if !l.Pending() { // it was disabled and is back, or its run has been dealt with
 		return l.State != observed.JobEnded
 	}
 	ran := routine.State == observed.JobDue && routine.RanAt.After(l.RanAt)
 	ends := routine.Heard || ran && routine.Delivery == observed.Delivered
-	if timed := !s.c.Due.Untimed && (s.c.Terms.Reminder || routine.Daily); timed { // an earlier run is only a trial
+	if timed := !s.c.Due.Untimed && (s.c.Terms.Reminder || routine.Daily); timed { // a run before that time is only a test
 		ends = (ends || ran && !routine.Retrying()) && s.Now.Add(sameTime).After(l.Next)
 	}
 	if ends {
@@ -77,7 +78,7 @@ func (s *step) deadlineWith(was *Link, job entry.Job) time.Time {
 	return time.Time{}
 }
 
-// settle closes the commitment if its last job has ended in front of the audience, or at their wish.
+// settle closes the commitment if its last job has ended and the audience was told, or if a person cancelled that job.
 func (n JobNews) settle(s *step) error {
 	c := &s.c
 	ended := c.lastEnded()
@@ -86,7 +87,7 @@ func (n JobNews) settle(s *step) error {
 	}
 	calledOff := ended.State == observed.JobRemoved && n.Wished || ended.Outcome == observed.JobStopped && (n.Wished || ended.Heard)
 	worked := slices.ContainsFunc(c.Jobs, func(l Link) bool { return l.State == observed.JobEnded && !l.Broke() && !l.Returned })
-	mayClose := c.Live() && !c.Gate.HasHeld() // work that a gate has held goes back to its agent
+	mayClose := c.Live() && !c.Gate.HasHeld() // work that a gate once stopped goes back to its agent
 	switch {
 	case calledOff && mayClose:
 		s.close(s.entry(entry.Cancelled, entry.CauseRemoved), "")
@@ -127,17 +128,18 @@ func (t TurnJobEnded) decide(s *step) error {
 	return nil
 }
 
-// JobTool stands in a verdict where the last tool's name would, if it rests on how a job ended.
+// JobTool is the tool name in a verdict that was decided by how a job ended, and not by a tool call.
 const JobTool = "job"
 
-// leftUnheard reports whether it is certain that the audience has not had what its job was to bring.
+// leftUnheard reports whether it is certain that the audience did not get the result of the scheduled job that ended last.
 func (c *Commitment) leftUnheard() bool {
 	ended := c.lastEnded()
 	return ended != nil && ended.Kind == observed.JobScheduled && ended.Outcome != observed.JobUnseen &&
 		(ended.Delivery != "" || ended.Outcome != observed.JobOK)
 }
 
-// MayHaveNoNews reports whether an agent can be believed that there was rightly nothing to report.
+// MayHaveNoNews reports whether Kept can believe an agent which says that there was nothing to report. It cannot for a
+// reminder, or after a scheduled job that failed or could not deliver.
 func (c *Commitment) MayHaveNoNews() bool {
 	ended := c.lastEnded()
 	broke := ended != nil && ended.Kind == observed.JobScheduled && (ended.Broke() || ended.Delivery == observed.Undelivered)

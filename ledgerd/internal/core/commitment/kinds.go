@@ -30,9 +30,9 @@ type Kind struct {
 	Punctual bool
 	// NoGrace says that it ends at its deadline, with no wake-up for that and no alert.
 	NoGrace bool
-	// ChecksClaim says that its task is a claim which the calls do not bear out, and its work is to check that.
+	// ChecksClaim says that its task is a claim which the tool calls do not support. The work is to check that claim.
 	ChecksClaim bool
-	// Vote says that it is a question to agents, or one agent's answer. It is not scored and pages nobody.
+	// Vote says that it is a question to agents, or one agent's answer. It is not scored, and raises no alert when it expires.
 	Vote bool
 }
 
@@ -92,7 +92,7 @@ func (c *Commitment) Kind() Kind {
 	return KindOf(c.Terms.Origin)
 }
 
-// IsTurn reports whether it is a turn's own work, for which nobody gave their word.
+// IsTurn reports whether it is a turn's own work, which nobody promised.
 func (k Kind) IsTurn() bool {
 	return k.Begins == InTurn
 }

@@ -11,16 +11,19 @@ import (
 // nearby is how soon a spoken promise must be due to be about a job that is running now.
 const nearby = 3 * time.Hour
 
-// Undertaking is a commitment that a turn has just made or kept alive, with the words that promised it, if any did.
+// Undertaking is a commitment that a turn has just opened or continued. Promise is nil unless the reply promised it.
 type Undertaking struct {
 	*Commitment
 	Promise *Promise
 }
 
-// Match returns, for each job that a turn left behind, the undertaking that it can keep, or nil.
+// Match returns, for each job that a turn left behind, the commitment that the job can fulfil, or nil.
 //
-// A scheduled job keeps what is due at about its time, or else what names no time, and each takes one job.
-// Jobs that are running now all work for one undertaking, unless there are as many of those as of them.
+// A scheduled job matches a commitment that is due at about the same time, or else one with no stated time. For example, a job
+// set for 17:00 matches "I'll remind you at 5". Each commitment gets at most one new scheduled job.
+//
+// Running jobs, such as background commands and sub-agents, never get a new link to a reminder. If there are as many of them as
+// commitments that they can match, they are paired in order. Otherwise they all match one commitment.
 func Match(jobs []entry.Job, open []Undertaking, now time.Time) []*Commitment {
 	matched := make([]*Commitment, len(jobs))
 	for _, fits := range []func(Undertaking, entry.Job) bool{
@@ -64,7 +67,8 @@ func Match(jobs []entry.Job, open []Undertaking, now time.Time) []*Commitment {
 	return matched
 }
 
-// isDueAt reports whether a scheduled job's time is one that the undertaking can mean.
+// isDueAt reports whether a scheduled job runs close enough to the promised time. "Tomorrow morning" allows a range, and "at 5"
+// may mean 05:00 or 17:00.
 func (u Undertaking) isDueAt(job entry.Job, now time.Time) bool {
 	at := job.Next
 	if !job.Recurs {

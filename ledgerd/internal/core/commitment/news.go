@@ -8,7 +8,7 @@ import (
 	"kept/ledgerd/internal/ledger/entry"
 )
 
-// longDelay is how far an agent may put work off without a word to the person who waits for it.
+// longDelay is how long an agent may delay work before the person who waits must be told.
 const longDelay = 24 * time.Hour
 
 // Audience is what the rules know of the people for whom the work is done. They never see the address.
@@ -18,13 +18,14 @@ type Audience struct {
 	Owner, Asked bool
 	// Reachable says that a gateway can put words in their chat: a notice, or a wake-up's answer.
 	Reachable bool
-	// Spoken says that the agent has said something to them since it last gave its word.
+	// Spoken says that the agent has sent them a message since it last promised the work. That message may have been the
+	// result.
 	Spoken bool
 	// WroteAt is when they last wrote, as far as is known.
 	WroteAt time.Time
 }
 
-// Told is what the operator and the audience have heard, and have yet to hear.
+// Told is what the operator and the audience have been told, and what they must still be told.
 type Told struct {
 	// Alerted says that the operator knows that the work is stuck, with its present deadline.
 	Alerted bool          `json:"alerted,omitempty"`
@@ -33,8 +34,8 @@ type Told struct {
 	Notice int64 `json:"notice,omitempty"`
 }
 
-// PendingNotice is the agent's latest change that the person must hear of, such as a refusal. If the reply of that
-// turn does not reach them, Kept tells them itself.
+// PendingNotice is the agent's latest change that the person must be told of, such as a refusal. If the reply of that turn does
+// not reach them, Kept tells them itself.
 type PendingNotice struct {
 	News entry.News `json:"news"`
 	Turn string     `json:"turn,omitempty"`
@@ -83,8 +84,8 @@ func (c *Commitment) applyNews(before *Commitment, e *entry.Entry) {
 	}
 }
 
-// TurnOver is the end of a turn that acted on the commitment. There are no quiet exits: what the turn did not
-// tell the audience, Kept does.
+// TurnOver is the end of a turn that acted on the commitment. If the turn made a change that the audience must know of, and its
+// reply did not reach them, Kept sends a notice. Example: the agent declines the work by a tool call and says nothing.
 type TurnOver struct {
 	Heard     bool // its reply reached the audience
 	Woken     bool // it was a wake-up for this commitment
@@ -103,7 +104,7 @@ func (t TurnOver) decide(s *step) error {
 
 func (s *step) tellPending(t TurnOver) {
 	c := &s.c
-	if c.Told.Pending.News == "" || !c.Live() && c.ForAnAgent() { // the relay tells of that
+	if c.Told.Pending.News == "" || !c.Live() && c.ForAnAgent() { // the agent that asked is woken to tell the person
 		return
 	}
 	audience := s.Audience()
@@ -126,8 +127,8 @@ func (s *step) tellPending(t TurnOver) {
 	}
 }
 
-// tell has Kept give news to the audience or, if it cannot, to the operator. An operator who asked from
-// outside any chat reads the ledger.
+// tell sends the audience a notice. If their chat cannot be reached, it alerts the operator. It does not if the operator asked
+// for the work outside any chat, because they read the result in the ledger.
 func (s *step) tell(news entry.News) {
 	switch audience := s.Audience(); {
 	case s.c.Kind().IsBroadcast() && !audience.Waits:
@@ -140,8 +141,8 @@ func (s *step) tell(news entry.News) {
 	}
 }
 
-// postAndRelay records how the work ended. If it was done for an agent behind which a person waits, that
-// agent is woken to tell them. The asker of a broadcast is woken in any case.
+// postAndRelay records how the work ended. If agent A asked for the work on behalf of a person, A is woken to tell that person.
+// This is called a relay. The agent that asked a broadcast is woken even if no person waits.
 func (s *step) postAndRelay(e *entry.Entry, words string, kind entry.MessageType) {
 	var audience Audience
 	if s.c.ForAnAgent() {
@@ -158,7 +159,7 @@ func (s *step) postAndRelay(e *entry.Entry, words string, kind entry.MessageType
 	}
 }
 
-// NoticeSent is a gateway's word on the notice that it was given.
+// NoticeSent is a gateway's report of whether it delivered a notice.
 type NoticeSent struct {
 	Seq     int64
 	Outcome observed.Outcome

@@ -20,7 +20,7 @@ type Notes struct {
 	Reply   entry.Ref `json:"reply,omitempty"`
 }
 
-// MaxNotes is how many of a commitment's texts a search looks at, beside its task and its excerpts.
+// MaxNotes is how many of a commitment's texts are searched, in addition to its task and its excerpts.
 const MaxNotes = 32
 
 // The authors of a note who are neither its agent nor a person.
@@ -47,7 +47,7 @@ func (c *Commitment) Name() entry.Ref {
 	return c.Terms.Task
 }
 
-// Texts is all that a search looks at.
+// Texts returns all the texts that are searched.
 func (c *Commitment) Texts() []entry.Ref {
 	return append([]entry.Ref{c.Terms.Task, c.Notes.Request, c.Notes.Reply}, c.Notes.All...)
 }

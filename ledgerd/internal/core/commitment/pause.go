@@ -12,10 +12,10 @@ type Pause struct {
 	Until time.Time `json:"until"`
 }
 
-// afterPause is how long a question whose week ran out in a pause still waits.
+// afterPause is the extra time that a question gets if its [MaxWaiting] ran out during a pause.
 const afterPause = 24 * time.Hour
 
-// waitOutPause puts off whatever the watchdog would now do. Work falls overdue as ever, so that its wake-up is wanted.
+// waitOutPause delays the watchdog's next step until the pause ends. Work still becomes overdue, so it gets its wake-up then.
 func (t TimeUp) waitOutPause(s *step) {
 	if s.c.Ticking() && !s.c.Overdue() && !s.c.Kind().NoGrace {
 		t.markOverdue(s, false)
@@ -23,7 +23,7 @@ func (t TimeUp) waitOutPause(s *step) {
 	s.recordTimer(entry.Paused, s.Pause.Until.Add(s.Grace))
 }
 
-// PauseOver is the end of the pause that a commitment has waited for. It then has its grace.
+// PauseOver is the end of the pause that a commitment has waited for. The commitment gets a full grace period from now.
 type PauseOver struct{}
 
 func (PauseOver) decide(s *step) error {
@@ -38,7 +38,7 @@ func (PauseOver) decide(s *step) error {
 	return nil
 }
 
-// recordTimer moves the wait that is running out, if one is. A deadline that somebody named stays.
+// recordTimer moves the current time limit, such as the end of grace, to until. It never moves a deadline that somebody stated.
 func (s *step) recordTimer(kind entry.Kind, until time.Time) {
 	e := s.ownEntry(kind, "")
 	switch c := &s.c; {

@@ -7,7 +7,7 @@ import (
 	"kept/ledgerd/internal/core/refusal"
 )
 
-// Permit refuses an agent that does not hold c.
+// Permit returns a refusal unless agent is c's holder.
 func (c *Commitment) Permit(agent string) error {
 	switch queue, queued := party.AsQueue(c.Holder.Agent); {
 	case c.Holder.Agent == agent:

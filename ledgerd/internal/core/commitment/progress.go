@@ -11,7 +11,7 @@ import (
 // MaxWaiting is how long a question waits for the person's answer.
 const MaxWaiting = 7 * 24 * time.Hour
 
-// TakeUp is an agent's word that it will do what was posted on a channel.
+// TakeUp is an agent's acceptance of work that was posted on a channel.
 type TakeUp struct {
 	Note     string
 	Deadline time.Time // or zero, to leave it
@@ -24,7 +24,7 @@ func (t TakeUp) decide(s *step) error {
 	return nil
 }
 
-// Checkpoint notes progress. It ends a block or a wait, and leaves at least the ttl.
+// Checkpoint notes progress. It ends a block or a wait, and moves the deadline if less than the ttl is left.
 type Checkpoint struct{ Note string }
 
 func (c Checkpoint) decide(s *step) error {
@@ -119,7 +119,7 @@ func (h HandOff) decide(s *step) error {
 	if err := s.c.needWorkable(); err != nil {
 		return err
 	}
-	// The operator may assign waiting work to its own holder, which is how a question is answered from afar.
+	// The operator may assign waiting work to its present holder. That is how they answer a question from outside the chat.
 	answers := h.Kind == entry.Assigned && s.c.Wait.On == OnPerson
 	if h.To == s.c.Holder.Agent && !answers {
 		return refusal.New(refusal.InvalidArgument, "%s already holds %s; name another agent", h.To, s.c.ID)

@@ -8,8 +8,8 @@ import (
 	"kept/ledgerd/internal/ledger/entry"
 )
 
-// Score is what a commitment counts for in its holders' records. It blames a holder only for time that was
-// the holder's to use.
+// Score is how a commitment counts in its holders' statistics. A holder is not blamed for time that it could not use, such as
+// the wait for a person's answer.
 type Score struct {
 	// DueBy is the deadline that the holder is measured against. Its own reports do not move it.
 	DueBy time.Time `json:"dueBy,omitzero"`
@@ -23,8 +23,8 @@ type Score struct {
 	Prompted bool `json:"prompted,omitempty"`
 }
 
-// Counts reports whether a closed commitment belongs in its last holder's record. A claim is no promise, nor is
-// a turn's work unless it outlasted the turn, and what a person finished or withdrew counts for no agent.
+// Counts reports whether a closed commitment counts in its last holder's statistics. Promises count, and so does a turn's work
+// that outlasted the turn. Claims and ballots do not, nor does work that a person finished or withdrew.
 func (c *Commitment) Counts() bool {
 	byPerson := c.End.Cause == entry.CauseOperator || c.End.Cause == entry.CauseMember || c.Holder.Agent == party.Operator
 	return !c.Score.DueBy.IsZero() && !byPerson && (c.Kind().Promise || c.Kind().IsTurn())
@@ -60,7 +60,7 @@ func (c *Commitment) applyScore(before *Commitment, e *entry.Entry) {
 			s.DueBy, s.Prompted = c.Due.At, false
 		}
 	case before.Due.Vague && !c.Due.Vague && c.Kind().ReadFromWords, (e.Kind == entry.Linked || e.Kind == entry.WakeHeld) && !e.Deadline.IsZero():
-		s.DueBy = c.Due.At // the first time that anybody named, that of its job, or the end of a hold
+		s.DueBy = c.Due.At // the first stated time, the job's time, or the time after quiet hours
 	default:
 		c.excuse(e)
 	}
@@ -69,7 +69,8 @@ func (c *Commitment) applyScore(before *Commitment, e *entry.Entry) {
 	}
 }
 
-// scoreHandOff leaves a deadline that has been missed with the holder that missed it.
+// scoreHandOff gives the new holder a fresh score if the old one missed the deadline or the clock was stopped. A missed
+// deadline counts against the old holder.
 func (c *Commitment) scoreHandOff(before *Commitment, e *entry.Entry) {
 	missed := before.pastDue(e.At)
 	if !missed && before.Ticking() {

@@ -17,13 +17,15 @@ type Promise struct {
 	Due      time.Time
 	Vague    bool // it names no time
 	Reminder bool
-	// Span is how long before Due the time that it names begins. EitherHalf says that it names a bare hour.
+	// Span is the length of a range such as "tomorrow morning", which ends at Due. EitherHalf says that the hour has no am or
+	// pm, as in "at 5".
 	Span       time.Duration
 	EitherHalf bool
 	Exact      bool
 	// Starting says that it only announces work as starting.
 	Starting bool
-	// WithJob says that its turn leaves a job, which is what a promise with no subject is then about.
+	// WithJob says that its turn leaves a job running. A promise with no subject, such as "I'll let you know", is then about
+	// that job.
 	WithJob bool
 }
 
@@ -31,14 +33,14 @@ type Promise struct {
 type Task struct {
 	*Commitment
 	Words string
-	// Fresh says that the turn which made the promises opened it, kept it alive or was woken for it.
+	// Fresh says that the turn which made the promises opened it, continued it or was woken for it.
 	Fresh bool
 }
 
 // Join returns, for each promise of one reply, the open commitment that it repeats, or nil if it is new.
 //
-// What the turn has just taken on stands for one promise each, whatever the words, since an agent that commits
-// and then says so means one thing. Older work is repeated only by a promise about the same subject.
+// Each Fresh task matches one promise, even if their words differ. An agent that commits to "send the invoice" by a tool call
+// and then replies "I'll do it by 5" means one piece of work. For older work, [Promise.repeats] decides.
 func Join(promises []Promise, open []Task) []*Commitment {
 	joined := make([]*Commitment, len(promises))
 	spoken := 0
@@ -63,8 +65,9 @@ func Join(promises []Promise, open []Task) []*Commitment {
 	return joined
 }
 
-// repeats takes a promise with no subject ("I'll get back to you") for a repetition if it names no time, or
-// if it puts off the only promise that is open.
+// repeats reports whether p promises t again. A promise with a subject must have t's subject. One with none ("I'll get back to
+// you") repeats t if it names no time, if t is a spoken promise with no subject either, or if it delays the only open spoken
+// promise.
 func (p Promise) repeats(t Task, only bool) bool {
 	switch {
 	case p.Reminder != t.Terms.Reminder && t.Kind().ReadFromWords:
@@ -81,7 +84,7 @@ func (p Promise) repeats(t Task, only bool) bool {
 	return t.Kind().ReadFromWords && (!promise.HasSubject(t.Words) || only && p.Due.After(t.Due.At))
 }
 
-// Repeat is a promise that joins the open commitment. It moves a spoken one if it names a time.
+// Repeat is a promise that repeats this commitment. If it names a time, it moves the deadline of a spoken promise.
 type Repeat struct{ Promise }
 
 func (r Repeat) decide(s *step) error {

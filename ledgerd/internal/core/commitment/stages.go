@@ -6,13 +6,13 @@ import (
 	"kept/ledgerd/internal/ledger/entry"
 )
 
-// wakeStages is all that can hold back a wake-up which is wanted, in the order in which they are asked.
+// wakeStages lists everything that can delay or cancel a wanted wake-up, in the order in which it is checked.
 var wakeStages = []wakeStage{holdForPause, holdForQuietHours, withholdOverBudget}
 
-// A wakeStage reports whether it holds the wake-up back. If so, it has recorded what happens in its place.
+// A wakeStage reports whether it stops the wake-up from being sent now. If so, it has recorded what happens instead.
 type wakeStage func(*step, SendWake) bool
 
-// awake is how long after their last message a person is taken to be up.
+// awake is how long after their last message a person is assumed to be awake.
 const awake = time.Hour
 
 func holdForPause(s *step, _ SendWake) bool {
@@ -25,8 +25,8 @@ func holdForPause(s *step, _ SendWake) bool {
 	return true
 }
 
-// holdForQuietHours lets through a wake-up whose answer goes to another agent. Work that it holds back has, in the
-// morning, the time that it has now: the ttl at most, and a grace at least.
+// holdForQuietHours delays a wake-up until quiet hours end, unless it is urgent or its answer goes to another agent. After
+// quiet hours the work gets the time that it has left now: at most the ttl, and at least one grace period.
 func holdForQuietHours(s *step, _ SendWake) bool {
 	if s.QuietUntil.IsZero() || s.c.ForAnAgent() && !s.c.Relaying() || s.isUrgent(time.Time{}) {
 		return false
@@ -43,7 +43,7 @@ func holdForQuietHours(s *step, _ SendWake) bool {
 	return true
 }
 
-// withholdOverBudget gives up a wake-up once the agent has had its share for the day, or the commitment its [MaxWakes].
+// withholdOverBudget cancels a wake-up if the agent has used all its wake-ups for the day, or the commitment its [MaxWakes].
 func withholdOverBudget(s *step, w SendWake) bool {
 	reason := s.c.Wake.Wanted
 	if w.Affordable && (s.c.Wake.Spent < MaxWakes || reason == entry.WakeRelay) {
@@ -55,7 +55,7 @@ func withholdOverBudget(s *step, w SendWake) bool {
 		s.leaveUnsettled()
 	case reason == entry.WakeRelay:
 		s.tell(s.c.Ending())
-	case reason == entry.WakeVote: // its silence will be counted
+	case reason == entry.WakeVote: // the ballot will expire, and count as not answered
 	case reason != entry.WakeDue && !s.c.Told.Alerted: // what is due will expire, and alert, by itself
 		s.alert(entry.AlertUnwoken)
 	}

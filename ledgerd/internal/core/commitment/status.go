@@ -16,8 +16,8 @@ const (
 	Owed      WaitOn = "holder"  // its holder has until the deadline, and then until the end of grace
 	OnJob     WaitOn = "job"     // a job is at work for it, and nobody is woken
 	OnPerson  WaitOn = "person"  // a person must answer, and the clock is stopped
-	AtGate    WaitOn = "gate"    // a gate holds its done, and the clock is stopped
-	OnBallots WaitOn = "ballots" // it is a broadcast, and its ballots have the clocks
+	AtGate    WaitOn = "gate"    // its done waits for a gate's decision, and the clock is stopped
+	OnBallots WaitOn = "ballots" // it is a broadcast, and each ballot has its own deadline
 )
 
 // Wait is what the work waits for now. The next wait replaces all of it.
@@ -35,7 +35,7 @@ type Wait struct {
 	Setback string `json:"setback,omitempty"`
 }
 
-// Escalation is how the work stood with the agent that gave it to the operator, which may get it back.
+// Escalation records which agent gave the work to the operator, and from where, so that the work can go back there.
 type Escalation struct {
 	Seat
 	Turn    string `json:"turn,omitempty"`
@@ -57,7 +57,7 @@ type End struct {
 	RepeatedBy string `json:"repeatedBy,omitempty"`
 }
 
-// State is where a commitment stands, as programs are told it.
+// State is a commitment's state, as the tools and the API report it.
 type State string
 
 // The states. The first two are live.
@@ -71,7 +71,7 @@ const (
 	Expired      State = "EXPIRED"
 )
 
-// State returns where it stands.
+// State returns the commitment's [State].
 func (c *Commitment) State() State {
 	switch {
 	case !c.Live():

@@ -18,9 +18,9 @@ type Actor struct {
 	Agent    string // or party.Operator, party.Member or party.Watchdog
 	Identity entry.Identity
 
-	// Known only of what a gateway vouches for.
+	// These are set only if a gateway has confirmed who acts.
 	Gateway, Conversation, Turn string
-	// Once names one act of a person's, so that it can be repeated and is done once.
+	// Once is the idempotency key of a person's action: if the request is sent twice, the action is done once.
 	Once string
 }
 
@@ -139,7 +139,8 @@ func (s *step) wakeFor(holder string, reason entry.WakeReason) entry.WakeReason 
 	return ""
 }
 
-// leavingTTL is the deadline, moved if need be to leave the ttl. Time with the clock stopped is given back.
+// leavingTTL returns a deadline that leaves the time that remains, and at least the ttl. Time with the clock stopped is not
+// counted: work that had 2h left when it began to wait for a person has 2h left after the answer.
 func (s *step) leavingTTL() time.Time {
 	left := s.c.Due.At.Sub(s.Now)
 	if !s.c.Wait.StoppedAt.IsZero() {

@@ -14,7 +14,7 @@ import (
 // maxPendingCalls bounds a turn's row when tool calls never complete.
 const maxPendingCalls = 64
 
-// Turn is one run of an agent, as its entries leave it. Copies share its slices, which are never changed in place.
+// Turn is one run of an agent: the result of applying its entries. Copies share its slices, which are never changed in place.
 type Turn struct {
 	ID           string `json:"id"`
 	Agent        string `json:"agent"`
@@ -40,8 +40,8 @@ type Turn struct {
 	Streaks []Streak `json:"streaks,omitempty"`
 	Looping string   `json:"looping,omitempty"`
 
-	// The commitments that it acted on. Committed is what it promised or claimed; Continued, what it otherwise
-	// kept alive or asked of others; Answered, what had waited for the message that began it.
+	// The commitments that the turn acted on. Committed is those that it took on by a tool call. Continued is those that it
+	// reported on, handed on or asked of others. Answered is those that had waited for the message that began the turn.
 	Committed []string `json:"committed,omitempty"`
 	Continued []string `json:"continued,omitempty"`
 	Answered  []string `json:"answered,omitempty"`
@@ -137,7 +137,7 @@ func (t *Turn) Apply(e *entry.Entry) {
 // MaxPerTurn is how many commitments one turn may make or act on.
 const MaxPerTurn = 200
 
-// Note records what the turn did to a commitment, and reports whether that is news.
+// Note records what the turn did to a commitment, and reports whether that changed t.
 func (t *Turn) Note(e *entry.Entry) bool {
 	var list *[]string
 	opens, kind := e.Kind == entry.Opened, KindOf(e.Origin)

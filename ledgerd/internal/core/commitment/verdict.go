@@ -15,7 +15,8 @@ type EvidenceTurn struct {
 	// Before is what the turn had done when it made the promise, at entry Since. That does not count.
 	Before Tally `json:"before,omitzero"`
 	Since  int64 `json:"since,omitempty"`
-	// Aside says that it made the claim, or ran for a job that did not keep the promise. It is in the story, and not in the verdict.
+	// Aside says that the turn made the claim, or ran for a job that did not fulfil the promise. It is shown in the
+	// commitment's history, but does not count for the verdict.
 	Aside bool `json:"aside,omitempty"`
 }
 
@@ -36,8 +37,8 @@ var verdicts = map[claim.Verdict]entry.Verdict{
 	claim.Backed: entry.Backed, claim.Unknown: entry.Unknown, claim.Unbacked: entry.Unbacked, claim.Doubtful: entry.Doubtful,
 }
 
-// Judge sets what was claimed beside what the turns did. watched says that the recorder saw the turn that said done.
-// It also returns the claim that was found wanting, if one was.
+// Judge compares the claims with the turns' tool calls, and returns the verdict. watched says that the recorder saw the turn
+// that reported the done. The second result is the claim to challenge, if any: "I sent it", say, when no call sent anything.
 func Judge(turns []EvidenceTurn, claims []claim.Claim, watched bool) (entry.Evidence, *claim.Claim) {
 	var ev entry.Evidence
 	var calls claim.Calls
@@ -63,7 +64,7 @@ func Judge(turns []EvidenceTurn, claims []claim.Claim, watched bool) (entry.Evid
 	}
 	ev.Verdict, ev.Last, ev.Tool = verdicts[found.Verdict], found.Call.Seq, found.Call.Tool
 	ev.Looked = found.Call.Effect == effect.Looks
-	if found.Claim != nil && (!found.Claim.Bare() || found.Verdict != claim.Backed || found.Call.Seq == 0) { // no call can bear out a bare "Done."
+	if found.Claim != nil && (!found.Claim.Bare() || found.Verdict != claim.Backed || found.Call.Seq == 0) { // no call can prove a bare "Done."
 		ev.Claim = string(found.Claim.Effect)
 	}
 	switch {

@@ -15,7 +15,7 @@ import (
 type Ballot struct {
 	ID    string `json:"id"`
 	Agent string `json:"agent"`
-	// Cast says that the agent answered. Cause is then a reviewer's choice, and else why it did not.
+	// Cast says that the agent answered. If it did, Cause is a reviewer's choice. If it did not, Cause says why.
 	Cast   bool      `json:"cast,omitempty"`
 	Cause  string    `json:"cause,omitempty"`
 	Choice int       `json:"choice,omitempty"`
@@ -96,7 +96,7 @@ type Vote struct {
 	Words  string
 }
 
-// noEvidence stands where a done would have its verdict.
+// noEvidence is the evidence for an answer or a vote, which has no tool calls to judge.
 func noEvidence() *entry.Evidence {
 	return &entry.Evidence{Verdict: entry.Unknown, Unseen: "it is an answer, and no work"}
 }
@@ -125,7 +125,7 @@ func (s *step) needOwnBallot() error {
 	return nil
 }
 
-// answer takes a done on a ballot for its answer, if words will do.
+// answer treats a done on a ballot as the agent's answer. It refuses if the ballot needs a choice.
 func (d Done) answer(s *step) error {
 	if s.c.Kind().IsBroadcast() || s.by.Agent != s.c.Holder.Agent {
 		return errVote(&s.c)
@@ -144,7 +144,7 @@ func errVote(c *Commitment) error {
 		"%s is a %s, which only its agents can answer, with casehub_vote; the operator may cancel it", c.ID, c.Terms.Origin)
 }
 
-// settleBallot takes a wake-up's reply for the answer, where words will do. An agent that gives its opinion and
+// settleBallot treats a wake-up's reply as the answer, unless the ballot needs a choice. In that case an agent that replies and
 // does not vote is woken once more.
 func (w WakeEnded) settleBallot(s *step) error {
 	switch {

@@ -29,7 +29,7 @@ type Wake struct {
 	Since   time.Time        `json:"since,omitzero"` // when it was sent, and then when it started
 
 	LastStart time.Time `json:"lastStart,omitzero"`
-	NotBefore time.Time `json:"notBefore,omitzero"` // while the one that is wanted is held
+	NotBefore time.Time `json:"notBefore,omitzero"` // the wanted one is delayed until then
 
 	Count int `json:"count,omitempty"` // all that it has had
 	Spent int `json:"spent,omitempty"` // of MaxWakes
@@ -45,7 +45,7 @@ func (w *Wake) Unstarted() bool {
 	return w.ID != "" && w.Turn == ""
 }
 
-// count adds the present wake-up to the holder's, or takes it off again. A relay wakes somebody else.
+// count adds n to the counts of wake-ups. A relay is not counted, because it wakes the asker and not the holder.
 func (w *Wake) count(n int) {
 	if w.Reason != entry.WakeRelay {
 		w.Count, w.Spent = w.Count+n, max(w.Spent+n, 0)
@@ -119,7 +119,7 @@ func (s *step) dropWake(cause string, again entry.WakeReason) {
 	s.record(e, "")
 }
 
-// SendWake gives a gateway the wake-up that the commitment wants, unless one of the [wakeStages] holds it back.
+// SendWake gives a gateway the wake-up that the commitment wants, unless one of the [wakeStages] stops it.
 type SendWake struct {
 	ID string
 	To Seat
@@ -165,7 +165,7 @@ func (l WakeLost) decide(s *step) error {
 	return nil
 }
 
-// stillWanted is why a wake-up that came to nothing is needed again, if it is.
+// stillWanted returns the reason for a new wake-up after one was lost or had no effect, or "" if none is needed.
 func (s *step) stillWanted(reason entry.WakeReason) entry.WakeReason {
 	switch {
 	case s.c.Wake.Wanted != "":
@@ -180,7 +180,7 @@ func (s *step) stillWanted(reason entry.WakeReason) entry.WakeReason {
 	return ""
 }
 
-// WakeStarted is the start of a wake-up's turn. That holds off the expiry, for turn_ttl at most.
+// WakeStarted is the start of a wake-up's turn. It delays the expiry, by turn_ttl at most.
 type WakeStarted struct{ ID string }
 
 func (w WakeStarted) decide(s *step) error {
