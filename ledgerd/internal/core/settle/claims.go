@@ -12,8 +12,9 @@ import (
 	"kept/ledgerd/internal/ledger/entry"
 )
 
-// judge gives the verdict on the turn's reply, and the claim that is to be challenged, if one is. A claim about work
-// that the turn was woken for, or has closed, may rest on that work's earlier turns. What a check or a reviewer judges is not challenged too.
+// judge returns the verdict on the turn's reply, and the claim to challenge, if any. If the turn was woken for, closed or
+// continued a commitment, calls in that commitment's earlier turns can support the claim. Work that a gate's check or reviewer
+// judges is not challenged as well.
 func (end ended) judge(claims []claim.Claim) (*entry.Evidence, *claim.Claim) {
 	evidence, wanting := commitment.Judge([]commitment.EvidenceTurn{{Turn: end.turn}}, claims, true)
 	if wanting == nil || wanting.Sentence == "" || end.turn.Outcome != observed.OK {
@@ -30,7 +31,7 @@ func (end ended) judge(claims []claim.Claim) (*entry.Evidence, *claim.Claim) {
 	return &evidence, wanting
 }
 
-// challenge opens a commitment for a claim that was found wanting, and has its agent woken to check it.
+// challenge opens a commitment for a claim that the calls do not support, and has its agent woken to check it.
 func (end ended) challenge(wanting *claim.Claim, evidence *entry.Evidence) {
 	e := end.by.Entry(entry.Opened, "")
 	e.Origin, e.Obligor, e.Requester = entry.FromClaim, end.turn.Agent, party.Watchdog

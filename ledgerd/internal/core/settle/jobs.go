@@ -14,7 +14,7 @@ import (
 	"kept/ledgerd/internal/ledger/entry"
 )
 
-// TellOfJob puts news of a job to the rules of a commitment.
+// TellOfJob applies a job's change to a commitment.
 func (in Settler) TellOfJob(c *commitment.Commitment, j *job.Job, news commitment.JobNews) {
 	link := c.Link(j.ID)
 	if link == nil && slices.Contains(j.Commitments, c.ID) { // the work was handed on
@@ -35,7 +35,7 @@ func (in Settler) TellOfJob(c *commitment.Commitment, j *job.Job, news commitmen
 	}
 }
 
-// judgeJob gives the verdict on a job's turns. One that needed no tool, such as a reminder, is backed by its own end.
+// judgeJob returns the verdict on a job's turns. If the job needed no tool, as with a reminder, its own end is the evidence.
 func (in Settler) judgeJob(j *job.Job) *entry.Evidence {
 	var turns []commitment.EvidenceTurn
 	for _, id := range j.Turns {
@@ -50,7 +50,7 @@ func (in Settler) judgeJob(j *job.Job) *entry.Evidence {
 	return &evidence
 }
 
-// link ties each job that a turn left to the undertaking that it can keep. t is nil for a job that no turn set.
+// link links each job that a turn left to the commitment that it can fulfil. t is nil for a job that no turn set.
 func (in Settler) link(t *commitment.Turn, jobs []*job.Job, open []commitment.Undertaking) {
 	open = slices.DeleteFunc(open, func(u commitment.Undertaking) bool {
 		return u.Holder.Agent != t.Agent || !u.Ticking() && u.Wait.On != commitment.OnJob
@@ -71,7 +71,7 @@ func (in Settler) link(t *commitment.Turn, jobs []*job.Job, open []commitment.Un
 	}
 }
 
-// LinkLate is for a job that became known after its turn had ended, or that has none.
+// LinkLate links a job that became known after its turn had ended, or that has no turn.
 func (in Settler) LinkLate(t *commitment.Turn, j *job.Job) {
 	var open []commitment.Undertaking
 	if t != nil {
@@ -84,7 +84,7 @@ func (in Settler) LinkLate(t *commitment.Turn, j *job.Job) {
 	in.link(t, []*job.Job{j}, open)
 }
 
-// restingOn returns the live commitments that rest on any of the jobs.
+// restingOn returns the live commitments that are linked to any of the jobs.
 func (in Settler) restingOn(jobs []string) (resting []*commitment.Commitment) {
 	for _, id := range jobs {
 		if j := in.Job(id); j != nil && j.Gateway == in.Gateway {
@@ -98,7 +98,8 @@ func (in Settler) restingOn(jobs []string) (resting []*commitment.Commitment) {
 	return resting
 }
 
-// openForJob opens the promise that a one-time job is in itself, if it is to deliver into a chat.
+// openForJob opens a commitment for a one-time scheduled job that is to deliver to a chat. Setting such a job is a promise,
+// even if the reply makes none. It returns nil for any other job.
 func (in Settler) openForJob(t *commitment.Turn, j *job.Job) *commitment.Commitment {
 	words := audience.OfJob(in.State, j.ID)
 	chat, conversation, requester := words.Chat, party.Main(j.Agent), party.Trigger(wire.TriggerCron)
@@ -160,7 +161,8 @@ func (end ended) ranFor() *job.Job {
 	return nil
 }
 
-// CloseJob judges the turn that started a job which is over, and forgets the job's words.
+// CloseJob updates the verdict on the turn that started a job which is over. If the job will never run again, it also deletes
+// the job's stored name and chat.
 func (in Settler) CloseJob(j *job.Job) {
 	if t := in.Turn(j.Turn); t != nil && t.Outcome == "" {
 		return
@@ -173,7 +175,8 @@ func (in Settler) CloseJob(j *job.Job) {
 	}
 }
 
-// JobReported takes the news that a turn has told a chat of a job. That settles the work of which the chat is the audience.
+// JobReported records that a turn has told a chat about a job. That can close the job's commitments whose audience is that
+// chat.
 func (in Settler) JobReported(j *job.Job, told wire.Audience) {
 	for _, id := range in.readable(j.Commitments) {
 		c := in.Commitment(id)

@@ -22,7 +22,7 @@ func (end ended) promises() []commitment.Promise {
 	}
 	var promises []commitment.Promise
 	for _, p := range append([]wire.Promise{*end.event.Promise}, end.event.MorePromises...) {
-		// Work that is announced as starting is due at once, unless the turn has indeed started it.
+		// "I'm starting on it now" is due at once, unless the turn really did start the work.
 		started := end.leavesJob() || p.Narrated && end.turn.Calls.Changed()
 		if p.When.Now && started && p.Alone {
 			continue
@@ -37,8 +37,8 @@ func (end ended) promises() []commitment.Promise {
 	return promises
 }
 
-// openPromises opens a commitment for each promise of the reply that is not one which the chat is owed already.
-// It returns all that the turn has undertaken, by word or by tool.
+// openPromises opens a commitment for each promise in the reply, unless the chat is already owed that work. It returns
+// everything that the turn has taken on, in its reply or by a tool call.
 func (end ended) openPromises(owed []*commitment.Commitment) (undertaken []commitment.Undertaking) {
 	tasks := end.tasks(owed)
 	promises := slices.DeleteFunc(end.promises(), func(p commitment.Promise) bool { return !end.opensCommitment(p) })
@@ -64,7 +64,8 @@ func (end ended) openPromises(owed []*commitment.Commitment) (undertaken []commi
 	return undertaken
 }
 
-// opensCommitment is false of words that reached no person, of a turn that a person stopped, and of a routine that only speaks of its next run.
+// opensCommitment reports whether a promise should be tracked. It should not if it reached no person, if a person stopped the turn,
+// or if a routine only mentions its next run, as when a daily briefing ends with "I'll send more tomorrow".
 func (end ended) opensCommitment(p commitment.Promise) bool {
 	if end.turn.Outcome == observed.Aborted || end.event.Backed || end.turn.Wake != "" && !end.event.Replied {
 		return false
@@ -77,8 +78,8 @@ func (end ended) opensCommitment(p commitment.Promise) bool {
 	return j.Speaks && beforeNextRun && promise.HasSubject(p.Sentence)
 }
 
-// tasks returns what a promise may be about: first what the turn took on or kept alive, then older work. What
-// the turn reports on is about to close, unless it has left another job to go on with that.
+// tasks returns the commitments that a promise may repeat: first those that the turn opened or continued, then older ones. It
+// leaves out work whose job the turn reports on, because that is about to close, unless the turn has left another job running.
 func (end ended) tasks(owed []*commitment.Commitment) []commitment.Task {
 	var tasks []commitment.Task
 	reported := end.restingOn(end.event.Reports)
@@ -119,8 +120,8 @@ func (end ended) openSpoken(p commitment.Promise) *commitment.Commitment {
 	return c
 }
 
-// takeSettled closes what the reader found an ordinary reply to keep or withdraw. It can only be the agent's own work
-// for this very chat, and from before the turn.
+// takeSettled closes the commitments that an ordinary reply fulfilled or withdrew, according to the reader (the optional model
+// that reads replies). It closes only the agent's own work for this chat, and only work from before this turn.
 func (end ended) takeSettled(owed []*commitment.Commitment) {
 	for _, settled := range end.event.Settled {
 		i := slices.IndexFunc(owed, func(c *commitment.Commitment) bool { return c.ID == settled.Commitment })

@@ -100,7 +100,7 @@ func (end ended) takeBackEscalations() {
 	}
 }
 
-// owedHere returns what the agent owes the chat of the turn.
+// owedHere returns what the agent owes to the chat in which the turn ran.
 func (end ended) owedHere() []*commitment.Commitment {
 	if !end.event.Replied && end.event.Promise == nil {
 		return nil
@@ -122,8 +122,8 @@ func (end ended) owedHere() []*commitment.Commitment {
 	return owed
 }
 
-// noteSpoken remembers that the agent has spoken to the audience of what it owes. A reply that only gives its
-// word, or gives it again, does not count.
+// noteSpoken records, for each owed commitment, whether this reply may have given the audience its result. A reply that only
+// promises the work, or promises it again, does not count.
 func (end ended) noteSpoken(owed []*commitment.Commitment) {
 	mayHoldResult := end.turn.Work.Ran > 0 && end.promises() == nil && !end.event.Backed
 	for _, c := range owed {
@@ -149,7 +149,7 @@ func (end ended) putOff(c *commitment.Commitment) bool {
 	return slices.Contains(end.woken, c.ID) && !c.Overdue()
 }
 
-// tellPendingNews has Kept tell each audience of the news that the turn kept from it.
+// tellPendingNews sends each audience a notice of any change that the turn made and did not tell them.
 func (end ended) tellPendingNews() {
 	t := end.turn
 	ids := slices.Concat(end.woken, t.Committed, t.Continued, t.Closed)
@@ -162,7 +162,7 @@ func (end ended) tellPendingNews() {
 		woken := slices.Contains(end.woken, id)
 		heard := end.reached(c)
 		if woken && !c.ForAnAgent() {
-			heard = end.event.Replied || end.event.Undelivered // of which the operator has been alerted
+			heard = end.event.Replied || end.event.Undelivered // a failed delivery raises its own alert
 		}
 		inOtherChat := end.viewer.Chat.Channel != "" && !end.viewer.Hears(audience.Of(end.State, c))
 		work.Observe(end.Tx, end.by, c, commitment.TurnOver{

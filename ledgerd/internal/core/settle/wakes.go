@@ -12,7 +12,7 @@ import (
 	"kept/ledgerd/internal/ledger/entry"
 )
 
-// settleWake takes a wake-up's reply as its word on one commitment that it was woken for.
+// settleWake applies a wake-up's reply to one of the commitments that the agent was woken for.
 func (end ended) settleWake(id string) {
 	ev, c := end.event, end.Commitment(id)
 	w := commitment.WakeEnded{
