@@ -1,7 +1,7 @@
-// Package audience knows the chat in which each commitment arose, and so who may hear of it.
+// Package audience stores the chat in which each commitment began, and decides who may be told about it.
 //
-// An address is stored among the erasable texts, under the id of its commitment or turn. No entry and no view
-// refers to it, so it is in no receipt or export, and the views can be rebuilt without it.
+// An address is stored among the erasable texts, under the id of its commitment or turn. No entry and no view refers to it, so
+// it is in no receipt or export, and the views can be rebuilt without it.
 package audience
 
 import (
@@ -14,13 +14,13 @@ import (
 	"kept/ledgerd/internal/ledger/store"
 )
 
-// Audience is the people for whom one commitment is kept.
+// Audience is the people to whom one commitment is owed.
 type Audience struct {
-	// Chat has no Channel if it is not known. The operator then stands in.
+	// Chat has no Channel if it is not known. Messages then go to the operator.
 	Chat wire.Audience `json:"chat"`
-	// Spoken says that the agent has said something to them since it last gave its word.
+	// Spoken says that the agent has sent them a message since it last promised the work.
 	Spoken bool `json:"spoken,omitempty"`
-	// WroteAt is when a person last wrote there. It is kept up only in a pause, or where quiet hours are set.
+	// WroteAt is when a person last wrote there. It is updated only during a pause, or if quiet hours are set.
 	WroteAt time.Time `json:"wroteAt,omitzero"`
 }
 
@@ -37,7 +37,7 @@ func SameChat(a, b wire.Audience) bool {
 	return a.Same(b) || a == OwnersChat && b == OwnersChat
 }
 
-// Address is where words for them are sent.
+// Address returns the chat to which their messages are sent.
 func (a Audience) Address() wire.Audience {
 	if a.Known() {
 		return a.Chat
@@ -55,7 +55,7 @@ func Of(s view.State, c *commitment.Commitment) Audience {
 	a, stored := store.Get[Audience](s.Tx, store.Texts, key(c.ID))
 	if !stored {
 		a.Chat, _ = wire.AudienceOfKey(c.Home().Conversation)
-		a.Spoken = c.Terms.Requester != party.Operator // what Kept did not see, it does not hold against the agent
+		a.Spoken = c.Terms.Requester != party.Operator // with no record, assume that the agent did write
 	}
 	return a
 }
@@ -85,7 +85,7 @@ func OfTurn(s view.State, turn string) wire.Audience {
 	return a.Chat
 }
 
-// NoteSpoken records whether the agent has spoken to a commitment's audience since it last gave its word.
+// NoteSpoken sets [Audience.Spoken] for a commitment.
 func NoteSpoken(s view.State, c *commitment.Commitment, spoken bool) {
 	if a := Of(s, c); a.Spoken != spoken {
 		a.Spoken = spoken

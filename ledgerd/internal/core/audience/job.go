@@ -24,14 +24,14 @@ func OfJob(s view.State, id string) JobTexts {
 	return j
 }
 
-// SetJob stores a job's words.
+// SetJob stores a job's texts.
 func SetJob(s view.State, id string, j JobTexts) {
 	if OfJob(s, id) != j {
 		s.Tx.Put(store.Texts, jobKey(id), j)
 	}
 }
 
-// ForgetJob deletes them.
+// ForgetJob deletes a job's texts.
 func ForgetJob(s view.State, id string) {
 	if s.Tx.Raw(store.Texts, jobKey(id)) != nil {
 		s.Tx.Delete(store.Texts, jobKey(id))

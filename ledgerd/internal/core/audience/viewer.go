@@ -26,7 +26,7 @@ func (v Viewer) Private() bool {
 	return v.Hears(Audience{}) || v.Chat == wire.Audience{}
 }
 
-// Hears reports whether what the viewer says reaches a.
+// Hears reports whether a reply in the viewer's chat reaches the audience a.
 func (v Viewer) Hears(a Audience) bool {
 	if a.Known() {
 		return v.Chat.Same(a.Chat) || v.SeesAll() && a.Chat.Owner && a.Chat.Direct && v.Chat.Channel == ""
@@ -34,7 +34,8 @@ func (v Viewer) Hears(a Audience) bool {
 	return v.SeesAll() || v.Chat.Channel == wire.Webchat
 }
 
-// Shares reports whether c's words belong in the viewer's chat.
+// Shares reports whether c belongs to the viewer's chat, so that its texts may be shown there. For example, Ann's task does not
+// belong to Bob's chat, even if one agent serves both.
 func (v Viewer) Shares(s view.State, c *commitment.Commitment) bool {
 	if v.Wake != "" && c.Wake.ID == v.Wake {
 		return true
@@ -72,7 +73,7 @@ func (v Viewer) Answers(s view.State, c *commitment.Commitment) bool {
 	return v.Hears(a) && (a.Chat.Direct || a.Chat.Person == "" || a.Chat.Person == v.Chat.Person)
 }
 
-// maxQuestions bounds the work that one message can answer, and maxLooked the search for it.
+// maxQuestions is how many commitments one message can answer, and maxLooked how many are searched to find them.
 const (
 	maxQuestions = 10
 	maxLooked    = 200
