@@ -26,7 +26,7 @@ func (p Producer) ReachesOperator() bool {
 	return p.Can(wire.Chats) && p.OwnerChat && p.Site == ""
 }
 
-// missedPings is how long a connected gateway may go unheard. It pings every 20 seconds.
+// missedPings is how long a gateway still counts as connected after its last contact. It pings every 20 seconds.
 const missedPings = 45 * time.Second
 
 // Connected reports whether the gateway is pinging.

@@ -49,8 +49,8 @@ func MarkRestored(s view.State) {
 	}
 }
 
-// Predecessor returns the gateway that p has taken the place of, as on a new machine: the only one of its site that a
-// backup knew. It has not been heard from since the restore, and the backup did not know p.
+// Predecessor returns the gateway that p replaces, as after a restore on a new machine. It finds one only if p's site has
+// exactly one other gateway, and that one has made no contact since the restore.
 func Predecessor(s view.State, p Producer) (old Producer, found bool) {
 	others := slices.DeleteFunc(
 		Producers(s),
@@ -62,8 +62,8 @@ func Predecessor(s view.State, p Producer) (old Producer, found bool) {
 	return others[0], true
 }
 
-// CallRoll asks the boot that holds a gateway's id to ping at once, if it is another than boot and may still run.
-// It returns that boot, or "".
+// CallRoll is for two boots (runs of a gateway) that use one gateway id. If the stored boot differs from boot and may still be
+// running, CallRoll asks it to ping at once, and returns it. Otherwise it returns "".
 func CallRoll(s view.State, gateway, boot string, now time.Time) string {
 	p := Gateway(s, gateway)
 	if p.Boot == "" || p.Boot == boot || !p.Connected(now) || p.Restored || !p.Can(wire.Pings) {

@@ -1,5 +1,5 @@
-// Package roster remembers which gateways and agents the daemon has heard from. It is working state, not
-// history: nothing here is an entry.
+// Package roster remembers which gateways and agents have contacted the daemon. It is working state, not history: nothing here
+// is an entry.
 package roster
 
 import (
@@ -35,7 +35,7 @@ type Producer struct {
 	Replies int    `json:"replies,omitempty"` // how many of those there have been
 }
 
-// NoteReply counts a reply, which may be in another language than English with the reader off.
+// NoteReply counts a reply. foreign says that Kept could not read it: it was not in English, and the reader is off.
 func (p *Producer) NoteReply(foreign bool) {
 	p.Unread, p.Replies = p.Unread<<1, min(p.Replies+1, 32)
 	if foreign {
@@ -54,7 +54,7 @@ func Producers(s view.State) []Producer {
 	return slices.Collect(store.ScanIntact[Producer](s.Tx, store.Producers, store.Under("")))
 }
 
-// Contact notes that a gateway was heard from, with whatever change brings.
+// Contact records that a gateway made contact now, and applies change to its row.
 func Contact(s view.State, gateway, site string, now time.Time, change func(*Producer)) {
 	p := Gateway(s, gateway)
 	change(&p)
@@ -69,7 +69,7 @@ type Caller struct {
 	LastClaimed time.Time `json:"lastClaimed,omitzero"`
 }
 
-// Called notes that agent exists. A claimed time that is not zero becomes its LastClaimed.
+// Called records that agent exists. If claimed is not zero, it becomes the agent's LastClaimed.
 func Called(s view.State, agent string, claimed time.Time) {
 	if !claimed.IsZero() || !HasCalled(s, agent) {
 		s.Tx.Put(store.Agents, store.Key(agent), Caller{agent, claimed})
