@@ -14,14 +14,14 @@ import (
 // MaxRuns is how many of its runs a routine remembers.
 const MaxRuns = 14
 
-// Job is one job, as its entries leave it. Copies share its slices, which are never changed in place.
+// Job is one job: the result of applying its entries. Copies share its slices, which are never changed in place.
 type Job struct {
 	entry.Job
 	Agent   string `json:"agent"`
 	Gateway string `json:"gateway"`
 	Boot    string `json:"boot"`           // in which it was last reported
 	Turn    string `json:"turn,omitempty"` // that started it
-	// Turns is the latest that ran for it or reported on it, and Commitments those that rest on it.
+	// Turns is the latest turns that ran for it or reported on it. Commitments is those that are linked to it.
 	Turns       []string `json:"turns,omitempty"`
 	Commitments []string `json:"commitments,omitempty"`
 
@@ -30,11 +30,11 @@ type Job struct {
 	// ObservedAt is when the gateway last reported a change, on its own clock.
 	ObservedAt int64 `json:"observedAt,omitempty"`
 
-	// Of a routine. Spoke says that a turn of the present run has reached a chat.
+	// The rest is for routines only. Spoke says that a turn of the present run has sent a message to a chat.
 	Spoke    bool      `json:"spoke,omitempty"`
 	Runs     []Run     `json:"runs,omitempty"` // oldest first
 	Incident Incident  `json:"incident,omitzero"`
-	CheckAt  time.Time `json:"checkAt,omitzero"` // when the watchdog must look
+	CheckAt  time.Time `json:"checkAt,omitzero"` // when the watchdog must next check it
 }
 
 // Run is one time at which a routine was to run.
@@ -52,7 +52,7 @@ const (
 	OK          Result = "ok"
 	Silent      Result = "silent"
 	Skipped     Result = "skipped"
-	Held        Result = "held" // by its agent's budget
+	Held        Result = "held" // stopped by its agent's budget
 	Failed      Result = "failed"
 	Undelivered Result = "undelivered"
 	Missed      Result = "missed"

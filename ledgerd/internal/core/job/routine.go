@@ -8,7 +8,7 @@ import (
 )
 
 const (
-	// spokenRuns is how many runs in a row must have spoken for a silent one to be trouble.
+	// spokenRuns is how many runs of a daily routine must deliver in a row before a silent run counts as trouble.
 	spokenRuns = 5
 	// WarningTime is how long OpenClaw is given to send its own warning of a failure.
 	WarningTime = 15 * time.Second
@@ -25,9 +25,9 @@ func (j *Job) Trouble(p Policy) Result {
 		return ""
 	case j.GaveUp:
 		return Disabled
-	case j.State == observed.JobDisabled || j.State == observed.JobRunning: // by a person; this run may mend it
+	case j.State == observed.JobDisabled || j.State == observed.JobRunning: // a person disabled it, or this run may succeed
 		return ""
-	case last == Held: // of which the budget's own alert has told
+	case last == Held: // the budget has raised its own alert
 	case last == Missed:
 		if j.State == observed.JobDue && j.Next.Equal(j.Runs[len(j.Runs)-1].At) {
 			return Missed
@@ -42,8 +42,8 @@ func (j *Job) Trouble(p Policy) Result {
 	return ""
 }
 
-// Over reports whether the routine's incident has ended. A missed time is made good as soon as the scheduler is
-// at work again. Other trouble takes a good run, and silence is none for a daily routine that used to speak.
+// Over reports whether the routine's incident has ended. An incident for a missed run ends as soon as the scheduler works
+// again. Any other needs a good run. If a daily routine used to deliver, one silent run after a failure is not a good run.
 func (j *Job) Over(p Policy) bool {
 	cause, last := j.Incident.Cause, j.back(0)
 	switch {
@@ -69,7 +69,7 @@ func (j *Job) Gone() bool {
 	return j.State == observed.JobRemoved || j.State == observed.JobEnded
 }
 
-// isBad takes a skipped run for a failure only if it was the day's one chance.
+// isBad reports whether a run failed. A skipped run counts only for a daily routine, which gets no other chance that day.
 func (j *Job) isBad(r Result) bool {
 	return r == Failed || r == Undelivered || r == Skipped && j.Daily
 }
