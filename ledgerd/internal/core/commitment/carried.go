@@ -98,7 +98,7 @@ func (l *Link) reportTime() time.Duration {
 		return 0
 	case l.Kind == observed.JobScheduled && (l.Delivery != "" || l.Outcome != observed.JobOK):
 		return 0
-	case l.Kind == observed.JobCommand: // case: OpenClaw reports it in a heartbeat turn, which may come later
+	case l.Kind == observed.JobCommand: // OpenClaw reports it in a heartbeat turn, which may come later
 		return 25 * time.Second
 	}
 	return 10 * time.Second
