@@ -34,14 +34,14 @@ func (order Order) item(s writer.Snapshot) (Item, error) {
 	return item, CheckText("the task", item.Description)
 }
 
-// askAgain repeats closed work once, however often it is called, and links the two. Asking again for the stage at which
-// a case stalled resumes the case.
+// askAgain opens a new commitment for closed work, and links the two. A repeated call opens no second one. Asking again for the
+// stage at which a case stalled resumes the case.
 func askAgain(tx *writer.Tx, order Order) (*commitment.Commitment, error) {
 	earlier, err := findClosed(tx.Snapshot, order.Again)
 	if err != nil {
 		return nil, err
 	}
-	// The task of a turn names only a tool, and that of a claim is a report.
+	// Only a promise's task can be reused. A turn's task names only a tool, and a claim's is the claimed sentence.
 	if text := tx.Text(earlier.Terms.Task); text != nil && earlier.Kind().Promise {
 		order.Text = cmp.Or(strings.TrimSpace(order.Text), text.Words)
 	}
@@ -69,7 +69,7 @@ func askAgain(tx *writer.Tx, order Order) (*commitment.Commitment, error) {
 	return c, err
 }
 
-// findClosed takes the id of a case for that of its present stage.
+// findClosed returns the closed commitment with this id. A case's id means its present stage.
 func findClosed(s writer.Snapshot, id string) (*commitment.Commitment, error) {
 	if k := s.FindCase(id); k != nil {
 		id = k.Item

@@ -46,7 +46,7 @@ func Broadcast(tx *writer.Tx, by Caller, q Question) (*commitment.Commitment, er
 	return act(tx, by, Open(tx, e, by.Turn), commitment.Broadcast{To: to, Options: q.Options})
 }
 
-// voters leaves out the asker, whom a model that writes to everybody will name too.
+// voters returns the agents to ask. It leaves out the asker, because a model that writes to everybody often names itself too.
 func (q Question) voters(s writer.Snapshot, by Caller) (voters []string, err error) {
 	if len(q.To) > config.MaxVoters {
 		return nil, refusal.New(refusal.InvalidArgument, "to names %d agents and the limit is %d", len(q.To), config.MaxVoters)
@@ -81,7 +81,7 @@ func (q Question) checkOptions() error {
 	return nil
 }
 
-// Result is how a broadcast or a review stands.
+// Result is the answers to a broadcast or a review so far.
 type Result struct {
 	// Tally has a count for each of a broadcast's options.
 	Tally   map[string]int `json:"tally,omitzero"`
@@ -92,7 +92,7 @@ type Result struct {
 	options []string
 }
 
-// Answer is one agent's.
+// Answer is one agent's answer.
 type Answer struct {
 	Agent  string `json:"agent"`
 	Choice string `json:"choice,omitempty"`

@@ -12,17 +12,17 @@ import (
 	"kept/ledgerd/internal/text/display"
 )
 
-// unpricedEvery is how often the operator is told that a budget in dollars is blind to a model.
+// unpricedEvery is how often the operator is told that a budget in dollars cannot count a model, because it has no price.
 const unpricedEvery = 30 * 24 * time.Hour
 
-// Allowance is how one of an agent's budgets stands in its present period.
+// Allowance is one of an agent's budgets, with what has been spent in its present period.
 type Allowance struct {
 	entry.Budget
 	Spent entry.Usage
 	Until time.Time
 }
 
-// Allowances returns an agent's.
+// Allowances returns one [Allowance] for each of the agent's budgets.
 func Allowances(s writer.Snapshot, agent string) (all []Allowance) {
 	for _, budget := range s.Config.Budgets(agent) {
 		year, month, day := s.Local().Date()
@@ -65,7 +65,8 @@ func ReviewBudgets(tx *writer.Tx, agent, model string, latest entry.Usage) {
 	}
 }
 
-// Held returns the agents whose routines and heartbeats are refused now. A budget that has since been changed holds nobody.
+// Held returns the agents whose routines and heartbeats are blocked now, because a budget is spent. Changing that budget in the
+// settings ends the block.
 func Held(s writer.Snapshot) (agents []string) {
 	for _, w := range s.Warnings(s.Now) {
 		if w.Hold && w.Cause == entry.CauseSpent && !w.Allowed && slices.Contains(s.Config.Budgets(w.Agent), w.Budget) {
@@ -76,7 +77,7 @@ func Held(s writer.Snapshot) (agents []string) {
 	return slices.Compact(agents)
 }
 
-// Allow lifts an agent's hold until its period ends.
+// Allow lets an agent that a spent budget blocks run again, until that budget's period ends.
 func Allow(tx *writer.Tx, by Caller, name string) (agent string, err error) {
 	if agent, err = party.Agent(name, ""); err != nil {
 		return "", err

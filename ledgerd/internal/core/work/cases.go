@@ -17,7 +17,8 @@ import (
 	"kept/ledgerd/internal/text/display"
 )
 
-// OpenCase opens a case and its first stage. The case keeps its plan, whatever the config says later.
+// OpenCase opens a case and its first stage. The case stores a copy of its plan, so later changes to the config do not affect
+// it.
 func OpenCase(tx *writer.Tx, by Caller, description, planID string) (*view.Case, error) {
 	plan, err := findPlan(tx.Config, planID)
 	if err != nil {
@@ -58,7 +59,7 @@ func openStage(tx *writer.Tx, by Caller, k *view.Case) {
 	command(tx, commitment.Place{Agent: k.Requester, Conversation: k.Conversation}, e, cmp.Or(k.Item, by.Turn))
 }
 
-// advance follows the entry that closed a stage.
+// advance runs after a stage has closed. It opens the next stage, or records that the case is completed, cancelled or stalled.
 func advance(tx *writer.Tx, stage *commitment.Commitment, closing *entry.Entry) {
 	k := tx.Case(stage.Terms.Case)
 	e := Watchdog.Entry(entry.CaseCompleted, stage.ID)

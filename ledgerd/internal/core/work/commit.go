@@ -15,7 +15,7 @@ import (
 	"kept/ledgerd/internal/text/display"
 )
 
-// Commit opens a commitment of the caller's own, or takes over its turn's.
+// Commit opens a commitment that the caller owes. If its turn already has an automatic commitment, that one becomes it.
 func Commit(tx *writer.Tx, by Caller, task, due string) (*commitment.Commitment, error) {
 	deadline, err := deadlineOr(tx.Snapshot, due, tx.Config.TTL)
 	if err != nil {

@@ -12,7 +12,7 @@ import (
 
 // Delivered is what came of a delivery.
 type Delivered struct {
-	// Dispatched is DONE, or STATUS if the output could close nothing. It is empty while a gate holds the done.
+	// Dispatched is DONE, or STATUS if the output could close nothing. It is empty while the done waits at a gate.
 	Dispatched entry.MessageType `json:"dispatched,omitempty"`
 	Finished
 }

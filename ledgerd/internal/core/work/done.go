@@ -36,7 +36,7 @@ var nextSteps = map[commitment.Step]string{
 	commitment.AtReview: "Reviewers look at it now. If one rejects it, you are woken with the reason. Say that it is in review.",
 }
 
-// Done is an agent's word that the work is finished.
+// Done is an agent's report that the work is finished.
 func Done(tx *writer.Tx, by Caller, id, outcome string) (Finished, error) {
 	c, err := callersCommitment(tx, by, id, finishing)
 	if err != nil {
@@ -45,7 +45,7 @@ func Done(tx *writer.Tx, by Caller, id, outcome string) (Finished, error) {
 	return Finish(tx, by, c, outcome, entry.CauseSaid)
 }
 
-// Finish is the one path of every done, and so each meets the gates.
+// Finish applies a done to c, through the gates, and returns the result.
 func Finish(tx *writer.Tx, by Caller, c *commitment.Commitment, outcome, cause string) (Finished, error) {
 	entries, err := Step(tx, by, c, Report(tx.Snapshot, by, c, outcome, cause))
 	f := Finished{CommitmentID: c.ID, State: c.State()}
@@ -64,7 +64,7 @@ func Finish(tx *writer.Tx, by Caller, c *commitment.Commitment, outcome, cause s
 	return f, nil
 }
 
-// Report gathers what the rules need to know of a done: its evidence, and whether a gate holds it.
+// Report gathers what the rules need to know about a done: its evidence, and the gate rules that match it.
 func Report(s writer.Snapshot, by Caller, c *commitment.Commitment, outcome, cause string) commitment.Done {
 	done := commitment.Done{Outcome: outcome, Cause: cause, GateID: uuid.NewString()}
 	done.Evidence, _ = Judge(s, by, c, claim.InOutcome(outcome))
@@ -75,8 +75,8 @@ func Report(s writer.Snapshot, by Caller, c *commitment.Commitment, outcome, cau
 	return done
 }
 
-// Judge gives the verdict on a done. It counts all of the closing turn, whatever part of it counted before. It also
-// returns the claim that was found wanting, if one was.
+// Judge returns the verdict on a done, and the claim to challenge, if any. Every call of the closing turn counts, even one that
+// came before the promise.
 func Judge(s writer.Snapshot, by Caller, c *commitment.Commitment, claims []claim.Claim) (*entry.Evidence, *claim.Claim) {
 	var turns []commitment.EvidenceTurn
 	if c.ID != by.Turn || c.Last != c.First { // as a rule, only its own turn has touched a turn's commitment

@@ -13,11 +13,11 @@ import (
 	"kept/ledgerd/internal/text/display"
 )
 
-// erasing holds the erasures that have begun and are not finished, each by its entry's seq.
+// erasing is the key prefix of the erasures that have begun and are not finished. The rest of the key is the entry's seq.
 const erasing = "erasing/"
 
-// Erase destroys a commitment's texts, the address of its audience and the names that nothing else needs, and records
-// that it did. Every proof still holds afterwards.
+// Erase destroys a commitment's texts, the address of its audience and the names that nothing else needs, and records that it
+// did. Every proof is still valid afterwards.
 func Erase(ctx context.Context, w *writer.Writer, id string) (*commitment.Commitment, error) {
 	c, err := writer.Do(ctx, w, func(tx *writer.Tx) (*commitment.Commitment, error) {
 		c, err := Find(tx.Snapshot, id)

@@ -22,12 +22,12 @@ import (
 // erasableName is a name that nothing needs, and what goes with it.
 type erasableName struct {
 	standIn, name string
-	rows          map[view.Row]bool // that may hold it
+	rows          map[view.Row]bool // the rows that may contain it
 	within        map[string]bool   // the stand-ins of its sessions and runs
 	through       int64             // the last entry that was searched for it
 }
 
-// standInsOf returns those in a stored entry that are erased in their own right.
+// standInsOf returns the stand-ins (placeholders for erasable names) of a stored entry's conversation and job.
 func standInsOf(e *entry.Entry) (standIns []string) {
 	if entry.IsStandIn(e.Conversation) {
 		standIns = append(standIns, e.Conversation)

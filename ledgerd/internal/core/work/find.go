@@ -24,7 +24,7 @@ func Find(s writer.Snapshot, id string) (*commitment.Commitment, error) {
 	}
 }
 
-// intent is what an agent means to do, which bears on the commitment that it means.
+// intent is what an agent wants to do. It helps to choose the commitment when the agent gives no id.
 type intent int
 
 const (
@@ -49,8 +49,8 @@ func named(s writer.Snapshot, by Caller, id string, want intent) (*commitment.Co
 	return Find(s, id)
 }
 
-// requireHolder refuses a caller that does not hold c, after giving it what it may have for the asking: a queue's item
-// that it was woken for, or its own escalation once it has finished that or been answered.
+// requireHolder refuses a caller that is not c's holder. First it makes the caller the holder in two cases: c is a queue's item
+// that the caller was woken for, or c is the caller's own escalation, which it has now finished or got an answer to.
 func requireHolder(tx *writer.Tx, by Caller, c *commitment.Commitment, want intent) error {
 	claimIfWoken(tx, by, c)
 	if c.EscalatedBy(by.Agent) && (want == finishing || mayBeAnswered(tx.Snapshot, by, c)) {

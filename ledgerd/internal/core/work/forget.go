@@ -58,8 +58,8 @@ func gatewaysNamed(s writer.Snapshot, name string) []roster.Producer {
 	})
 }
 
-// ForgetGateway retires a gateway and its jobs, and reports whether the transaction had room for all of them. What
-// its agents owe stays owed, and is woken through any gateway of its site that has them.
+// ForgetGateway retires a gateway and its jobs, and reports whether the transaction had room for all of them. Its agents still
+// owe their work. They are woken through any other gateway of the site that runs them.
 func ForgetGateway(tx *writer.Tx, by Caller, gateway string) bool {
 	for j := range tx.Jobs(view.JobsIn(gateway)) {
 		if tx.Full() {

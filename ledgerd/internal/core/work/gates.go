@@ -14,8 +14,8 @@ import (
 	"kept/ledgerd/internal/text/display"
 )
 
-// GateRules returns what the gates ask of a done, and why. That is nil if no rule matches it and none has held the
-// work before, here or in the commitment that this one asks for again.
+// GateRules returns the gate rules that a done must pass, and why. They are the rules that match it now, and those that matched
+// an earlier done of this work or of the work that it repeats. So rewording a denied done does not avoid the gate.
 func GateRules(s writer.Snapshot, by Caller, c *commitment.Commitment, outcome string) (rules []entry.Steps, reason string) {
 	agent := c.Holder.Agent
 	if _, queued := party.AsQueue(agent); queued {
@@ -34,7 +34,7 @@ func GateRules(s writer.Snapshot, by Caller, c *commitment.Commitment, outcome s
 	doers := append(slices.Clone(c.Route.Former), c.Holder.Agent, by.Agent)
 	for _, id := range ids {
 		gate := s.Config.Gate(id)
-		if gate == nil { // the rule has left ledgerd.toml, so a person stands in for it
+		if gate == nil { // the rule was removed from ledgerd.toml, so a person decides
 			rules = append(rules, entry.Steps{Rule: id, Person: true})
 			continue
 		}

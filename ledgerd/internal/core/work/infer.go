@@ -17,11 +17,13 @@ import (
 // maxCandidates is how many commitments a COMMITMENT_AMBIGUOUS lists.
 const maxCandidates = 10
 
-// infer takes the first of these that is not empty: what this turn made, claimed, was woken for or was
-// answered about; what this chat is owed; the turn's own commitment; what was escalated; what expired.
+// infer finds the commitment that an agent means when it gives no id. It takes the first of these that is not empty: what this
+// turn opened, took up, was woken for or got an answer about; what this chat is owed; the turn's own commitment; what was
+// escalated; what expired.
 //
-// An agent that is leaving work means the turn's own first, since it has no other way to name it. A done from
-// a turn with work of its own may mean that or older work, so the agent is asked which.
+// There are two exceptions. For reject, block, escalate and delegate, the turn's own commitment comes before what the chat is
+// owed, because the agent has no other way to name it. And a done is refused as ambiguous if the turn did work of its own while
+// older work is owed.
 func infer(s writer.Snapshot, by Caller, want intent) (*commitment.Commitment, error) {
 	if candidates := ofTurn(s, by); candidates != nil {
 		return only(s, by, candidates)
@@ -52,7 +54,7 @@ func infer(s writer.Snapshot, by Caller, want intent) (*commitment.Commitment, e
 	})))
 }
 
-// inferUnplaced is for a call that no gateway announced, which ranges over all of its agent's work.
+// inferUnplaced is [infer] for a call that no gateway announced. Its chat is unknown, so all of the agent's work is searched.
 func inferUnplaced(s writer.Snapshot, by Caller, want intent) (*commitment.Commitment, error) {
 	every := func(*commitment.Commitment) bool { return true }
 	candidates := firstOf(listed(s, view.OwedBy(by.Agent), every), listed(s, view.InTurnOf(by.Agent), every))
@@ -73,7 +75,7 @@ func finishable(s writer.Snapshot, by Caller, keep func(*commitment.Commitment) 
 	return listed(s, view.LapsedBy(by.Agent), lapsed)
 }
 
-// listed returns enough of a list to tell whether it holds one candidate or too many to name.
+// listed returns the commitments of a list that pass keep. It stops after one more than [maxCandidates].
 func listed(s writer.Snapshot, list view.List, keep func(*commitment.Commitment) bool) []*commitment.Commitment {
 	var found []*commitment.Commitment
 	for c := range s.In(list) {
@@ -96,8 +98,8 @@ func firstOf(choices ...[]*commitment.Commitment) []*commitment.Commitment {
 	return nil
 }
 
-// ofTurn returns what the caller's turn made, claimed or was woken for, and still holds. If it holds none
-// of that any more it returns the last, so that a repeated call is refused and closes nothing else.
+// ofTurn returns what the caller's turn opened, took up or was woken for, and still owes. If it owes none of that any more,
+// ofTurn returns the last one. A repeated done is then refused, and does not close other work by mistake.
 func ofTurn(s writer.Snapshot, by Caller) []*commitment.Commitment {
 	t := s.Turn(by.Turn)
 	if t == nil {
@@ -112,7 +114,7 @@ func ofTurn(s writer.Snapshot, by Caller) []*commitment.Commitment {
 	var holding, last []*commitment.Commitment
 	for i, id := range ids {
 		c := s.Commitment(id)
-		if c.Relaying() { // another agent's work, which this turn only tells of
+		if c.Relaying() { // another agent's work, which this turn only reports to the person
 			continue
 		}
 		last = []*commitment.Commitment{c}

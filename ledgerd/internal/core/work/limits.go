@@ -40,8 +40,8 @@ func prolong(tx *writer.Tx, by Caller, c *commitment.Commitment, event commitmen
 
 var fullAlerts = working.FullAlerts[time.Time]()
 
-// HasRoomOrAlert is [HasRoom] for a promise, which cannot be refused because the person has already read it.
-// With no room the operator is told that promises go unfollowed, once a day at most.
+// HasRoomOrAlert is [HasRoom] for a promise, which cannot be refused because the person has already read it. With no room, the
+// operator is told that promises are not being tracked, once a day at most.
 func HasRoomOrAlert(tx *writer.Tx, agent string) bool {
 	if HasRoom(tx.Snapshot, agent) {
 		return true

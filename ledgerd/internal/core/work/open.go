@@ -12,8 +12,8 @@ import (
 	"kept/ledgerd/internal/ledger/entry"
 )
 
-// Open is the one place where a commitment begins. e holds its origin and terms, and Open adds what its kind calls for:
-// an id, a wake-up, a COMMAND. It has the audience of arisesFrom, which is a turn or another commitment.
+// Open is the one place where a commitment begins. e has its origin and terms, and Open adds what its kind needs: an id, a
+// wake-up, a COMMAND. It gets the audience of arisesFrom, which is the id of a turn or of another commitment.
 func Open(tx *writer.Tx, e *entry.Entry, arisesFrom string) *commitment.Commitment {
 	kind := commitment.KindOf(e.Origin)
 	e.Commitment = cmp.Or(e.Commitment, uuid.NewString())
@@ -21,7 +21,7 @@ func Open(tx *writer.Tx, e *entry.Entry, arisesFrom string) *commitment.Commitme
 	if e.Obligor == e.Actor { // anybody else is woken in their main conversation
 		seat.Conversation, seat.Gateway = e.Conversation, e.Gateway
 	}
-	// A claim cannot be refused, so past the bound it is put on record and nobody is woken.
+	// A claim cannot be refused. If the agent is at max_live, the claim is recorded and nobody is woken.
 	if kind.Wakes != "" && CanWake(tx.Snapshot, seat) && (!kind.ChecksClaim || HasRoom(tx.Snapshot, e.Obligor)) {
 		e.WakeFor = kind.Wakes
 	}

@@ -15,14 +15,14 @@ import (
 	"kept/ledgerd/internal/text/display"
 )
 
-// Order is what a person says with an act. Each act reads the fields that it needs.
+// Order is the arguments of a person's action, such as cancel or extend. Each action reads the fields that it needs.
 type Order struct {
 	Text string `json:"text,omitempty"` // the task, outcome or reason
 	Due  string `json:"due,omitempty"`
 	To   string `json:"to,omitempty"` // an agent or a queue
 	// Again is the closed commitment that an ask repeats. It gives the task and the holder, if they are left out.
 	Again string `json:"again,omitempty"`
-	// Once is any id of the caller's for this act. If the commitment has had an act of that id, it is not done again.
+	// Once is an idempotency key that the caller chooses. A second action on the commitment with the same key does nothing.
 	Once string `json:"once,omitempty"`
 }
 
@@ -30,8 +30,8 @@ var operatorActs = map[string]func(*writer.Tx, Caller, *commitment.Commitment, O
 	"done": markDone, "cancel": cancel, "extend": extend, "assign": assign, "dismiss": dismiss,
 }
 
-// Operate does one of a person's acts: done, cancel, extend, assign or dismiss to a commitment, or approve or deny
-// to a gate. The CLI, the chat command and the dashboard all come here, having checked that by may.
+// Operate does one of a person's actions: done, cancel, extend, assign or dismiss on a commitment, or approve or deny on a
+// gate. The CLI, the chat command and the dashboard all call it. They must first check that the caller has permission.
 func Operate(tx *writer.Tx, by Caller, act, id string, order Order) (*commitment.Commitment, error) {
 	if c := doneBefore(tx.Snapshot, id, order.Once); c != nil {
 		return c, nil
@@ -82,7 +82,7 @@ func doneBefore(s writer.Snapshot, id, once string) *commitment.Commitment {
 	return nil
 }
 
-// cause tells the operator's acts from those of a chat's other members.
+// cause returns the cause to record, which says whether the operator or another member of a chat acted.
 func (by Caller) cause() string {
 	if by.Agent == party.Member {
 		return entry.CauseMember
@@ -129,8 +129,8 @@ func dismiss(tx *writer.Tx, by Caller, c *commitment.Commitment, order Order) er
 	return err
 }
 
-// DismissAll deals with all that needs review and has not changed since the ledger had that many entries, so that
-// nothing is put away unseen. It returns how many that was.
+// DismissAll dismisses everything that needs review, and returns the count. seen is the size of the ledger when the person saw
+// the list. Work that has changed since then is left alone, so nothing is dismissed unseen.
 func DismissAll(ctx context.Context, w *writer.Writer, seen int64) (count int, err error) {
 	for more := true; more && err == nil; {
 		var some int

@@ -15,7 +15,7 @@ type Paused struct {
 	Until  time.Time `json:"until,omitzero"`
 }
 
-// Pause holds wake-ups and alerts until a time, in place of any earlier one.
+// Pause delays wake-ups and alerts until a time. It replaces the end of any present pause.
 func Pause(tx *writer.Tx, by Caller, when string) (Paused, error) {
 	until, err := ParseDeadline(tx.Snapshot, "the end of the pause", when)
 	if err != nil {
@@ -46,7 +46,8 @@ func PauseIsUp(s writer.Snapshot) bool {
 	return p != nil && !p.Until.After(s.Now)
 }
 
-// EndPause lets go of as much as the transaction holds. With the last, it sums up whatever was held.
+// EndPause releases as many paused commitments as fit in the transaction. After the last one it ends the pause, and raises one
+// alert that sums up what was delayed.
 func EndPause(tx *writer.Tx) {
 	for c := range tx.In(view.Paused) {
 		if tx.Full() {

@@ -53,7 +53,7 @@ func Block(tx *writer.Tx, by Caller, id, reason, until string) (*commitment.Comm
 	return prolong(tx, by, c, event)
 }
 
-// Reject is the obligor's word that the work will not be done. kind is as in [commitment.GiveUp].
+// Reject is the holder's report that the work will not be done. kind is as in [commitment.GiveUp].
 func Reject(tx *writer.Tx, by Caller, id, reason string, kind entry.Kind) (*commitment.Commitment, error) {
 	c, err := callersCommitment(tx, by, id, leaving)
 	if err != nil {

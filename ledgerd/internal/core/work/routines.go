@@ -17,7 +17,8 @@ func Policy(s writer.Snapshot, j *job.Job) job.Policy {
 	return s.Config.Routine(audience.OfJob(s.State, j.ID).Name)
 }
 
-// NextCheck is when the watchdog must look at a job that is as given, or zero.
+// NextCheck returns when the watchdog must check that a routine has run: one grace period after its next time. It is zero for a
+// job that is not a waiting routine.
 func NextCheck(s writer.Snapshot, j entry.Job) time.Time {
 	if !j.Recurs || j.State != observed.JobDue || j.Next.IsZero() {
 		return time.Time{}
@@ -25,7 +26,7 @@ func NextCheck(s writer.Snapshot, j entry.Job) time.Time {
 	return j.Next.Add(s.Config.Grace)
 }
 
-// RoutineTimeUp is the watchdog's look at a routine: it has missed its time, or OpenClaw's warning never went out.
+// RoutineTimeUp handles a routine whose CheckAt has come: it has missed its time, or OpenClaw's warning was never sent.
 func RoutineTimeUp(tx *writer.Tx, j *job.Job) {
 	e := routineEntry(j, entry.RoutineMissed)
 	if j.Warning == observed.WarningSending {
@@ -45,7 +46,7 @@ func ReviewRoutine(tx *writer.Tx, j *job.Job) {
 	if cause == "" || j.Incident.Cause != "" || j.Warning == observed.WarningSending && cause != job.Missed {
 		return
 	}
-	// A gateway that is down gets one message, however many routines it holds up.
+	// A gateway that is down causes one alert, however many of its routines miss their time.
 	gateway := tx.Gateway(j.Gateway)
 	known := gateway.Silent || gateway.Missed.Waiting > 0 && roster.Gateway(tx.State, j.Gateway).Goodbye
 	if cause != job.Missed {

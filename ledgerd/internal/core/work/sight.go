@@ -23,24 +23,24 @@ func (by Caller) MayOverhear(s writer.Snapshot, c *commitment.Commitment) bool {
 	case by.Identity != entry.Claimed:
 		return by.Viewer(s).MaySee(s.State, c)
 	case roster.MayRunInGateway(s.State, by.Agent):
-		// Such an agent speaks in many chats, and nothing says in which this answer will be read.
+		// Such an agent serves many chats, and Kept does not know in which one this answer will be read.
 		return by.Program && !audience.Of(s.State, c).Known()
 	case by.Unplaced(s):
-		// A turn's model may have made this name up, and a turn in another chat the same one. What was given to the
-		// name is an outside agent's work, which it must read to do.
+		// A model may have invented this agent name, and a model in another chat may invent the same one. So show only work
+		// that somebody else gave to the name: a real outside agent must read that to do it.
 		return c.Terms.Requester != by.Agent && (c.Kind().Posted || c.ForAnAgent())
 	}
 	return true
 }
 
-// MaySeeClaimed is [Caller.MaySee] for work that the caller has just taken from a channel. To claim from a queue is to
-// ask for the words, so a turn that speaks to the operator or to nobody gets them, whichever chat they are from.
+// MaySeeClaimed is [Caller.MaySee] for work that the caller has just taken from a channel. An agent must read a queue's item to
+// do it. So it sees an item from any chat, if its own reply goes to the operator or to nobody.
 func (by Caller) MaySeeClaimed(s writer.Snapshot, c *commitment.Commitment) bool {
 	fromQueue := c.Route.Channel != party.Channel(by.Agent)
 	return by.MaySee(s, c) || fromQueue && by.Identity != entry.Claimed && !by.lostItsChat(s) && by.Viewer(s).Private()
 }
 
-// Unplaced reports whether the call may come from a gateway's turn, and nothing says from which.
+// Unplaced reports whether the call may come from a gateway's turn, but Kept cannot tell which turn or chat.
 func (by Caller) Unplaced(s writer.Snapshot) bool {
 	return by.Contested || by.lostItsChat(s) ||
 		by.Identity == entry.Claimed && !by.Program && roster.HasGateway(s.State, party.Site(by.Agent))

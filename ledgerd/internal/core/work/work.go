@@ -1,6 +1,6 @@
-// Package work is what agents and people can do with commitments. Each act is a command for the writer: it
-// finds the commitment, gathers the facts, puts them to the rules of package commitment with [Step], and
-// appends what they decide.
+// Package work is what agents and people can do with commitments. Each action is a command for the writer: it finds the
+// commitment, gathers the facts, passes them to the rules of package commitment with [Step], and appends the entries that those
+// return.
 package work
 
 import (
@@ -19,9 +19,9 @@ import (
 // Caller is who acts.
 type Caller struct {
 	commitment.Actor
-	// Owner says that the gateway takes the turn for the owner's.
+	// Owner says that, according to the gateway, the owner began the turn.
 	Owner bool
-	// Contested says that the call may be another turn's with the same arguments, so nobody knows who reads the answer.
+	// Contested says that two turns announced a call with the same arguments, so Kept does not know who will read the answer.
 	Contested bool
 	// Program says that the call came by a route that is not MCP, and so from no model in a gateway.
 	Program bool
@@ -59,7 +59,7 @@ func (by Caller) Viewer(s writer.Snapshot) audience.Viewer {
 	return v
 }
 
-// Step puts an event to the rules and appends what they decide, bringing c up to date. It returns the entries.
+// Step passes an event to the rules, appends the entries that they return, and updates c. It returns those entries.
 func Step(tx *writer.Tx, by Caller, c *commitment.Commitment, event commitment.Event) ([]*entry.Entry, error) {
 	decided, err := commitment.Decide(*c, by.Actor, event, world(tx.Snapshot, c))
 	var entries []*entry.Entry
