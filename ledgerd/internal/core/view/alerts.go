@@ -88,7 +88,7 @@ func (s State) applyToAlerts(e *entry.Entry) {
 	}
 }
 
-// noteClosing notes an ending that deserves the operator's eye, and no alert.
+// noteClosing adds a closed commitment to the digest, if the operator should know how it ended.
 func (s State) noteClosing(c *commitment.Commitment) {
 	var topic string
 	switch {
@@ -114,7 +114,7 @@ func (s State) noteClosing(c *commitment.Commitment) {
 	s.note(c.End.At, entry.Note{Topic: topic, Agent: c.Holder.Agent, Count: 1, Last: c.ID})
 }
 
-// noteTurn notes a turn that failed where no person was looking.
+// noteTurn adds a failed turn to the digest, if no person saw it fail: a scheduled run, for example.
 func (s State) noteTurn(e *entry.Entry, t *commitment.Turn) {
 	if e.Kind != entry.TurnCompleted || e.Outcome != observed.Failed || e.Followed {
 		return

@@ -10,7 +10,7 @@ import (
 	"kept/ledgerd/internal/text/display"
 )
 
-// What is written here follows from no entry. It is written only after a fault, and a rebuild ends it.
+// Faults are not derived from entries, unlike the views. They are written only after a fault, and a rebuild deletes them.
 
 const faultsKey = "faults"
 
@@ -20,7 +20,7 @@ func (s State) Isolate(id string, step func()) bool {
 	return s.Tx.Isolate(id, step)
 }
 
-// KnownFault is something that has been set aside since the last rebuild.
+// KnownFault is something, such as a damaged row, that Kept has skipped since the last rebuild because it caused a fault.
 type KnownFault struct {
 	ID    string `json:"id,omitempty"`
 	Cause string `json:"cause"`
@@ -35,7 +35,7 @@ func (f KnownFault) String() string {
 	return display.ShortID(f.ID) + ": " + f.Cause
 }
 
-// KnownFaults returns what has been set aside since the last rebuild.
+// KnownFaults returns the faults since the last rebuild.
 func (s State) KnownFaults() []KnownFault {
 	return store.GetOrZero[[]KnownFault](s.Tx, store.Meta, faultsKey)
 }
@@ -45,7 +45,7 @@ func (s State) SetKnownFaults(known []KnownFault) {
 	s.Tx.Put(store.Meta, faultsKey, known)
 }
 
-// ForgetFaults ends [State.KnownFaults], once the views are whole again.
+// ForgetFaults deletes the [State.KnownFaults], once the views are rebuilt.
 func (s State) ForgetFaults() {
 	s.Tx.Delete(store.Meta, faultsKey)
 }
@@ -64,8 +64,8 @@ func (s State) KnownDamage() string {
 	return strings.Join(parts, ". ")
 }
 
-// IsolateIn is [State.Isolate] for a step that must take c off a list, such as [Timers]. After a fault it takes c off
-// that list itself, so that c holds up nothing behind it. A rebuild puts it back.
+// IsolateIn is [State.Isolate] for a step that must take c off a list, such as [Timers]. After a fault it takes c off that list
+// itself, so that c does not block the rest of the list. A rebuild puts it back.
 func (s State) IsolateIn(from List, c *commitment.Commitment, step func()) bool {
 	before := *c
 	if s.Isolate(c.ID, step) {

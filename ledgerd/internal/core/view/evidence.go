@@ -48,7 +48,7 @@ func (s State) EvidenceTurns(id string) []commitment.EvidenceTurn {
 	return turns
 }
 
-// ToolsBehind returns, in order, the entries of the tool calls that c's verdict rests on.
+// ToolsBehind returns, in order, the entries of the tool calls that c's verdict is based on.
 func (s State) ToolsBehind(c *commitment.Commitment) (seqs []int64) {
 	if c.Evidence == nil {
 		return nil

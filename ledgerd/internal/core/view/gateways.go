@@ -20,8 +20,8 @@ type Gateway struct {
 	Missed  Backlog   `json:"missed,omitzero"`
 }
 
-// Backlog counts a gateway's routines that have missed their time: those that still wait, and all that have since
-// none did.
+// Backlog counts a gateway's routines that have missed their time. Waiting is those that have still not run. InAll is all that
+// have missed since Waiting was last 0.
 type Backlog struct {
 	Waiting int `json:"waiting,omitempty"`
 	InAll   int `json:"inAll,omitempty"`

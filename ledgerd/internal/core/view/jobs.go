@@ -16,7 +16,7 @@ import (
 const (
 	Routines      List = "routines"
 	Incidents     List = "incidents"
-	RoutineTimers List = "routine-timers" // by when the watchdog must look
+	RoutineTimers List = "routine-timers" // by when the watchdog must check them
 )
 
 // JobsIn lists the jobs that a gateway is believed to have: those that are not over, and its routines.
@@ -25,7 +25,7 @@ func JobsIn(gateway string) List { return list("jobs", gateway) }
 // RoutinesIn is the part of [Routines] that one gateway runs.
 func RoutinesIn(gateway string) List { return list("routines", gateway) }
 
-// FollowedIn lists the commitments that rest on an unfinished job of a gateway.
+// FollowedIn lists the commitments that are linked to an unfinished job of a gateway.
 func FollowedIn(gateway string) List { return list("followed", gateway) }
 
 // Job returns a job, or nil.
@@ -38,7 +38,7 @@ func (s State) Jobs(l List) iter.Seq[*job.Job] {
 	return s.jobsWithin(l, l.Range())
 }
 
-// RoutinesDue yields the routines at which the watchdog must have looked by now.
+// RoutinesDue yields the routines whose CheckAt has come.
 func (s State) RoutinesDue(now time.Time) iter.Seq[*job.Job] {
 	due := RoutineTimers.Range()
 	due.To = due.From + stamp(now.Add(time.Millisecond))
@@ -96,7 +96,7 @@ func (s State) applyToJob(e *entry.Entry, j *job.Job) {
 	}
 }
 
-// applyToLink lets a job know the commitments that rest on it, and gives those its turns as evidence.
+// applyToLink adds a linked commitment to its job's row, and the job's turns to that commitment's evidence.
 func (s State) applyToLink(e *entry.Entry) {
 	if e.Kind != entry.Linked {
 		return

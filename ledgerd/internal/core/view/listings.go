@@ -20,7 +20,7 @@ const (
 	ToCheck   List = "to-check"  // whose gate's check is yet to give its result
 	Paused    List = "paused"
 	Ended     List = "ended"  // by when they closed; of the turns, only those that expired or were doubted
-	Timers    List = "timers" // by when the watchdog must look
+	Timers    List = "timers" // by when the watchdog must check them
 )
 
 // Stuck lists the commitments that have one status: checking, gated, escalated, overdue or waiting.
@@ -109,7 +109,7 @@ func listings(c *commitment.Commitment) []listing {
 		seat := c.WakeSeat()
 		add(true, ToWake, store.Key(seat.Agent, seat.Gateway, seat.Conversation, opened))
 	}
-	if c.Kind().IsBallot() { // which is only its wake-up's business
+	if c.Kind().IsBallot() { // a ballot is in none of the lists of owed work
 		add(c.Live(), BallotsOf(c.Holder.Agent), opened)
 		add(!c.Live(), ClosedAs(c.State()), opened)
 		return in
@@ -129,7 +129,7 @@ func listings(c *commitment.Commitment) []listing {
 	if c.Terms.Urgent {
 		rank = "0"
 	}
-	owed := party.IsAgent(c.Holder.Agent) && !c.Kind().ChecksClaim // a claim is only its challenge's business
+	owed := party.IsAgent(c.Holder.Agent) && !c.Kind().ChecksClaim // a claim is not listed as owed work
 	add(owed, OwedBy(c.Holder.Agent), due)
 	add(owed, OwedIn(c.Holder.Place), due)
 	add(party.IsAgent(c.Terms.OpenedBy), OpenedBy(c.Terms.OpenedBy), opened)

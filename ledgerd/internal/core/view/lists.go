@@ -68,7 +68,7 @@ func (s State) counter(name string) (n int64) {
 	return s.recount(name)
 }
 
-// recount stands in for a damaged counter, on which much else may depend. One that counts no rows starts again from 0.
+// recount computes a damaged counter again from the rows. A counter that has no rows to count starts again from 0.
 func (s State) recount(name string) (n int64) {
 	switch name {
 	case alertCounter:

@@ -59,7 +59,7 @@ func (s State) Erased(c *commitment.Commitment) bool {
 	return s.Words(c.Terms.Task) == ledger.ErasedText
 }
 
-// ConversationOf is c's conversation as lists show it. Erased work names none, even while other work keeps the name stored.
+// ConversationOf is c's conversation as lists show it. Erased work shows none, even if the name is still stored for other work.
 func (s State) ConversationOf(c *commitment.Commitment) string {
 	if !entry.NamesNobody(c.Holder.Conversation) && s.Erased(c) {
 		return ledger.ErasedText

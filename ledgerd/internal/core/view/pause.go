@@ -22,7 +22,7 @@ func (s State) Pause() *commitment.Pause {
 	return nil
 }
 
-// HeldByPause counts the commitments that the present pause has let go of, and the alerts that were raised in it.
+// HeldByPause counts the commitments that the present pause delayed and has released, and the alerts that were raised in it.
 func (s State) HeldByPause() (commitments, alerts int) {
 	p := s.pause()
 	return p.Released, int(s.AlertCount() - p.Alerts)

@@ -99,7 +99,7 @@ func Upgrade(ctx context.Context, b store.Backend, progress func(float64)) error
 	}
 }
 
-// rebuildSome does as much as one transaction holds.
+// rebuildSome does as much of the rebuild as fits in one transaction.
 func (s State) rebuildSome(size int64) (status, error) {
 	st := s.status()
 	switch {

@@ -17,7 +17,7 @@ import (
 // MaxSearchWords is the most words that a search may have.
 const MaxSearchWords = 16
 
-// Search knows which texts hold which of some words. It reads the texts themselves, so what is erased is not found.
+// Search records which texts contain which search words. It reads the texts themselves, so what is erased is not found.
 type Search struct {
 	all   uint16               // a bit for each word
 	holds map[entry.Ref]uint16 // the words in each text that has any

@@ -18,13 +18,13 @@ type Spending struct {
 	Model string `json:"model,omitempty"`
 }
 
-// Warning is the last alert about one of an agent's budgets. It stands until the period's end.
+// Warning is the last alert about one of an agent's budgets. It applies until the period's end.
 type Warning struct {
 	entry.Budget
 	Agent string    `json:"agent"`
 	Cause string    `json:"cause"`
 	Until time.Time `json:"until"`
-	// Allowed says that the operator has lifted its hold.
+	// Allowed says that the operator has let the agent run although the budget is spent.
 	Allowed bool `json:"allowed,omitempty"`
 }
 
@@ -54,7 +54,7 @@ func (s State) applyToSpending(e *entry.Entry) {
 	}
 }
 
-// Warnings returns those that stand at a time.
+// Warnings returns the warnings that still apply at now.
 func (s State) Warnings(now time.Time) []Warning {
 	standing := store.GetOrZero[[]Warning](s.Tx, store.Alerts, warningsKey)
 	return slices.DeleteFunc(standing, func(w Warning) bool { return !w.Until.After(now) })
@@ -76,7 +76,7 @@ func (s State) Spenders() (agents []string) {
 	return agents
 }
 
-// SpendingOf yields an agent's rows, from the one that holds an instant on.
+// SpendingOf yields an agent's rows, starting with the period that contains since.
 func (s State) SpendingOf(agent string, since time.Time) iter.Seq[Spending] {
 	within := store.Under(store.Key(agent) + "/")
 	within.From += stamp(since.Truncate(tallyPeriod))

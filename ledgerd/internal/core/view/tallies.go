@@ -10,8 +10,8 @@ import (
 	"kept/ledgerd/internal/ledger/store"
 )
 
-// Tallies are kept by the quarter of an hour. Every time zone's midnight falls on one, so the views need not
-// know the zone, and it can be changed.
+// tallyPeriod is the time that one stored tally covers. Midnight in every time zone falls on a quarter of an hour, so the views
+// need not know the zone, and it can be changed.
 const tallyPeriod = 15 * time.Minute
 
 const rescuedCounter = "#kept-after-wake"

@@ -1,8 +1,8 @@
-// Package view keeps the tables that answer questions about the ledger.
+// Package view maintains the tables that answer questions about the ledger.
 //
-// [State.Apply] is the only writer, and reads nothing but the entry and the views, so replaying the log
-// into an empty store gives the same rows, byte for byte. Views hold refs, never free text. They are never
-// migrated: when their [Version] changes, [Upgrade] makes them anew.
+// [State.Apply] is the only writer, and reads nothing but the entry and the views, so replaying the log into an empty store
+// gives the same rows, byte for byte. Views contain references to texts, never the texts. They are never migrated: when their
+// [Version] changes, [Upgrade] rebuilds them.
 package view
 
 import (
@@ -44,7 +44,7 @@ func get[T any](s State, t store.Table, id string) *T {
 	return nil
 }
 
-// getNamed is [get] for a row that holds its own id. One that holds another is damaged, though it decodes.
+// getNamed is [get] for a row that contains its own id. A row with a different id is damaged, even if it decodes.
 func getNamed[T any](s State, t store.Table, id string, idOf func(*T) string) *T {
 	row := get[T](s, t, id)
 	if row != nil && idOf(row) != id {

@@ -35,8 +35,8 @@ func (w Wake) counter() string {
 	return "#wakes/" + store.Key(w.Day, w.Agent)
 }
 
-// applyToWake counts a wake-up against its day's budget from when it is sent, so that a burst cannot overdraw
-// that, and gives it back if no turn comes of it.
+// applyToWake counts a wake-up against its day's budget as soon as it is sent, so that a burst cannot exceed the budget. The
+// count is taken back if no turn starts.
 func (s State) applyToWake(e *entry.Entry, before *commitment.Commitment) {
 	change := func(f func(*Wake)) { update(s, store.Wakes, store.Key(e.Wake), f) }
 	switch {
