@@ -12,8 +12,8 @@ import (
 	"kept/ledgerd/internal/core/writer"
 )
 
-// clocks says whose time is running. While a gateway's plugin speaks another protocol than the daemon, its events wait
-// in its spool, so the watchdog leaves its agents' work alone. Afterwards that time counts as the daemon's own downtime.
+// clocks says whose deadlines are running. While a gateway's plugin uses another protocol than the daemon, its events wait in
+// its spool, so the watchdog leaves its agents' work alone. Afterwards that time counts as the daemon's own downtime.
 type clocks struct {
 	writer.Snapshot
 	affected []roster.Producer // the gateways whose clocks are stopped, or once were

@@ -55,7 +55,8 @@ func reportSilent(tx *writer.Tx, p roster.Producer) {
 	tx.Report(slog.LevelWarn, "a gateway has gone silent", "gateway", p.Gateway)
 }
 
-// digestDue reports whether the digest's hour has struck since its first note, or while a decision was waiting.
+// digestDue reports whether to send the digest: its daily time has passed, and before that time a note was added or a decision
+// was already waiting for the operator.
 func (w *Watchdog) digestDue(s writer.Snapshot) bool {
 	d, hour := s.Digest(), s.Config.DigestAt.Last(s.Local())
 	if s.Pause() != nil || w.digestFailed.After(hour) {
@@ -67,7 +68,7 @@ func (w *Watchdog) digestDue(s writer.Snapshot) bool {
 	if !s.LastDigest().Before(hour) {
 		return false
 	}
-	const fresh = time.Hour // its own alert is reminder enough
+	const fresh = time.Hour // a newer decision has just had its own alert
 	for c := range s.Undecided() {
 		waited := false
 		s.Isolate(c.ID, func() { waited = s.Entry(c.Last).At.Before(hour.Add(-fresh)) })

@@ -8,7 +8,7 @@ import (
 	"kept/ledgerd/internal/core/writer"
 )
 
-// catchingUp reports whether a gateway may still hold events from before the watchdog resumed.
+// catchingUp reports whether a gateway may still have unsent events from before the watchdog resumed.
 func (w *Watchdog) catchingUp(s writer.Snapshot, now time.Time) bool {
 	waited := now.Sub(w.resumed)
 	if waited > backlogWait {

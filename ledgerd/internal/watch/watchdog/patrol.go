@@ -12,7 +12,7 @@ import (
 	"kept/ledgerd/internal/core/writer"
 )
 
-// findings is what needs the watchdog and has no commitment to be found by.
+// findings is what the watchdog must act on that has no commitment, and so is not in the list of timers.
 type findings struct {
 	routines []*job.Job
 	hung     []*commitment.Turn
@@ -22,7 +22,8 @@ func (f findings) any() bool {
 	return f.routines != nil || f.hung != nil
 }
 
-// patrol holds nothing against anybody for time in which the daemon was not watching.
+// patrol finds routines that have missed their time, and turns that hang before their first tool call. After the daemon's
+// downtime it waits one grace period, so that nobody is blamed for that time.
 func patrol(s writer.Snapshot, resumed time.Time) (f findings) {
 	if s.Now.Sub(resumed) >= s.Config.Grace {
 		for j := range s.RoutinesDue(s.Now) {

@@ -17,8 +17,8 @@ type trouble struct {
 	toldTo time.Time
 }
 
-// report tells a person when the store fails and when it works again. In between it stands in for the
-// expiries that cannot be recorded, as far as the store can still be read.
+// report tells a person when the store fails and when it works again. In between, expiries cannot be recorded, so it tells the
+// person of missed deadlines directly, if the store can still be read.
 func (w *Watchdog) report(ctx context.Context, err error) {
 	now := writer.Instant(w.Writer.Now())
 	switch was := !w.trouble.since.IsZero(); {
@@ -61,7 +61,7 @@ func (w *Watchdog) tellOfDeadlines(ctx context.Context, now time.Time) {
 	}
 }
 
-// reportFaults has what was set aside recorded. If the ledger cannot take even that, it tells a person directly, once.
+// reportFaults records the faults that were isolated. If even that write fails, it tells a person directly, once.
 func (w *Watchdog) reportFaults(ctx context.Context) {
 	if fault := w.Writer.RecordFaults(ctx); fault != nil && !w.toldOfFault {
 		w.toldOfFault = true

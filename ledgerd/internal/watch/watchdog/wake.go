@@ -21,7 +21,7 @@ import (
 )
 
 const (
-	// maxPerWake is as many as one message lists, since the reply is taken for the agent's word on each.
+	// maxPerWake is the most commitments in one wake-up. Its message must list them all, because the reply applies to each.
 	maxPerWake = wire.MaxListed
 	// behind is how late a timer must be to show that the watchdog is still working through a backlog.
 	behind = 250 * time.Millisecond
@@ -69,7 +69,7 @@ func wakeGroups(s writer.Snapshot, p roster.Producer) []wakeGroup {
 			all = append(all, wakeGroupsOf(s, holder, agent, p)...)
 		}
 	}
-	// All that fell due during a sleep is marked first, so that a conversation is woken once for it.
+	// After a sleep, wait until all late timers are handled, so that a conversation gets one wake-up for all its work.
 	if all != nil && clocksOf(s).first(time.Time{}, s.Now.Add(-behind)) != nil {
 		return nil
 	}
@@ -118,7 +118,8 @@ func (g wakeGroup) joins(other wakeGroup) bool {
 	return bothDue && g.Seat == other.Seat && audience.SameChat(g.chat, other.chat) && len(other.about) < maxPerWake
 }
 
-// sendSound is [send] without the commitments for which that fails. To find them, it tries each by itself first.
+// sendSound is [send], but leaves out the commitments that cause a fault. To find them, it first does a dry run with each
+// alone.
 func sendSound(tx *writer.Tx, p roster.Producer, g wakeGroup) (wake wire.Wake, sent bool) {
 	g.about = slices.DeleteFunc(g.about, func(c *commitment.Commitment) bool {
 		alone := g
@@ -163,8 +164,8 @@ func send(tx *writer.Tx, p roster.Producer, g wakeGroup) (wire.Wake, bool) {
 	return wake, true
 }
 
-// Standing answers a plugin that is about to run a wake-up. One whose message names work that has moved on is
-// dropped, and given out anew for whatever still needs it.
+// Standing tells a plugin whether a wake-up that it is about to run is still needed. If the message names work that no longer
+// needs it, the wake-up is dropped, and a new one is made for the rest.
 func Standing(ctx context.Context, w *writer.Writer, agent, id string) (wire.WakeStanding, error) {
 	return writer.Do(ctx, w, func(tx *writer.Tx) (wire.WakeStanding, error) {
 		wake := tx.Wake(id)

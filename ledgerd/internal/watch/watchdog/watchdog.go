@@ -17,14 +17,14 @@ import (
 const (
 	// heartbeat is the longest that the watchdog sleeps.
 	heartbeat = time.Second
-	// blackout is a pause between two looks that must have been downtime, sleep or a jump of the clock.
+	// blackout is the longest normal time between two passes. More means downtime, sleep or a jump of the clock.
 	blackout = 5 * time.Second
-	// After one, the watchdog waits this long for gateways to call, and for their backlogs to arrive.
+	// After a blackout, the watchdog waits this long for gateways to call, and for their backlogs to arrive.
 	reconnectWait = 5 * time.Second
 	backlogWait   = 2 * time.Minute
 	// probeAfter is how long the store may go unwritten before the watchdog tries it.
 	probeAfter = 15 * time.Second
-	// lookBack is how far behind its last look the watchdog searches. Each minute it searches everything.
+	// lookBack is how far before its last pass the watchdog searches for timers. Once a minute it searches them all.
 	lookBack = 15 * time.Second
 )
 
@@ -34,7 +34,7 @@ type Watchdog struct {
 	// Notify tells a person what cannot go through the store.
 	Notify func(text string)
 
-	// Stride is how much longer than usual the pause between two looks may be, for a caller that skips idle time.
+	// Stride is added to [blackout], for a caller that skips idle time.
 	Stride time.Duration
 
 	resumed, lastLook time.Time
@@ -43,7 +43,7 @@ type Watchdog struct {
 	trouble           trouble
 	digestFailed      time.Time
 	toldOfFault       bool
-	lookedAt          atomic.Int64 // the last look that succeeded, in Unix milliseconds
+	lookedAt          atomic.Int64 // the last pass that succeeded, in Unix milliseconds
 }
 
 // Run watches until ctx ends.
@@ -60,7 +60,7 @@ func (w *Watchdog) Run(ctx context.Context) {
 	}
 }
 
-// Step is a [Watchdog.Look] whose failure, or recovery, a person is told of.
+// Step runs [Watchdog.Look], and tells a person when that begins to fail or works again.
 func (w *Watchdog) Step(ctx context.Context) (time.Duration, error) {
 	sleep, err := w.Look(ctx)
 	if errors.Is(err, view.ErrRebuilding) { // whoever began it may have been killed
@@ -75,12 +75,13 @@ func (w *Watchdog) Step(ctx context.Context) (time.Duration, error) {
 	return sleep, err
 }
 
-// Watching reports whether a look has succeeded lately.
+// Watching reports whether a pass has succeeded in the last 30 seconds.
 func (w *Watchdog) Watching() bool {
 	return w.Writer.Now().Sub(time.UnixMilli(w.lookedAt.Load())).Abs() < 30*time.Second
 }
 
-// Look acts on as much of what is due as one transaction holds, and returns how long until more may be.
+// Look makes one pass: it handles as much of what is due as fits in one transaction. It returns how long to sleep before the
+// next.
 func (w *Watchdog) Look(ctx context.Context) (time.Duration, error) {
 	now := writer.Instant(w.Writer.Now())
 	if now.Sub(w.lastLook).Abs() > blackout+w.Stride {
@@ -125,7 +126,7 @@ func (w *Watchdog) look(ctx context.Context, now time.Time) (time.Duration, erro
 			if tx.Full() {
 				break
 			}
-			if !tx.Isolate("", func() { reportSilent(tx, p) }) { // or each look would find it again
+			if !tx.Isolate("", func() { reportSilent(tx, p) }) { // or each pass would find it again
 				roster.Contact(tx.State, p.Gateway, p.Site, p.LastContact, func(p *roster.Producer) { p.Goodbye = true })
 			}
 		}
@@ -140,7 +141,7 @@ func (w *Watchdog) look(ctx context.Context, now time.Time) (time.Duration, erro
 	})
 }
 
-// next returns when there is next something to do, looking no further than a heartbeat.
+// next returns when there is next something to do, and at most one [heartbeat] from now.
 func (w *Watchdog) next(s writer.Snapshot, now time.Time) time.Time {
 	if w.catchingUp(s, now) {
 		return now.Add(100 * time.Millisecond)
