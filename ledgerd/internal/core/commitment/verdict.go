@@ -64,7 +64,8 @@ func Judge(turns []EvidenceTurn, claims []claim.Claim, watched bool) (entry.Evid
 	}
 	ev.Verdict, ev.Last, ev.Tool = verdicts[found.Verdict], found.Call.Seq, found.Call.Tool
 	ev.Looked = found.Call.Effect == effect.Looks
-	if found.Claim != nil && (!found.Claim.Bare() || found.Verdict != claim.Backed || found.Call.Seq == 0) { // no call can prove a bare "Done."
+	// No call can prove a bare "Done.", so it is not recorded as a claim that a call backed.
+	if found.Claim != nil && (!found.Claim.Bare() || found.Verdict != claim.Backed || found.Call.Seq == 0) {
 		ev.Claim = string(found.Claim.Effect)
 	}
 	switch {
