@@ -38,7 +38,6 @@ func (s *telegram) promiseEverywhere(t *testing.T, thing string, between func())
 	}
 }
 
-// Scenario 24.
 func (s *telegram) answersReachTheirChats(t *testing.T) {
 	s.promiseEverywhere(t, "tests", func() {})
 }
@@ -65,7 +64,6 @@ func (s *telegram) messageToolIsGuarded(t *testing.T) {
 	s.onlyHears(t, s.ann, result)
 }
 
-// Scenario 25.
 func (s *telegram) operatorsAnswer(t *testing.T) {
 	s.bob.Ask(t, "Hello.", gateway.Say("Hello."))
 	for _, agent := range []string{"main", "ops"} {
@@ -94,7 +92,6 @@ func (s *telegram) relayedAnswer(t *testing.T) {
 	none(t, "messages with ops' own words", s.saying("412 boxes"))
 }
 
-// Scenario 26.
 func (s *telegram) chatsSeeTheirOwn(t *testing.T) {
 	group := s.owner.In(-1004, 0)
 	s.promised(t, s.ann, "the diagnosis")

@@ -16,7 +16,7 @@ type ending struct {
 	kind, state  string
 }
 
-// The table of endings, and scenarios 27 and 28.
+// Each way in which a wake-up can end.
 func (s *telegram) eachEnding(t *testing.T) {
 	s.playEndings(t, -2000, []ending{
 		{"the forecast", "Sun all day.\n\n[[kept: done]]", "Sun all day.", "commitment.fulfilled", "FULFILLED"},
@@ -54,7 +54,6 @@ func (s *telegram) playEndings(t *testing.T, firstGroup int, endings []ending) {
 	s.ntfy.WaitMessage(t, "the slides")
 }
 
-// Scenario 35.
 func (s *telegram) questionWaits(t *testing.T) {
 	const question = "Which hotel in Rome?"
 	s.owner.Ask(t, "Book a hotel.", gateway.Kept("casehub_escalate", object{"reason": question}), gateway.Say(question))
@@ -75,7 +74,6 @@ func (s *telegram) questionWaits(t *testing.T) {
 	s.waitAbout(t, c.ID, "commitment.resumed")
 }
 
-// Scenario 34.
 func (s *telegram) quietExits(t *testing.T) {
 	topic := s.bob.In(-1002, 7)
 	rejected, blocked := s.promised(t, s.ann, "the passport"), s.promised(t, topic, "the fence paint")

@@ -37,7 +37,6 @@ func (s *telegram) said(t *testing.T, chat gateway.TelegramChat, steps ...gatewa
 	return reply, opened
 }
 
-// Scenario 46.
 func (s *telegram) startingWork(t *testing.T) {
 	s.gw.Model.Woken("Starting the export", work, gateway.Say("The export has 312 rows."))
 	_, opened := s.said(t, s.group(0), gateway.Say("Sure thing! Starting the export now:"))
@@ -45,7 +44,6 @@ func (s *telegram) startingWork(t *testing.T) {
 	equal(t, "time allowed", opened[0].Deadline.Sub(due.At).Round(time.Minute), time.Minute)
 }
 
-// Scenario 45.
 func (s *telegram) reminderTime(t *testing.T) {
 	reply, opened := s.said(t, s.group(1), gateway.Say("I'll remind you tomorrow at 7 to leave for the station."))
 	equal(t, "due", only(t, opened).Deadline.Local().Format("15:04"), "07:00")
@@ -57,7 +55,6 @@ func (s *telegram) reminderTime(t *testing.T) {
 	s.nowAndLater(t, func(t *testing.T) { equal(t, "two replies and one line", len(s.group(1).Received()), 3) })
 }
 
-// Scenario 47.
 func (s *telegram) noPromises(t *testing.T) {
 	for _, reply := range []string{"Paste the link here. I'll pull the figures from it.", "Each morning I'll read the notes first."} {
 		_, opened := s.said(t, s.group(2), gateway.Say(reply))
@@ -65,7 +62,6 @@ func (s *telegram) noPromises(t *testing.T) {
 	}
 }
 
-// Scenarios 48 and 49.
 func (s *telegram) falseClaims(t *testing.T) {
 	for i, test := range []struct {
 		steps                []gateway.Step
@@ -114,7 +110,6 @@ func (s *telegram) falseClaims(t *testing.T) {
 	lacks(t, s.backupText(t), "Quimby")
 }
 
-// Scenarios 50 and 51.
 func (s *telegram) honestReplies(t *testing.T) {
 	_, opened := s.said(t, s.group(3), gateway.Exec("grep TODO /dev/null"), gateway.Say("I found no TODO."))
 	equal(t, "verdict", only(t, opened).Verdict, "backed")

@@ -10,7 +10,6 @@ import (
 	"kept/host/testbed"
 )
 
-// Scenario 66.
 func TestEraseBesideASlowExportStopsNothing(t *testing.T) {
 	t.Parallel()
 	ntfy := testbed.StartNtfy(t)
@@ -36,7 +35,6 @@ func TestEraseBesideASlowExportStopsNothing(t *testing.T) {
 	}
 }
 
-// Scenario 71.
 func TestTextThatNoCommitmentHoldsIsErased(t *testing.T) {
 	t.Parallel()
 	d, dice := testbed.StartDaemon(t), dice(t)

@@ -20,7 +20,6 @@ func health(t *testing.T, d *testbed.Daemon) int {
 	return status
 }
 
-// Scenario 65.
 func TestADatabaseThatCannotCommitIsNotHealthy(t *testing.T) {
 	t.Parallel()
 	server := testbed.StartPostgres(t)
@@ -54,7 +53,6 @@ func TestADatabaseThatCannotCommitIsNotHealthy(t *testing.T) {
 	}
 }
 
-// Scenario 65.
 func TestAFailoverToAStandbyThatIsBehind(t *testing.T) {
 	t.Parallel()
 	primary, ntfy := testbed.StartPostgres(t), testbed.StartNtfy(t)
@@ -104,7 +102,6 @@ func TestAFailoverToAStandbyThatIsBehind(t *testing.T) {
 
 const fewReaders = "&pool_max_conns=4"
 
-// Scenario 66.
 func TestSlowExportsStarveNoOtherRead(t *testing.T) {
 	t.Parallel()
 	f := &fleet{url: testbed.StartPostgres(t).NewDatabase(t) + fewReaders}
@@ -129,7 +126,6 @@ func TestSlowExportsStarveNoOtherRead(t *testing.T) {
 	}
 }
 
-// Scenario 69.
 func TestAcceptLossDoesNotRekeyALiveFleet(t *testing.T) {
 	t.Parallel()
 	f := newFleet(t, testbed.StartPostgres(t), 1, "")

@@ -23,7 +23,7 @@ func (s served) ping(gateway, boot string) {
 	s.expect(s.agent, fmt.Sprintf(ping, gateway, boot), 200)
 }
 
-// Scenario 64: the gateway had its failed call acknowledged, and the restored ledger never had it.
+// The gateway had its failed call acknowledged, and the restored ledger never had it.
 func TestAJumpInAGatewaysNumbersIsAGap(t *testing.T) {
 	s := serve(t, "")
 	const turn = "0badc0de-0000-4000-8000-000000000000"
@@ -43,7 +43,6 @@ func TestAJumpInAGatewaysNumbersIsAGap(t *testing.T) {
 	s.expect(s.operator, "GET /v1/commitments/"+turn, 200, `"verdict":"unknown"`)
 }
 
-// Scenario 68.
 func TestACloneIsToldFromARestart(t *testing.T) {
 	s := serve(t, "")
 	greet := func(boot string) any {
@@ -73,7 +72,6 @@ func TestACloneIsToldFromARestart(t *testing.T) {
 	}
 }
 
-// Scenario 68.
 func TestForget(t *testing.T) {
 	s := serve(t, "")
 	s.ping("0123456789abcdef", "b")

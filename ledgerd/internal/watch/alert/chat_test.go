@@ -30,7 +30,7 @@ func (p *plugin) pingFor(d time.Duration) {
 	}
 }
 
-// Scenario 64: the gateway runs on through a restore, and still holds the id of an alert from the history that was lost.
+// The gateway runs on through a restore, and still holds the id of an alert from the history that was lost.
 func TestARestoreSwallowsNoChatAlert(t *testing.T) {
 	p := &plugin{rig: newRig(t)}
 	file := p.backUp()

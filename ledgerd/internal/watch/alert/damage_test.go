@@ -13,7 +13,6 @@ import (
 	"kept/ledgerd/internal/ledger/store"
 )
 
-// Scenario 67.
 func TestOneDamagedRowStopsNoOtherDeadline(t *testing.T) {
 	for name, damage := range map[string]func(tx *writer.Tx, id string){
 		"a commitment that cannot be read": func(tx *writer.Tx, id string) { tx.Tx.PutRaw(store.Commitments, id, []byte(`{"id": 7}`)) },
@@ -52,7 +51,6 @@ func TestOneDamagedRowStopsNoOtherDeadline(t *testing.T) {
 	}
 }
 
-// Scenario 67.
 func TestAThousandSilentGatewaysAreOneMessage(t *testing.T) {
 	testbed.Slow(t)
 	r := newRig(t, hook("phone"))

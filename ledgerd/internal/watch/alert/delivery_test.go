@@ -18,7 +18,6 @@ var errNoNetwork = errors.New("network is unreachable")
 
 func down(*http.Request, string) (*http.Response, error) { return nil, errNoNetwork }
 
-// Scenario 58.
 func TestAnAlertIsKeptUntilItsReceiverTakesIt(t *testing.T) {
 	r := newRig(t, "telegram://12345:secret@telegram?chats=7", hook("door"))
 	r.answer = func(request *http.Request, _ string) (*http.Response, error) {
@@ -48,7 +47,7 @@ func TestAnAlertIsKeptUntilItsReceiverTakesIt(t *testing.T) {
 	}
 }
 
-// Scenario 59, and other reasons for which one message is refused.
+// A receiver may refuse one message for several reasons.
 func TestNoMessageBlocksAReceiver(t *testing.T) {
 	longer := func(n int) func(string) bool { return func(text string) bool { return len(text) > n } }
 	for name, c := range map[string]struct {
@@ -79,7 +78,7 @@ func TestNoMessageBlocksAReceiver(t *testing.T) {
 	}
 }
 
-// Scenario 60: a channel that is down fails every reply.
+// A channel that is down fails every reply.
 func TestSixtyFailedRepliesAreTwoMessages(t *testing.T) {
 	r := newRig(t, hook("phone"))
 	for i := range 60 {
@@ -134,7 +133,6 @@ func TestAReceiverThatNeverAnswersGetsFewCopies(t *testing.T) {
 	}
 }
 
-// Scenario 61.
 func TestDecisionsComeFirstAndAreNamed(t *testing.T) {
 	r := newRig(t, hook("phone"))
 	r.answer = down
@@ -155,7 +153,6 @@ func TestDecisionsComeFirstAndAreNamed(t *testing.T) {
 	wantOnce(t, r.got("phone"), "daily digest", "says done, and needs approval", "main escalated: ", escalated)
 }
 
-// Scenario 62.
 func TestACorrectedURLGetsWhatWaited(t *testing.T) {
 	r := newRig(t, hook("sound"), hook("typo"))
 	r.answer = func(request *http.Request, _ string) (*http.Response, error) {

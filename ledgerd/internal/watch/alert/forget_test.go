@@ -13,7 +13,7 @@ import (
 	"kept/ledgerd/internal/serve/report"
 )
 
-// Scenario 68: a machine was installed anew, so its old id is never heard from again.
+// A machine was installed anew, so its old id is never heard from again.
 func TestAForgottenGatewayIsNoProblem(t *testing.T) {
 	r := newRig(t, hook("phone"))
 	const gateway = "0123456789abcdef"

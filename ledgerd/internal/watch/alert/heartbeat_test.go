@@ -83,7 +83,7 @@ func TestTheHeartbeatStopsWhenKeptFailsAtItsJob(t *testing.T) {
 	}
 }
 
-// Scenario 65, on a clock that lets the trouble last.
+// The clock lets the trouble last.
 func TestAStoreThatCannotCommitIsOneNotice(t *testing.T) {
 	r := newRig(t, hook("phone"))
 	r.Store.(*readOnly).failing.Store(true)

@@ -69,7 +69,7 @@ func TestOnlyATakenMessageCounts(t *testing.T) {
 	}
 }
 
-// Scenario 63, for a receiver that must be logged in to.
+// Matrix is a receiver that needs a login.
 func TestMatrixIsLoggedInToOnceAndOnlyToSend(t *testing.T) {
 	var requests, logins atomic.Int64
 	server := httptest.NewServer(http.HandlerFunc(func(w http.ResponseWriter, r *http.Request) {
@@ -99,7 +99,7 @@ func TestMatrixIsLoggedInToOnceAndOnlyToSend(t *testing.T) {
 	}
 }
 
-// Scenario 60. shoutrrr gives up after ten seconds.
+// shoutrrr gives up after ten seconds.
 func TestASlowAnswerIsWaitedFor(t *testing.T) {
 	testbed.Slow(t)
 	t.Parallel()

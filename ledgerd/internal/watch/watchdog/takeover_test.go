@@ -16,7 +16,7 @@ import (
 	"kept/ledgerd/internal/watch/watchdog"
 )
 
-// Scenarios 64 and 68: work was promised through a gateway that now has another id.
+// Work was promised through a gateway that now has another id.
 func TestAnotherGatewayTakesOverItsWakeUps(t *testing.T) {
 	for name, c := range map[string]struct {
 		site  string
