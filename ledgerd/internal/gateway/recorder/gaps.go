@@ -18,7 +18,8 @@ func (in *batch) gap(ev *wire.Event, cause string, count int) {
 	in.Isolate("", func() { in.event(&wire.Event{At: ev.At, Kind: wire.Gap, Seen: wire.Seen{Count: count, Cause: cause}}) })
 }
 
-// noteJump records a gap for the events between the last one stored and ev. A gap of the plugin's own may stand for some.
+// noteJump records a gap for the events that are missing between the last one stored and ev. If ev is itself a gap from the
+// plugin, the events that it counts are not counted again.
 func (in *batch) noteJump(stored *progress, ev *wire.Event) {
 	if ev.Seq <= stored.through {
 		return
@@ -34,7 +35,7 @@ func (in *batch) noteJump(stored *progress, ev *wire.Event) {
 	stored.through = ev.Seq - 1
 }
 
-// noteKill records a gap if the boot before this one never said goodbye. Its last hooks may have died with it.
+// noteKill records a gap if the gateway's previous boot did not report a clean stop. Its last events may be lost.
 func (in *batch) noteKill(started *wire.Event) {
 	if before := roster.Gateway(in.State, in.gateway).Unstopped; before != "" && before != in.boot {
 		in.gap(started, causeKilled, 0)

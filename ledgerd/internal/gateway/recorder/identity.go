@@ -40,7 +40,7 @@ func (r Recorder) IsClone(ctx context.Context, site string, b *wire.Batch) (bool
 	return false, err
 }
 
-// succeed has a gateway that is heard from for the first time take over from the one that a restored backup knew.
+// succeed lets a new gateway, at its first contact, replace the one that a restored backup knew.
 func succeed(tx *writer.Tx, gateway, site string) {
 	if roster.Gateway(tx.State, gateway).Gateway != "" {
 		return

@@ -16,8 +16,8 @@ import (
 	"kept/ledgerd/internal/ledger/entry"
 )
 
-// jobEvent takes an event about jobs. It reports whether the transaction had room for all of it. Only what has
-// changed is recorded, so the event can be taken again.
+// jobEvent records an event about jobs. It reports whether the transaction had room for all of it. Only changes are recorded,
+// so it is safe to handle the event again.
 func (in *batch) jobEvent(ev *wire.Event) (whole bool) {
 	for _, report := range ev.Jobs {
 		if in.Full() {
@@ -68,7 +68,7 @@ func (in *batch) takeReport(ev *wire.Event, known *job.Job, report wire.Job) {
 			now.Warning = known.Warning
 		}
 	}
-	// The words of a job that is over, or whose commitment was erased, are not stored again.
+	// Do not store the name and chat again if the job is over, or its commitment was erased.
 	if known == nil || now.Pending() && !known.Pending() || audience.OfJob(in.State, now.ID) != (audience.JobTexts{}) {
 		audience.SetJob(in.State, now.ID, audience.JobTexts{Name: report.Name, Chat: report.Chat, Session: report.Session})
 	}
@@ -80,7 +80,7 @@ func (in *batch) takeReport(ev *wire.Event, known *job.Job, report wire.Job) {
 
 // snapshot puts a report in the ledger's terms, and its times on the daemon's clock.
 func (in *batch) snapshot(r wire.Job) entry.Job {
-	skew := in.Now.Sub(time.UnixMilli(in.sentAt)).Round(time.Minute) // rounded, so that one time always reads the same
+	skew := in.Now.Sub(time.UnixMilli(in.sentAt)).Round(time.Minute) // rounded, so that network delay changes no time
 	instant := func(millis int64) time.Time {
 		if millis == 0 {
 			return time.Time{}
@@ -127,7 +127,7 @@ func (in *batch) changeJob(ev *wire.Event, j *job.Job, now entry.Job, turns ...s
 		work.ReviewRoutine(in.Tx, j)
 	}
 	switch {
-	case t != nil && t.Outcome == "": // the turn's end will see to it
+	case t != nil && t.Outcome == "": // the turn's end will link or close it
 	case now.Pending() && !was.Pending():
 		in.settler().LinkLate(t, j)
 	case !now.Pending():
@@ -143,7 +143,7 @@ func (in *batch) ownTurn(id string) *commitment.Turn {
 	return nil
 }
 
-// jobReported takes the news that a turn which reports on jobs has reached a chat.
+// jobReported records that a turn has told a chat about jobs.
 func (in *batch) jobReported(ev *wire.Event) {
 	for _, id := range ev.Reports {
 		j := in.Job(id)

@@ -69,7 +69,7 @@ func Ping(tx *writer.Tx, site string, ping wire.Ping) (roster.Producer, error) {
 	return from, nil
 }
 
-// Held returns those of a gateway's agents that a budget holds, by their ids there.
+// Held returns those of a gateway's agents that a spent budget blocks, by the ids that the gateway uses.
 func Held(s writer.Snapshot, p roster.Producer) (held []string) {
 	s.Isolate("", func() {
 		for _, agent := range work.Held(s) {

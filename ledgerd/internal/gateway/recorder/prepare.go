@@ -168,7 +168,7 @@ func boundReply(ev *wire.Event) {
 	}
 }
 
-// bound limits each field that goes from an event into its entry.
+// bound cuts strings and lists, and clamps numbers, in the part of an event that is copied into its entry.
 func bound(s *wire.Seen) {
 	for _, field := range []*string{&s.Session, &s.Run, &s.Trigger, &s.Model, &s.Parent, &s.Wake, &s.Tool, &s.Call, &s.Cause, (*string)(&s.Outcome)} {
 		*field = name(*field)

@@ -13,7 +13,7 @@ import (
 // readerTime is how long a turn's end waits for the reader, which the plugin gives up on sooner.
 const readerTime = 40 * time.Second
 
-// unread is the last event of a turn, with grammar's reading, while the reader is at work.
+// unread is a turn's last event, stored while the reader (a model) reads the reply. It has the grammar's reading as a fallback.
 type unread struct {
 	Event wire.Event `json:"event"`
 	Since time.Time  `json:"since"` // when the turn ended, on the daemon's clock
@@ -47,7 +47,7 @@ func (in *batch) replyRead(read *wire.Event) {
 	in.endUnread(waiting)
 }
 
-// settler has the rules follow what the batch records.
+// settler returns the Settler that applies this batch's events to commitments.
 func (in *batch) settler() settle.Settler {
 	return settle.Settler{Tx: in.Tx, Gateway: in.gateway}
 }
@@ -58,7 +58,7 @@ func (in *batch) endUnread(waiting unread) {
 	in.settler().TurnEnded(in.Turn(ev.Turn), ev, waiting.Since)
 }
 
-// giveUpReadings lets grammar's reading stand for the turns that have waited since before a time.
+// giveUpReadings stops waiting for the reader on turns that ended by the given time, and uses the grammar's reading.
 func (in *batch) giveUpReadings(before time.Time) {
 	var late []unread
 	for _, waiting := range unreads.Under(in.State, unreadKey(in.gateway, "")) {

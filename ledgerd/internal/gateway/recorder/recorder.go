@@ -127,7 +127,8 @@ func (in *batch) updateRoster(events []*wire.Event) {
 	})
 }
 
-// take reports whether the transaction had room for all that follows from an event. If not, it comes again.
+// take records an event and its effects, and reports whether the transaction had room. If not, the next transaction tries
+// again.
 func (in *batch) take(ev *wire.Event) bool {
 	switch ev.Kind {
 	case wire.NoticeSent: // package outbox has taken it

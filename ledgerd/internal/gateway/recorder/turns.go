@@ -28,7 +28,7 @@ func (in *batch) turnEvent(ev *wire.Event, e *entry.Entry) {
 	}
 	e.Actor = cmp.Or(was.Agent, ev.Agent)
 	e.Conversation = cmp.Or(was.Conversation, ev.Conversation, party.Main(e.Actor))
-	// A gap does not say whose events it swallowed, so it counts against every turn that it could have.
+	// A gap does not say which turns lost events, so mark every turn that may have.
 	e.AfterGap = in.lastGap > was.Last && was.Outcome == "" && (was.ID != "" || ev.Kind != wire.TurnStarted)
 	e.Until = in.Now.Add(in.Config.TurnTTL + time.Duration(ev.TimeoutMs)*time.Millisecond)
 	e.Followed = slices.ContainsFunc(ev.Reports, func(id string) bool {
@@ -63,7 +63,7 @@ func (in *batch) turnEvent(ev *wire.Event, e *entry.Entry) {
 	}
 }
 
-// noteChat stores where a turn runs. A person's message there starts the clock of what waited on them.
+// noteChat stores the chat in which a turn runs. If a person wrote, the agent's work that waited for their answer resumes.
 func (in *batch) noteChat(t *commitment.Turn, chat wire.Audience) {
 	was := audience.OfTurn(in.State, t.ID)
 	if was == chat {
@@ -85,7 +85,8 @@ func (in *batch) noteChat(t *commitment.Turn, chat wire.Audience) {
 	}
 }
 
-// open opens a turn's commitment, unless something already stands in for it.
+// open opens a turn's own commitment. It does not for a wake-up, a heartbeat, or a turn that has ended or already has a
+// commitment.
 func (in *batch) open(t *commitment.Turn, ev *wire.Event) {
 	if t.Outcome != "" || t.Wake != "" || t.Trigger == wire.TriggerHeartbeat || len(t.Committed) > 0 || in.Commitment(t.ID) != nil {
 		return

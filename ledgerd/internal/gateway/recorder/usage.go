@@ -10,7 +10,7 @@ import (
 	"kept/ledgerd/internal/ledger/entry"
 )
 
-// spent puts a report of usage in the ledger's terms. A cost of nothing is a price that the gateway does not know.
+// spent converts a report of usage to the ledger's form. A cost of 0 means that the gateway does not know the price.
 func spent(u *wire.Usage, at time.Time) *entry.Spent {
 	const most = 1e12 // so that no sum overflows
 	count := func(n float64) int64 { return int64(math.Round(min(max(n, 0), most))) }

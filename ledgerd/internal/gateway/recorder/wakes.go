@@ -15,7 +15,7 @@ func (in *batch) wakeStarted(t *commitment.Turn) {
 	}
 }
 
-// dropLostWakes has the wake-ups given out again that a gateway has neither started nor still holds.
+// dropLostWakes finds the wake-ups that a gateway has not started and no longer has, so that they are sent again.
 func dropLostWakes(tx *writer.Tx, gateway string, holding []string) {
 	for c := range tx.In(view.UnstartedIn(gateway)) {
 		if !slices.Contains(holding, c.Wake.ID) && !tx.Full() {
