@@ -15,8 +15,8 @@ import (
 // release could not verify them.
 const Version = 1
 
-// Entry is one fact. It records what was decided, so reading it back needs no rule and no setting.
-// It holds no free text, only the [Ref] of one. As it is stored, it also holds stand-ins for its [Entry.Names].
+// Entry is one fact. It records what was decided, so reading it back needs no rule and no setting. It contains no free text,
+// only the [Ref] of one. When it is stored, its [Entry.Names] are replaced by stand-ins.
 type Entry struct {
 	V    int       `json:"v"`
 	Seq  int64     `json:"seq"` // from 1
@@ -44,9 +44,9 @@ type Entry struct {
 	// Vague says that whoever promised named no time, and Reminder that it is a promise to remind.
 	Vague    bool `json:"vague,omitempty"`
 	Reminder bool `json:"reminder,omitempty"`
-	// Exact says that the time named is one on the clock.
+	// Exact says that a clock time was named: "at 7:00", and not "tomorrow morning".
 	Exact bool `json:"exact,omitempty"`
-	// NotBefore is when a wake-up that is held may be sent.
+	// NotBefore is when a delayed wake-up may be sent.
 	NotBefore time.Time `json:"notBefore,omitzero"`
 	// Until is when the grace period or the turn's time-out runs out.
 	Until time.Time `json:"until,omitzero"`
@@ -124,7 +124,7 @@ type Evidence struct {
 	// Claim is the effect of the claim that decided the verdict, if one did. Challenged says that the agent is asked about it.
 	Claim      string `json:"claim,omitempty"`
 	Challenged bool   `json:"challenged,omitempty"`
-	// Looked says that with no claim, and no call that was more than a look, the looks back it.
+	// Looked says that the verdict is based on a read-only call, such as a search, and not on one that changes something.
 	Looked bool `json:"looked,omitempty"`
 	// Last is the seq of the completion of the call that decided it, and Tool that call's name.
 	Last int64  `json:"last,omitempty"`

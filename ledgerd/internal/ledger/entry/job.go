@@ -21,7 +21,7 @@ type Job struct {
 	// Recurs says that it is a routine, and Daily that it runs once a day at most.
 	Recurs bool `json:"recurs,omitempty"`
 	Daily  bool `json:"daily,omitempty"`
-	// Speaks says that it is to deliver into a chat.
+	// Speaks says that it is set to deliver a message to a chat.
 	Speaks bool `json:"speaks,omitempty"`
 	// GaveUp says that OpenClaw itself disabled it.
 	GaveUp bool `json:"gaveUp,omitempty"`

@@ -14,9 +14,9 @@ const (
 	Repeated     Kind = "commitment.repeated" // a reply promised it again
 	Waiting      Kind = "commitment.waiting"  // the agent asked the person something
 	Resumed      Kind = "commitment.resumed"  // the wait for a person is over
-	Linked       Kind = "commitment.linked"   // a job stands behind it, or that job has changed
-	Carried      Kind = "commitment.carried"  // nobody is woken while its job is at work
-	Returned     Kind = "commitment.returned" // its job has not kept it
+	Linked       Kind = "commitment.linked"   // a job was linked to it, or that job has changed
+	Carried      Kind = "commitment.carried"  // it waits for its job, and nobody is woken
+	Returned     Kind = "commitment.returned" // its job did not fulfil it, so the agent owes it again
 	Judged       Kind = "commitment.judged"   // the job that a turn left has ended, which changes the verdict
 	Escalated    Kind = "commitment.escalated"
 	Delegated    Kind = "commitment.delegated"
@@ -32,12 +32,12 @@ const (
 	Dismissed    Kind = "commitment.dismissed" // a person has dealt with it
 	Paused       Kind = "commitment.paused"    // it waits for the end of a pause
 	Unpaused     Kind = "commitment.unpaused"
-	// Status is a word about a commitment, or on a channel, that changes nothing.
+	// Status is a message about a commitment, or on a channel, that changes no state.
 	Status Kind = "status"
 
 	WakeSent      Kind = "wake.sent"
 	WakeWithheld  Kind = "wake.withheld" // the budget is spent
-	WakeHeld      Kind = "wake.held"     // it must wait for the morning
+	WakeHeld      Kind = "wake.held"     // it is delayed until quiet hours end
 	WakeDropped   Kind = "wake.dropped"  // it never started, or was lost
 	WakeStarted   Kind = "wake.started"
 	WakeEnded     Kind = "wake.ended"
@@ -64,7 +64,7 @@ const (
 const (
 	JobAdded    Kind = "job.added"
 	JobChanged  Kind = "job.changed"
-	JobEnded    Kind = "job.ended"    // one run of it has
+	JobEnded    Kind = "job.ended"    // one run of the job has ended
 	JobReported Kind = "job.reported" // a turn has told a chat of it
 
 	RoutineMissed    Kind = "routine.missed"
@@ -86,7 +86,7 @@ const (
 	Restored         Kind = "ledger.restored"
 	PauseSet         Kind = "pause.set" // Until is its end, which resuming brings forward
 	PauseEnded       Kind = "pause.ended"
-	BudgetAllowed    Kind = "budget.allowed" // the operator lifted a hold
+	BudgetAllowed    Kind = "budget.allowed" // the operator let an agent run past its budget
 )
 
 // The recorder's entries bear their events' names.
@@ -139,7 +139,7 @@ const (
 	AlertFull         AlertKind = "full"
 	AlertRewound      AlertKind = "rewound"
 	AlertDamaged      AlertKind = "damaged"
-	// AlertSalvaged stands for an alert that nobody had got when its entry was lost. Its cause is that alert's kind.
+	// AlertSalvaged replaces an alert whose entry was lost before anybody got it. Its cause is that alert's kind.
 	AlertSalvaged AlertKind = "salvaged"
 	AlertDigest   AlertKind = "digest"
 )

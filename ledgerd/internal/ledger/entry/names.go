@@ -13,7 +13,8 @@ const (
 	standInDigits = 32
 )
 
-// StandIn is what entries hold in place of the name t. Its key is t's salt, which is in no receipt and no export.
+// StandIn is the placeholder that entries contain instead of the name t. It is a hash of the name with t's salt. The salt is in
+// no receipt and no export, so a guess at the name cannot be checked from those.
 func (t Text) StandIn() string {
 	return standInMark + string(t.Ref()[:standInDigits])
 }

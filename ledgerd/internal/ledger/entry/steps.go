@@ -2,7 +2,7 @@ package entry
 
 // Steps is what one rule of a gate asks of a done, in order: its check, its reviewers, and a person.
 type Steps struct {
-	// Rule stands for the [[gate]] table. The check's command may hold a secret, and is in no entry.
+	// Rule is the id of the [[gate]] table. The check's command may contain a secret, so it is in no entry.
 	Rule      string   `json:"rule"`
 	Check     bool     `json:"check,omitempty"`
 	Reviewers []string `json:"reviewers,omitempty"` // without those who did the work

@@ -8,7 +8,7 @@ const (
 	CauseDelivery = "delivery" // an answer came by the delivery route
 	CauseOperator = "operator"
 	CauseApproval = "approval"
-	CauseRestart  = "restart"  // the gateway restarted under it
+	CauseRestart  = "restart"  // the gateway restarted during its turn
 	CauseDowntime = "downtime" // the daemon was not watching
 	CauseSilence  = "silence"
 	CauseLapsed   = "lapsed"  // a spoken promise whose wake-up had nothing to say
@@ -60,10 +60,10 @@ const (
 	FromSelf    Origin = "self"
 	FromCommand Origin = "command"
 	FromSpeech  Origin = "spoken"
-	FromClaim   Origin = "claim" // a reply said that something was done, and the calls do not bear that out
+	FromClaim   Origin = "claim" // a reply said that something was done, and the calls do not support that
 	FromJob     Origin = "job"   // a one-time scheduled job that is to deliver into a chat
 
-	FromBroadcast Origin = "broadcast" // a question to several agents, which Kept holds until they have answered
+	FromBroadcast Origin = "broadcast" // a question to several agents, open until they have answered
 	FromBallot    Origin = "ballot"    // one agent's review, or its answer to a broadcast
 )
 
@@ -88,7 +88,7 @@ const (
 	WakeDenied WakeReason = "denied"
 	// WakeAnswered brings an agent the answer to its question, which somebody else was given.
 	WakeAnswered WakeReason = "answered"
-	// WakeJob tells an agent, before the deadline, that the job behind its promise has not kept it.
+	// WakeJob tells an agent, before the deadline, that the job linked to its promise did not fulfil it.
 	WakeJob WakeReason = "job"
 	// WakeChallenge asks an agent to check its claim.
 	WakeChallenge WakeReason = "challenge"
@@ -98,7 +98,7 @@ const (
 	WakeRelay WakeReason = "relay"
 )
 
-// News is something that a commitment's audience should hear.
+// News is a change that a commitment's audience should be told of.
 type News string
 
 // The kinds of news.
@@ -114,7 +114,7 @@ const (
 	NewsQuestion  News = "question"
 )
 
-// MessageType is the speech act of a channel message.
+// MessageType is the purpose of a channel message, such as a request or a result.
 type MessageType string
 
 // The types that Kept posts.
