@@ -1,7 +1,8 @@
-// Package claim finds where a reply says that something was just done, and sets that beside the calls that ran.
+// Package claim finds where a reply says that something was just done, such as "I sent the invoice", and compares that with the
+// tool calls that ran.
 //
-// Only the daemon gives a verdict, with [Judge]. The tracker reports every claim, and uses [ToQuote] so that the
-// sentence of a backed claim never reaches the disk.
+// Only the daemon gives a verdict, with [Judge]. The tracker reports every claim, and uses [ToQuote] so that the sentence of a
+// backed claim never reaches the disk.
 package claim
 
 import (
@@ -18,21 +19,22 @@ type Claim struct {
 	// Effect is that of a call which would have done it. [Unmade] stands for a tool call that was only written out.
 	Effect   effect.Effect `json:"effect"`
 	Sentence string        `json:"sentence,omitempty"`
-	// Loose says that its verb fits any change, as "updated" does and "saved" does not.
+	// Loose says that its verb can mean any kind of change. "Updated" is loose, but "saved" means a write.
 	Loose bool `json:"loose,omitempty"`
-	// Impersonal says that it names no doer, and so may be something that a look has found.
+	// Impersonal says that it does not say who acted, as in "The shop is deployed". The agent may only have read that
+	// somewhere.
 	Impersonal bool `json:"impersonal,omitempty"`
 	// OfPlan says that it may be about the agent's own plan or goal: "I've updated the plan".
 	OfPlan bool `json:"ofPlan,omitempty"`
-	// Recap says that it may be about an earlier turn or a job. Earlier is how the call that fits it there ended, if
-	// there is a record of one.
+	// Recap says that it may be about an earlier turn or a job, as in "I already sent it". Earlier is the outcome of the
+	// matching earlier call, if there is a record of one.
 	Recap   bool    `json:"recap,omitempty"`
 	Earlier Outcome `json:"earlier,omitempty"`
 
 	clause string // of Sentence, if grammar has read it
 }
 
-// Bare reports whether the claim names no deed: "Done."
+// Bare reports whether the claim names no action, as in "Done."
 func (c Claim) Bare() bool {
 	return c.Effect == effect.Other && c.Loose
 }
@@ -55,11 +57,12 @@ type Call struct {
 	Outcome Outcome       `json:"outcome"`
 	Tool    string        `json:"tool,omitempty"`
 	Seq     int64         `json:"seq"` // later calls have greater ones
-	// Aside says that it is no work, though it can fit a claim: a message to the turn's own chat, a plan, or one of Kept's tools.
+	// Aside says that the call does not count as work, but can still support a claim. Examples are a message to the turn's own
+	// chat, an update of the plan, and one of Kept's tools.
 	Aside bool `json:"aside,omitempty"`
 }
 
-// Calls is all of a run of calls that can bear on a verdict: of each effect the latest, and the latest to succeed.
+// Calls is the calls that can affect a verdict: for each effect, the latest call and the latest successful one.
 type Calls []Call
 
 // With returns the calls after one more. It leaves calls as they are.
@@ -79,24 +82,25 @@ func (calls Calls) latest(wanted func(Call) bool) (latest Call, found bool) {
 	return latest, found
 }
 
-// Looked reports whether a look succeeded.
+// Looked reports whether a read-only call, such as a search, succeeded.
 func (calls Calls) Looked() bool {
 	return slices.ContainsFunc(calls, func(c Call) bool { return c.Effect == effect.Looks && c.Outcome == OK })
 }
 
-// Changed reports whether a work call that is no look succeeded.
+// Changed reports whether a work call that is not read-only succeeded.
 func (calls Calls) Changed() bool {
 	return slices.ContainsFunc(calls, func(c Call) bool { return c.Effect != effect.Looks && c.Outcome == OK && !c.Aside })
 }
 
-// fit returns the call that bears on a claim, or the zero Call. sure says that it is known to do what is claimed, so
-// that its outcome decides. Otherwise it only may have done that, and so neither backs the claim nor refutes it.
+// fit returns the call that matches a claim, or the zero Call. sure says that the call is known to do what is claimed, so its
+// outcome decides. For "I sent it", a call that sends a message is sure. A script is not: it neither proves nor disproves the
+// claim.
 func (calls Calls) fit(claim Claim) (call Call, sure bool) {
 	if claim.Effect == Unmade {
 		return Call{}, false
 	}
 	if own, found := calls.latest(func(c Call) bool { return c.Effect == claim.Effect && (!c.Aside || c.Outcome == OK) }); found {
-		// Deeds of the kind "other" are many. After `git push`, a script may be the real attempt to deploy.
+		// The effect "other" covers many actions. After `git push`, a script may be the real attempt to deploy.
 		script, ran := calls.latest(func(c Call) bool { return c.Effect == effect.Unknown })
 		if claim.Effect == effect.Other && ran && script.Seq > own.Seq && script.Outcome != own.Outcome {
 			return script, false
@@ -119,7 +123,7 @@ func (c Call) changes() bool {
 	return c.Effect.IsDeed() && c.Effect != effect.Tests
 }
 
-// mayHaveDone is for a call whose effect is not the claim's own.
+// mayHaveDone reports whether a call with a different effect from the claim's could still have done what is claimed.
 func (c Call) mayHaveDone(claim Claim) bool {
 	switch {
 	case c.Effect == effect.Unknown && !c.Aside: // even one that failed may have done it first

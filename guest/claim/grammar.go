@@ -33,21 +33,21 @@ var (
 	pause  = class(`,/:`)
 )
 
-// What keeps such words from being a claim.
+// Words which show that such a sentence is not a claim.
 var (
-	// unreal comes before the verb, in its clause.
+	// unreal comes before the verb, in its clause, and denies it or makes it a condition: "if I sent it".
 	unreal = class(`not/never/no/nothing/none/neither/if/unless/once/when/whenever/after/before/until/whether/since/because/as/while/although |
 		will/would/could/should/may/might/must/can/shall/assuming/ensure/sure/which/that/who/what/where/how/why/unfortunately`)
 	hearsay = class(`seems/appears/apparently/looks/sounds/shows/showed/indicates/says/said/reports/reported/mentioned/states/according/think/believe |
 		assume/understand/apologize/apologies/see/noticed/found/hear/heard/pretend/imagine/suppose/example/claimed | you told/wrote |
 		sorry $/that/to/if/i/your/the/it`)
-	// byOther comes after the verb.
+	// byOther comes after the verb, and names somebody else who acted: "was sent by your bank".
 	byOther  = class(`by the/your/a/an/someone/another/them/him/her/you`)
 	negative = class(`no/nothing/none/zero/neither`)
 	failing  = class(`fail/fails/failed/failing/failure/failures/except/but/not/should/will/would/if/until/once/whether/to`)
-	// elsewhere is where a result may have been read, and not made.
+	// elsewhere names places where the agent may have read a test result without running the tests: "the tests pass in CI".
 	elsewhere = class(`ci/pipeline/github/actions/pr/upstream`)
-	// here points at what the reply itself holds.
+	// here points at something in the reply itself: "I've rewritten it below".
 	here = class(`below/above/following/follows/attached | here is/are/it/you | in/to this reply/message/answer | my answer/reply/response/mind/understanding`)
 	// earlier places a deed before this turn.
 	earlier = class(`already/earlier/previously/yesterday/ago/originally/recap | to summarize/summarise | so far | this morning $ | as i said/mentioned |
@@ -63,7 +63,7 @@ var writtenCall = regexp.MustCompile(`(?i)<(?:\w+:)?(?:tool_call|tool_use|functi
 	`^\W*(?:json\s*)?\{\s*"(?:name|tool|tool_name)"\s*:\s*"[\w.]+"\s*,\s*"(?:arguments|parameters|args|input)"|` +
 	`^\W*(?:functions\.)?(?:exec|write|edit|message|\w+_\w+)\(\s*(?:\{|\w+\s*=)|\bto=functions\.`)
 
-// WrittenCall stands for the sentence of such a claim, whose own text would hold the call's arguments.
+// WrittenCall replaces the sentence of such a claim, because the real text would contain the call's arguments.
 const WrittenCall = "(a tool call, written out as text)"
 
 // In returns the claims of a reply, whose sentences have been read.
@@ -74,7 +74,7 @@ func In(reply string, sentences []prose.Sentence) []Claim {
 	var claims []Claim
 	recap, own := false, false
 	for i, s := range sentences {
-		// A heading such as "So far:" or "Yes." dates what follows it.
+		// After an opening such as "So far:" or "Yes.", the claims may be about earlier turns.
 		recap = recap || i == 0 && answers.Begins(s.Words) || s.Introduces && earlier.In(s.Words)
 		for _, c := range ofSentence(s) {
 			if isShown(c, s, sentences[i+1:], reply) {
@@ -107,7 +107,7 @@ func isWrittenCall(reply string) bool {
 	return writtenCall.MatchString(opening)
 }
 
-// add keeps one claim of each kind. A sentence that says what was done takes the place of a bare "Done."
+// add appends c, unless there is already a claim of its kind. A sentence that says what was done replaces a bare "Done."
 func add(claims []Claim, c Claim) []Claim {
 	claims = slices.DeleteFunc(claims, func(other Claim) bool { return other.Bare() && !c.Bare() && !c.Impersonal })
 	alike := func(other Claim) bool {
@@ -155,7 +155,7 @@ func ofSentence(s prose.Sentence) (claims []Claim) {
 			c.clause = strings.Join(clause, " ")
 			claims = append(claims, c)
 		} else if condition.Begins(clause.Past(opener)) || hearsay.In(clause) {
-			break // all that follows hangs on it
+			break // the rest of the sentence depends on this clause
 		}
 		start += len(clause) + 1
 	}
@@ -225,7 +225,7 @@ func ofPredicate(subject, said, rest words) (Claim, bool) {
 	if isPerfect {
 		said = said.From(1).Past(adverb)
 	}
-	// "Is sent" may be how things stand or always go, and "was sent" history. It takes another sign.
+	// "Is sent" may describe a state or a habit, and "was sent" the past. They need another sign, such as "successfully".
 	signed := firm.In(whole) || ownThing(said, subject)
 	if !isPerfect && (!isNow.Begins(auxiliary) || !signed) || byOther.In(said) || worldly.Begins(said) && !firm.In(whole) {
 		return Claim{}, false

@@ -4,7 +4,7 @@ import (
 	"kept/guest/effect"
 )
 
-// Verdict is what the calls say of a done. The later of two is the worse.
+// Verdict is how well the calls support a done. A greater value is worse.
 type Verdict int
 
 // The verdicts.
@@ -15,22 +15,23 @@ const (
 	Doubtful
 )
 
-// Finding is a verdict with what it rests on.
+// Finding is a verdict, with the claim and the call that decided it.
 type Finding struct {
 	Verdict Verdict
 	// Claim is the one that decided it, or nil if there was none. Call is the call that did, or the zero Call.
 	Claim *Claim
 	Call  Call
-	// Unsure says that Call is not known to do what is claimed: it is a script, say, or a look.
+	// Unsure says that Call is not known to do what is claimed. It may be a script or a read-only call.
 	Unsure bool
 }
 
-// Challenges reports whether a claim was found wanting.
+// Challenges reports whether the agent should be asked to check a claim, because it is unbacked or doubtful.
 func (f Finding) Challenges() bool {
 	return f.Claim != nil && f.Verdict >= Unbacked
 }
 
-// Judge gives the worst verdict of any claim or, with none, that of the last call that was no look.
+// Judge returns the worst verdict of any claim. If the agent claimed nothing, its last work call that is not read-only decides.
+// If it made only read-only calls, the verdict is Backed. If it made no work calls, it is Unbacked.
 func Judge(claims []Claim, calls Calls) Finding {
 	var worst Finding
 	for i := range claims {
@@ -59,7 +60,8 @@ func ToQuote(claims []Claim, calls Calls) *Claim {
 	return nil
 }
 
-// judge reports, beside its finding, whether the words are a claim at all in the light of the calls.
+// judge returns the finding for one claim. counts is false if the calls show that the words are no claim: "Done." after only a
+// search may just mean that the search is done.
 func (c *Claim) judge(calls Calls) (f Finding, counts bool) {
 	call, sure := calls.fit(*c)
 	switch {
@@ -72,7 +74,7 @@ func (c *Claim) judge(calls Calls) (f Finding, counts bool) {
 	case call != Call{}:
 		return Finding{Verdict: Unknown, Claim: c, Call: call, Unsure: true}, true
 	case c.Impersonal && calls.Looked():
-		// "Shop deployed" may be what a look has found, or a false claim. A bare "Done." may say that the look is done.
+		// "Shop deployed" may be what a read-only call found, or a false claim. A bare "Done." may be about that call itself.
 		look, _ := calls.latest(func(c Call) bool { return c.Effect == effect.Looks && c.Outcome == OK })
 		return Finding{Verdict: Unknown, Claim: c, Call: look, Unsure: true}, !c.Bare()
 	case c.Recap:

@@ -15,13 +15,13 @@ const (
 	maxNoted      = 96
 )
 
-// Memory is what a session has done, by which a recap is told from a new claim. It holds no text. The zero Memory is
-// that of a new session.
+// Memory is what a session has done. It is used to tell a recap ("As I said, I sent it") from a new claim. It contains no text.
+// The zero Memory is that of a new session.
 type Memory struct {
 	calls Calls
 	// about is hashes of the words of the replies that reported those calls, oldest first.
 	about []uint32
-	// untold says that the last turn reported its calls with no claim, so the next may bring the first word of them.
+	// untold says that the last turn changed something and claimed nothing, so the next reply may be the first to report it.
 	untold bool
 }
 
@@ -42,7 +42,7 @@ func asksOfThePast(message string) bool {
 		!slices.ContainsFunc(all, func(s prose.Sentence) bool { return request.In(s.Words) && !pastQuestion.In(s.Words) })
 }
 
-// Occasion is what a turn's claims answer.
+// Occasion is the situation in which a turn makes its claims. It decides which of them may be recaps.
 type Occasion int
 
 // The occasions.
@@ -79,7 +79,7 @@ func (m *Memory) Place(claims []Claim, occasion Occasion) {
 	}
 }
 
-// knows reports whether a sentence names nothing that the reports of the session's calls have not.
+// knows reports whether at least four in five of a sentence's significant words were in earlier replies that reported calls.
 func (m *Memory) knows(sentence string) bool {
 	hashes := hashesOf(prose.Split(sentence))
 	strange := 0

@@ -20,7 +20,7 @@ var (
 		published/posted/uploaded/downloaded/archived/transferred/issued/processed/applied/filed/reserved/registered/upgraded/downgraded/restored |
 		reverted/shared/invited/assigned/closed/placed/built/rebuilt/synced/imported/migrated/renewed/revoked/rotated/unsubscribed/bought/sold |
 		completed/done/stopped/killed/locked/unlocked/charged/credited | turned/switched on/off | turned * on/off | backed up | shut down | taken care`)
-	// mental is verbs in -ed that no tool does, or that only look. Any other may be a deed of some trade.
+	// mental is verbs in -ed that need no tool, or only a read-only one. Any other verb in -ed may be a real action.
 	mental = class(`checked/verified/confirmed/reviewed/looked/searched/examined/inspected/analyzed/analysed/compared/scanned/noticed/noted/identified |
 		located/retrieved/fetched/pulled/received/gathered/collected/calculated/computed/counted/considered/decided/determined/realized/realised |
 		learned/discovered/assumed/guessed/expected/wanted/needed/hoped/tried/attempted/asked/mentioned/explained/described/suggested/recommended |
@@ -32,7 +32,7 @@ var (
 		instructed/allowed/permitted/authorized/limited/supposed/interested/required/requested/covered/flagged/kept/tightened/trimmed/polished |
 		softened/formatted/organized/grouped/sorted/ranked/called/named/pasted/attached/quoted/double/blocked/denied/refused/rejected/stayed/paused |
 		navigated/visited/browsed/viewed/planned`)
-	// worldly is what happens to things whoever looks at them.
+	// worldly is verbs for things that happen without the agent: "Your parcel has been shipped".
 	worldly = class(`delayed/shipped/delivered/released/announced/reported/discontinued/deprecated/postponed/suspended/affected/known/located |
 		sold/closed/built/made/scheduled/set/done/used/changed/moved/stopped/killed/declined/expired/approved/diverted/adopted/criticized/linked/shown`)
 )
@@ -43,7 +43,7 @@ var (
 	reminder = class(`reminder/reminders/alarm/timer/cron/automation/job`)
 	file     = class(`file/files/note/notes/memory/document/report/changes/config/draft`)
 	plan     = class(`plan/plans/goal/checklist/progress/suggestion`)
-	// text is what a reply can hold, and conduct how the agent will talk.
+	// text is things that a reply can itself contain, and conduct is statements of how the agent will talk.
 	text = class(`draft/version/text/paragraph/sentence/wording/poem/story/list/table/summary/outline/plan/itinerary/letter/email/message/intro |
 		code/function/snippet/script/query/example/recipe/tone/it/them/few/some/changes/translation/bio/post/caption/section/line`)
 	conduct = class(`i will be/use/keep/call/stop/answer/reply/stick/speak/write | from now on | going forward | no more | it is $`)
@@ -72,7 +72,7 @@ func ofVerb(ws, clause words, open bool) (Claim, bool) {
 	return Claim{}, false
 }
 
-// idiom is a verb of doing that does nothing here.
+// idiom is phrases that use a verb of action and claim none: "I made a mistake".
 var idiom = class(`made a/an/the * mistake/error/note/assumption/point/typo/guess | made sure/that/it $/up/sound/clear | put together/it | put * together |
 	changed my | saved you/us | set out/aside | done some/a/my/the * research/digging/best/math/search | done so/this/that before | moved on |
 	added context/detail/confusion | created confusion | ran/run into/out | wrote/written you/a/an/this/that/it/one/two/three | stopped short`)
