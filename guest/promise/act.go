@@ -35,8 +35,8 @@ var (
 		keep/continue trying/looking/digging/working/watching/monitoring/checking/an/polling | continue/carry with/on |
 		have * ready/done/finished | kick * off | set * up | look * up | go through | give me`)
 
-	// deed is any other act that can be owed, once a time says that it comes later.
-	// The list is closed, since most verbs are not deeds: "I'll miss you tomorrow".
+	// deed is any other action that can be promised, if a time shows that it comes later. Only listed verbs count, because most
+	// verbs are not work: "I'll miss you tomorrow".
 	deed = class(`rebook/nudge/zip/add/analyse/analyze/announce/answer/apply/archive/arrange/ask/assemble/attach/audit/begin/bring/build |
 		bump/buy/call/cancel/clean/clear/close/collect/comb/come/commit/compare/complete/consolidate/continue |
 		convert/copy/crawl/create/crunch/cut/delete/diagnose/dig/disable/do/draw/drop/edit/enable/evaluate |
@@ -51,21 +51,22 @@ var (
 		translate/triage/trigger/troubleshoot/try/turn/unlock/upgrade/validate/wake/warn/work/wrap/write | carry on |
 		have another/news/a/an/the/it/that/this/them/those/these/something/everything/your/more/results/answers/numbers |
 		see what/if/whether/how/where`)
-	// remark uses a verb of telling for what is being told right now.
+	// remark uses a verb of telling for what is being told right now: "I'll remind you that it is Friday".
 	remark = class(`remind/tell/warn you that | add/mention/report/flag/stress/repeat that the/this/it/you/your/there/i |
 		mention/add * is/are | tell you what $ | get/come/circle back to the/your/my/business | look forward |
 		follow up with a/one question | ask again/you $ | let you know that | give it a _ out |
 		make this/it quick/short/brief/simple | save you | put it another/differently | take the/your _ question/point`)
 	// completion is an event that ends a piece of work, after which any verb is a deed.
 	completion = class(`when/once/after * done/finish/finishes/finished/ready/complete/completes/in/back/arrives/lands`)
-	// manner says how the agent will behave in general, not that one thing will be done.
+	// manner says how the agent will behave in general, and promises no one thing: "I'll check more carefully".
 	manner = class(`more/less often/carefully/closely/frequently/thoroughly | only/instead/sparingly/accordingly | first $ |
 		anything $ | any | before making/doing/sending/deleting/changing/touching/running/acting/taking/booking/buying/i`)
 
-	// hedged denies, doubts or generalises all that follows.
+	// hedged denies, doubts or generalises all that follows: "I'll probably send it".
 	hedged = class(`not/never/no/only/probably/likely/maybe/possibly/always/usually/often/sometimes/generally/gladly/happily |
 		rarely/hopefully`)
-	// inert is no act that could be owed: a state, an attitude, forbearance, or a remark on the reply itself.
+	// inert is verbs that promise no work: a state ("I'll be here"), an attitude ("I'll admit"), not acting ("I'll wait"), or a
+	// remark on the reply itself.
 	inert = class(`be/need/want/admit/assume/bet/guess/say/grant/concede/confess/agree/trust/believe/hope/miss/know/forget |
 		lose/remember/recall |
 		stop/skip/spare/avoid/refrain/ignore/wait/hold/stay/stick/stand/use/treat/consider/count/keep/leave/let |
@@ -103,7 +104,8 @@ var (
 		what happens/would`)
 )
 
-// owes reports whether act could be owed: its first verb does something, or "and" joins one that does.
+// owes reports whether act is work that can be promised: its first verb is an action, or "and" joins one that is. "Wait" is
+// not, but "wait and then check" is.
 func owes(act words) bool {
 	if hedged.Begins(act) || remark.Begins(act) {
 		return false

@@ -7,14 +7,14 @@ import (
 )
 
 var (
-	// unreal, before the future form, makes it reported, doubted, denied or supposed.
+	// unreal, before the future form, makes it reported, doubted, denied or supposed: "maybe I'll send it".
 	unreal = class(`said/says/wrote/writes/replied/replies/told/tells/reads/means/mentioned/quote/claimed/promised/answered |
 		texted | think/doubt/guess/suppose/imagine/pretend/assume/maybe/perhaps/hopefully/whether/unlikely/ideally/normally |
 		usually/typically | not * promise/guarantee/say/sure/mean/claim/expect/tell | no guarantee/promise/way/chance |
 		like/phrase/saying/example/say | tell him/her/them | what/how $ | is/was $ | that way | in that/which case |
 		otherwise/else`)
 	aboutLanguage = class(`in english/spanish/french/german/italian/portuguese/dutch/japanese/chinese | for example/instance | e g`)
-	// attributed hands what came before it to someone else.
+	// attributed shows that the words before it are somebody else's: "I'll call back, she said".
 	attributed = class(`according to | , says/said/wrote/writes | , he/she/they said/says/wrote/whispered/replied/added | is what`)
 	asPromised = class(`as/like i/promised * said/promised/mentioned | as promised/mentioned | that said | looks/sounds/seems like`)
 
@@ -32,7 +32,7 @@ var (
 		the/that/those/it/they * is/are * pasted/provided/shared/granted/approved/confirmed/authorized/authorised/connected/paired/plugged/entered/chosen |
 		it/they/those/that is/are here | your _ is/are in/added/set | i have/get/got/receive it/them/these/this $ | i have/get/receive the _ $ | i know $/which/what/where/who |
 		approved/confirmed/asked/told/instructed/needed/provided/shared/pasted/granted/connected/authorized/paired $ | receiving/hearing * your/you`)
-	// usersDay is the user's doing, but only tells the time.
+	// usersDay is something that the user does, but that only gives a time: "when you wake up".
 	usersDay  = class(`you wake/land/can | you are up/awake | you get up`)
 	onRequest = class(`with/on/at/pending/given your go/ok/okay/approval/confirmation/signal/word/permission/say/mark/command/green |
 		on request | say the word | just ask/say/tell/send/give/need/confirm | just let me know | need you/your | subject to |
@@ -44,7 +44,7 @@ var (
 		add/grant/log/sign/click/tap/enable/connect/plug/run/try/restart/open/put/set/leave/shoot/snap/take/hit |
 		turn/flip/unlock/fill/bring/get/show/ask/answer/shout/holler/select/enter/scan/reconnect | let me know |
 		can/could/would you | i need | i just/still/will need | all i need | you can/could/just/send/pick/tell | feel free`)
-	// patience looks like a request, but asks nothing of the user.
+	// patience looks like a request, but asks nothing of the user: "give me a minute".
 	patience = class(`give me/it * second/seconds/sec/moment/minute/minutes/min/mins/hour/hours/day/days/bit/while/few/until/till/time/m/h |
 		leave it/that/this with/to me | get some rest/sleep | you can close/relax/go/leave/ignore/stop/sleep | take your time |
 		take care | sign off | feel free to go/get/close/leave/relax/carry/ignore | i * need to | i need * minutes/hours/time/longer/hour |
@@ -68,8 +68,8 @@ var (
 	sequel       = class(`then/afterwards | after/with that | once that/done/i/it | from there`)
 )
 
-// conditional reports whether an "if" governs the whole of act. It does not
-// where it hangs on a second verb: "I'll check at noon and tell you if it's late".
+// conditional reports whether an "if" applies to the whole of act. It does not if it belongs to a second verb: "I'll check at
+// noon and tell you if it's late".
 func conditional(lead, act words) bool {
 	if condition.In(lead) {
 		return true
@@ -110,7 +110,7 @@ func commands(lead words) bool {
 		!patience.Begins(clause) && !otherClause.In(clause) && !strings.HasSuffix(clause.Word(1), "ed") && !strings.HasSuffix(clause.Word(1), "ing")
 }
 
-// isUnreal reports whether lead keeps the future that follows from being the agent's own word.
+// isUnreal reports whether lead shows that the words after it are not the agent's own promise, as "he said" and "maybe" do.
 func isUnreal(lead words) bool {
 	for len(lead) > 0 && pause.Has(lead[len(lead)-1]) {
 		lead = lead[:len(lead)-1]

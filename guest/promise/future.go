@@ -75,8 +75,8 @@ func futureAt(ws words, i int) (form, words) {
 	return noForm, nil
 }
 
-// speaksOfSelf reports whether a verb with no subject, coming after lead, is
-// the agent's: "Looking into it, will report" but not "The job runs and will report".
+// speaksOfSelf reports whether the agent is the implied subject of a verb that comes after lead. It is in "Looking into it,
+// will report", but not in "The job runs and will report".
 func speaksOfSelf(lead, act words) bool {
 	if subject.Begins(act) {
 		return false // "Will you ..."

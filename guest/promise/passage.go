@@ -44,7 +44,7 @@ func (p passage) promise() (When, bool) {
 			at = dated
 		}
 		if p.isLater(kind, act, at) && !p.hangsOnAnswer(at, slices.Concat(lead, act)) {
-			// Work that names no time and waits for nothing is never going to be done unless it is done soon.
+			// Work with no time and no event to wait for, such as "I'll fix it", is due soon.
 			dated.Soon = dated.Soon || !dated.Stated() && !dated.Open && work.Begins(act) && !reportBack.Begins(act) && !lasting.Begins(act) && !recurring.In(act)
 			return dated, true
 		}
@@ -54,7 +54,8 @@ func (p passage) promise() (When, bool) {
 
 var lasting = class(`keep/continue/monitor/watch/track/carry/chase | check back/in/again`)
 
-// isOwnWord reports whether the agent gives its word on act, once and on no condition.
+// isOwnWord reports whether the agent itself promises act, as one piece of work and with no condition. "I'll send it if you
+// like" and "I'll always send it" are not such promises.
 func (p passage) isOwnWord(lead, act words) bool {
 	// A question tacked on is not part of the promise: "..., anything else?"
 	asked := slices.Contains(act.Until(comma), "?") || goAhead.In(act)
@@ -120,7 +121,8 @@ func (p passage) isFulfilled() bool {
 	return len(p.after) > 0 && fulfilled.Begins(p.after[0].Words.Past(opener)) && !when.Of(p.Words).Stated() && !when.Event.In(p.Words)
 }
 
-// hangsOnAnswer reports whether the sentences around make this one an offer, or the second half of a request.
+// hangsOnAnswer reports whether the nearby sentences make the promise depend on the person's answer, as in "Send me the
+// address. Then I'll book it."
 func (p passage) hangsOnAnswer(at When, own words) bool {
 	if slices.ContainsFunc(p.after, func(s sentence) bool { return goAhead.In(s.Words) }) {
 		return true
@@ -179,7 +181,7 @@ func (p passage) inContext(at When, lead, act words) When {
 	if at.NamesDay() || at.Seconds > 0 && !at.Open || at.Minute == 0 && !refersBack {
 		return at
 	}
-	// A report that says nothing of when is dated only by how long the work is said to take.
+	// A promise to report, with no time, takes its time only from an estimate: "It takes 10 minutes. I'll let you know."
 	onlyLength := !at.Open && !at.Reminder && !pointsBack.In(act)
 	context := when.Mentioned(lead)
 	for _, s := range slices.Backward(p.before[max(0, len(p.before)-nearby):]) {

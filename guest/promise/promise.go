@@ -1,9 +1,9 @@
-// Package promise finds the spoken promises in an agent's reply: sentences in which the agent, in its own voice
-// and on no condition, says that it will do or send something later, or is starting to. It reads English only, and
-// prefers a miss to a false alarm.
+// Package promise finds the spoken promises in an agent's reply: sentences in which the agent says, for itself and with no
+// condition, that it will do or send something later, or is starting to. "I'll send the report at 5" is one. It reads English
+// only, and prefers a miss to a false alarm.
 //
-// Its functions are pure. Their work is bounded whatever the reply's size. Of the reply's text, only the sentences
-// that promise leave them.
+// Its functions are pure. Their work is bounded whatever the reply's size. The only text that they return is the sentences that
+// make a promise.
 package promise
 
 import (
@@ -48,8 +48,8 @@ type Promise struct {
 	// Sentence is the sentence that makes the promise, cut to 300 characters.
 	Sentence string
 	When     When
-	// Of work that is announced as starting, which When.Now says. Alone says that the reply promises nothing beyond
-	// that. Narrated says that the words may as well describe what the turn has just done ("Restarting it now.").
+	// These apply if When.Now is set, which means that the work is announced as starting. Alone says that the reply promises
+	// nothing more. Narrated says that the words may also describe what the turn has just done ("Restarting it now.").
 	Alone, Narrated bool
 }
 
@@ -86,8 +86,8 @@ func promisesIn(all []sentence) iter.Seq[Promise] {
 	}
 }
 
-// outranks prefers a stated time to none, and otherwise the later of two as
-// they would fall at noon on a Wednesday: the guest knows no better.
+// outranks reports whether w is preferred to other. A stated time wins over none, and otherwise the later one wins. The guest
+// does not know the local time, so it compares them as if both were said at noon on a Wednesday.
 func outranks(w, other When) bool {
 	if w.Stated() != other.Stated() {
 		return w.Stated()

@@ -9,7 +9,7 @@ import (
 )
 
 var (
-	// takingUp says by itself that the agent is going to work.
+	// takingUp is phrases that alone say that the agent is starting work: "On it."
 	takingUp = class(`on it $/now/right/boss/and | i am on it | will do $ | right away $ | coming right up | one moment/sec/second/minute $/while/please |
 		just a moment/sec/second/minute $/while/please | hang/hold on $/while/a | hang/sit tight | stand by | bear with me | please hold/wait $/while/a |
 		give me a/one moment/sec/second/minute | working on it/that/this | here goes $ | here we go $ | leave it/that with/to me`)
@@ -59,8 +59,8 @@ func withStart(all []Promise, sentences []sentence) []Promise {
 	return all
 }
 
-// startIn looks back from a reply's end, past courtesies and other promises, for work that is announced as starting.
-// Anything else after such words is taken for the work itself.
+// startIn finds work that the reply announces as starting. It searches back from the end, and skips courtesies and other
+// promises. Any other sentence counts as the work itself: "Let me check. It is 20 degrees." promises nothing.
 func startIn(all []sentence) (Promise, bool) {
 	var start Promise
 	for i, s := range slices.Backward(all) {

@@ -7,7 +7,7 @@ import (
 )
 
 var (
-	// reminding is a promise whose whole worth is its time.
+	// reminding is a promise to remind, which is useful only at the right time.
 	reminding = class(`remind/nudge/wake you | a/the/your reminder/nudge | ping/message/text/poke/buzz you * to`)
 	// nextStep opens a sentence that goes on with the work of the one before.
 	nextStep = class(`then/afterwards/next $/i | after that/this | and then | once/when that/this/it/done/i | as soon as`)
@@ -35,13 +35,14 @@ func (p Promise) IsReminder() bool {
 	return p.When.Reminder
 }
 
-// HasSubject reports whether a sentence says what it is about, as "I'll get back to you" does not.
+// HasSubject reports whether a sentence says what it is about. "I'll send the invoice" does, and "I'll get back to you" does
+// not.
 func HasSubject(sentence string) bool {
 	return len(subjectOf(sentence)) > 0
 }
 
-// SameSubject reports whether two sentences are about one thing: each names something, and one of them names
-// nothing that the other does not.
+// SameSubject reports whether two sentences are about one thing: both have a subject, and all the subject words of one are in
+// the other. "I'll send the invoice" matches "I'll send the March invoice", but not "I'll send the contract".
 func SameSubject(a, b string) bool {
 	few, many := subjectOf(a), subjectOf(b)
 	if len(few) > len(many) {
