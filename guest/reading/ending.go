@@ -12,7 +12,8 @@ var endings = []observed.Ending{
 	observed.CouldNot, observed.NeedsLonger, observed.AsksPerson, observed.Stands,
 }
 
-// brief is how many sentences a reply may have and still hold no result.
+// brief is the most sentences in a reply that may be only a status, such as "I already sent it". A longer one may contain a
+// result.
 const brief = 4
 
 type sentence = prose.Sentence
@@ -84,7 +85,7 @@ func admits(all []sentence) bool {
 
 var offersMore = class(`can/could/would/shall/want/try/error/output/why`)
 
-// ending prefers no answer to a wrong one, and a result to a question or an offer.
+// ending returns what the reply says about the work, or "" if that is unclear. A result wins over a question or an offer.
 func (r Reading) ending() observed.Ending {
 	all := r.sentences
 	if len(all) == 0 {
@@ -93,7 +94,7 @@ func (r Reading) ending() observed.Ending {
 	says := func(phrases prose.Phrases) bool {
 		return slices.ContainsFunc(all, func(s sentence) bool { return phrases.In(s.Words) && !s.Asks() })
 	}
-	// What stands first, after any courtesy, is the reply's point.
+	// The first sentence after any greeting or apology is the reply's main point.
 	point := all[max(0, slices.IndexFunc(all, func(s sentence) bool { return !isPreamble(s) }))]
 	shows := slices.ContainsFunc(all, func(s sentence) bool { return s.Introduces || s.Listed })
 	bare := len(all) <= brief && !shows
@@ -128,7 +129,7 @@ func isPreamble(s sentence) bool {
 	return preamble.Begins(s.Words) && admission(s) < 0 && !underway.In(s.Words) && !noNews.In(s.Words)
 }
 
-// onlyAsks is false of "Reminder: done yet?", whose question has something before it.
+// onlyAsks reports whether the reply only asks questions. "Reminder: done yet?" does more, because it also reminds.
 func onlyAsks(all []sentence) bool {
 	tells := func(s sentence) bool { return !isPreamble(s) && (!s.Asks() || slices.Contains(s.Words, ":")) }
 	return slices.ContainsFunc(all, sentence.Asks) && !slices.ContainsFunc(all, tells)

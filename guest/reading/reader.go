@@ -44,7 +44,7 @@ type Owed struct {
 	Task string `json:"task"`
 }
 
-// Ask returns the question about a reply. Of a long text it holds the two ends.
+// Ask returns the question about a reply. A long text is cut to its beginning and its end.
 func Ask(message, reply string, calls claim.Calls, owed []Owed) Question {
 	q := Question{Message: ends(message, maxMessage), Reply: ends(reply, maxReply), Owed: owed[:min(len(owed), maxOwed)]}
 	for _, call := range calls {
@@ -89,8 +89,8 @@ type answer struct {
 
 var errInvented = errors.New("the reader's answer names a quote or an id that it was not shown")
 
-// Take returns the reading that the reader's answer gives, in place of grammar's. The answer is not trusted: if any of
-// it is not borne out by the question, none of it is taken.
+// Take returns the reading that the reader's answer gives, to replace the grammar's. The answer is not trusted. If it has a
+// quote that is not in the reply, or an id that it was not shown, Take returns the grammar's reading and an error.
 func (q Question) Take(text string, grammar Reading) (Reading, error) {
 	var a answer
 	start, end := strings.Index(text, "{"), strings.LastIndex(text, "}") // models wrap it in words and fences

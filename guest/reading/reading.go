@@ -1,5 +1,5 @@
-// Package reading gives what a reply says: its promises, its claims, and how it says that the work stands. Grammar
-// reads English. The reader, which is the agent's own model, reads any language; see reader.md.
+// Package reading finds what a reply says: its promises, its claims, and the state of the work. There are two ways to read. The
+// grammar is fixed rules for English. The reader is the agent's own model, and reads any language; see reader.md.
 package reading
 
 import (
@@ -18,9 +18,9 @@ type Reading struct {
 	Claims   []claim.Claim
 	// Admits says that the work was not done.
 	Admits bool
-	// Ending is what it says of work that was due, if it plainly says.
+	// Ending is what the reply says about work that was due, or empty if that is unclear.
 	Ending observed.Ending
-	// Settled is the owed work that the reader found it to keep or withdraw.
+	// Settled is the owed work that the reply fulfils or withdraws, according to the reader.
 	Settled []Settled
 	// Foreign says that it is not in English.
 	Foreign bool
