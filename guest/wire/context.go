@@ -2,7 +2,7 @@ package wire
 
 import "time"
 
-// ContextQuery asks what a turn's prompt should carry.
+// ContextQuery asks what to add to a turn's prompt.
 type ContextQuery struct {
 	Agent        string `json:"agent"`
 	Conversation string `json:"conversation"`
@@ -10,10 +10,10 @@ type ContextQuery struct {
 	First bool `json:"first,omitempty"`
 	// Since is the plugin's cursor. It counts only in the agent's main conversation.
 	Since int64 `json:"since,omitempty"`
-	// Audience is the turn's chat, or Wake the wake-up that it is. They decide whose words it is shown.
+	// Audience is the turn's chat. Wake is set if the turn is a wake-up. They decide which commitments' texts the turn may see.
 	Audience *Audience `json:"audience,omitempty"`
 	Wake     string    `json:"wake,omitempty"`
-	// Shown is the commitments of which the session's history still tells, [MaxShown] at most.
+	// Shown is the commitments that the session's history still mentions, [MaxShown] at most.
 	Shown []string `json:"shown,omitempty"`
 	// After is a turn that has ended, and asks for its [Context.Reminders].
 	After string `json:"after,omitempty"`

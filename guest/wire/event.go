@@ -8,8 +8,8 @@ import (
 	"kept/guest/promise"
 )
 
-// Batch is a run of events from one boot of one gateway, in order of Seq. The daemon skips every event
-// at or below the highest Seq that it holds for (Gateway, Boot), so a retry is stored once.
+// Batch is a run of events from one boot of one gateway, in order of Seq. The daemon skips every event whose Seq it has already
+// stored for (Gateway, Boot), so a retry is stored once.
 type Batch struct {
 	Gateway  string `json:"gateway"`            // random, made once
 	Boot     string `json:"boot"`               // random, made once per process
@@ -65,14 +65,14 @@ const (
 	JobsListed Kind = "jobs.listed"
 	// JobReported says that a turn which reports on the jobs in Reports has reached the chat in Audience.
 	JobReported Kind = "job.reported"
-	// ActionGated says that a gates rule held a tool call, and ActionDecided how that ended.
+	// ActionGated says that a gate rule stopped a tool call for a decision. ActionDecided gives that decision.
 	ActionGated   Kind = "action.gated"
 	ActionDecided Kind = "action.decided"
 	// GatewayStarted is a boot's first event. Turns that earlier boots left running have failed.
 	GatewayStarted Kind = "gateway.started"
-	// GatewayStopped is the goodbye: the silence that follows is no fault.
+	// GatewayStopped is the goodbye: the gateway stopped on purpose, so the silence that follows raises no alert.
 	GatewayStopped Kind = "gateway.stopped"
-	// Gap stands where Count events were lost, before the next event that was kept.
+	// Gap says that Count events were lost at this place.
 	Gap Kind = "gap"
 )
 
@@ -130,15 +130,15 @@ type Event struct {
 	// Promise is later work that it promised, and MorePromises any other that differs from that.
 	Promise      *Promise  `json:"promise,omitempty"`
 	MorePromises []Promise `json:"morePromises,omitempty"`
-	// Claims is what it says was done, and DoneClaims what the outcomes of its dones say. Only one that the guest
-	// finds wanting has its sentence, and none does if claims are not to be challenged.
+	// Claims is what the reply says was done, and DoneClaims what the outcomes of the turn's dones say. A claim has its
+	// sentence only if the calls do not support it, and never if challenges are turned off.
 	Claims     []claim.Claim `json:"claims,omitempty"`
 	DoneClaims []claim.Claim `json:"doneClaims,omitempty"`
 	Admits     bool          `json:"admits,omitempty"`  // it says that the work was not done
 	Foreign    bool          `json:"foreign,omitempty"` // it is not in English, and the reader is off
-	// Settled is the owed work that the reader found an ordinary reply to keep or withdraw.
+	// Settled is the owed work that an ordinary reply fulfils or withdraws, according to the reader.
 	Settled []Ending `json:"settled,omitempty"`
-	// Rereading says that a ReplyRead is to follow. If none does, this reading stands.
+	// Rereading says that a ReplyRead will follow. If none does, this reading is used.
 	Rereading bool `json:"rereading,omitempty"`
 	// Answer is a wake-up's reply, without its tags.
 	Answer string `json:"answer,omitempty"`

@@ -44,8 +44,8 @@ type Task struct {
 
 // Watch is what the plugin is to compare with the gateway's own lists, since events can be lost.
 type Watch struct {
-	// Scheduler says that there are routines, or scheduled jobs on which a promise rests.
+	// Scheduler says that there are routines, or scheduled jobs that are linked to a promise.
 	Scheduler bool `json:"scheduler,omitempty"`
-	// Tasks is the other unfinished jobs on which a promise rests.
+	// Tasks is the other unfinished jobs that are linked to a promise.
 	Tasks []Task `json:"tasks,omitempty"`
 }

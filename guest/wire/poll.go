@@ -31,7 +31,7 @@ type Ping struct {
 	Holding []string `json:"holding,omitempty"`
 	// Watching is the ids of the tasks of the last [Watch].
 	Watching []string `json:"watching,omitempty"`
-	// Held is that of the last [Orders].
+	// Held repeats [Orders.Held] from the last orders.
 	Held []string `json:"held,omitempty"`
 }
 

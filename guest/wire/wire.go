@@ -1,8 +1,9 @@
 // Package wire defines what the plugin and the daemon say to each other.
 //
-// Nothing here can carry a prompt, a tool's arguments or its output to disk: an [Event] holds names, ids,
-// sizes, outcomes and digests. Its only texts are spoken promises, challenged claims, a wake-up's answer, a job's name and
-// the address of a chat. An event's fields are only ever added, because a spool that an earlier release wrote must still arrive.
+// No event contains a whole prompt, a tool's arguments or its output: an [Event] has names, ids, sizes, outcomes and digests.
+// Its only texts are spoken promises, challenged claims, a wake-up's answer, a job's name, the address of a chat and, if the
+// operator wants excerpts, the beginning of the request and of the reply. An event's fields are only ever added, because a
+// spool that an earlier release wrote must still arrive.
 package wire
 
 // Protocol numbers what the two sides expect of each other. They ship together, and work only with the same number.
