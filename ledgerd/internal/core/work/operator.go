@@ -2,6 +2,8 @@ package work
 
 import (
 	"context"
+	"crypto/sha256"
+	"fmt"
 	"maps"
 	"slices"
 	"strings"
@@ -33,10 +35,10 @@ var operatorActs = map[string]func(*writer.Tx, Caller, *commitment.Commitment, O
 // Operate does one of a person's actions: done, cancel, extend, assign or dismiss on a commitment, or approve or deny on a
 // gate. The CLI, the chat command and the dashboard all call it. They must first check that the caller has permission.
 func Operate(tx *writer.Tx, by Caller, act, id string, order Order) (*commitment.Commitment, error) {
-	if c := doneBefore(tx.Snapshot, id, order.Once); c != nil {
+	by.Once = storedOnce(order.Once)
+	if c := doneBefore(tx.Snapshot, id, by.Once); c != nil {
 		return c, nil
 	}
-	by.Once = display.Cut(display.Line(order.Once), maxOnce)
 	if act == "approve" || act == "deny" {
 		return Decide(tx, by, id, act == "approve", order.Text)
 	}
@@ -60,6 +62,14 @@ const (
 	maxOnce    = 64
 	recentActs = 200
 )
+
+// storedOnce returns an act's id as an entry has it. One that is too long, or not plain text, is stored as its hash.
+func storedOnce(once string) string {
+	if len(once) <= maxOnce && display.Line(once) == once {
+		return once
+	}
+	return fmt.Sprintf("%x", sha256.Sum256([]byte(once)))
+}
 
 // doneBefore returns the commitment that id names, or whose gate it names, if it has had that act.
 func doneBefore(s writer.Snapshot, id, once string) *commitment.Commitment {
