@@ -5,7 +5,14 @@ package e2e
 import (
 	"fmt"
 	"testing"
+
+	"kept/host/gateway"
 )
+
+// answerAtOnce holds nothing back, since OpenClaw sends no block of this model's answer before the answer is complete.
+func answerAtOnce(func() string) []gateway.Step {
+	return []gateway.Step{gateway.Say(firstPart + "\n\n" + secondPart)}
+}
 
 // TestSameChatWithoutKept plays the same scripts on one gateway, with the plugin and then without it.
 func TestSameChatWithoutKept(t *testing.T) {
@@ -21,7 +28,7 @@ func TestSameChatWithoutKept(t *testing.T) {
 	ways := []streaming{
 		progressDraft,
 		{"live previews", object{"mode": "partial"}, answerInParts},
-		{"block streaming", object{"mode": "off", "block": blocks}, answerInParts},
+		{"block streaming", object{"mode": "off", "block": blocks}, answerAtOnce},
 	}
 	play := func(group int, way streaming) string {
 		config := object{"block": way.config["block"], "mode": way.config["mode"]}
@@ -38,6 +45,8 @@ func TestSameChatWithoutKept(t *testing.T) {
 		withKept = append(withKept, play(i, way))
 		s.waitEntries(t, "reply.delivered", groupSession(s.group(i)), 1)
 	}
+
+	equal(t, "the blocks", withKept[2], fmt.Sprintf("sendMessage %q\nsendMessage %q", firstPart, secondPart))
 
 	s.gw.Reconfigure(t, pluginEntry(object{"enabled": false}))
 	for i, way := range ways {
