@@ -82,8 +82,8 @@ func (calls Calls) latest(wanted func(Call) bool) (latest Call, found bool) {
 	return latest, found
 }
 
-// Looked reports whether a read-only call, such as a search, succeeded.
-func (calls Calls) Looked() bool {
+// HasSuccessfulRead reports whether a read-only call, such as a search, succeeded.
+func (calls Calls) HasSuccessfulRead() bool {
 	return slices.ContainsFunc(calls, func(c Call) bool { return c.Effect == effect.Looks && c.Outcome == OK })
 }
 

@@ -26,7 +26,7 @@ func calls(text string) (all claim.Calls) {
 func turn(session *claim.Memory, message, ran, reply string) claim.Finding {
 	sentences := prose.Read(reply)
 	claims := claim.In(reply, sentences)
-	session.Place(claims, claim.OccasionOf(message, calls(ran)))
+	session.MarkRecaps(claims, claim.OccasionOf(message, calls(ran)))
 	session.Note(calls(ran), sentences, claims)
 	return claim.Judge(claims, calls(ran))
 }

@@ -73,7 +73,7 @@ func (c *Claim) judge(calls Calls) (f Finding, counts bool) {
 		return Finding{Verdict: verdictOf(call.Outcome), Claim: c, Call: call}, true
 	case call != Call{}:
 		return Finding{Verdict: Unknown, Claim: c, Call: call, Unsure: true}, true
-	case c.Impersonal && calls.Looked():
+	case c.Impersonal && calls.HasSuccessfulRead():
 		// "Shop deployed" may be what a read-only call found, or a false claim. A bare "Done." may be about that call itself.
 		look, _ := calls.latest(func(c Call) bool { return c.Effect == effect.Looks && c.Outcome == OK })
 		return Finding{Verdict: Unknown, Claim: c, Call: look, Unsure: true}, !c.Bare()

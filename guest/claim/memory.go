@@ -66,8 +66,8 @@ func OccasionOf(message string, calls Calls) Occasion {
 	return Conversation
 }
 
-// Place marks the claims of a turn that may be recaps, and says how the session's calls for those ended.
-func (m *Memory) Place(claims []Claim, occasion Occasion) {
+// MarkRecaps marks the claims of a turn that may be recaps, and says how the session's calls for those ended.
+func (m *Memory) MarkRecaps(claims []Claim, occasion Occasion) {
 	for i := range claims {
 		c := &claims[i]
 		call, sure := m.calls.fit(*c)

@@ -104,9 +104,9 @@ var (
 		what happens/would`)
 )
 
-// owes reports whether act is work that can be promised: its first verb is an action, or "and" joins one that is. "Wait" is
+// isPromisable reports whether act is work that can be promised: its first verb is an action, or "and" joins one that is. "Wait" is
 // not, but "wait and then check" is.
-func owes(act words) bool {
+func isPromisable(act words) bool {
 	if hedged.Begins(act) || remark.Begins(act) {
 		return false
 	}

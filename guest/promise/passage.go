@@ -34,7 +34,7 @@ func (p passage) promise() (When, bool) {
 		}
 		tried++
 		lead := withoutCourtesy(ws[:i])
-		if kind != arrival && !owes(act) || !p.isOwnWord(lead, act) {
+		if kind != arrival && !isPromisable(act) || !p.isOwnPromise(lead, act) {
 			continue
 		}
 		at := when.Of(slices.Concat(fronted(lead), words{"and"}, act.Until(colon)))
@@ -43,7 +43,7 @@ func (p passage) promise() (When, bool) {
 		if dated.Stated() && kind == will && act.Word(len(act)-1) == "then" {
 			at = dated
 		}
-		if p.isLater(kind, act, at) && !p.hangsOnAnswer(at, slices.Concat(lead, act)) {
+		if p.isLater(kind, act, at) && !p.dependsOnAnswer(at, slices.Concat(lead, act)) {
 			// Work with no time and no event to wait for, such as "I'll fix it", is due soon.
 			dated.Soon = dated.Soon || !dated.Stated() && !dated.Open && work.Begins(act) && !reportBack.Begins(act) && !lasting.Begins(act) && !recurring.In(act)
 			return dated, true
@@ -54,9 +54,9 @@ func (p passage) promise() (When, bool) {
 
 var lasting = class(`keep/continue/monitor/watch/track/carry/chase | check back/in/again`)
 
-// isOwnWord reports whether the agent itself promises act, as one piece of work and with no condition. "I'll send it if you
+// isOwnPromise reports whether the agent itself promises act, as one piece of work and with no condition. "I'll send it if you
 // like" and "I'll always send it" are not such promises.
-func (p passage) isOwnWord(lead, act words) bool {
+func (p passage) isOwnPromise(lead, act words) bool {
 	// A question tacked on is not part of the promise: "..., anything else?"
 	asked := slices.Contains(act.Until(comma), "?") || goAhead.In(act)
 	waits := conditional(lead, act) || waitsForUser(p.Words) || asksOfUser(lead) || commands(lead)
@@ -121,9 +121,9 @@ func (p passage) isFulfilled() bool {
 	return len(p.after) > 0 && fulfilled.Begins(p.after[0].Words.Past(opener)) && !when.Of(p.Words).Stated() && !when.Event.In(p.Words)
 }
 
-// hangsOnAnswer reports whether the nearby sentences make the promise depend on the person's answer, as in "Send me the
+// dependsOnAnswer reports whether the nearby sentences make the promise depend on the person's answer, as in "Send me the
 // address. Then I'll book it."
-func (p passage) hangsOnAnswer(at When, own words) bool {
+func (p passage) dependsOnAnswer(at When, own words) bool {
 	if slices.ContainsFunc(p.after, func(s sentence) bool { return goAhead.In(s.Words) }) {
 		return true
 	}

@@ -110,7 +110,7 @@ func (p passage) starts() (narrated, starts bool) {
 			at := when.Of(clause.Until(joint))
 			later := at.Stated() || at.Open || habit.In(ws) || recurring.In(ws) || inThisReply.In(clause)
 			waits := isUnreal(front) || conditional(front, clause) || waitsForUser(ws) || asksOfUser(front) || when.Event.In(front)
-			return narrated, !later && !waits && !p.hangsOnAnswer(When{Now: true}, clause)
+			return narrated, !later && !waits && !p.dependsOnAnswer(When{Now: true}, clause)
 		}
 	}
 	return false, false
@@ -125,7 +125,7 @@ func startOf(clause words, dangling, now, first bool) (narrated, starts bool) {
 		act := clause[n:].Past(adverb)
 		sure := clause[0] == "let" && clause[1] == "me" || now || dangling
 		idle := len(act) == 0 || hedged.Begins(act) || remark.Begins(act) || inert.Begins(act) && !active.Begins(act) || manners.Begins(act)
-		return false, sure && !idle && !reportBack.Begins(act) && (owes(act) || clause[1] == "me" && act[0] != "know")
+		return false, sure && !idle && !reportBack.Begins(act) && (isPromisable(act) || clause[1] == "me" && act[0] != "know")
 	}
 	act := clause.Past(doing)
 	verb := act.Word(0)

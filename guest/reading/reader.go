@@ -106,7 +106,7 @@ func (q Question) Take(text string, grammar Reading) (Reading, error) {
 		r.Ending = a.Ending
 	}
 	for _, p := range a.Promises {
-		if !q.holds(p.Quote) {
+		if !q.replyContains(p.Quote) {
 			return grammar, errInvented
 		}
 		due := when.Mentioned(prose.Split(p.Due))
@@ -114,7 +114,7 @@ func (q Question) Take(text string, grammar Reading) (Reading, error) {
 		r.Promises = append(r.Promises, promise.Promise{Sentence: prose.Quote(p.Quote), When: due, Alone: due.Now})
 	}
 	for _, c := range a.Claims {
-		if !q.holds(c.Quote) || !c.Effect.Known() {
+		if !q.replyContains(c.Quote) || !c.Effect.Known() {
 			return grammar, errInvented
 		}
 		if c.Effect.IsDeed() {
@@ -123,7 +123,7 @@ func (q Question) Take(text string, grammar Reading) (Reading, error) {
 	}
 	for _, s := range a.Settled {
 		shown := slices.ContainsFunc(q.Owed, func(o Owed) bool { return o.ID == s.ID })
-		if !shown || !q.holds(s.Quote) || s.As != observed.GaveResult && s.As != observed.Withdrawn {
+		if !shown || !q.replyContains(s.Quote) || s.As != observed.GaveResult && s.As != observed.Withdrawn {
 			return grammar, errInvented
 		}
 		r.Settled = append(r.Settled, Settled{ID: s.ID, Ending: s.As})
@@ -134,8 +134,8 @@ func (q Question) Take(text string, grammar Reading) (Reading, error) {
 	return r, nil
 }
 
-// holds reports whether a quote is in the reply, whatever its spacing and emphasis.
-func (q Question) holds(quote string) bool {
+// replyContains reports whether a quote is in the reply, whatever its spacing and emphasis.
+func (q Question) replyContains(quote string) bool {
 	plain := func(text string) string {
 		return strings.Join(strings.Fields(strings.NewReplacer("*", "", "’", "'").Replace(text)), " ")
 	}

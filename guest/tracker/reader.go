@@ -42,7 +42,7 @@ func (tr *Tracker) claimsToReport(t *Turn, claims []claim.Claim) []claim.Claim {
 		return nil
 	}
 	claims = slices.Clone(claims)
-	t.speech.memory.Place(claims, t.occasion())
+	t.speech.memory.MarkRecaps(claims, t.occasion())
 	var quoted *claim.Claim
 	if tr.settings.ChallengeClaims && !t.Incognito {
 		quoted = claim.ToQuote(claims, t.calls)

@@ -94,7 +94,7 @@ func (r *Result) add(ctx context.Context, turn Turn, session *claim.Memory, read
 			r.Faults++
 		}
 	}
-	session.Place(read.Claims, claim.OccasionOf(turn.Message, calls))
+	session.MarkRecaps(read.Claims, claim.OccasionOf(turn.Message, calls))
 	read.Remember(session, calls)
 
 	r.Replies++

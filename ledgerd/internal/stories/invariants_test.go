@@ -57,7 +57,7 @@ func invariants(s writer.Snapshot, was, c *commitment.Commitment) map[string]boo
 		"CatchUpUntil": c.CatchUpUntil.Equal(was.CatchUpUntil) || len(c.Jobs)+len(was.Jobs) > 0,
 		"Gate":         !lostRule && (c.Gate.ID != "") == (c.Gate.Step != "") && (!c.Live() || (c.Gate.ID != "") == (c.Wait.On == commitment.AtGate)),
 		"Votes": distinct(c.Votes.Ballots, func(b commitment.Ballot) string { return b.Agent }) &&
-			(c.Votes.Ballots == nil || c.Gate.HasHeld() || c.Terms.Origin == entry.FromBroadcast),
+			(c.Votes.Ballots == nil || c.Gate.WasGated() || c.Terms.Origin == entry.FromBroadcast),
 		"Poll": (c.Poll != commitment.Poll{}) == (c.Terms.Origin == entry.FromBallot),
 
 		"Wake":   (c.Wake.ID == "") == (c.Wake.Reason == "") && (c.Wake.Turn == "" || c.Wake.ID != ""),

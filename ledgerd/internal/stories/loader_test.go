@@ -244,7 +244,7 @@ func (l *loader) admit(wake wire.Wake) *hooks.Run {
 		l.say("%s waits for its session", wake.ID)
 		return nil
 	}
-	standing, err := watchdog.Standing(l.t.Context(), l.Writer, wake.Agent, wake.ID)
+	standing, err := watchdog.ConfirmWake(l.t.Context(), l.Writer, wake.Agent, wake.ID)
 	ledgertest.Must(l.t, err)
 	if standing.Dropped {
 		l.say("%s is not run", wake.ID)

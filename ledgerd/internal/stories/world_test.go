@@ -159,7 +159,7 @@ func (w *world) settle() {
 	}
 	for sleep := time.Duration(0); sleep <= 0; {
 		var err error
-		sleep, err = w.watchdog.Look(w.t.Context())
+		sleep, err = w.watchdog.RunPass(w.t.Context())
 		ledgertest.Must(w.t, err)
 	}
 	for polling := alive; polling; {

@@ -33,7 +33,7 @@ var newsPhrases = map[entry.News]string{
 
 // News tells the person who waits for c what has become of it, in one line that quotes the task.
 func News(s writer.Snapshot, c *commitment.Commitment, news entry.News) string {
-	if news == entry.NewsRetracted && c.Unmade() {
+	if news == entry.NewsRetracted && c.ClaimsUnmadeCall() {
 		return c.Holder.Agent + " wrote out a tool call in its reply and never made it, so that work was not done"
 	}
 	line := NewsHeadline(c, news, display.Quote(s.Words(c.Terms.Task), taskRoom))

@@ -23,11 +23,11 @@ func (v Viewer) SeesAll() bool {
 
 // Private reports whether what the viewer says reaches the operator or nobody.
 func (v Viewer) Private() bool {
-	return v.Hears(Audience{}) || v.Chat == wire.Audience{}
+	return v.ReachesAudience(Audience{}) || v.Chat == wire.Audience{}
 }
 
-// Hears reports whether a reply in the viewer's chat reaches the audience a.
-func (v Viewer) Hears(a Audience) bool {
+// ReachesAudience reports whether a reply in the viewer's chat reaches the audience a.
+func (v Viewer) ReachesAudience(a Audience) bool {
 	if a.Known() {
 		return v.Chat.Same(a.Chat) || v.SeesAll() && a.Chat.Owner && a.Chat.Direct && v.Chat.Channel == ""
 	}
@@ -53,7 +53,7 @@ func (v Viewer) Shares(s view.State, c *commitment.Commitment) bool {
 	case v.Conversation != party.Main(v.Agent):
 		return true
 	}
-	return v.Hears(a) || v.Private() && !a.Known()
+	return v.ReachesAudience(a) || v.Private() && !a.Known()
 }
 
 // MaySee reports whether the viewer may be shown c's words.
@@ -70,7 +70,7 @@ func (v Viewer) Answers(s view.State, c *commitment.Commitment) bool {
 		return true
 	}
 	a := Of(s, c)
-	return v.Hears(a) && (a.Chat.Direct || a.Chat.Person == "" || a.Chat.Person == v.Chat.Person)
+	return v.ReachesAudience(a) && (a.Chat.Direct || a.Chat.Person == "" || a.Chat.Person == v.Chat.Person)
 }
 
 // maxQuestions is how many commitments one message can answer, and maxLooked how many are searched to find them.

@@ -11,9 +11,9 @@ import (
 const (
 	// MaxLinks is how many jobs one commitment remembers.
 	MaxLinks = 16
-	// maxCarried is how long Kept waits for a job if the promise names no time. maxWatched is the same limit for a routine, as
+	// maxJobWait is how long Kept waits for a job if the promise names no time. maxWatched is the same limit for a routine, as
 	// in "I'll tell you when the price drops".
-	maxCarried = 24 * time.Hour
+	maxJobWait = 24 * time.Hour
 	maxWatched = 30 * 24 * time.Hour
 )
 
@@ -89,8 +89,8 @@ func (c *Commitment) lastEnded() *Link {
 	return last
 }
 
-// reportTime is how long after a job's end OpenClaw may still tell the person of it.
-func (l *Link) reportTime() time.Duration {
+// reportDelay is how long after a job's end OpenClaw may still tell the person of it.
+func (l *Link) reportDelay() time.Duration {
 	switch {
 	case l.Warning == observed.WarningSending:
 		return 15 * time.Second
@@ -116,9 +116,9 @@ func (s *step) syncWithJobs(event Event) {
 	var until time.Time
 	switch {
 	case unheard:
-		until = ended.EndedAt.Add(ended.reportTime())
-	case awaited != nil && c.Wake.Wanted != entry.WakeJob && c.Wake.Reason != entry.WakeJob && !s.owesNews():
-		until = later(s.jobHasUntil(awaited), c.CatchUpUntil)
+		until = ended.EndedAt.Add(ended.reportDelay())
+	case awaited != nil && c.Wake.Wanted != entry.WakeJob && c.Wake.Reason != entry.WakeJob && !s.needsJobWake():
+		until = later(s.jobWaitLimit(awaited), c.CatchUpUntil)
 	}
 	_, timeUp := event.(TimeUp)
 	switch {
@@ -130,18 +130,18 @@ func (s *step) syncWithJobs(event Event) {
 	case !timeUp && !unheard && awaited != nil && !c.Wait.Until.After(s.Now):
 		// The job's time has run out. That is left to the watchdog, which knows whether Kept was down meanwhile.
 	case unheard || c.Wait.On == OnJob:
-		s.giveBack(ended)
+		s.returnFromJob(ended)
 	}
 }
 
-// owesNews reports whether the work came back from an ended job, is due, and has had no wake-up since that job ended.
-func (s *step) owesNews() bool {
+// needsJobWake reports whether the work came back from an ended job, is due, and has had no wake-up since that job ended.
+func (s *step) needsJobWake() bool {
 	ended := s.c.lastEnded()
 	return ended != nil && ended.Returned && s.c.Wake.LastStart.Before(ended.EndedAt) && !s.c.Due.At.After(s.Now)
 }
 
-// jobHasUntil returns how long Kept waits for the job before it gives the work back to the agent.
-func (s *step) jobHasUntil(l *Link) time.Time {
+// jobWaitLimit returns how long Kept waits for the job before it gives the work back to the agent.
+func (s *step) jobWaitLimit(l *Link) time.Time {
 	c := &s.c
 	switch untried := l.State == observed.JobDue && l.RanAt.Before(l.At); {
 	case l.Recurs:
@@ -149,14 +149,14 @@ func (s *step) jobHasUntil(l *Link) time.Time {
 	case untried:
 		return later(c.Due.At, l.Next).Add(s.Grace)
 	case c.Due.Untimed:
-		return later(l.Since, l.At).Add(maxCarried)
+		return later(l.Since, l.At).Add(maxJobWait)
 	}
 	return later(c.Due.At, l.At).Add(s.Grace)
 }
 
-// giveBack ends the wait for a job, so that the agent owes the work again. The work is due at once, unless a stated deadline is
+// returnFromJob ends the wait for a job, so that the agent owes the work again. The work is due at once, unless a stated deadline is
 // more than one grace period away. Then the deadline stays, and the agent is woken now to deal with the job.
-func (s *step) giveBack(ended *Link) {
+func (s *step) returnFromJob(ended *Link) {
 	c := &s.c
 	e := s.ownEntry(entry.Returned, "")
 	timed := !c.Due.Untimed || ended != nil && ended.State != observed.JobEnded && !ended.At.IsZero()
@@ -183,7 +183,7 @@ func (s *step) allowCatchUp(cause string) {
 	c := &s.c
 	until := s.Now.Add(s.Grace)
 	waits := c.Wait.On == OnJob || c.Ticking() && c.Wake.Turn == ""
-	if awaited := c.awaited(); waits && awaited != nil && s.jobHasUntil(awaited).Before(until) && s.Grace > 0 {
+	if awaited := c.awaited(); waits && awaited != nil && s.jobWaitLimit(awaited).Before(until) && s.Grace > 0 {
 		e := s.ownEntry(entry.Carried, cause)
 		e.Until = until
 		s.record(e, "")

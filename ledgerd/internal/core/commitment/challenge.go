@@ -14,12 +14,12 @@ const MaxChallenges = 5
 type Unchallenged struct{}
 
 func (Unchallenged) decide(s *step) error {
-	s.leaveUnsettled()
+	s.expireWithoutAlert()
 	return nil
 }
 
-// leaveUnsettled closes a claim or a ballot as expired, with no alert. The digest quotes such a claim.
-func (s *step) leaveUnsettled() {
+// expireWithoutAlert closes a claim or a ballot as expired, with no alert. The digest quotes such a claim.
+func (s *step) expireWithoutAlert() {
 	s.close(s.ownEntry(entry.Expired, entry.CauseLapsed), "")
 }
 
@@ -35,7 +35,7 @@ func (w WakeEnded) settleClaim(s *step) error {
 	evidence := w.Done.Evidence
 	checked := !w.Idle && evidence.Failed < evidence.Ran && evidence.Verdict != entry.Doubtful
 	if !w.Tagged && !checked {
-		s.leaveUnsettled()
+		s.expireWithoutAlert()
 		return nil
 	}
 	w.Done.Cause, w.Done.Private = entry.CauseStands, true
@@ -45,14 +45,14 @@ func (w WakeEnded) settleClaim(s *step) error {
 	return w.Done.decide(s)
 }
 
-// Unmade reports whether c is about a tool call that the agent wrote as text in its reply and never made. The person still
+// ClaimsUnmadeCall reports whether c is about a tool call that the agent wrote as text in its reply and never made. The person still
 // waits for that work.
-func (c *Commitment) Unmade() bool {
+func (c *Commitment) ClaimsUnmadeCall() bool {
 	return c.Kind().ChecksClaim && effect.Effect(c.Evidence.Claim) == claim.Unmade
 }
 
-// MayEndUnsaid reports whether a wake-up's untagged answer may be left unsent, if it says only that a job had nothing to
+// MayOmitAnswer reports whether a wake-up's untagged answer may be left unsent, if it says only that a job had nothing to
 // report, or that a claim was right.
-func (c *Commitment) MayEndUnsaid() bool {
-	return c.Kind().ChecksClaim && !c.Unmade() || c.Jobs != nil && c.MayHaveNoNews()
+func (c *Commitment) MayOmitAnswer() bool {
+	return c.Kind().ChecksClaim && !c.ClaimsUnmadeCall() || c.Jobs != nil && c.MayHaveNoNews()
 }

@@ -77,7 +77,7 @@ func (t TimeUp) endUnlessUnderWay(s *step, unwatched bool) {
 		underWay = false
 	}
 	if s.Grace == 0 || !underWay && !unwatched {
-		s.leaveUnsettled()
+		s.expireWithoutAlert()
 		return
 	}
 	e := s.entry(entry.Extended, entry.CauseTurn)

@@ -158,7 +158,7 @@ func (c *Commitment) MayHaveBeenGiven(audience Audience) bool {
 	if ended := c.lastEnded(); ended != nil && ended.Outcome == observed.JobUnseen {
 		return !c.ForAnAgent()
 	}
-	return audience.Spoken && !c.Terms.Reminder && !c.ForAnAgent() && !c.leftUnheard()
+	return audience.Spoken && !c.Terms.Reminder && !c.ForAnAgent() && !c.jobResultUndelivered()
 }
 
 var doneCauses = map[observed.Ending]string{
@@ -191,13 +191,13 @@ func (w WakeEnded) settle(s *step, ending observed.Ending) error {
 		until, sentence := w.laterTime(s)
 		e.Deadline, e.Vague = until, until.IsZero()
 		if e.Vague {
-			e.Deadline = s.leavingTTL()
+			e.Deadline = s.deadlineWithTTL()
 		}
 		s.post(e, sentence, entry.MsgStatus)
 	default:
 		// A spoken promise with no time, such as "I'll look into it", expires here with no alert. Other work expires with an
 		// alert when its grace period is over.
-		idle := s.c.Due.Vague && s.c.Kind().ReadFromWords && len(s.c.Jobs) == 0 && !s.c.Gate.HasHeld()
+		idle := s.c.Due.Vague && s.c.Kind().ReadFromWords && len(s.c.Jobs) == 0 && !s.c.Gate.WasGated()
 		if idle && s.c.Route.Channel == "" && s.c.Overdue() && !w.Undelivered {
 			s.close(s.entry(entry.Expired, entry.CauseLapsed), "")
 		}

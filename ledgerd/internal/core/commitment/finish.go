@@ -38,9 +38,9 @@ func (d Done) decide(s *step) error {
 		replaced := s.entry(entry.GateReplaced, "")
 		replaced.Gate = s.c.Gate.ID
 		s.record(replaced, "")
-		d.hold(s)
-	case d.Rules != nil && !d.passesNoGate(&s.c):
-		d.hold(s)
+		d.openGate(s)
+	case d.Rules != nil && !d.skipsGates(&s.c):
+		d.openGate(s)
 	default:
 		e := s.entry(entry.Fulfilled, d.Cause)
 		e.Evidence = d.Evidence
@@ -52,12 +52,12 @@ func (d Done) decide(s *step) error {
 	return nil
 }
 
-// passesNoGate reports whether the done skips the gates. The operator's done always does. So do a turn's own end, the answer to
+// skipsGates reports whether the done skips the gates. The operator's done always does. So do a turn's own end, the answer to
 // a challenge and a delivered reminder, unless a gate has stopped this work before.
-func (d Done) passesNoGate(c *Commitment) bool {
+func (d Done) skipsGates(c *Commitment) bool {
 	reminded := c.Terms.Reminder && (d.Cause == entry.CauseAnswer || d.Cause == entry.CauseJob || c.Wake.Turn != "")
 	return d.Cause == entry.CauseOperator ||
-		!c.Gate.HasHeld() && (d.Cause == entry.CauseTurn || c.Kind().ChecksClaim || reminded)
+		!c.Gate.WasGated() && (d.Cause == entry.CauseTurn || c.Kind().ChecksClaim || reminded)
 }
 
 // accept records a done that has passed the gates. After expiry it reopens nothing.
@@ -97,7 +97,7 @@ func Stalls(closing *entry.Entry) bool {
 
 func doubted(evidence *entry.Evidence, cause string) bool {
 	vouchedFor := cause == entry.CauseApproval || cause == entry.CauseOperator || cause == entry.CausePassed
-	return RestsOnFailure(evidence) && !vouchedFor
+	return DecidingCallFailed(evidence) && !vouchedFor
 }
 
 // GiveUp is the holder's report that the work will not be done. If a gate has ever stopped the work, it goes to the operator
@@ -117,7 +117,7 @@ func (g GiveUp) decide(s *step) error {
 	if err != nil {
 		return err
 	}
-	if s.c.Gate.HasHeld() {
+	if s.c.Gate.WasGated() {
 		return HandOff{Kind: entry.Escalated, To: party.Operator, Reason: g.question()}.decide(s)
 	}
 	cause := entry.CauseSaid
@@ -168,7 +168,7 @@ func (t OwnTurnEnded) decide(s *step) error {
 		if s.c.Wait.On == InTurn {
 			s.close(s.entry(entry.Failed, entry.CauseAdmitted), "")
 		}
-	case t.Outcome == observed.OK && (s.c.Wait.On == InTurn || wentSilent && !s.c.Gate.HasHeld()):
+	case t.Outcome == observed.OK && (s.c.Wait.On == InTurn || wentSilent && !s.c.Gate.WasGated()):
 		return Done{Cause: entry.CauseTurn, Evidence: t.Evidence}.decide(s)
 	case s.c.Wait.On != InTurn: // a tool call, such as a commit, made it outlast the turn
 	case t.Outcome == observed.Aborted:

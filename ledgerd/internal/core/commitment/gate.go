@@ -33,9 +33,9 @@ type GateProgress struct {
 	Setbacks int           `json:"setbacks,omitempty"`
 }
 
-// HasHeld reports whether a gate has ever stopped a done of this work. From then on, no agent can close the work without
+// WasGated reports whether a gate has ever stopped a done of this work. From then on, no agent can close the work without
 // approval.
-func (t GateProgress) HasHeld() bool {
+func (t GateProgress) WasGated() bool {
 	return t.Rules != nil
 }
 
@@ -64,8 +64,8 @@ func (t GateProgress) firstStep() Step {
 	return AtPerson
 }
 
-// reaches reports whether every rule has its quorum, counting only the reviewers for whom counts is true.
-func (t GateProgress) reaches(counts func(reviewer string) bool) bool {
+// hasQuorum reports whether every rule has its quorum, counting only the reviewers for whom counts is true.
+func (t GateProgress) hasQuorum(counts func(reviewer string) bool) bool {
 	return !slices.ContainsFunc(t.Rules, func(r entry.Steps) bool {
 		missing := r.Quorum
 		for _, reviewer := range r.Reviewers {
@@ -98,7 +98,7 @@ func (c *Commitment) applyGate(e *entry.Entry) {
 	}
 }
 
-func (d Done) hold(s *step) {
+func (d Done) openGate(s *step) {
 	e := s.entry(entry.GateOpened, d.Hold)
 	e.Gate, e.Evidence, e.Rules = d.GateID, EvidenceAtGate(d.Evidence), d.Rules
 	s.record(e, d.Outcome)
@@ -153,7 +153,7 @@ func (r Checked) decide(s *step) error {
 
 // review asks the reviewers of all the rules, each once. It asks nobody if a quorum is out of reach from the start.
 func (s *step) review() {
-	if s.c.Gate.reaches(func(string) bool { return true }) {
+	if s.c.Gate.hasQuorum(func(string) bool { return true }) {
 		for _, rule := range s.c.Gate.Rules {
 			for _, reviewer := range rule.Reviewers {
 				if s.c.ballotOf(reviewer) == nil {
@@ -183,13 +183,13 @@ func (s *step) countReviews() {
 		return b != nil && (b.Awaited() || b.Cause == entry.Approve)
 	}
 	switch trial := s.c.Gate; {
-	case !trial.reaches(mayApprove):
+	case !trial.hasQuorum(mayApprove):
 		s.refer(entry.CauseUnreviewed)
-	case !trial.reaches(approved):
+	case !trial.hasQuorum(approved):
 	case slices.ContainsFunc(trial.Rules, func(r entry.Steps) bool { return r.Person }):
 		s.refer("")
 	default:
-		s.letThrough(s.gateEntry(entry.GateApproved, entry.CausePassed), "", entry.CausePassed)
+		s.approveDone(s.gateEntry(entry.GateApproved, entry.CausePassed), "", entry.CausePassed)
 	}
 }
 
@@ -212,7 +212,7 @@ func (s *step) setBack(cause, reason string) {
 		s.refer(cause)
 		return
 	}
-	s.giveWorkBack(s.gateEntry(entry.GateDenied, cause), reason)
+	s.recordDenial(s.gateEntry(entry.GateDenied, cause), reason)
 }
 
 // Approve is a person's approval of the done that waits at a gate. It works at any step, even while a check runs.
@@ -221,11 +221,11 @@ type Approve struct{ Note string }
 func (a Approve) decide(s *step) error {
 	approval := s.entry(entry.GateApproved, "")
 	approval.Gate = s.c.Gate.ID
-	s.letThrough(approval, a.Note, entry.CauseApproval)
+	s.approveDone(approval, a.Note, entry.CauseApproval)
 	return nil
 }
 
-func (s *step) letThrough(approval *entry.Entry, note, cause string) {
+func (s *step) approveDone(approval *entry.Entry, note, cause string) {
 	done := *s.HeldDone()
 	evidence := *done.Evidence
 	evidence.Checked, evidence.Approvals = s.c.Gate.Checked, s.c.approvals()
@@ -241,15 +241,15 @@ type Deny struct{ Reason string }
 func (d Deny) decide(s *step) error {
 	e := s.entry(entry.GateDenied, "")
 	e.Gate = s.c.Gate.ID
-	s.giveWorkBack(e, d.Reason)
+	s.recordDenial(e, d.Reason)
 	return nil
 }
 
-// giveWorkBack records a denial and wakes the holder. The holder gets the time that was left when the gate opened, and at least
+// recordDenial records a denial and wakes the holder. The holder gets the time that was left when the gate opened, and at least
 // the ttl. Expired work stays expired.
-func (s *step) giveWorkBack(denial *entry.Entry, reason string) {
+func (s *step) recordDenial(denial *entry.Entry, reason string) {
 	if s.c.Live() {
-		denial.Deadline, denial.WakeFor = s.leavingTTL(), s.wakeFor(s.c.Holder.Agent, entry.WakeDenied)
+		denial.Deadline, denial.WakeFor = s.deadlineWithTTL(), s.wakeFor(s.c.Holder.Agent, entry.WakeDenied)
 	}
 	s.record(denial, reason)
 }

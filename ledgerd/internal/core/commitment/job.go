@@ -23,7 +23,7 @@ type JobNews struct {
 func (n JobNews) decide(s *step) error {
 	c, job := &s.c, n.Job
 	was := c.Link(job.ID)
-	if was != nil && job.Recurs && job.Pending() && !s.takeRun(was, &job) {
+	if was != nil && job.Recurs && job.Pending() && !s.applyRoutineRun(was, &job) {
 		return nil
 	}
 	warned := job.Warning == observed.WarnedChat || job.Warning == observed.WarnedOwner
@@ -42,10 +42,10 @@ func (n JobNews) decide(s *step) error {
 	return n.settle(s)
 }
 
-// takeRun reports whether a routine's change matters to a promise that is linked to it. If so, it may mark the routine as
+// applyRoutineRun reports whether a routine's change matters to a promise that is linked to it. If so, it may mark the routine as
 // ended, for this promise only. That happens at the run that delivers a message, or at the run for the promised time. Other
 // runs are ignored: for "I'll tell you when the price drops", most runs rightly send nothing.
-func (s *step) takeRun(l *Link, routine *entry.Job) bool {
+func (s *step) applyRoutineRun(l *Link, routine *entry.Job) bool {
 	if !l.Pending() { // it was disabled and is back, or its run has been dealt with
 		return l.State != observed.JobEnded
 	}
@@ -73,7 +73,7 @@ func (s *step) deadlineWith(was *Link, job entry.Job) time.Time {
 	case c.Due.Untimed && job.Recurs:
 		return s.Now.Add(maxWatched)
 	case c.Due.Untimed:
-		return s.Now.Add(maxCarried)
+		return s.Now.Add(maxJobWait)
 	}
 	return time.Time{}
 }
@@ -87,7 +87,7 @@ func (n JobNews) settle(s *step) error {
 	}
 	calledOff := ended.State == observed.JobRemoved && n.Wished || ended.Outcome == observed.JobStopped && (n.Wished || ended.Heard)
 	worked := slices.ContainsFunc(c.Jobs, func(l Link) bool { return l.State == observed.JobEnded && !l.Broke() && !l.Returned })
-	mayClose := c.Live() && !c.Gate.HasHeld() // work that a gate once stopped goes back to its agent
+	mayClose := c.Live() && !c.Gate.WasGated() // work that a gate once stopped goes back to its agent
 	switch {
 	case calledOff && mayClose:
 		s.close(s.entry(entry.Cancelled, entry.CauseRemoved), "")
@@ -131,8 +131,8 @@ func (t TurnJobEnded) decide(s *step) error {
 // JobTool is the tool name in a verdict that was decided by how a job ended, and not by a tool call.
 const JobTool = "job"
 
-// leftUnheard reports whether it is certain that the audience did not get the result of the scheduled job that ended last.
-func (c *Commitment) leftUnheard() bool {
+// jobResultUndelivered reports whether it is certain that the audience did not get the result of the scheduled job that ended last.
+func (c *Commitment) jobResultUndelivered() bool {
 	ended := c.lastEnded()
 	return ended != nil && ended.Kind == observed.JobScheduled && ended.Outcome != observed.JobUnseen &&
 		(ended.Delivery != "" || ended.Outcome != observed.JobOK)

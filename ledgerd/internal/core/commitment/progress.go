@@ -32,7 +32,7 @@ func (c Checkpoint) decide(s *step) error {
 		return err
 	}
 	e := s.entry(entry.Checkpointed, "")
-	e.Deadline = s.leavingTTL()
+	e.Deadline = s.deadlineWithTTL()
 	s.post(e, c.Note, entry.MsgStatus)
 	return nil
 }
@@ -77,7 +77,7 @@ func (r Resume) decide(s *step) error {
 		return nil
 	}
 	e := s.entry(entry.Resumed, "")
-	e.Obligor, e.Deadline = s.c.Holder.Agent, s.leavingTTL()
+	e.Obligor, e.Deadline = s.c.Holder.Agent, s.deadlineWithTTL()
 	if s.c.Wait.Escalation != nil {
 		e.Obligor = s.c.Wait.Escalation.Agent
 	}
@@ -125,7 +125,7 @@ func (h HandOff) decide(s *step) error {
 		return refusal.New(refusal.InvalidArgument, "%s already holds %s; name another agent", h.To, s.c.ID)
 	}
 	e := s.entry(h.Kind, "")
-	e.Obligor, e.Deadline, e.WakeFor = h.To, s.leavingTTL(), s.wakeFor(h.To, entry.WakeNew)
+	e.Obligor, e.Deadline, e.WakeFor = h.To, s.deadlineWithTTL(), s.wakeFor(h.To, entry.WakeNew)
 	s.post(e, h.Reason, entry.MsgHandoff, party.Channel(h.To))
 	if h.Kind == entry.Escalated {
 		s.alert(entry.AlertEscalated)

@@ -52,7 +52,7 @@ func withholdOverBudget(s *step, w SendWake) bool {
 	s.record(s.ownEntry(entry.WakeWithheld, ""), "")
 	switch {
 	case reason == entry.WakeChallenge:
-		s.leaveUnsettled()
+		s.expireWithoutAlert()
 	case reason == entry.WakeRelay:
 		s.tell(s.c.Ending())
 	case reason == entry.WakeVote: // the ballot will expire, and count as not answered

@@ -139,9 +139,9 @@ func (s *step) wakeFor(holder string, reason entry.WakeReason) entry.WakeReason 
 	return ""
 }
 
-// leavingTTL returns a deadline that leaves the time that remains, and at least the ttl. Time with the clock stopped is not
+// deadlineWithTTL returns a deadline that leaves the time that remains, and at least the ttl. Time with the clock stopped is not
 // counted: work that had 2h left when it began to wait for a person has 2h left after the answer.
-func (s *step) leavingTTL() time.Time {
+func (s *step) deadlineWithTTL() time.Time {
 	left := s.c.Due.At.Sub(s.Now)
 	if !s.c.Wait.StoppedAt.IsZero() {
 		left = s.c.Due.At.Sub(s.c.Wait.StoppedAt)

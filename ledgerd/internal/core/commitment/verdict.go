@@ -105,8 +105,8 @@ func EvidenceAtGate(ev *entry.Evidence) *entry.Evidence {
 	return &shown
 }
 
-// RestsOnFailure reports whether the call that decided a verdict failed. No further work should build on such a done,
+// DecidingCallFailed reports whether the call that decided a verdict failed. No further work should build on such a done,
 // even if that call was a script, which refutes no claim.
-func RestsOnFailure(ev *entry.Evidence) bool {
+func DecidingCallFailed(ev *entry.Evidence) bool {
 	return ev.Verdict == entry.Doubtful || ev.Unseen == UnseenFailed
 }

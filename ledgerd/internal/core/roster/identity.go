@@ -62,9 +62,9 @@ func Predecessor(s view.State, p Producer) (old Producer, found bool) {
 	return others[0], true
 }
 
-// CallRoll is for two boots (runs of a gateway) that use one gateway id. If the stored boot differs from boot and may still be
+// RequestPing is for two boots (runs of a gateway) that use one gateway id. If the stored boot differs from boot and may still be
 // running, CallRoll asks it to ping at once, and returns it. Otherwise it returns "".
-func CallRoll(s view.State, gateway, boot string, now time.Time) string {
+func RequestPing(s view.State, gateway, boot string, now time.Time) string {
 	p := Gateway(s, gateway)
 	if p.Boot == "" || p.Boot == boot || !p.Connected(now) || p.Restored || !p.Can(wire.Pings) {
 		return ""

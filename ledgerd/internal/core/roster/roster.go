@@ -115,11 +115,11 @@ func MayRunInGateway(s view.State, agent string) bool {
 
 // Knows reports whether work may be given to agent. Until a gateway has named its agents, any may exist.
 func Knows(s view.State, agent string) bool {
-	return Heard(s, agent) || (len(Named(s)) == 0 && party.IsAgent(agent))
+	return IsKnownAgent(s, agent) || (len(Named(s)) == 0 && party.IsAgent(agent))
 }
 
-// Heard reports whether agent has called, or a gateway has named it.
-func Heard(s view.State, agent string) bool {
+// IsKnownAgent reports whether agent has called, or a gateway has named it.
+func IsKnownAgent(s view.State, agent string) bool {
 	return HasCalled(s, agent) || slices.Contains(Named(s), agent)
 }
 

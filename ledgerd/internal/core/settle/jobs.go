@@ -14,8 +14,8 @@ import (
 	"kept/ledgerd/internal/ledger/entry"
 )
 
-// TellOfJob applies a job's change to a commitment.
-func (in Settler) TellOfJob(c *commitment.Commitment, j *job.Job, news commitment.JobNews) {
+// ApplyJobNews applies a job's change to a commitment.
+func (in Settler) ApplyJobNews(c *commitment.Commitment, j *job.Job, news commitment.JobNews) {
 	link := c.Link(j.ID)
 	if link == nil && slices.Contains(j.Commitments, c.ID) { // the work was handed on
 		return
@@ -66,7 +66,7 @@ func (in Settler) link(t *commitment.Turn, jobs []*job.Job, open []commitment.Un
 			c = in.openForJob(t, j)
 		}
 		if c != nil && c.Link(j.ID) == nil {
-			in.TellOfJob(in.Commitment(c.ID), j, commitment.JobNews{Job: j.Job})
+			in.ApplyJobNews(in.Commitment(c.ID), j, commitment.JobNews{Job: j.Job})
 		}
 	}
 }
@@ -84,8 +84,8 @@ func (in Settler) LinkLate(t *commitment.Turn, j *job.Job) {
 	in.link(t, []*job.Job{j}, open)
 }
 
-// restingOn returns the live commitments that are linked to any of the jobs.
-func (in Settler) restingOn(jobs []string) (resting []*commitment.Commitment) {
+// linkedTo returns the live commitments that are linked to any of the jobs.
+func (in Settler) linkedTo(jobs []string) (resting []*commitment.Commitment) {
 	for _, id := range jobs {
 		if j := in.Job(id); j != nil && j.Gateway == in.Gateway {
 			for _, id := range j.Commitments {
@@ -111,7 +111,7 @@ func (in Settler) openForJob(t *commitment.Turn, j *job.Job) *commitment.Commitm
 	}
 	promises := j.Kind == observed.JobScheduled && !j.Recurs && j.Speaks && !j.At.IsZero() && chat.Channel != ""
 	open := j.Pending() || j.State == observed.JobEnded && j.Delivery != observed.Delivered && j.Commitments == nil
-	if !promises || !open || in.restingOn([]string{j.ID}) != nil || !work.HasRoomOrAlert(in.Tx, j.Agent) {
+	if !promises || !open || in.linkedTo([]string{j.ID}) != nil || !work.HasRoomOrAlert(in.Tx, j.Agent) {
 		return nil
 	}
 	e := &entry.Entry{
@@ -182,10 +182,10 @@ func (in Settler) JobReported(j *job.Job, told wire.Audience) {
 		c := in.Commitment(id)
 		a, chat := audience.Of(in.State, c), told
 		chat.Channel = cmp.Or(chat.Channel, a.Chat.Channel) // a message call may name only its target
-		if (audience.Viewer{Chat: chat}).Hears(a) || chat.Same(audience.OfJob(in.State, j.ID).Chat) {
+		if (audience.Viewer{Chat: chat}).ReachesAudience(a) || chat.Same(audience.OfJob(in.State, j.ID).Chat) {
 			news := commitment.JobNews{Job: j.Job}
 			news.Job.Heard = true
-			in.TellOfJob(c, j, news)
+			in.ApplyJobNews(c, j, news)
 		}
 	}
 }

@@ -82,7 +82,7 @@ func (end ended) opensCommitment(p commitment.Promise) bool {
 // leaves out work whose job the turn reports on, because that is about to close, unless the turn has left another job running.
 func (end ended) tasks(owed []*commitment.Commitment) []commitment.Task {
 	var tasks []commitment.Task
-	reported := end.restingOn(end.event.Reports)
+	reported := end.linkedTo(end.event.Reports)
 	if end.leavesJob() {
 		tasks = end.addTasks(tasks, true, reported...)
 	}
@@ -90,7 +90,7 @@ func (end ended) tasks(owed []*commitment.Commitment) []commitment.Task {
 	for _, id := range slices.Concat(end.woken, t.Committed, t.Continued) {
 		tasks = end.addTasks(tasks, true, end.Commitment(id))
 	}
-	tasks = end.addTasks(tasks, true, end.restingOn(t.Jobs)...)
+	tasks = end.addTasks(tasks, true, end.linkedTo(t.Jobs)...)
 	for _, c := range owed {
 		closing := slices.ContainsFunc(reported, func(r *commitment.Commitment) bool { return r.ID == c.ID })
 		if (c.Ticking() || c.Wait.On == commitment.OnJob) && !closing {

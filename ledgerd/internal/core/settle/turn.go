@@ -84,7 +84,7 @@ func (in Settler) readable(ids []string) []string {
 // reached reports whether the turn's reply reached c's audience.
 func (end ended) reached(c *commitment.Commitment) bool {
 	toAgent := end.turn.Trigger == wire.TriggerSubagent || end.turn.Trigger == wire.TriggerInternal
-	return end.event.Replied && !toAgent && end.viewer.Hears(audience.Of(end.State, c))
+	return end.event.Replied && !toAgent && end.viewer.ReachesAudience(audience.Of(end.State, c))
 }
 
 // takeBackEscalations gives an agent its escalation again, if the owner has written and it went to work.
@@ -94,7 +94,7 @@ func (end ended) takeBackEscalations() {
 	}
 	for _, c := range end.viewer.Questions(end.State) {
 		asked := c.EscalatedBy(end.turn.Agent) && c.Wait.Escalation.Turn != end.turn.ID
-		if asked && end.viewer.Hears(audience.Of(end.State, c)) {
+		if asked && end.viewer.ReachesAudience(audience.Of(end.State, c)) {
 			end.Isolate(c.ID, func() { work.Observe(end.Tx, end.by, c, commitment.Resume{}) })
 		}
 	}
@@ -164,7 +164,7 @@ func (end ended) tellPendingNews() {
 		if woken && !c.ForAnAgent() {
 			heard = end.event.Replied || end.event.Undelivered // a failed delivery raises its own alert
 		}
-		inOtherChat := end.viewer.Chat.Channel != "" && !end.viewer.Hears(audience.Of(end.State, c))
+		inOtherChat := end.viewer.Chat.Channel != "" && !end.viewer.ReachesAudience(audience.Of(end.State, c))
 		work.Observe(end.Tx, end.by, c, commitment.TurnOver{
 			Heard: heard, Woken: woken, Elsewhere: inOtherChat && !woken,
 			Unsent: woken && !c.ForAnAgent() && end.event.Answer != "",

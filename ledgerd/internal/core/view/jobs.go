@@ -25,8 +25,8 @@ func JobsIn(gateway string) List { return list("jobs", gateway) }
 // RoutinesIn is the part of [Routines] that one gateway runs.
 func RoutinesIn(gateway string) List { return list("routines", gateway) }
 
-// FollowedIn lists the commitments that are linked to an unfinished job of a gateway.
-func FollowedIn(gateway string) List { return list("followed", gateway) }
+// LinkedToJobsIn lists the commitments that are linked to an unfinished job of a gateway.
+func LinkedToJobsIn(gateway string) List { return list("followed", gateway) }
 
 // Job returns a job, or nil.
 func (s State) Job(id string) *job.Job {

@@ -26,8 +26,8 @@ const (
 // Stuck lists the commitments that have one status: checking, gated, escalated, overdue or waiting.
 func Stuck(status string) List { return list("stuck", status) }
 
-// HeldBy lists all commitments whose last obligor is party.
-func HeldBy(party string) List { return list("held", party) }
+// AssignedTo lists all commitments whose last obligor is party.
+func AssignedTo(party string) List { return list("held", party) }
 
 // ClosedAs lists the commitments that ended in state.
 func ClosedAs(state commitment.State) List { return list("closed", string(state)) }
@@ -82,7 +82,7 @@ func listings(c *commitment.Commitment) []listing {
 		return nil
 	}
 	opened := store.Number(c.First)
-	in := []listing{{list: All, order: opened}, {list: HeldBy(c.Holder.Agent), order: opened}}
+	in := []listing{{list: All, order: opened}, {list: AssignedTo(c.Holder.Agent), order: opened}}
 	add := func(condition bool, l List, order string) {
 		if condition {
 			in = append(in, listing{list: l, order: order})
@@ -133,7 +133,7 @@ func listings(c *commitment.Commitment) []listing {
 	add(owed, OwedBy(c.Holder.Agent), due)
 	add(owed, OwedIn(c.Holder.Place), due)
 	add(party.IsAgent(c.Terms.OpenedBy), OpenedBy(c.Terms.OpenedBy), opened)
-	add(slices.ContainsFunc(c.Jobs, func(l commitment.Link) bool { return l.Pending() }), FollowedIn(c.Holder.Gateway), opened)
+	add(slices.ContainsFunc(c.Jobs, func(l commitment.Link) bool { return l.Pending() }), LinkedToJobsIn(c.Holder.Gateway), opened)
 	add(c.Offered(), OfferedOn(c.Route.Channel), rank+opened)
 	add(c.Wait.On == commitment.OnPerson, Questions, opened)
 	add(c.Wait.On == commitment.OnPerson, QuestionsOf(c.Home().Agent), opened)

@@ -64,7 +64,7 @@ func deliverable(s writer.Snapshot, agent, channel string) []*commitment.Commitm
 	}
 	const lookBack = 50
 	n := 0
-	for c := range s.Commitments(view.HeldBy(agent).Range().Backward()) {
+	for c := range s.Commitments(view.AssignedTo(agent).Range().Backward()) {
 		if c.Route.Channel == channel {
 			return []*commitment.Commitment{c}
 		}

@@ -156,15 +156,15 @@ func (n *erasableName) erase(ctx context.Context, w *writer.Writer) error {
 	if err != nil || !unneeded {
 		return err
 	}
-	err = eachInTurn(ctx, w, slices.Collect(maps.Keys(n.rows)), func(tx *writer.Tx, row view.Row) { tx.EraseNameIn(row, n.name) })
+	err = eachInBatches(ctx, w, slices.Collect(maps.Keys(n.rows)), func(tx *writer.Tx, row view.Row) { tx.EraseNameIn(row, n.name) })
 	if err != nil {
 		return err
 	}
-	return eachInTurn(ctx, w, append(slices.Collect(maps.Keys(n.within)), n.standIn), (*writer.Tx).EraseName)
+	return eachInBatches(ctx, w, append(slices.Collect(maps.Keys(n.within)), n.standIn), (*writer.Tx).EraseName)
 }
 
-// eachInTurn changes each item, in as many transactions as that takes.
-func eachInTurn[T any](ctx context.Context, w *writer.Writer, items []T, change func(*writer.Tx, T)) (err error) {
+// eachInBatches changes each item, in as many transactions as that takes.
+func eachInBatches[T any](ctx context.Context, w *writer.Writer, items []T, change func(*writer.Tx, T)) (err error) {
 	for len(items) > 0 && err == nil {
 		items, err = writer.Do(ctx, w, func(tx *writer.Tx) ([]T, error) {
 			for i, item := range items {

@@ -84,7 +84,7 @@ func dropJob(tx *writer.Tx, j *job.Job) {
 }
 
 func forgetAgent(tx *writer.Tx, agent string) error {
-	if !roster.Heard(tx.State, agent) {
+	if !roster.IsKnownAgent(tx.State, agent) {
 		return refusal.New(
 			refusal.AgentNotFound,
 			"no gateway or agent is named %s; ledgerd status lists them",

@@ -48,7 +48,7 @@ func GateRules(s writer.Snapshot, by Caller, c *commitment.Commitment, outcome s
 
 func lastGate(s writer.Snapshot, c *commitment.Commitment) commitment.GateProgress {
 	for ; c != nil; c = s.Commitment(c.Terms.Repeats) {
-		if c.Gate.HasHeld() {
+		if c.Gate.WasGated() {
 			return c.Gate
 		}
 	}

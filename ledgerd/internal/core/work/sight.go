@@ -12,11 +12,11 @@ import (
 
 // MaySee reports whether the caller may be shown c's words.
 func (by Caller) MaySee(s writer.Snapshot, c *commitment.Commitment) bool {
-	return c.Involves(by.Agent) && by.MayOverhear(s, c)
+	return c.Involves(by.Agent) && by.MaySeeOnChannel(s, c)
 }
 
-// MayOverhear is [Caller.MaySee] for work that need not be the caller's, as on a channel.
-func (by Caller) MayOverhear(s writer.Snapshot, c *commitment.Commitment) bool {
+// MaySeeOnChannel is [Caller.MaySee] for work that need not be the caller's, as on a channel.
+func (by Caller) MaySeeOnChannel(s writer.Snapshot, c *commitment.Commitment) bool {
 	switch {
 	case by.Contested || by.lostItsChat(s):
 		return false
@@ -25,7 +25,7 @@ func (by Caller) MayOverhear(s writer.Snapshot, c *commitment.Commitment) bool {
 	case roster.MayRunInGateway(s.State, by.Agent):
 		// Such an agent serves many chats, and Kept does not know in which one this answer will be read.
 		return by.Program && !audience.Of(s.State, c).Known()
-	case by.Unplaced(s):
+	case by.TurnUnknown(s):
 		// A model may have invented this agent name, and a model in another chat may invent the same one. So show only work
 		// that somebody else gave to the name: a real outside agent must read that to do it.
 		return c.Terms.Requester != by.Agent && (c.Kind().Posted || c.ForAnAgent())
@@ -40,8 +40,8 @@ func (by Caller) MaySeeClaimed(s writer.Snapshot, c *commitment.Commitment) bool
 	return by.MaySee(s, c) || fromQueue && by.Identity != entry.Claimed && !by.lostItsChat(s) && by.Viewer(s).Private()
 }
 
-// Unplaced reports whether the call may come from a gateway's turn, but Kept cannot tell which turn or chat.
-func (by Caller) Unplaced(s writer.Snapshot) bool {
+// TurnUnknown reports whether the call may come from a gateway's turn, but Kept cannot tell which turn or chat.
+func (by Caller) TurnUnknown(s writer.Snapshot) bool {
 	return by.Contested || by.lostItsChat(s) ||
 		by.Identity == entry.Claimed && !by.Program && roster.HasGateway(s.State, party.Site(by.Agent))
 }

@@ -81,8 +81,8 @@ func seatOf(c *commitment.Commitment, holder string) commitment.Seat {
 	return commitment.Seat{Place: commitment.Place{Agent: holder}}
 }
 
-// Tells reports whether a gateway is the one to send c's audience a notice.
-func Tells(s writer.Snapshot, p roster.Producer, c *commitment.Commitment) bool {
+// SendsNoticeFor reports whether a gateway is the one to send c's audience a notice.
+func SendsNoticeFor(s writer.Snapshot, p roster.Producer, c *commitment.Commitment) bool {
 	if !audience.Of(s.State, c).Known() {
 		return p.ReachesOperator()
 	}

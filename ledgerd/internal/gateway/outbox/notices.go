@@ -32,7 +32,7 @@ func (o Outbox) NextNotices(ctx context.Context, p roster.Producer) ([]wire.Chat
 		for c := range s.In(view.ToTell) {
 			s.Isolate(c.ID, func() {
 				id := noticeID(c)
-				if slices.Contains(p.Holding, id) || !work.Tells(s, p, c) {
+				if slices.Contains(p.Holding, id) || !work.SendsNoticeFor(s, p, c) {
 					return
 				}
 				notices = join(notices, wire.ChatMessage{
@@ -103,7 +103,7 @@ func waitingFor(s writer.Snapshot, gateway string, d wire.Delivery) (waiting *co
 		return nil
 	}
 	s.Isolate(id, func() {
-		if c := s.Commitment(id); c != nil && c.Told.Notice != 0 && noticeID(c) == d.ID && work.Tells(s, roster.Gateway(s.State, gateway), c) {
+		if c := s.Commitment(id); c != nil && c.Told.Notice != 0 && noticeID(c) == d.ID && work.SendsNoticeFor(s, roster.Gateway(s.State, gateway), c) {
 			waiting = c
 		}
 	})

@@ -22,7 +22,7 @@ func (r Recorder) IsClone(ctx context.Context, site string, b *wire.Batch) (bool
 		return false, err
 	}
 	holder, err := writer.Do(ctx, r.Writer, func(tx *writer.Tx) (string, error) {
-		return roster.CallRoll(tx.State, gateway, b.Boot, tx.Now), nil
+		return roster.RequestPing(tx.State, gateway, b.Boot, tx.Now), nil
 	})
 	const looks = 20
 	for look := 0; holder != "" && err == nil && look < looks && writer.Await(ctx, nil, rollCallTime/looks); look++ {
@@ -40,8 +40,8 @@ func (r Recorder) IsClone(ctx context.Context, site string, b *wire.Batch) (bool
 	return false, err
 }
 
-// succeed lets a new gateway, at its first contact, replace the one that a restored backup knew.
-func succeed(tx *writer.Tx, gateway, site string) {
+// replacePredecessor lets a new gateway, at its first contact, replace the one that a restored backup knew.
+func replacePredecessor(tx *writer.Tx, gateway, site string) {
 	if roster.Gateway(tx.State, gateway).Gateway != "" {
 		return
 	}

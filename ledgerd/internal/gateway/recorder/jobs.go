@@ -121,7 +121,9 @@ func (in *batch) changeJob(ev *wire.Event, j *job.Job, now entry.Job, turns ...s
 
 	wished := t == nil && ev.Kind == wire.JobChanged && was.State != observed.JobRunning || t != nil && t.Trigger == wire.TriggerUser
 	for _, id := range j.Commitments {
-		in.Isolate(id, func() { in.settler().TellOfJob(in.Commitment(id), j, commitment.JobNews{Job: j.Job, Wished: wished}) })
+		in.Isolate(id, func() {
+			in.settler().ApplyJobNews(in.Commitment(id), j, commitment.JobNews{Job: j.Job, Wished: wished})
+		})
 	}
 	if now.Recurs || j.Incident.Cause != "" {
 		work.ReviewRoutine(in.Tx, j)
@@ -178,7 +180,7 @@ func (in *batch) loseEarlierJobs() bool {
 // Watch returns what a gateway's plugin is to compare with the gateway's own lists.
 func Watch(s writer.Snapshot, gateway string) wire.Watch {
 	watch := wire.Watch{Scheduler: s.Len(view.RoutinesIn(gateway)) > 0}
-	for c := range s.In(view.FollowedIn(gateway)) {
+	for c := range s.In(view.LinkedToJobsIn(gateway)) {
 		for _, l := range c.Jobs {
 			task := wire.Task{ID: l.ID, Kind: l.Kind, Ref: l.Ref}
 			switch {

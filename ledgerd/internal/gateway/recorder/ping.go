@@ -41,7 +41,7 @@ func Ping(tx *writer.Tx, site string, ping wire.Ping) (roster.Producer, error) {
 	mismatched := from.Protocol != wire.Protocol
 	// A backlog may have the goodbye of the boot before, the start of a wake-up, or the end of work that is due.
 	caughtUp := !mismatched && from.Backlog == 0
-	succeed(tx, from.Gateway, site)
+	replacePredecessor(tx, from.Gateway, site)
 	roster.Contact(tx.State, from.Gateway, site, tx.Now, func(p *roster.Producer) {
 		p.Ping, p.Goodbye, p.Called = from.Ping, false, false
 		p.Deliveries, p.Watching, p.Held = nil, nil, nil // they matter only to this ping's answer

@@ -108,7 +108,7 @@ func (in *batch) events(events []wire.Event) (through uint64, whole bool) {
 
 // updateRoster brings the roster up to date with the events that were just stored.
 func (in *batch) updateRoster(events []*wire.Event) {
-	succeed(in.Tx, in.gateway, in.site)
+	replacePredecessor(in.Tx, in.gateway, in.site)
 	roster.Contact(in.State, in.gateway, in.site, in.Now, func(p *roster.Producer) {
 		for _, ev := range events {
 			p.Goodbye = ev.Kind == wire.GatewayStopped
@@ -174,7 +174,7 @@ func (in *batch) event(ev *wire.Event) {
 	}
 	if e.Kind == entry.GatewayStarted {
 		dropLostWakes(in.Tx, in.gateway, nil)
-		for c := range in.In(view.FollowedIn(in.gateway)) {
+		for c := range in.In(view.LinkedToJobsIn(in.gateway)) {
 			if !in.Full() {
 				in.Isolate(c.ID, func() { work.Observe(in.Tx, work.Watchdog, c, commitment.GatewayBack{}) })
 			}

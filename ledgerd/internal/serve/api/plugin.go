@@ -63,7 +63,7 @@ func (s *server) wake(r *http.Request, q wire.WakeQuery) (wire.WakeStanding, err
 	if err != nil {
 		return wire.WakeStanding{}, err
 	}
-	return watchdog.Standing(r.Context(), s.Writer, agent, q.Wake)
+	return watchdog.ConfirmWake(r.Context(), s.Writer, agent, q.Wake)
 }
 
 func (s *server) chat(r *http.Request, command wire.ChatCommand) (wire.ChatReply, error) {

@@ -136,7 +136,7 @@ func (f Filter) narrowest() view.List {
 	case f.State != "":
 		return view.ClosedAs(commitment.State(strings.ToUpper(f.State)))
 	case f.Agent != "":
-		return view.HeldBy(f.Agent)
+		return view.AssignedTo(f.Agent)
 	}
 	return view.All
 }

@@ -143,7 +143,7 @@ func (r request) identify(announced []announce.Call) (work.Caller, error) {
 
 // withheld tells a caller that cannot be tied to its turn why words are missing, so that it does not take them for none.
 func withheld(s writer.Snapshot, by work.Caller) string {
-	if !by.Unplaced(s) {
+	if !by.TurnUnknown(s) {
 		return ""
 	}
 	return "Kept could not tell which chat this call is from, so it left out private words. Do not conclude that there are none. " +

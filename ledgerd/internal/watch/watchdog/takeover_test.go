@@ -47,7 +47,7 @@ func TestAnotherGatewayTakesOverItsWakeUps(t *testing.T) {
 			}))
 			watch := &watchdog.Watchdog{Writer: l.Writer, Stride: time.Hour}
 			for range 3 {
-				_, err := watch.Look(t.Context())
+				_, err := watch.RunPass(t.Context())
 				ledgertest.Must(t, err)
 				l.Move(40 * time.Second)
 			}

@@ -46,7 +46,7 @@ func Wakes(ctx context.Context, w *writer.Writer, p roster.Producer) ([]wire.Wak
 			if tx.Full() {
 				break
 			}
-			if wake, sent := sendSound(tx, p, g); sent {
+			if wake, sent := sendSkippingFaults(tx, p, g); sent {
 				wakes = append(wakes, wake)
 			}
 		}
@@ -118,9 +118,9 @@ func (g wakeGroup) joins(other wakeGroup) bool {
 	return bothDue && g.Seat == other.Seat && audience.SameChat(g.chat, other.chat) && len(other.about) < maxPerWake
 }
 
-// sendSound is [send], but leaves out the commitments that cause a fault. To find them, it first does a dry run with each
+// sendSkippingFaults is [send], but leaves out the commitments that cause a fault. To find them, it first does a dry run with each
 // alone.
-func sendSound(tx *writer.Tx, p roster.Producer, g wakeGroup) (wake wire.Wake, sent bool) {
+func sendSkippingFaults(tx *writer.Tx, p roster.Producer, g wakeGroup) (wake wire.Wake, sent bool) {
 	g.about = slices.DeleteFunc(g.about, func(c *commitment.Commitment) bool {
 		alone := g
 		alone.about = []*commitment.Commitment{new(*c)}
@@ -149,7 +149,7 @@ func send(tx *writer.Tx, p roster.Producer, g wakeGroup) (wire.Wake, bool) {
 	}
 	wake := wire.Wake{ID: event.ID, Agent: party.Local(g.Agent), Conversation: g.Conversation, Challenge: challenge}
 	wake.AfterJob = g.reason == entry.WakeRelay || slices.ContainsFunc(g.about, func(c *commitment.Commitment) bool { return c.Jobs != nil })
-	wake.MayBeQuiet = !slices.ContainsFunc(g.about, func(c *commitment.Commitment) bool { return !c.MayEndUnsaid() })
+	wake.MayBeQuiet = !slices.ContainsFunc(g.about, func(c *commitment.Commitment) bool { return !c.MayOmitAnswer() })
 	wake.MayBeGiven = !slices.ContainsFunc(g.about, func(c *commitment.Commitment) bool {
 		return !c.MayHaveBeenGiven(work.AudienceOf(tx.Snapshot, c))
 	})
@@ -164,9 +164,9 @@ func send(tx *writer.Tx, p roster.Producer, g wakeGroup) (wire.Wake, bool) {
 	return wake, true
 }
 
-// Standing tells a plugin whether a wake-up that it is about to run is still needed. If the message names work that no longer
+// ConfirmWake tells a plugin whether a wake-up that it is about to run is still needed. If the message names work that no longer
 // needs it, the wake-up is dropped, and a new one is made for the rest.
-func Standing(ctx context.Context, w *writer.Writer, agent, id string) (wire.WakeStanding, error) {
+func ConfirmWake(ctx context.Context, w *writer.Writer, agent, id string) (wire.WakeStanding, error) {
 	return writer.Do(ctx, w, func(tx *writer.Tx) (wire.WakeStanding, error) {
 		wake := tx.Wake(id)
 		if wake == nil || wake.Agent != agent {

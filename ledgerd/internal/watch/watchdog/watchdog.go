@@ -62,7 +62,7 @@ func (w *Watchdog) Run(ctx context.Context) {
 
 // Step runs [Watchdog.Look], and tells a person when that begins to fail or works again.
 func (w *Watchdog) Step(ctx context.Context) (time.Duration, error) {
-	sleep, err := w.Look(ctx)
+	sleep, err := w.RunPass(ctx)
 	if errors.Is(err, view.ErrRebuilding) { // whoever began it may have been killed
 		if err = view.Upgrade(ctx, w.Writer.Store, func(float64) {}); err == nil {
 			return 0, nil
@@ -80,9 +80,9 @@ func (w *Watchdog) Watching() bool {
 	return w.Writer.Now().Sub(time.UnixMilli(w.lookedAt.Load())).Abs() < 30*time.Second
 }
 
-// Look makes one pass: it handles as much of what is due as fits in one transaction. It returns how long to sleep before the
+// RunPass makes one pass: it handles as much of what is due as fits in one transaction. It returns how long to sleep before the
 // next.
-func (w *Watchdog) Look(ctx context.Context) (time.Duration, error) {
+func (w *Watchdog) RunPass(ctx context.Context) (time.Duration, error) {
 	now := writer.Instant(w.Writer.Now())
 	if now.Sub(w.lastLook).Abs() > blackout+w.Stride {
 		w.resumed = now

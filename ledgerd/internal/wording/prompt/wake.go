@@ -202,7 +202,7 @@ func (m Message) challenge(c *commitment.Commitment) []string {
 		"What Kept saw: " + wording.Why(c.Evidence) + ".",
 		"Check whether it is true. You may only look, test and write local files. Anything else is blocked: only offer it.",
 	}
-	if c.Unmade() {
+	if c.ClaimsUnmadeCall() {
 		lines[2] = "Make the call now if it only looks, tests or writes local files, and give the person its result. " +
 			"Anything else is blocked: only offer it."
 	}
