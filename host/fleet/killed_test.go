@@ -39,6 +39,10 @@ func TestDaemonKilledUnderLoad(t *testing.T) {
 			seen[e.Commitment] = map[string]int{}
 		}
 		seen[e.Commitment][e.Kind]++
+		// The gateway of this test loses each wake-up, so another follows. But no two may be out at once.
+		if n := seen[e.Commitment]; n["wake.sent"] > n["wake.dropped"]+1 {
+			t.Errorf("%s has two wake-ups at once, after %v", e.Commitment, n)
+		}
 	}
 	expired, woken := 0, 0
 	for _, c := range survivor.Commitments(t) {
@@ -46,7 +50,7 @@ func TestDaemonKilledUnderLoad(t *testing.T) {
 			continue
 		}
 		n := seen[c.ID]
-		if c.State != "EXPIRED" || n["commitment.overdue"] != 1 || n["commitment.expired"] != 1 || n["alert.raised"] != 1 || n["wake.sent"] > 1 {
+		if c.State != "EXPIRED" || n["commitment.overdue"] != 1 || n["commitment.expired"] != 1 || n["alert.raised"] != 1 {
 			t.Errorf("%s is %s after %v", c.ID, c.State, n)
 		}
 		expired, woken = expired+1, woken+n["wake.sent"]

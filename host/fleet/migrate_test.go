@@ -53,6 +53,10 @@ func TestMigration(t *testing.T) {
 	testbed.Connect(t, second.URL, token).Call(t, "casehub_done", object{"agentId": "main", "commitmentId": owed})
 	const query = "SELECT state, task FROM kept.work WHERE origin = 'self' ORDER BY opened_at DESC LIMIT 1"
 	equal(t, "in SQL", testbed.SQL(t, f.url, query), "FULFILLED|post the letter")
+	const everyColumn = `SELECT count(*) FROM kept.work WHERE state = 'FULFILLED' AND obligor = 'main@office' AND requester = obligor AND
+		task = 'post the letter' AND conversation = 'agent:main:main' AND verdict = 'unknown' AND
+		deadline = first_deadline AND opened_at <= closed_at`
+	equal(t, "rows with every column right", testbed.SQL(t, f.url, everyColumn), "1")
 	d.Run(t, "erase", owed, "--yes")
 	equal(t, "in SQL once erased", testbed.SQL(t, f.url, query), "FULFILLED|")
 	second.Run(t, "verify")
