@@ -54,7 +54,7 @@ func (a *author) jobs() {
 	a.report("", changed(routine))
 	for _, run := range [][2]string{{"failed", ""}, {"ok", "delivered"}} {
 		time.Sleep(time.Second)
-		routine.RanAt, routine.Outcome, routine.Delivery = time.Now().UnixMilli(), run[0], run[1]
+		routine.RanAt, routine.Outcome, routine.Delivery = time.Now().UnixMilli(), observed.JobOutcome(run[0]), observed.Delivery(run[1])
 		a.report("", changed(routine))
 	}
 }
