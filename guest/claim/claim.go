@@ -24,6 +24,8 @@ type Claim struct {
 	// Impersonal says that it does not say who acted, as in "The shop is deployed". The agent may only have read that
 	// somewhere.
 	Impersonal bool `json:"impersonal,omitempty"`
+	// Attempt says that it does not say how the deed went: "I ran the tests".
+	Attempt bool `json:"attempt,omitempty"`
 	// OfPlan says that it may be about the agent's own plan or goal: "I've updated the plan".
 	OfPlan bool `json:"ofPlan,omitempty"`
 	// Recap says that it may be about an earlier turn or a job, as in "I already sent it". Earlier is the outcome of the
@@ -62,13 +64,14 @@ type Call struct {
 	Aside bool `json:"aside,omitempty"`
 }
 
-// Calls is the calls that can affect a verdict: for each effect, the latest call and the latest successful one.
+// Calls is the calls that can affect a verdict: for each effect, the latest call and the latest successful one. Writes to an
+// outside service are kept apart from local ones.
 type Calls []Call
 
 // With returns the calls after one more. It leaves calls as they are.
 func (calls Calls) With(call Call) Calls {
 	outdated := func(c Call) bool {
-		return c.Effect == call.Effect && c.Aside == call.Aside && (c.Outcome != OK || call.Outcome == OK)
+		return c.Effect == call.Effect && c.Aside == call.Aside && (c.Outcome != OK || call.Outcome == OK) && c.writesOutside() == call.writesOutside()
 	}
 	return append(slices.DeleteFunc(slices.Clone(calls), outdated), call)
 }
@@ -84,7 +87,11 @@ func (calls Calls) latest(wanted func(Call) bool) (latest Call, found bool) {
 
 // HasSuccessfulRead reports whether a read-only call, such as a search, succeeded.
 func (calls Calls) HasSuccessfulRead() bool {
-	return slices.ContainsFunc(calls, func(c Call) bool { return c.Effect == effect.Looks && c.Outcome == OK })
+	return calls.succeeded(effect.Looks)
+}
+
+func (calls Calls) succeeded(e effect.Effect) bool {
+	return slices.ContainsFunc(calls, func(c Call) bool { return c.Effect == e && c.Outcome == OK })
 }
 
 // Changed reports whether a work call that is not read-only succeeded.
@@ -123,6 +130,15 @@ func (c Call) changes() bool {
 	return c.Effect.IsDeed() && c.Effect != effect.Tests
 }
 
+// writesOutside reports whether the call changes a record in another service, as create_calendar_event does.
+func (c Call) writesOutside() bool {
+	if c.Effect != effect.Writes || c.Tool == "" {
+		return false
+	}
+	_, builtIn := effect.Lookup(c.Tool)
+	return !builtIn
+}
+
 // mayHaveDone reports whether a call with a different effect from the claim's could still have done what is claimed.
 func (c Call) mayHaveDone(claim Claim) bool {
 	switch {
@@ -132,6 +148,8 @@ func (c Call) mayHaveDone(claim Claim) bool {
 		return false
 	case c.Aside: // "I've added it to my list", after casehub_commit
 		return claim.Loose && (c.changes() || c.Effect == effect.Unknown) || claim.OfPlan && c.Effect == effect.Plans
+	case c.writesOutside() && (claim.Effect == effect.Schedules || claim.Impersonal): // a calendar reminds, and a help desk notifies
+		return true
 	}
 	return c.Effect == effect.Other || claim.Effect == effect.Other && c.changes()
 }

@@ -9,11 +9,12 @@ import (
 	"kept/guest/internal/prose"
 )
 
-// calls reads "tests:failed writes:ok". An outcome of "aside" is a successful call that is no work.
+// calls reads "tests:failed writes:ok". An outcome of "aside" is a successful call that is no work. A third part names the tool.
 func calls(text string) (all claim.Calls) {
 	for i, field := range strings.Fields(text) {
 		kind, outcome, _ := strings.Cut(field, ":")
-		call := claim.Call{Effect: effect.Effect(kind), Outcome: claim.Outcome(outcome), Seq: int64(i + 1)}
+		outcome, tool, _ := strings.Cut(outcome, ":")
+		call := claim.Call{Tool: tool, Effect: effect.Effect(kind), Outcome: claim.Outcome(outcome), Seq: int64(i + 1)}
 		if outcome == "aside" {
 			call.Outcome, call.Aside = claim.OK, true
 		}
@@ -83,6 +84,21 @@ func TestVerdicts(t *testing.T) {
 		{"schedules:aside", "I've fixed it.", claim.Unknown, false},
 		{"sends:aside", "I passed it on.", claim.Backed, false},
 		{"schedules:aside", "I've set a reminder.", claim.Backed, false},
+		{"writes:ok:write", "I've set a reminder.", claim.Unbacked, true},
+		{"writes:ok:create_calendar_event", "I've added a reminder to your calendar.", claim.Unknown, false},
+		{"writes:ok:todo__add_task writes:ok:write", "Reminder set for noon.", claim.Unknown, false},
+		{"writes:failed:create_calendar_event", "I've added a reminder to your calendar.", claim.Unbacked, true},
+		{"writes:ok:create_ticket", "The engineers have been notified.", claim.Unknown, false},
+		{"writes:ok:create_draft", "I've sent the mail.", claim.Unbacked, true},
+		{"looks:ok", "I've authenticated your account.", claim.Backed, false},
+		{"looks:ok", "I have successfully validated your details.", claim.Backed, false},
+		{"tests:failed", "I ran the tests.", claim.Unknown, false},
+		{"tests:failed", "I ran the tests and they passed.", claim.Doubtful, true},
+		{"", "I ran the tests.", claim.Unbacked, true},
+		{"writes:ok writes:failed", "I already removed them.", claim.Unknown, false},
+		{"", "I have added the following:\n- eggs\n- milk", claim.Unbacked, true},
+		{"looks:ok", "I have added the following items to your list:\n- eggs\n- milk", claim.Unbacked, true},
+		{"", "I've made the following changes to your draft:\n- a shorter opening", claim.Unbacked, false},
 	} {
 		got := turn(new(claim.Memory), "Go ahead.", test.ran, test.reply)
 		if got.Verdict != test.want || got.Challenges() != test.challenged {
@@ -98,6 +114,10 @@ func TestRecaps(t *testing.T) {
 		want                claim.Verdict
 	}{
 		{"Did you pay the rent?", "", "I paid the rent.", claim.Unknown},
+		{"Status?", "", "I paid the rent.", claim.Unknown},
+		{"Give me a summary of today.", "", "I paid the rent.", claim.Unknown},
+		{"Post the summary to general.", "", "I have posted it.", claim.Unbacked},
+		{"Can you post the status for the team?", "", "I have posted it.", claim.Unbacked},
 		{"Send Cara the contract.", "sends:ok", "I've sent Cara the contract.", claim.Backed},
 		{"Thanks.", "", "You're welcome. The contract has been sent.", claim.Backed},
 		{"Now Dan.", "", "I've sent Dan the lease.", claim.Unbacked},

@@ -49,6 +49,8 @@ var (
 	elsewhere = class(`ci/pipeline/github/actions/pr/upstream`)
 	// here points at something in the reply itself: "I've rewritten it below".
 	here = class(`below/above/following/follows/attached | here is/are/it/you | in/to this reply/message/answer | my answer/reply/response/mind/understanding`)
+	// addedElsewhere introduces what was put into something else. The list that follows is a report, and not the result.
+	addedElsewhere = class(`added * following`)
 	// earlier places a deed before this turn.
 	earlier = class(`already/earlier/previously/yesterday/ago/originally/recap | to summarize/summarise | so far | this morning $ | as i said/mentioned |
 		last night/week/time/month/turn/session/monday/tuesday/wednesday/thursday/friday/saturday/sunday`)
@@ -125,7 +127,7 @@ func isShown(c Claim, s prose.Sentence, after []prose.Sentence, reply string) bo
 	if c.Effect == effect.Sends {
 		return strings.Contains(reply, "MEDIA:")
 	}
-	if !c.Loose || slices.Contains(s.Words, "successfully") {
+	if !c.Loose || slices.Contains(s.Words, "successfully") || addedElsewhere.In(s.Words) {
 		return false
 	}
 	if c.Bare() && len(after) > 0 { // "Done. Here it is:" or "Done. I'll be briefer."
@@ -246,7 +248,7 @@ func ofFragment(clause, rest words, opens bool) (Claim, bool) {
 	}
 	if c, found := ofVerb(clause, rest, false); found && !imperative.Begins(clause) {
 		c.Impersonal = c.Loose && !slices.Contains(rest, "your")
-		return c, !label.Begins(clause) && (len(clause) == 1 && rest.Word(1) != ":" || afterVerb.Begins(clause.From(1)) || prose.IsDigit(clause.Word(1)) || toPlace.In(rest)) && !byOther.In(clause)
+		return c, (len(clause) == 1 && rest.Word(1) != ":" || afterVerb.Begins(clause.From(1)) || prose.IsDigit(clause.Word(1)) || toPlace.In(rest)) && !byOther.In(clause)
 	}
 	for i := 1; i <= min(maxFragment, len(clause)-1) && !pronoun.In(clause[:i]) && !unreal.In(clause[:i]); i++ {
 		verb := clause[i:].Past(adverb)
@@ -269,5 +271,4 @@ var (
 	complement = class(`to/for/in/on/at/as/up/successfully/and/with/from`)
 	toPlace    = class(`to/from your/the/my`)
 	somebody   = class(`he/she`)
-	label      = class(`_ on/at _ $`)
 )

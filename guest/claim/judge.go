@@ -69,6 +69,9 @@ func (c *Claim) judge(calls Calls) (f Finding, counts bool) {
 		return Finding{Verdict: Backed, Claim: c, Call: call}, true
 	case c.Recap && c.Earlier == OK && (call.Effect != c.Effect || c.Impersonal):
 		return Finding{Verdict: Backed, Claim: c}, true
+	case sure && (c.Attempt || c.Recap && c.Effect == effect.Writes && calls.succeeded(c.Effect)):
+		// "I ran the tests" is true of a run that failed. "I already removed them" may explain why a second removal did.
+		return Finding{Verdict: Unknown, Claim: c, Call: call, Unsure: true}, true
 	case sure, c.Bare() && call.Outcome == Failed: // "Done." names no deed, so it is in doubt after any call that failed
 		return Finding{Verdict: verdictOf(call.Outcome), Claim: c, Call: call}, true
 	case call != Call{}:

@@ -28,8 +28,10 @@ type Memory struct {
 var (
 	// pastQuestion is a person's asking what was done.
 	pastQuestion = class(`did/have/had you | has/have/was/were/is/are it/that/they/the/my/those * ? | what did/have/happened/changed | when/where/how did |
-		recap/summary/status/progress | remind me what/when/where/which`)
-	request = class(`please/can/could/would/now/then/also/ahead/proceed`)
+		recap | me * summary/status/progress | remind me what/when/where/which`)
+	// standing asks the same in a question, or with hardly another word: "Status?". "Post the summary" does not.
+	standing = class(`summary/status/progress`)
+	request  = class(`please/can/could/would/now/then/also/ahead/proceed`)
 	// common is words that any claim may have, whatever it is about.
 	common = class(`i/we/you/your/my/the/a/an/it/its/they/them/that/this/these/those/has/have/had/is/are/was/were/been/be/to/of/for/in/on/at/with |
 		and/as/from/by/now/just/also/all/both/successfully/done/yes/ok/okay/great/so/there/here/up/out/will/should/again/welcome/glad/happy`)
@@ -38,7 +40,10 @@ var (
 // asksOfThePast reports whether a person's message asks what was done, and not for something new.
 func asksOfThePast(message string) bool {
 	all := prose.Read(message)
-	return slices.ContainsFunc(all, func(s prose.Sentence) bool { return pastQuestion.In(s.Words) }) &&
+	asks := func(s prose.Sentence) bool {
+		return pastQuestion.In(s.Words) || standing.In(s.Words) && (s.Asks() || len(s.Words) <= 2)
+	}
+	return slices.ContainsFunc(all, asks) &&
 		!slices.ContainsFunc(all, func(s prose.Sentence) bool { return request.In(s.Words) && !pastQuestion.In(s.Words) })
 }
 
@@ -95,7 +100,7 @@ func (m *Memory) knows(sentence string) bool {
 func (m *Memory) Note(calls Calls, sentences []prose.Sentence, claims []Claim) {
 	m.untold = calls.Changed() && claims == nil
 	for _, call := range calls {
-		call.Seq, call.Tool = 0, ""
+		call.Seq = 0
 		if last := len(m.calls) - 1; last >= 0 {
 			call.Seq = m.calls[last].Seq + 1
 		}

@@ -1,10 +1,6 @@
 package claim
 
-import (
-	"strings"
-
-	"kept/guest/effect"
-)
+import "kept/guest/effect"
 
 // Verbs, as participles or in the past, by the effect of the call that does them.
 var (
@@ -20,18 +16,6 @@ var (
 		published/posted/uploaded/downloaded/archived/transferred/issued/processed/applied/filed/reserved/registered/upgraded/downgraded/restored |
 		reverted/shared/invited/assigned/closed/placed/built/rebuilt/synced/imported/migrated/renewed/revoked/rotated/unsubscribed/bought/sold |
 		completed/done/stopped/killed/locked/unlocked/charged/credited | turned/switched on/off | turned * on/off | backed up | shut down | taken care`)
-	// mental is verbs in -ed that need no tool, or only a read-only one. Any other verb in -ed may be a real action.
-	mental = class(`checked/verified/confirmed/reviewed/looked/searched/examined/inspected/analyzed/analysed/compared/scanned/noticed/noted/identified |
-		located/retrieved/fetched/pulled/received/gathered/collected/calculated/computed/counted/considered/decided/determined/realized/realised |
-		learned/discovered/assumed/guessed/expected/wanted/needed/hoped/tried/attempted/asked/mentioned/explained/described/suggested/recommended |
-		proposed/listed/outlined/included/provided/summarized/summarised/drafted/prepared/compiled/translated/reworded/rephrased/shortened |
-		simplified/highlighted/answered/used/missed/misunderstood/overlooked/forgot/failed/encountered/reached/exhausted/hit/started/finished |
-		worked/focused/based/stated/promised/liked/loved/enjoyed/appreciated/helped/agreed/waited/skipped/ignored/avoided/picked/selected/chose |
-		confused/mixed/messed/apologized/remembered/thought/opened/loaded/parsed/traced/investigated/researched/explored/followed/spotted |
-		narrowed/estimated/assessed/evaluated/observed/experienced/need/proceed/indeed/feed/speed/succeed/exceed/trained/designed/programmed |
-		instructed/allowed/permitted/authorized/limited/supposed/interested/required/requested/covered/flagged/kept/tightened/trimmed/polished |
-		softened/formatted/organized/grouped/sorted/ranked/called/named/pasted/attached/quoted/double/blocked/denied/refused/rejected/stayed/paused |
-		navigated/visited/browsed/viewed/planned`)
 	// worldly is verbs for things that happen without the agent: "Your parcel has been shipped".
 	worldly = class(`delayed/shipped/delivered/released/announced/reported/discontinued/deprecated/postponed/suspended/affected/known/located |
 		sold/closed/built/made/scheduled/set/done/used/changed/moved/stopped/killed/declined/expired/approved/diverted/adopted/criticized/linked/shown`)
@@ -49,28 +33,31 @@ var (
 	conduct = class(`i will be/use/keep/call/stop/answer/reply/stick/speak/write | from now on | going forward | no more | it is $`)
 )
 
-// ofVerb reads the verb that ws begins with. clause is all the words around it, and open allows a verb that is not listed.
-func ofVerb(ws, clause words, open bool) (Claim, bool) {
-	verb := ws.Word(0)
+// ofVerb reads the verb that ws begins with. clause is all the words around it, and own says that the agent is clearly the doer.
+// A verb that is not listed makes no claim, because many need no tool: "I've authenticated your account".
+func ofVerb(ws, clause words, own bool) (Claim, bool) {
 	switch {
 	case idiom.Begins(ws):
 	case sending.Begins(ws):
 		return Claim{Effect: effect.Sends}, true
-	case handingOn.Begins(ws) && (open || acting.Begins(ws)):
+	case handingOn.Begins(ws) && (own || acting.Begins(ws)):
 		return Claim{Effect: effect.Sends, Loose: true}, true
 	case testing.Begins(ws):
-		return Claim{Effect: effect.Tests}, true
+		return Claim{Effect: effect.Tests, Attempt: !wentWell.In(clause)}, true
 	case reminder.In(clause) && (scheduling.Begins(ws) || editing.Begins(ws)):
 		return Claim{Effect: effect.Schedules}, true
 	case saving.Begins(ws):
 		return Claim{Effect: effect.Writes}, true
 	case editing.Begins(ws) || scheduling.Begins(ws):
 		return Claim{Effect: effect.Writes, Loose: true}, true
-	case acting.Begins(ws), open && strings.HasSuffix(verb, "ed") && len(verb) > 4 && !mental.Begins(ws):
+	case acting.Begins(ws):
 		return Claim{Effect: effect.Other}, true
 	}
 	return Claim{}, false
 }
+
+// wentWell turns "I ran the tests" into a claim that they passed.
+var wentWell = class(`pass/passes/passed/passing/green/successfully`)
 
 // idiom is phrases that use a verb of action and claim none: "I made a mistake".
 var idiom = class(`made a/an/the * mistake/error/note/assumption/point/typo/guess | made sure/that/it $/up/sound/clear | put together/it | put * together |

@@ -32,6 +32,8 @@ var (
 		the/that/those/it/they * is/are * pasted/provided/shared/granted/approved/confirmed/authorized/authorised/connected/paired/plugged/entered/chosen |
 		it/they/those/that is/are here | your _ is/are in/added/set | i have/get/got/receive it/them/these/this $ | i have/get/receive the _ $ | i know $/which/what/where/who |
 		approved/confirmed/asked/told/instructed/needed/provided/shared/pasted/granted/connected/authorized/paired $ | receiving/hearing * your/you`)
+	// unnamedDoer is an event that may be the user's move or the agent's own work: "once verified", "when your account is linked".
+	unnamedDoer = class(`once _ $ | when/once/after your * is/are`)
 	// usersDay is something that the user does, but that only gives a time: "when you wake up".
 	usersDay  = class(`you wake/land/can | you are up/awake | you get up`)
 	onRequest = class(`with/on/at/pending/given your go/ok/okay/approval/confirmation/signal/word/permission/say/mark/command/green |
@@ -88,7 +90,12 @@ func waitsForUser(ws words) bool {
 			return true
 		}
 	}
-	return onRequest.In(ws)
+	return onRequest.In(ws) || opensWithUsersMove(ws)
+}
+
+// opensWithUsersMove takes an event with no doer for the user's, unless the sentence gives a time or reports on the agent's work.
+func opensWithUsersMove(ws words) bool {
+	return unnamedDoer.Begins(ws) && !completion.Begins(ws) && !reportBack.In(ws) && !when.Of(ws).Stated()
 }
 
 // asksOfUser reports whether a clause of ws asks the user for something.

@@ -135,6 +135,11 @@ func (p passage) dependsOnAnswer(at When, own words) bool {
 	if !free && slices.ContainsFunc(p.after[:min(len(p.after), 2)], func(s sentence) bool { return needsInput(s, !at.Open && !at.Now) }) {
 		return true
 	}
+	// What follows an event follows the person's answer too, wherever the reply asks for one: "Once I have that, I'll sum up."
+	asks := func(s sentence) bool { return needsInput(s, false) }
+	if !free && at.Open && (slices.ContainsFunc(p.before, asks) || slices.ContainsFunc(p.after, asks)) {
+		return true
+	}
 	// A list of what is needed stands between the request and the promise.
 	before := p.before
 	for len(before) > 1 && before[len(before)-1].Listed && !p.Listed && !before[len(before)-1].Asks() && !asksOfUser(before[len(before)-1].Words) {

@@ -11,7 +11,7 @@ import (
 var (
 	// takingUp is phrases that alone say that the agent is starting work: "On it."
 	takingUp = class(`on it $/now/right/boss/and | i am on it | will do $ | right away $ | coming right up | one moment/sec/second/minute $/while/please |
-		just a moment/sec/second/minute $/while/please | hang/hold on $/while/a | hang/sit tight | stand by | bear with me | please hold/wait $/while/a |
+		just a moment/sec/second/minute $/while/please | hang/hold on $/while/a | hang/sit tight | stand by | bear with me | please hold/wait while/a |
 		give me a/one moment/sec/second/minute | working on it/that/this | here goes $ | here we go $ | leave it/that with/to me`)
 	// aboutTo leads from the agent to a verb of work that is next.
 	aboutTo = class(`let me | let us | i will | i am going/about to | going/about to | time to | i need to | need to | i am off to`)

@@ -120,7 +120,7 @@ func (tr *Tracker) CallEnded(t *Turn, c *Call, r Result) observed.Outcome {
 	if !r.OnlyWords && class.Effect != "" {
 		e.Effect = class.Effect
 		t.callCount++
-		t.calls = t.calls.With(claim.Call{Effect: e.Effect, Outcome: claim.Outcome(e.Outcome), Seq: t.callCount, Aside: !c.work})
+		t.calls = t.calls.With(claim.Call{Tool: e.Tool, Effect: e.Effect, Outcome: claim.Outcome(e.Outcome), Seq: t.callCount, Aside: !c.work})
 	}
 	tr.Report(e)
 

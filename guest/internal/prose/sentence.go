@@ -20,6 +20,9 @@ const (
 	MaxQuote = 300
 )
 
+// thinking is reasoning that a model writes into its reply. It is addressed to nobody.
+var thinking = regexp.MustCompile(`(?s)<think(?:ing)?>.*?</think(?:ing)?>`)
+
 // Read returns the agent's own sentences, or of a long reply those at its ends.
 func Read(reply string) []Sentence {
 	var all []Sentence

@@ -56,7 +56,7 @@ const (
 // code, quotations, tables, drafts, or other people's lines.
 func ownSentences(reply string) (all []Sentence) {
 	var n narrator
-	for raw := range strings.Lines(strings.TrimPrefix(reply, "\uFEFF")) {
+	for raw := range strings.Lines(thinking.ReplaceAllString(strings.TrimPrefix(reply, "\uFEFF"), "")) {
 		line := strings.TrimSpace(raw)
 		if line == "" {
 			n.gap = true
