@@ -5,11 +5,14 @@ import (
 	"fmt"
 	"slices"
 	"strings"
+	"time"
 
+	"kept/ledgerd/internal/core/writer"
 	"kept/ledgerd/internal/daemon/config"
 	"kept/ledgerd/internal/daemon/datadir"
 	"kept/ledgerd/internal/daemon/service"
 	"kept/ledgerd/internal/gateway/openclaw"
+	"kept/ledgerd/internal/serve/report"
 	"kept/ledgerd/internal/watch/receiver"
 )
 
@@ -174,16 +177,29 @@ func (c *connectCmd) addReceiver(a *app) error {
 	if err := receiver.Check(c.Alert); err != nil {
 		return fmt.Errorf("--alert: %w", err)
 	}
-	address, err := a.start(false) // which also makes the directory
-	if err != nil {
+	if _, err := a.start(false); err != nil { // which also makes the directory
 		return err
 	}
+	before := a.receiverNames()
 	if err := config.AddAlert(a.dir.Path(datadir.Settings), c.Alert); err != nil {
 		return err
 	}
-	if !address.Managed {
-		a.note("The receiver is in %s. Restart your ledgerd serve for it to be used.", a.dir.Path(datadir.Settings))
-		return nil
+	for end := time.Now().Add(applyPatience); slices.Equal(a.receiverNames(), before); {
+		if time.Now().After(end) || !writer.Await(a.ctx, nil, 5*glance) {
+			a.note("The receiver is in %s, but the daemon has not taken it; ledgerd status says why.", a.dir.Path(datadir.Settings))
+			break
+		}
 	}
-	return a.stop()
+	return nil
+}
+
+// applyPatience is how long a running daemon may take to apply its settings.
+const applyPatience = 5 * time.Second
+
+func (a *app) receiverNames() (names []string) {
+	status, _ := get[report.Status](a, "/v1/status") // a daemon that does not answer has none
+	for _, r := range status.Outbox.Receivers {
+		names = append(names, r.Name)
+	}
+	return names
 }

@@ -35,7 +35,7 @@ func (c *serveCmd) Run(a *app) error {
 	if c.Managed {
 		logToFile(a.dir)
 	}
-	settings, err := config.LoadToServe(a.dir.Path(datadir.Settings), c.Settings)
+	settings, err := daemon.LoadSettings(a.ctx, a.dir, c.Settings)
 	if err != nil {
 		daemon.TellOfFailure(a.ctx, a.dir, settings, err)
 		return err

@@ -20,6 +20,7 @@ import (
 	"kept/ledgerd/internal/core/writer"
 	"kept/ledgerd/internal/daemon/datadir"
 	"kept/ledgerd/internal/daemon/service"
+	"kept/ledgerd/internal/serve/report"
 )
 
 const (
@@ -48,6 +49,38 @@ func (c *startCmd) Run(a *app) error {
 
 // start returns the address of the data directory's daemon, once there is one.
 func (a *app) start(acceptLoss bool) (datadir.Address, error) {
+	for {
+		address, err := a.launch(acceptLoss)
+		if err != nil || !address.Rebuilding {
+			return address, err
+		}
+		if err := a.awaitRebuild(address); err != nil {
+			return address, err
+		}
+	}
+}
+
+// awaitRebuild shows the progress of a daemon that rebuilds its views before it serves, for as long as that takes.
+func (a *app) awaitRebuild(rebuilding datadir.Address) error {
+	show, done := percent("Rebuilding the views from the log")
+	defer done()
+	for writer.Await(a.ctx, nil, 10*glance) {
+		now, _ := a.dir.Address() // without one, it has ended
+		if !a.dir.Claimed() || now.PID != rebuilding.PID {
+			return fmt.Errorf("the daemon ended while it rebuilt its views, and the next start goes on from there; %s says why", a.dir.Path(datadir.Log))
+		}
+		if !now.Rebuilding {
+			return nil
+		}
+		if status, err := get[report.Status](a, "/v1/status"); err == nil && status.Rebuilding != nil {
+			show(*status.Rebuilding)
+		}
+	}
+	return a.ctx.Err()
+}
+
+// launch is [app.start] that does not wait for a rebuild.
+func (a *app) launch(acceptLoss bool) (datadir.Address, error) {
 	release, err := a.lockStart()
 	if err != nil {
 		return datadir.Address{}, err

@@ -22,6 +22,11 @@ func (statusCmd) Run(a *app) error {
 }
 
 func (a *app) printStatus(s report.Status) {
+	if s.Rebuilding != nil {
+		a.say("ledgerd %s is running at %s, and rebuilding its views from the log: %.0f%% done.", s.Version, s.URL, *s.Rebuilding*100)
+		a.say("Gateways keep their events until it has finished. After ledgerd stop, the next start goes on from there.")
+		return
+	}
 	health := "healthy"
 	if !s.Healthy {
 		health = "NOT TAKING WRITES"

@@ -56,7 +56,7 @@ func Serve(ctx context.Context, o Options) error {
 	return err
 }
 
-func serve(ctx context.Context, o Options, l *opened, started func()) error {
+func serve(ctx context.Context, o Options, l *opened, started func()) (err error) {
 	room, err := connectionLimit()
 	if err != nil {
 		return err
@@ -78,8 +78,9 @@ func serve(ctx context.Context, o Options, l *opened, started func()) error {
 	if err := readTokens(o.Dir, guard); err != nil {
 		return err
 	}
+	settings := newLiveSettings(o, w, outbox.Notify)
 	handler, err := api.New(api.Options{
-		Writer: w, Guard: guard, Outbox: outbox, Key: l.key, Dir: o.Dir, Stop: stop,
+		Writer: w, Guard: guard, Outbox: outbox, Key: l.key, Dir: o.Dir, Stop: stop, SettingsProblem: settings.problem.Load,
 		Daemon: report.Daemon{Version: o.Version, URL: url, Store: storeName(o.Config), StartedAt: writer.Instant(o.Now()), Key: l.key.Public},
 	})
 	if err != nil {
@@ -87,9 +88,25 @@ func serve(ctx context.Context, o Options, l *opened, started func()) error {
 	}
 
 	var parts sync.WaitGroup
-	defer parts.Wait()
-	defer stop()
+	var served error
+	address := datadir.Address{URL: url, PID: os.Getpid(), Version: o.Version, Managed: o.Managed, Certificate: o.Config.TLSCert}
+	answer := sync.OnceFunc(func() {
+		parts.Go(func() {
+			defer stop()
+			served = serveHTTP(ctx, listener, handler, room, o.Log)
+		})
+	})
+	defer func() {
+		stop()
+		parts.Wait()
+		err = errors.Join(err, served, o.Dir.Withdraw())
+	}()
 	parts.Go(func() { w.Run(ctx) })
+	parts.Go(func() { followTokens(ctx, o, guard) })
+	if err := upgrade(ctx, o, l.store, address, answer); err != nil || ctx.Err() != nil {
+		return err
+	}
+
 	// Neither must keep a daemon on a full disk from serving reads and alerts.
 	if err := errors.Join(outbox.Register(ctx), work.FinishErasing(ctx, w)); err != nil {
 		o.Log.Error("the store could not be written at the start", "error", err)
@@ -100,14 +117,15 @@ func serve(ctx context.Context, o Options, l *opened, started func()) error {
 	parts.Go(func() { watch.Run(ctx) })
 	parts.Go(func() { beat.Run(ctx) })
 	parts.Go(func() { check.Run(ctx, w) })
-	parts.Go(func() { followTokens(ctx, o, guard) })
 
-	address := datadir.Address{URL: url, PID: os.Getpid(), Version: o.Version, Managed: o.Managed, Certificate: o.Config.TLSCert}
 	if err := o.Dir.Publish(address); err != nil {
 		return err
 	}
 	started()
 	noteStart(o)
+	parts.Go(func() { settings.run(ctx) })
 	o.Log.Info("serving", "url", url, "data", string(o.Dir), "version", o.Version)
-	return errors.Join(serveHTTP(ctx, listener, handler, room, o.Log), o.Dir.Withdraw())
+	answer()
+	<-ctx.Done()
+	return nil
 }

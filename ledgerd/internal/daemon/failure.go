@@ -15,7 +15,7 @@ import (
 )
 
 const (
-	// receiversFile holds the alert URLs of the last start that succeeded, for one whose settings cannot be read.
+	// receiversFile holds the alert URLs that were last in force, for a start whose settings cannot be read.
 	receiversFile = "receivers"
 	// failureFile lists the receivers that were told, so that a supervisor that tries again and again tells each once.
 	failureFile = "start-failed"
@@ -64,14 +64,8 @@ func tell(ctx context.Context, dir datadir.Dir, urls []string, cause error) {
 	}
 }
 
-// noteStart ends a run of failures, and keeps the receivers for the next.
+// noteStart ends a run of failures.
 func noteStart(o Options) {
 	_ = os.Remove(o.Dir.Path(failureFile)) // as a rule there is none
-	urls := strings.Join(o.Config.Alerts, "\n")
-	if known, _ := o.Dir.Read(receiversFile); known == urls {
-		return
-	}
-	if err := o.Dir.Write(receiversFile, urls); err != nil {
-		o.Log.Warn("the receivers were not noted, so a start with faulty settings may tell nobody", "error", err)
-	}
+	noteSettings(o, o.Config)
 }

@@ -61,9 +61,6 @@ func openLedger(ctx context.Context, o Options) (*opened, error) {
 		return err
 	})
 	if err == nil {
-		err = view.Upgrade(ctx, backend, logProgress(o.Log))
-	}
-	if err == nil {
 		l.checkpoints, err = o.Dir.OpenCheckpointFile(checkpoint)
 	}
 	if err != nil {

@@ -22,6 +22,27 @@ func Rebuild(ctx context.Context, dir datadir.Dir, c *config.Config, progress fu
 	})
 }
 
+// upgrade rebuilds the views if they need it, and ends without an error if the daemon is stopped. If that takes more than a
+// moment it calls answer, so that status and stop reach the daemon meanwhile.
+func upgrade(ctx context.Context, o Options, backend store.Backend, address datadir.Address, answer func()) error {
+	steps, log := 0, logProgress(o.Log)
+	err := view.Upgrade(ctx, backend, func(part float64) {
+		if steps++; steps == 2 { // an empty ledger takes one
+			address.Rebuilding = true
+			if err := o.Dir.Publish(address); err != nil {
+				o.Log.Warn("status and stop cannot find the daemon until it has rebuilt the views", "error", err)
+			}
+			answer()
+		}
+		log(part)
+	})
+	if err != nil && ctx.Err() != nil {
+		o.Log.Info("stopped while rebuilding the views; the next start goes on from there")
+		return nil
+	}
+	return err
+}
+
 // logProgress logs how far a rebuild is: once it is clear that one step will not do, then every few seconds.
 func logProgress(log *slog.Logger) func(float64) {
 	var next time.Time

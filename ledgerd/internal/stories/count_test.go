@@ -17,7 +17,7 @@ import (
 func TestChartsAndReportAgreeWithACount(t *testing.T) {
 	w := newWorld(t, `timezone = "America/Adak"`)
 	w.terse = true
-	zone, random := w.Config.Location, rand.New(rand.NewPCG(1, 2))
+	zone, random := w.Config().Location, rand.New(rand.NewPCG(1, 2))
 	type counts struct{ kept, broken int }
 	counted := map[string]counts{}
 	for i := 1; w.Now().Before(ledgertest.Start.AddDate(0, 0, 7)); i++ {

@@ -4,6 +4,9 @@ import "kept/ledgerd/internal/core/party"
 
 // settings names each setting that was accepted and cannot work.
 func (f Facts) settings() (findings []Finding) {
+	if f.ConfigErr == nil { // which is a finding of its own
+		findings = f.reported("settings", "settings", Warn)
+	}
 	if f.OpenClaw != nil {
 		for _, mistake := range f.OpenClaw.Mistakes {
 			findings = append(findings, Finding{"settings", Fail, mistake, "mend it under plugins.entries.kept.config in openclaw.json"})

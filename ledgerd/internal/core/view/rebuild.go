@@ -16,6 +16,15 @@ const Version = 6
 // ErrRebuilding is the answer to every question and command while the views are incomplete.
 var ErrRebuilding = errors.New("the views are being rebuilt from the log")
 
+// RebuildingError is [ErrRebuilding] with how far the rebuild is, from 0 to 1.
+type RebuildingError struct{ Part float64 }
+
+func (e RebuildingError) Error() string {
+	return fmt.Sprintf("%v, and are %.0f%% done", ErrRebuilding, 100*e.Part)
+}
+
+func (RebuildingError) Unwrap() error { return ErrRebuilding }
+
 const statusKey = "views"
 
 // status says which views a store holds. It is committed with each step of a rebuild, so whichever
@@ -28,6 +37,11 @@ type status struct {
 	// Replayed is the last entry applied, while Rebuilding.
 	Replayed   int64 `json:"replayed,omitempty"`
 	Rebuilding bool  `json:"rebuilding,omitempty"`
+}
+
+// part is how far a rebuild has got through a log of this size.
+func (st status) part(size int64) float64 {
+	return float64(st.Replayed) / float64(max(size, 1))
 }
 
 func (s State) status() status {
@@ -47,7 +61,7 @@ func (s State) Usable() error {
 	case st.Version > Version:
 		return errNewer(st)
 	case st.Rebuilding:
-		return ErrRebuilding
+		return RebuildingError{Part: st.part(s.Tree().Size)}
 	}
 	return nil
 }
@@ -95,7 +109,7 @@ func Upgrade(ctx context.Context, b store.Backend, progress func(float64)) error
 		if !st.Rebuilding {
 			return nil
 		}
-		progress(float64(st.Replayed) / float64(max(size, 1)))
+		progress(st.part(size))
 	}
 }
 

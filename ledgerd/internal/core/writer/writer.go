@@ -10,6 +10,7 @@ import (
 	"errors"
 	"log/slog"
 	"sync"
+	"sync/atomic"
 	"time"
 
 	"golang.org/x/mod/sumdb/tlog"
@@ -30,7 +31,8 @@ var ErrFull = store.ErrFull
 
 // Options are a writer's parts.
 type Options struct {
-	Store  store.Backend
+	Store store.Backend
+	// Config is the first settings. [Writer.Config] gives those in force.
 	Config *config.Config
 	Log    *slog.Logger
 	Now    func() time.Time
@@ -43,6 +45,7 @@ type Writer struct {
 	Options
 	queue   chan *command
 	stopped chan struct{}
+	config  atomic.Pointer[config.Config]
 
 	mu      sync.Mutex
 	changed chan struct{}
@@ -62,7 +65,21 @@ type command struct {
 
 // New returns a writer, which works while [Writer.Run] does.
 func New(o Options) *Writer {
-	return &Writer{Options: o, queue: make(chan *command), stopped: make(chan struct{}), changed: make(chan struct{})}
+	w := &Writer{Options: o, queue: make(chan *command), stopped: make(chan struct{}), changed: make(chan struct{})}
+	w.config.Store(o.Config)
+	return w
+}
+
+// Config returns the settings in force. They may change at any time, so ask at each use and keep none. A command or a
+// question uses those of its [Snapshot], which stay the same throughout.
+func (w *Writer) Config() *config.Config {
+	return w.config.Load()
+}
+
+// Configure replaces the settings as a whole, and wakes whoever waits for [Writer.Changed].
+func (w *Writer) Configure(c *config.Config) {
+	w.config.Store(c)
+	w.announce()
 }
 
 // Run commits commands until ctx ends.
@@ -120,7 +137,7 @@ func Read[T any](ctx context.Context, w *Writer, ask func(Snapshot) (T, error)) 
 }
 
 func (w *Writer) snapshot(tx *store.Tx) Snapshot {
-	return Snapshot{view.Of(tx), Instant(w.Now()), w.Config}
+	return Snapshot{view.Of(tx), Instant(w.Now()), w.Config()}
 }
 
 // outcome is what a transaction did, or would have done had it been stored.
@@ -195,7 +212,7 @@ func (w *Writer) try(tx *Tx, c *command) {
 	c.logs = tx.logs
 }
 
-// Changed returns a channel that is closed when the ledger next grows. Take it before reading.
+// Changed returns a channel that is closed when the ledger next grows, or the settings change. Take it before reading.
 func (w *Writer) Changed() <-chan struct{} {
 	w.mu.Lock()
 	defer w.mu.Unlock()

@@ -37,6 +37,10 @@ type Config struct {
 	routines []routineRule
 	budgets  []budgetRule
 	mentions []mention
+
+	// What the settings were made from, by which a later file is compared.
+	inFile, flags Settings
+	parts         []string
 }
 
 // Queue is work that any of its members may claim.

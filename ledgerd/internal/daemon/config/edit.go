@@ -14,7 +14,7 @@ import (
 
 // AddAlert puts a receiver first in the alert list of a valid file. All else stays, comments included.
 func AddAlert(path, url string) error {
-	doc, err := read(path)
+	doc, err := Read(path)
 	if err != nil {
 		return err
 	}
@@ -32,7 +32,7 @@ func AddAlert(path, url string) error {
 
 // SetStore names a database in a valid file, which becomes private since a URL may hold a password.
 func SetStore(path, url string) error {
-	doc, err := read(path)
+	doc, err := Read(path)
 	if err != nil {
 		return err
 	}

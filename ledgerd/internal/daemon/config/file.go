@@ -37,11 +37,20 @@ func LoadToServe(path string, flags Settings) (*Config, error) {
 	return load(path, flags, true)
 }
 
+// ParseToServe is [LoadToServe] for a file that [Read] has read.
+func ParseToServe(path string, doc []byte, flags Settings) (*Config, error) {
+	return parse(path, doc, flags, true)
+}
+
 func load(path string, flags Settings, toServe bool) (*Config, error) {
-	doc, err := read(path)
+	doc, err := Read(path)
 	if err != nil {
 		return nil, err
 	}
+	return parse(path, doc, flags, toServe)
+}
+
+func parse(path string, doc []byte, flags Settings, toServe bool) (*Config, error) {
 	var f file
 	if err := toml.NewDecoder(bytes.NewReader(doc)).DisallowUnknownFields().Decode(&f); err != nil {
 		return nil, explain(path, doc, err)
@@ -62,6 +71,7 @@ func load(path string, flags Settings, toServe bool) (*Config, error) {
 	f.readBudgets(&c, inFile)
 	f.readRoutines(&c, inFile)
 	c.mentions = f.mentions(lines)
+	c.inFile, c.flags, c.parts = f.Settings, flags, f.parts(lines)
 	if toServe {
 		c.needFiles(flags, inFile)
 	}
@@ -88,8 +98,8 @@ func (c *Config) needFiles(flags Settings, report reporter) {
 	}
 }
 
-// read returns the file in UTF-8, however it was saved. One that does not exist is empty.
-func read(path string) ([]byte, error) {
+// Read returns the file in UTF-8, however it was saved. One that does not exist is empty.
+func Read(path string) ([]byte, error) {
 	saved, err := os.ReadFile(path)
 	if err != nil && !errors.Is(err, fs.ErrNotExist) {
 		return nil, err

@@ -110,6 +110,8 @@ type Address struct {
 	Version string `json:"version"`
 	// Managed says that `ledgerd start` began it, and so may replace it.
 	Managed bool `json:"managed,omitempty"`
+	// Rebuilding says that it answers only status and stop as yet, since it first rebuilds the views.
+	Rebuilding bool `json:"rebuilding,omitempty"`
 	// Certificate is the file of the certificate that it serves.
 	Certificate string `json:"certificate,omitempty"`
 }

@@ -4,11 +4,13 @@ package api
 
 import (
 	"context"
+	"errors"
 	"net/http"
 	"time"
 
 	"kept/guest/wire"
 	"kept/ledgerd/internal/core/refusal"
+	"kept/ledgerd/internal/core/view"
 	"kept/ledgerd/internal/core/writer"
 	"kept/ledgerd/internal/daemon/datadir"
 	"kept/ledgerd/internal/gateway/outbox"
@@ -30,6 +32,8 @@ type Options struct {
 	Key    *ledger.Key
 	Dir    datadir.Dir
 	Daemon report.Daemon
+	// SettingsProblem says why ledgerd.toml is not wholly in force, or returns nil.
+	SettingsProblem func() *report.Problem
 	// Stop begins the daemon's end.
 	Stop func()
 }
@@ -75,7 +79,7 @@ func New(o Options) (http.Handler, error) {
 	s.forAgents("POST "+wire.WakePath, taking(s.wake))
 	s.forAgents("POST "+wire.ChatPath, taking(s.chat))
 
-	s.forOperator("GET /v1/status", answer(func(r *http.Request) (report.Status, error) { return s.status(r.Context()) }))
+	s.forOperator("GET /v1/status", answer(s.statusOrProgress))
 	s.forOperator("GET /v1/timezone", answer(s.timezone))
 	s.forOperator("GET /v1/log", answer(s.log))
 	s.forOperator("GET /v1/routines", answer(s.routines))
@@ -147,10 +151,21 @@ func (s *server) health(r *http.Request) (map[string]string, error) {
 	return map[string]string{"status": "ok"}, nil
 }
 
+func (s *server) statusOrProgress(r *http.Request) (report.Status, error) {
+	status, err := s.status(r.Context())
+	if rebuilding, ok := errors.AsType[view.RebuildingError](err); ok {
+		return report.WhileRebuilding(s.Daemon, writer.Instant(s.Writer.Now()), rebuilding), nil
+	}
+	return status, err
+}
+
 func (s *server) status(ctx context.Context) (report.Status, error) {
 	storeErr := s.Writer.Check(ctx, freshWrite)
 	return writer.Read(ctx, s.Writer, func(snap writer.Snapshot) (report.Status, error) {
 		status := report.Health(snap, s.Daemon, s.Outbox.Status(snap), storeErr)
+		if problem := s.SettingsProblem(); problem != nil {
+			status.Problems = append(status.Problems, *problem)
+		}
 		status.Checkpoint = s.Key.Sign(snap.Tree().Head())
 		return status, nil
 	})

@@ -28,6 +28,8 @@ type Status struct {
 	Live      int       `json:"live"`
 	Attention int       `json:"attention"` // gated, escalated or overdue
 	Review    int       `json:"review"`    // expired or doubtful, and not dealt with
+	// Rebuilding is how far a rebuild of the views is, from 0 to 1. While it is set, nothing is counted.
+	Rebuilding *float64 `json:"rebuilding,omitempty"`
 	// PausedUntil is zero outside a pause.
 	PausedUntil time.Time `json:"pausedUntil,omitzero"`
 	// Routines counts the recurring scheduled jobs, and Incidents those that are in trouble.
@@ -86,7 +88,7 @@ type Producer struct {
 
 // Problem is something that a person should mend.
 type Problem struct {
-	Topic string `json:"topic"` // store, gateway, channels, permission, version, protocol, hooks, budget or alerts
+	Topic string `json:"topic"` // store, gateway, channels, permission, version, protocol, hooks, budget, alerts or settings
 	What  string `json:"what"`
 	Cure  string `json:"cure"`
 }
@@ -141,6 +143,13 @@ func Health(s writer.Snapshot, d Daemon, outbox alert.Status, storeErr error) St
 	return st
 }
 
+// WhileRebuilding is all that can be reported without the views.
+func WhileRebuilding(d Daemon, now time.Time, rebuilding view.RebuildingError) Status {
+	st := Status{Daemon: d, Now: now, Rebuilding: &rebuilding.Part, Producers: []Producer{}}
+	st.problem("store", rebuilding.Error(), "wait; gateways keep their events, and after ledgerd stop the next start goes on from there")
+	return st
+}
+
 // Inbox counts all that needs a person.
 func (st Status) Inbox() int {
 	return st.Attention + st.Review
@@ -191,7 +200,7 @@ func (st *Status) addProducer(p roster.Producer, g view.Gateway) {
 }
 
 func (st *Status) checkOutbox() {
-	const addReceiver = `add alert = ["ntfy://ntfy.sh/your-topic"] to ledgerd.toml and restart the daemon`
+	const addReceiver = `add alert = ["ntfy://ntfy.sh/your-topic"] to ledgerd.toml`
 	switch st.Outbox.Reach {
 	case alert.ReachNobody:
 		st.problem("alerts", "alerts reach nobody", addReceiver+", or run a gateway that has commands.ownerAllowFrom set")

@@ -38,12 +38,12 @@ func (o *Outbox) ForChat(ctx context.Context, p roster.Producer) (*ChatMessage, 
 }
 
 func (o *Outbox) usesChat(p roster.Producer) bool {
-	return o.chat != nil && p.ReachesOperator() && !p.Mismatched()
+	return o.direct() == nil && p.ReachesOperator() && !p.Mismatched()
 }
 
 // Confirm notes that a gateway sent the message with this id. An id from a history that was lost confirms nothing.
 func (o *Outbox) Confirm(ctx context.Context, p roster.Producer, id string) error {
-	if o.chat == nil || p.Site != "" {
+	if o.direct() != nil || p.Site != "" {
 		return nil
 	}
 	var msg message

@@ -74,7 +74,7 @@ func (o *Outbox) Register(ctx context.Context) error {
 			if !known {
 				c.position = start
 			}
-			if soon := tx.Now.Add(lease); c.Until.After(soon) { // whoever restarts a daemon may have mended the receiver
+			if soon := tx.Now.Add(lease); c.Until.After(soon) { // whoever restarts a daemon or changes its receivers may have mended the receiver
 				c.Until = soon
 			}
 			c.Name = m.to.Name

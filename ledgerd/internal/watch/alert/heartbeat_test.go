@@ -56,7 +56,7 @@ func TestTheHeartbeatStopsWhenKeptFailsAtItsJob(t *testing.T) {
 				}
 			}))
 			defer monitor.Close()
-			r.Config.Heartbeat = monitor.URL
+			r.Config().Heartbeat = monitor.URL
 			h := &heartbeat.Heartbeat{Writer: r.Writer, Outbox: r.outbox, Sign: r.key.Sign, Watching: r.watchdog.Watching}
 			beatsIn := func(d time.Duration) int64 {
 				for range d / (5 * time.Second) {
@@ -100,7 +100,7 @@ func TestTheHeartbeatStopsWithTheWatchdog(t *testing.T) {
 	r := newRig(t, hook("phone"))
 	monitor := httptest.NewServer(http.HandlerFunc(func(http.ResponseWriter, *http.Request) {}))
 	defer monitor.Close()
-	r.Config.Heartbeat = monitor.URL
+	r.Config().Heartbeat = monitor.URL
 	h := &heartbeat.Heartbeat{Writer: r.Writer, Outbox: r.outbox, Sign: r.key.Sign, Watching: r.watchdog.Watching}
 	r.pass(time.Second)
 	must(t, h.Step(t.Context()))

@@ -62,11 +62,15 @@ func (m *mailbox) unsavedCursor() *marked {
 	return m.unsaved
 }
 
+func (m *mailbox) setUnsaved(c *marked) {
+	m.mu.Lock()
+	defer m.mu.Unlock()
+	m.unsaved = c
+}
+
 // save keeps a cursor in memory until the store has it.
 func (m *mailbox) save(ctx context.Context, c *marked) error {
-	m.mu.Lock()
-	m.unsaved = c
-	m.mu.Unlock()
+	m.setUnsaved(c)
 	if err := m.writer.Failure(); err != nil { // it may take ten seconds to fail again
 		return err
 	}
@@ -85,7 +89,7 @@ func (m *mailbox) save(ctx context.Context, c *marked) error {
 // take returns the next message, if one is ready, and keeps other daemons from sending it too.
 func (m *mailbox) take(ctx context.Context) (*message, error) {
 	now := m.writer.Now()
-	if m.writer.Config.Quiet.Contains(now.In(m.writer.Config.Location)) {
+	if c := m.writer.Config(); c.Quiet.Contains(now.In(c.Location)) {
 		return nil, nil
 	}
 	if msg := m.notices.take(now, m.to.Room, m == m.chat); msg != nil {

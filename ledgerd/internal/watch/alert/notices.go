@@ -47,6 +47,15 @@ func (n *notices) dropThrough(last int) {
 	n.waiting, n.gone = n.waiting[count:], n.gone+count
 }
 
+// takeAll returns the notices that wait, and forgets them.
+func (n *notices) takeAll() []string {
+	n.mu.Lock()
+	defer n.mu.Unlock()
+	all := n.waiting
+	n.dropThrough(n.gone + len(all))
+	return all
+}
+
 // take returns as many notices as fit in one message, if it is time for one.
 func (n *notices) take(now time.Time, room int, toGateway bool) *message {
 	n.mu.Lock()

@@ -6,6 +6,7 @@ import (
 	"context"
 	"net/http"
 	"sync"
+	"sync/atomic"
 	"time"
 
 	"golang.org/x/mod/sumdb/tlog"
@@ -19,11 +20,12 @@ const idle = 200 * time.Millisecond
 
 // Outbox sends a ledger's alerts to each URL or, with none, to the owner's chat.
 type Outbox struct {
-	writer *writer.Writer
-	sign   func(tlog.Tree) string
+	writer    *writer.Writer
+	sign      func(tlog.Tree) string
+	transport http.RoundTripper
 
-	direct []*mailbox // one for each receiver
-	chat   *mailbox   // set if there is none
+	receivers atomic.Pointer[receivers]
+	chat      *mailbox // used while the settings name no receiver
 	// unheard is the alerts that nobody has had, in case the store loses them.
 	unheard []Unheard
 }
@@ -35,43 +37,50 @@ func New(w *writer.Writer, sign func(tlog.Tree) string) *Outbox {
 
 // NewOver is [New] with a transport in place of the network.
 func NewOver(transport http.RoundTripper, w *writer.Writer, sign func(tlog.Tree) string) *Outbox {
-	o := &Outbox{writer: w, sign: sign}
-	for _, r := range receiver.All(w.Config.Alerts, transport) {
-		o.direct = append(o.direct, &mailbox{Outbox: o, to: r})
-	}
-	if o.direct == nil {
-		o.chat = &mailbox{Outbox: o, to: &receiver.Receiver{Key: "chat", Name: "chat", Room: receiver.DefaultRoom}}
-	}
+	o := &Outbox{writer: w, sign: sign, transport: transport}
+	o.chat = &mailbox{Outbox: o, to: &receiver.Receiver{Key: "chat", Name: "chat", Room: receiver.DefaultRoom}}
+	o.receivers.Store(o.receiversOf(w.Config().Alerts))
 	return o
-}
-
-func (o *Outbox) mailboxes() []*mailbox {
-	if o.chat != nil {
-		return []*mailbox{o.chat}
-	}
-	return o.direct
 }
 
 // Run sends to the URLs until ctx ends.
 func (o *Outbox) Run(ctx context.Context) {
+	var keeping sync.WaitGroup
+	defer keeping.Wait()
+	keeping.Go(func() {
+		for writer.Await(ctx, nil, time.Second) {
+			o.keepUnheard(ctx)
+		}
+	})
+	for ctx.Err() == nil {
+		o.sendUntilOutdated(ctx)
+		o.followSettings(ctx)
+	}
+}
+
+// sendUntilOutdated ends when the settings name other receivers. A message that is then on its way is sent again later.
+func (o *Outbox) sendUntilOutdated(ctx context.Context) {
 	var senders sync.WaitGroup
 	defer senders.Wait()
-	for _, m := range o.direct {
+	ctx, stop := context.WithCancel(ctx)
+	defer stop()
+	for _, m := range o.direct() {
 		senders.Go(func() {
 			for writer.Await(ctx, nil, idle) {
 				m.sendNext(ctx)
 			}
 		})
 	}
-	for writer.Await(ctx, nil, time.Second) {
-		o.keepUnheard(ctx)
+	for waiting := true; waiting; {
+		waiting = writer.Await(ctx, nil, idle) && !o.outdated()
 	}
 }
 
 // Step does once what [Outbox.Run] does again and again, for a caller that moves the clock itself.
 func (o *Outbox) Step(ctx context.Context) {
+	o.followSettings(ctx)
 	o.keepUnheard(ctx)
-	for _, m := range o.direct {
+	for _, m := range o.direct() {
 		m.sendNext(ctx)
 	}
 }

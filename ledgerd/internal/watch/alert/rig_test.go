@@ -118,7 +118,7 @@ func (r *rig) restore(file []byte) {
 	r.stop()
 	_, err := daemon.Restore(r.t.Context(), r.dir, bytes.NewReader(file), func(float64) {})
 	must(r.t, err)
-	r.start(r.Config.Alerts...)
+	r.start(r.Config().Alerts...)
 }
 
 // RoundTrip plays every receiver.

@@ -49,7 +49,7 @@ func (s Status) Proven() bool {
 func (o *Outbox) Status(s writer.Snapshot) Status {
 	status := Status{Reach: ReachNobody, Quiet: s.Config.Quiet.Contains(s.Local())}
 	switch {
-	case o.direct != nil:
+	case o.direct() != nil:
 		status.Reach = ReachDirect
 	case slices.ContainsFunc(roster.Producers(s.State), func(p roster.Producer) bool { return o.usesChat(p) && p.Connected(s.Now) }):
 		status.Reach = ReachGateway
@@ -76,15 +76,16 @@ const (
 
 // Test sends a test message to each URL and reports how that went. The chat's is queued for the gateway.
 func (o *Outbox) Test(ctx context.Context) []Receiver {
-	if o.chat != nil {
+	direct := o.direct()
+	if direct == nil {
 		o.Notify(testMessage)
 		return []Receiver{{Name: o.chat.to.Name, Pending: 1}}
 	}
 	ctx, cancel := context.WithTimeout(context.WithoutCancel(ctx), testPatience)
 	defer cancel()
-	results := make([]Receiver, len(o.direct))
+	results := make([]Receiver, len(direct))
 	var senders sync.WaitGroup
-	for i, m := range o.direct {
+	for i, m := range direct {
 		senders.Go(func() {
 			results[i].Name = m.to.Name
 			failure := m.to.Send(ctx, receiver.Message{Title: testMessage})

@@ -156,7 +156,7 @@ func (t *task) complete(ctx context.Context, w *writer.Writer) {
 			}
 		}
 	})
-	result := t.runAll(ctx, w.Config)
+	result := t.runAll(ctx, w.Config())
 	result.Gate = t.gate
 	_ = w.Do(ctx, func(tx *writer.Tx) error { // which does nothing once ctx has ended
 		work.Observe(tx, work.Watchdog, tx.Commitment(t.commitment), result)

@@ -32,13 +32,14 @@ type Heartbeat struct {
 	// Watching reports whether deadlines are being watched.
 	Watching func() bool
 
+	monitor string // that had the last beat
 	last    time.Time
 	failing bool
 }
 
 // Run beats until ctx ends.
 func (h *Heartbeat) Run(ctx context.Context) {
-	for h.Writer.Config.Heartbeat != "" && writer.Await(ctx, nil, time.Second) {
+	for writer.Await(ctx, nil, time.Second) {
 		if h.Step(ctx) != nil {
 			writer.Await(ctx, nil, retry)
 		}
@@ -48,12 +49,13 @@ func (h *Heartbeat) Run(ctx context.Context) {
 // Step beats if it is time to, and returns why it did not.
 func (h *Heartbeat) Step(ctx context.Context) error {
 	now := writer.Instant(h.Writer.Now())
-	if now.Sub(h.last).Abs() < every {
+	monitor := h.Writer.Config().Heartbeat
+	if monitor == "" || monitor == h.monitor && now.Sub(h.last).Abs() < every {
 		return nil
 	}
-	err := h.beat(ctx)
+	err := h.beat(ctx, monitor)
 	if err == nil {
-		h.last = now
+		h.monitor, h.last = monitor, now
 	} else if !h.failing && ctx.Err() == nil {
 		h.Writer.Log.Warn("no heartbeat is sent", "cause", err)
 	}
@@ -61,7 +63,7 @@ func (h *Heartbeat) Step(ctx context.Context) error {
 	return err
 }
 
-func (h *Heartbeat) beat(ctx context.Context) error {
+func (h *Heartbeat) beat(ctx context.Context, monitor string) error {
 	if err := h.Writer.Check(ctx, time.Second); err != nil {
 		return err
 	}
@@ -77,7 +79,7 @@ func (h *Heartbeat) beat(ctx context.Context) error {
 	if err != nil {
 		return err
 	}
-	return post(ctx, h.Writer.Config.Heartbeat, checkpoint)
+	return post(ctx, monitor, checkpoint)
 }
 
 // post's error does not hold the URL, which is the monitor's secret.

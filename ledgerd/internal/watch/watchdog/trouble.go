@@ -37,7 +37,7 @@ func (w *Watchdog) report(ctx context.Context, err error) {
 
 func (w *Watchdog) tellOfDeadlines(ctx context.Context, now time.Time) {
 	const most = 10
-	through := now.Add(-w.Writer.Config.Grace)
+	through := now.Add(-w.Writer.Config().Grace)
 	more := false
 	lines, err := writer.Read(ctx, w.Writer, func(s writer.Snapshot) (lines []string, _ error) {
 		for c := range s.Commitments(view.TimersBetween(w.trouble.toldTo, through)) {

@@ -1,0 +1,45 @@
+package wording
+
+import (
+	"strings"
+
+	"kept/ledgerd/internal/text/display"
+)
+
+// SettingsTrouble says why ledgerd.toml, as it was saved, is not wholly in force.
+type SettingsTrouble struct{ Title, What, Cure string }
+
+// String is the message to the person. Its first line is its title.
+func (t SettingsTrouble) String() string {
+	return t.Title + "\n" + t.What + "\nCure: " + t.Cure
+}
+
+// SettingsFaulty tells of a file that was refused.
+func SettingsFaulty(cause error) *SettingsTrouble {
+	return &SettingsTrouble{
+		Title: "Your change to Kept's settings has a mistake",
+		What:  "ledgerd.toml was not applied, and the earlier settings stay in force: " + display.Cut(display.Line(cause.Error()), 600),
+		Cure:  "mend it and save again; Kept cannot start with this file",
+	}
+}
+
+// SettingsNotApplied names the keys whose new values are not in force. It returns nil if there are none.
+func SettingsNotApplied(needRestart, overridden []string) *SettingsTrouble {
+	var what []string
+	cure := "run ledgerd stop && ledgerd start"
+	if needRestart != nil {
+		what = append(what, "a change of "+strings.Join(needRestart, ", ")+" needs a restart")
+	}
+	if overridden != nil {
+		what = append(what, "a flag of ledgerd serve overrides "+strings.Join(overridden, ", "))
+		cure = "restart ledgerd serve without that flag"
+	}
+	if what == nil {
+		return nil
+	}
+	return &SettingsTrouble{
+		Title: "Part of your change to Kept's settings is not in force yet",
+		What:  "in ledgerd.toml, " + strings.Join(what, ", and ") + "; all else is in force",
+		Cure:  cure,
+	}
+}
