@@ -8,6 +8,7 @@ import (
 	"fmt"
 	"os"
 	"slices"
+	"strings"
 	"time"
 
 	"kept/host/testbed"
@@ -17,11 +18,22 @@ var parts = []struct {
 	name string
 	run  func(testbed.T)
 }{
-	{"hooks", hooks}, {"gateway", inGateway}, {"commit", commit}, {"watchdog", watchdog}, {"scale", scale},
+	{"hooks", hooks}, {"gateway", inGateway}, {"commit", commit}, {"events", events},
+	{"watchdog", watchdog}, {"scale", scale},
 	{"wear", wear}, {"fleet", fleet}, {"plugin-memory", pluginMemory},
 }
 
 func main() {
+	var names []string
+	for _, part := range parts {
+		names = append(names, part.name)
+	}
+	for _, asked := range os.Args[1:] {
+		if !slices.Contains(names, asked) {
+			fmt.Fprintf(os.Stderr, "there is no part %q; use any of %s\n", asked, strings.Join(names, ", "))
+			os.Exit(2)
+		}
+	}
 	fmt.Printf(layout, "what", "measured", "baseline", "ratio", "target", "")
 	for _, part := range parts {
 		if len(os.Args) == 1 || slices.Contains(os.Args[1:], part.name) {

@@ -23,14 +23,19 @@ const (
 	gateways      = 4
 )
 
-func scale(t testbed.T) {
-	small, large := startDaemon(t), startDaemon(t)
+func events(t testbed.T) {
+	d := startDaemon(t)
 	time.Sleep(2 * time.Second)
-	state("the daemon's anonymous memory, idle", "MB", anonymousMB(t, large.PID()), atMost(40))
+	state("the daemon's anonymous memory, idle", "MB", anonymousMB(t, d.PID()), atMost(40))
 
 	synced := syncedEntriesPerSecond(t)
-	compare("durable events over HTTP / Badger with one sync an entry", "/s", large.fill(1_000_000, 0), synced, atLeast(10))
-	state("the daemon's anonymous memory after 1,000,000 events", "MB", anonymousMB(t, large.PID()), atMost(150))
+	compare("durable events over HTTP / Badger with one sync an entry", "/s", d.fill(1_000_000, 0), synced, atLeast(10))
+	state("the daemon's anonymous memory after 1,000,000 events", "MB", anonymousMB(t, d.PID()), atMost(80))
+}
+
+func scale(t testbed.T) {
+	small, large := startDaemon(t), startDaemon(t)
+	large.fill(1_000_000, 0)
 	small.fill(100_000, 0)
 
 	for _, d := range []*daemon{small, large} {
