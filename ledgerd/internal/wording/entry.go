@@ -26,13 +26,6 @@ var fulfilments = map[string]string{
 	entry.CausePassed:   "{actor}'s done passed its gate",
 }
 
-// gateDecisions is what a gate decides by itself, by cause.
-var gateDecisions = map[string]string{
-	entry.CausePassed:   "gate {gate} lets it through",
-	entry.CauseCheck:    "gate {gate} gives the work back, as its check failed",
-	entry.CauseRejected: "gate {gate} gives the work back, as a reviewer rejected it",
-}
-
 // answers is how a ballot or a broadcast ends, by cause.
 var answers = map[string]string{
 	entry.CauseVote: "{actor} answered", entry.Approve: "{actor} approved it", entry.Reject: "{actor} rejected it",
@@ -40,20 +33,14 @@ var answers = map[string]string{
 
 // Entry puts an entry into words, without its text. A kind from a later release is given by its name.
 func Entry(e *entry.Entry) string {
-	phrase := cmp.Or(phrases[e.Kind], string(e.Kind))
+	phrase := cmp.Or(phrasesByCause[e.Kind][e.Cause], phrases[e.Kind], string(e.Kind))
 	switch e.Kind {
 	case entry.Opened:
 		phrase = commitment.KindOf(e.Origin).Opening
 	case entry.Fulfilled:
-		how := cmp.Or(fulfilments[e.Cause], "{actor} said done")
-		phrase = cmp.Or(answers[e.Cause], fmt.Sprintf("%s: %s, %s", how, e.Evidence.Verdict, e.Evidence.Counts()))
-		if e.Actor == party.Watchdog && e.Cause == entry.CauseVote {
-			phrase = "the answers were counted"
-		}
+		phrase = fulfilled(e)
 	case entry.VoteCast:
 		phrase = answers[e.Cause]
-	case entry.GateApproved, entry.GateDenied:
-		phrase = cmp.Or(gateDecisions[e.Cause], phrase)
 	case entry.GateChecked:
 		return checked(e)
 	case entry.TurnStarted:
@@ -76,7 +63,7 @@ func Entry(e *entry.Entry) string {
 		phrase = strings.Replace(phrase, " ({cause})", "", 1)
 	}
 	fields := map[string]string{
-		"actor": e.Actor, "obligor": e.Obligor, "due": display.Relative(e.Deadline, e.At), "cause": e.Cause, "tool": e.Tool,
+		"actor": partyName(e.Actor), "obligor": partyName(e.Obligor), "due": display.Relative(e.Deadline, e.At), "cause": e.Cause, "tool": e.Tool,
 		"outcome": string(e.Outcome), "gate": display.ShortID(e.Gate), "case": display.ShortID(e.Case),
 		"alert": AlertName(e.Alert), "conversation": e.Conversation, "until": display.Relative(e.Until, e.At),
 	}
@@ -100,6 +87,28 @@ func Entry(e *entry.Entry) string {
 		phrase = after
 	}
 	return b.String()
+}
+
+func fulfilled(e *entry.Entry) string {
+	switch {
+	case e.Actor == party.Watchdog && e.Cause == entry.CauseVote:
+		return "the answers were counted"
+	case answers[e.Cause] != "":
+		return answers[e.Cause]
+	case e.Cause == entry.CauseOperator || e.Cause == entry.CauseMember:
+		return "{actor} marked it done"
+	}
+	return fmt.Sprintf("%s; the verdict is %s (%s)", cmp.Or(fulfilments[e.Cause], "{actor} said done"), e.Evidence.Verdict, Calls(e.Evidence))
+}
+
+var partyNames = map[string]string{party.Operator: "the operator", party.Member: "someone in the chat", party.Watchdog: "Kept"}
+
+// partyName is how a sentence names an agent, a queue or a person.
+func partyName(name string) string {
+	if queue, queued := party.AsQueue(name); queued {
+		return "the queue " + queue
+	}
+	return cmp.Or(partyNames[name], name)
 }
 
 func checked(e *entry.Entry) string {

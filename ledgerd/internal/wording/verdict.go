@@ -24,7 +24,21 @@ var deeds = map[effect.Effect]struct{ claimed, call string }{
 
 // Verdict gives a verdict with the counts of the calls behind it.
 func Verdict(ev *entry.Evidence) string {
+	if ev.Ran == 0 {
+		return fmt.Sprintf("%s (%s)", ev.Verdict, Calls(ev))
+	}
 	return fmt.Sprintf("%s (%s)", ev.Verdict, ev.Counts())
+}
+
+// Calls says in a phrase what was seen of the work: "2 tool calls, 1 failed".
+func Calls(ev *entry.Evidence) string {
+	switch {
+	case ev.Ran == 0:
+		return "no tool call seen" + ev.Passed()
+	case ev.Failed == 0:
+		return display.Count(ev.Ran, "tool call") + ev.Passed()
+	}
+	return fmt.Sprintf("%s, %d failed%s", display.Count(ev.Ran, "tool call"), ev.Failed, ev.Passed())
 }
 
 // Why gives the reason for a verdict.

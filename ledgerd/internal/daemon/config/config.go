@@ -17,6 +17,8 @@ type Config struct {
 	Alerts []string
 	// Heartbeat is the URL of a monitor, or empty.
 	Heartbeat string
+	// PublicURL is the scheme and host at which a person reaches the dashboard, or empty.
+	PublicURL string
 
 	KeyFile         string // the signing key, if it is not the data directory's own
 	TLSCert, TLSKey string

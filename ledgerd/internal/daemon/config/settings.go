@@ -24,6 +24,7 @@ type Settings struct {
 	Timezone  string   `toml:"timezone" help:"Zone of deadlines that name none, such as Europe/Berlin (this machine's)." placeholder:"ZONE"`
 	Alert     []string `toml:"alert"    help:"Where alerts go, such as ntfy://ntfy.sh/my-topic. Repeatable." placeholder:"URL" sep:"none"`
 	Heartbeat string   `toml:"heartbeat" help:"A monitor that is sent the checkpoint each minute while all is well." placeholder:"URL"`
+	PublicURL string   `toml:"public_url" help:"Where your browser reaches the dashboard. Alerts then link to their pages." placeholder:"URL"`
 	Store     string   `toml:"store"    help:"A postgres:// URL (the embedded store)." placeholder:"URL"`
 
 	WakesPerDay *int   `toml:"wakes_per_day" help:"Wake-ups that an agent gets in a day; 0 is none (50)." placeholder:"N"`
@@ -54,6 +55,7 @@ func (s *Settings) applyTo(c *Config, dir string, report reporter) {
 	report("timezone", set(&c.Location, s.Timezone, parseZone))
 	report("store", set(&c.Store, s.Store, ParseStore))
 	report("heartbeat", set(&c.Heartbeat, s.Heartbeat, parseHeartbeat))
+	report("public_url", set(&c.PublicURL, s.PublicURL, parsePublicURL))
 	report("quiet_hours", set(&c.Quiet, s.QuietHours, parseHours))
 	report("digest_at", set(&c.DigestAt, s.DigestAt, parseTimeOfDay))
 	report("wakes_per_day", setAtLeast(&c.WakesPerDay, s.WakesPerDay, 0))
@@ -82,6 +84,20 @@ func parseHeartbeat(text string) (string, error) {
 		return "", errors.New("write one URL; only one monitor is called")
 	}
 	return text, nil
+}
+
+// parsePublicURL returns the scheme and the host, to which the path of a page is added.
+func parsePublicURL(text string) (string, error) {
+	u, err := neturl.Parse(text)
+	switch {
+	case err != nil || u.Hostname() == "" || u.Scheme != "http" && u.Scheme != "https":
+		return "", errors.New(`write the address at which your browser reaches Kept, such as "https://kept.example.org"`)
+	case u.User != nil:
+		return "", errors.New("leave out the user and the password, since every alert would show them")
+	case strings.Trim(u.Path, "/") != "" || u.RawQuery != "" || u.Fragment != "":
+		return "", fmt.Errorf("the dashboard must be at the root of its host; write %q", u.Scheme+"://"+u.Host)
+	}
+	return u.Scheme + "://" + u.Host, nil
 }
 
 func set[T any](to *T, text string, parse func(string) (T, error)) (err error) {

@@ -138,14 +138,18 @@ type Evidence struct {
 
 // Counts always goes with a verdict: "7 ran, 2 failed".
 func (ev *Evidence) Counts() string {
-	counts := fmt.Sprintf("%d ran, %d failed", ev.Ran, ev.Failed)
+	return fmt.Sprintf("%d ran, %d failed%s", ev.Ran, ev.Failed, ev.Passed())
+}
+
+// Passed is the end of [Evidence.Counts]: the steps of a gate that the done passed, if any.
+func (ev *Evidence) Passed() (steps string) {
 	if ev.Checked {
-		counts += "; passed its check"
+		steps += "; passed its check"
 	}
 	if ev.Approvals > 0 {
-		counts += fmt.Sprintf("; %d approved in review", ev.Approvals)
+		steps += fmt.Sprintf("; %d approved in review", ev.Approvals)
 	}
-	return counts
+	return steps
 }
 
 // Note is one line of the daily digest.
