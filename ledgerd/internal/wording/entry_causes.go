@@ -1,0 +1,74 @@
+package wording
+
+import "kept/ledgerd/internal/ledger/entry"
+
+// phrasesByCause has the words for an entry whose cause says more than its kind. A cause that is not here is given by
+// its name, in the phrase of its kind.
+var phrasesByCause = map[entry.Kind]map[string]string{
+	entry.Extended: {
+		entry.CauseOperator: "{actor} moved the deadline; it is now due {due}",
+		entry.CauseMember:   "{actor} moved the deadline; it is now due {due}",
+		entry.CausePromise:  "{actor} promised it for later; it is now due {due}",
+		entry.CauseTurn:     "its turn is still at work, so it is now due {due}",
+		entry.CauseDowntime: "Kept was not running, so it is now due {due}",
+		entry.CauseVote:     "a question to other agents is open, so it is now due {due}",
+	},
+	entry.GraceExtended: {
+		entry.CauseTurn:     "the agent is still at work, so it does not expire yet",
+		entry.CauseDowntime: "Kept was not running, so it does not expire yet",
+	},
+	entry.Failed: {
+		entry.CauseSaid:      "{actor} said that it could not do it",
+		entry.CauseAdmitted:  "{actor} said in its reply that it was not done",
+		entry.CauseRetracted: "{actor} took its claim back",
+		entry.CauseTurn:      "it failed, as its turn ended in an error",
+		entry.CauseRestart:   "it failed, as the gateway restarted during its turn",
+		entry.CauseJob:       "it failed, as its job did",
+	},
+	entry.Cancelled: {
+		entry.CauseOperator:   "{actor} cancelled it",
+		entry.CauseMember:     "{actor} cancelled it",
+		entry.CauseWithdrawn:  "{actor} said that it is no longer wanted",
+		entry.CauseTurn:       "it was cancelled, as its turn was stopped",
+		entry.CauseUnanswered: "it was cancelled, as its question got no answer",
+		entry.CauseUnneeded:   "it was cancelled, as it is no longer needed",
+		entry.CauseRemoved:    "it was cancelled, as its job was removed",
+	},
+	entry.Expired: {
+		entry.CauseSilence: "it expired, as its turn went silent",
+		entry.CauseLapsed:  "it expired, as the agent had nothing to say of it",
+	},
+	entry.Status: {
+		entry.CauseLate:     "it was done after all, though it had expired",
+		entry.CauseDelivery: "{actor} sent a message that closes nothing",
+	},
+	entry.Dismissed:    {entry.CauseAskedAgain: "{actor} asked for it again"},
+	entry.GateApproved: {entry.CausePassed: "gate {gate} lets it through"},
+	entry.GateDenied: {
+		entry.CauseCheck:    "gate {gate} gives the work back, as its check failed",
+		entry.CauseRejected: "gate {gate} gives the work back, as a reviewer rejected it",
+	},
+	entry.GateReferred: {
+		entry.CauseCheck:      "gate {gate} needs a person, as its check has failed again",
+		entry.CauseRejected:   "gate {gate} needs a person, as a reviewer has rejected it again",
+		entry.CauseUnchecked:  "gate {gate} needs a person, as its check could not run",
+		entry.CauseUnreviewed: "gate {gate} needs a person, as too few reviewers answered",
+	},
+	entry.VoteMissed: {entry.CauseSilence: "{obligor} gave no answer in time"},
+	entry.WakeSent: {
+		string(entry.WakeDue):       "Kept wakes {obligor}, as the work is due",
+		string(entry.WakeNew):       "Kept wakes {obligor} for the new work",
+		string(entry.WakeDenied):    "Kept wakes {obligor}, as its done was denied",
+		string(entry.WakeAnswered):  "Kept wakes {obligor} with the answer",
+		string(entry.WakeJob):       "Kept wakes {obligor}, as its job has not done the work",
+		string(entry.WakeChallenge): "Kept wakes {obligor} to check its claim",
+		string(entry.WakeVote):      "Kept wakes {obligor} for its answer",
+		string(entry.WakeRelay):     "Kept wakes {obligor} to tell the person",
+	},
+	entry.WakeHeld: {entry.CauseQuiet: "its wake-up waits for the end of quiet hours"},
+	entry.WakeDropped: {
+		entry.CauseUnneeded: "the wake-up is no longer needed",
+		entry.CauseLost:     "the gateway lost the wake-up",
+		entry.CauseSilence:  "the wake-up went silent",
+	},
+}
