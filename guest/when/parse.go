@@ -35,10 +35,24 @@ func Parse(text string, now time.Time) (time.Time, error) {
 	default:
 		return due, nil
 	}
-	example := now.Add(25 * time.Hour).Truncate(time.Hour)
-	return time.Time{}, fmt.Errorf(`%.60q %w. It is now %s (%s). Write a time such as %q or "in 30 minutes"`,
-		text, err, now.Format(time.RFC3339), now.Weekday(), example.Format(time.RFC3339))
+	return time.Time{}, &Error{Cause: err, text: text, now: now}
 }
+
+// Error is why [Parse] refused a text. Its message is written for a model, which may not know the date.
+type Error struct {
+	// Cause completes a sentence that begins with the quoted text, as in "may mean 2027-03-12 or 2027-03-19".
+	Cause error
+	text  string
+	now   time.Time
+}
+
+func (e *Error) Error() string {
+	example := e.now.Add(25 * time.Hour).Truncate(time.Hour)
+	return fmt.Sprintf(`%.60q %v. It is now %s (%s). Write a time such as %q or "in 30 minutes"`,
+		e.text, e.Cause, e.now.Format(time.RFC3339), e.now.Weekday(), example.Format(time.RFC3339))
+}
+
+func (e *Error) Unwrap() error { return e.Cause }
 
 // Duration reads a length of time from zero to ten years: "30m", "2d", "1h30m", "90 seconds", "PT45M". Months and
 // years, which have no fixed length, are refused.

@@ -48,6 +48,19 @@ func (c *actCmd) Run(a *app) error {
 	return a.order(c.path(a.command), work.Order{Text: words(c.Text)})
 }
 
+type answerCmd struct {
+	idArg
+	Text []string `arg:"" help:"What the agent is told."`
+}
+
+func (answerCmd) Help() string {
+	return examples(`ledgerd answer 3f2a9c1e "Thai, at eight"`)
+}
+
+func (c *answerCmd) Run(a *app) error {
+	return a.order(c.path("answer"), work.Order{Text: words(c.Text)})
+}
+
 type extendCmd struct {
 	idArg
 	When []string `arg:"" optional:"" help:"The new deadline. A duration counts from now."`

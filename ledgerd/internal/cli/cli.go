@@ -54,6 +54,7 @@ type commands struct {
 	Open     openCmd     `cmd:"" group:"See" help:"Open the dashboard, with a one-time link."`
 
 	Ask     askCmd     `cmd:"" group:"Act" help:"Give work to an agent or a queue."`
+	Answer  answerCmd  `cmd:"" group:"Act" help:"Answer an agent's question or escalation, and wake it."`
 	Done    actCmd     `cmd:"" group:"Act" help:"Mark a commitment done."`
 	Cancel  actCmd     `cmd:"" group:"Act" help:"Withdraw a commitment."`
 	Extend  extendCmd  `cmd:"" group:"Act" help:"Move a commitment's deadline."`

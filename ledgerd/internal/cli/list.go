@@ -131,7 +131,7 @@ func standing(r report.Commitment) string {
 }
 
 func timing(r report.Commitment, now time.Time) string {
-	if r.Status == "waiting" || r.Status == "escalated" || r.Gate != nil {
+	if r.ClockStopped != "" {
 		return "clock stopped"
 	}
 	if r.ClosedAt.IsZero() {

@@ -30,7 +30,7 @@ var operatorCommands = map[string]string{
 
 	"ask": "/kept ask", "done": "/kept done", "cancel": "/kept cancel", "extend": "/kept extend", "assign": "",
 	"approve": "/kept approve", "deny": "/kept deny", "dismiss": "/kept dismiss", "pause": "/kept pause", "resume": "/kept resume",
-	"spend allow": "/kept allow",
+	"answer": "/kept answer", "spend allow": "/kept allow",
 
 	"receipt": "", "export": "", "match": "", "erase": "",
 

@@ -59,7 +59,7 @@ func facts(s report.Story, now time.Time) [][]string {
 		{"Asked by", fmt.Sprintf("%s (origin %s)", s.Requester, s.Origin)},
 		{"Conversation", s.Conversation},
 		{"Case", s.Case},
-		{"Deadline", display.Moment(s.Deadline, now)},
+		{"Deadline", deadline(s.Commitment, now)},
 	}
 	if !s.FirstDeadline.Equal(s.Deadline) {
 		rows = append(rows, []string{"First deadline", display.Moment(s.FirstDeadline, now)})
@@ -88,6 +88,13 @@ func facts(s report.Story, now time.Time) [][]string {
 		rows = append(rows, []string{"Reply", map[bool]string{true: "delivered", false: "not delivered"}[*s.Delivered]})
 	}
 	return slices.DeleteFunc(rows, func(row []string) bool { return row[1] == "" })
+}
+
+func deadline(r report.Commitment, now time.Time) string {
+	if r.ClockStopped != "" {
+		return "clock stopped " + r.ClockStopped
+	}
+	return display.Moment(r.Deadline, now)
 }
 
 func reversed(names []string) []string {

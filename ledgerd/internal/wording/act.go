@@ -18,6 +18,7 @@ type Verb string
 // The acts on a commitment or its gate. Each has the name by which the chat, the dashboard and the API take it.
 const (
 	Show     Verb = "show"
+	Answer   Verb = "answer"
 	Done     Verb = "done"
 	Cancel   Verb = "cancel"
 	Extend   Verb = "extend"
@@ -48,6 +49,8 @@ func Offered(c *commitment.Commitment) (verbs []Verb) {
 		return []Verb{Cancel}
 	case c.Kind().Vote:
 		return nil
+	case c.Wait.On == commitment.OnPerson:
+		return []Verb{Answer, Assign, Done, Cancel}
 	case c.Status() == "overdue":
 		return []Verb{Extend, Done, Assign, Cancel}
 	case c.Live():
@@ -73,6 +76,8 @@ func (v Verb) MayMean(c *commitment.Commitment) bool {
 	switch v {
 	case Approve, Deny:
 		return atGate(c)
+	case Answer:
+		return c.Wait.On == commitment.OnPerson
 	case Done, Extend:
 		return c.Live() && !atGate(c)
 	case Cancel:

@@ -25,6 +25,7 @@ func TestWhichActsApplyToACommitment(t *testing.T) {
 		"owed":              {live(entry.FromSelf, owed, ""), []Verb{Done, Assign, Extend, Cancel}, []Verb{Done, Cancel, Extend}},
 		"overdue":           {live(entry.FromSelf, overdue, ""), []Verb{Extend, Done, Assign, Cancel}, []Verb{Done, Cancel, Extend}},
 		"at a gate":         {live(entry.FromSelf, commitment.Wait{On: commitment.AtGate}, "g1"), []Verb{Approve, Deny}, []Verb{Cancel, Approve, Deny}},
+		"a question":        {live(entry.FromSelf, commitment.Wait{On: commitment.OnPerson}, ""), []Verb{Answer, Assign, Done, Cancel}, []Verb{Answer, Done, Cancel, Extend}},
 		"a ballot":          {live(entry.FromBallot, owed, ""), []Verb{Cancel}, []Verb{Done, Cancel, Extend}},
 		"an expired ballot": {closed(entry.FromBallot, expired), nil, nil},
 		"expired":           {closed(entry.FromSelf, expired), []Verb{Done, AskAgain, Dismiss}, []Verb{AskAgain, Dismiss}},
@@ -35,7 +36,7 @@ func TestWhichActsApplyToACommitment(t *testing.T) {
 		if got := Offered(c.Commitment); !slices.Equal(got, c.offered) {
 			t.Errorf("%s: offered %v, want %v", name, got, c.offered)
 		}
-		meant := slices.DeleteFunc([]Verb{Done, Cancel, Extend, Approve, Deny, AskAgain, Dismiss}, func(v Verb) bool { return !v.MayMean(c.Commitment) })
+		meant := slices.DeleteFunc([]Verb{Answer, Done, Cancel, Extend, Approve, Deny, AskAgain, Dismiss}, func(v Verb) bool { return !v.MayMean(c.Commitment) })
 		if !slices.Equal(meant, c.meant) {
 			t.Errorf("%s: may be meant by %v, want %v", name, meant, c.meant)
 		}

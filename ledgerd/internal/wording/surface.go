@@ -20,6 +20,7 @@ const (
 // A verb with no chat command cannot be done in a chat.
 var commands = map[Verb]struct{ terminal, chat, argument string }{
 	Show:          {terminal: "ledgerd show", chat: "/kept show"},
+	Answer:        {terminal: "ledgerd answer", chat: "/kept answer", argument: "TEXT"},
 	Done:          {terminal: "ledgerd done", chat: "/kept done"},
 	Cancel:        {terminal: "ledgerd cancel", chat: "/kept cancel"},
 	Extend:        {terminal: "ledgerd extend", chat: "/kept extend", argument: "WHEN"},

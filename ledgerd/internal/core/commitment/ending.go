@@ -118,7 +118,7 @@ func lastWords(reply string) string {
 func (w WakeEnded) ending(s *step, reason entry.WakeReason) observed.Ending {
 	c, ending := &s.c, w.Ending
 	judgedAgain := c.Gate.Setbacks > 0 // a gate will judge it again, so it is safe to treat the reply as a done
-	answerIsResult := c.Kind().PersonWaits || c.Route.Channel != "" || reason == entry.WakeNew || judgedAgain
+	answerIsResult := c.Kind().PersonWaits || c.Route.Channel != "" || reason == entry.WakeNew || reason == entry.WakeAnswered || judgedAgain
 	if ended := c.lastEnded(); reason == entry.WakeJob && ended != nil && ended.State != observed.JobEnded {
 		answerIsResult = false // the job never ran to its end, so there is no result yet
 		if ending == observed.GaveResult && !w.Tagged {

@@ -87,6 +87,9 @@ func (c *Commitment) applyGate(e *entry.Entry) {
 	case entry.GateReferred:
 		t.Step = AtPerson
 	case entry.GateDenied:
+		if e.Rules != nil { // see [GivenBack]
+			t.Rules = e.Rules
+		}
 		t.Setbacks++
 		if e.Cause == "" { // a person denied it, so the count starts again
 			t.Setbacks = 0
@@ -245,8 +248,23 @@ func (d Deny) decide(s *step) error {
 	return nil
 }
 
+// GivenBack repeats a denial on a new commitment. Expired work cannot be reopened, so when its done is denied a new commitment
+// takes its place, and is held by the same rules.
+type GivenBack struct {
+	Denial *entry.Entry
+	Rules  []entry.Steps
+	Reason string
+}
+
+func (g GivenBack) decide(s *step) error {
+	e := s.entry(entry.GateDenied, g.Denial.Cause)
+	e.Gate, e.Rules = g.Denial.Gate, g.Rules
+	s.recordDenial(e, g.Reason)
+	return nil
+}
+
 // recordDenial records a denial and wakes the holder. The holder gets the time that was left when the gate opened, and at least
-// the ttl. Expired work stays expired.
+// the ttl. For expired work, see [GivenBack].
 func (s *step) recordDenial(denial *entry.Entry, reason string) {
 	if s.c.Live() {
 		denial.Deadline, denial.WakeFor = s.deadlineWithTTL(), s.wakeFor(s.c.Holder.Agent, entry.WakeDenied)

@@ -11,7 +11,7 @@ import (
 )
 
 const (
-	// MaxWakes is the wake-ups that one commitment gets, until the operator assigns or extends it.
+	// MaxWakes is the wake-ups that one commitment gets, until the operator assigns, extends, answers or denies it.
 	MaxWakes = 5
 	// maxLost is how often a wake-up that never starts is given out again.
 	maxLost = 5
@@ -80,7 +80,7 @@ func (c *Commitment) applyWake(e *entry.Entry) {
 		w.ID, w.Reason, w.Gateway, w.Turn, w.Since = "", "", "", "", time.Time{}
 	case entry.WakeWithheld, entry.Overdue:
 		w.Wanted = ""
-	case entry.Assigned, entry.Extended:
+	case entry.Assigned, entry.Extended, entry.Resumed, entry.GateDenied:
 		if e.Actor == party.Operator {
 			w.Spent, w.Lost, w.NotBefore = 0, 0, time.Time{}
 		}

@@ -31,6 +31,22 @@ func ParseDeadline(s writer.Snapshot, name, text string) (time.Time, error) {
 	return due, nil
 }
 
+// ParseTyped is [ParseDeadline] for a time that a person typed. Its refusal is written for them, and not for a model.
+func ParseTyped(s writer.Snapshot, text string) (time.Time, error) {
+	const examples = "such as 2h, 17:00 or tomorrow 9am"
+	due, err := when.Parse(text, s.Local())
+	refused, isRefused := errors.AsType[*when.Error](err)
+	switch {
+	case !isRefused:
+		return due, err
+	case strings.TrimSpace(text) == "":
+		return due, refusal.New(refusal.InvalidDeadline, "give a time, %s", examples)
+	case errors.Is(err, when.ErrPast):
+		return due, refusal.New(refusal.DeadlineInPast, "%s has already passed. Give a time that is still ahead", display.Quote(text, 60))
+	}
+	return due, refusal.New(refusal.InvalidDeadline, "%s %v. Give one time, %s", display.Quote(text, 60), refused.Cause, examples)
+}
+
 // recipient is the agent that the caller means by name, if work can be given to it.
 func recipient(s writer.Snapshot, by Caller, name string) (string, error) {
 	agent, err := party.Agent(name, party.Site(by.Agent))

@@ -28,6 +28,11 @@ func (order Order) item(s writer.Snapshot) (Item, error) {
 	if item.Description == "" || party.Fold(order.To) == "" {
 		return item, refusal.New(refusal.InvalidArgument, "say whom to ask, and for what")
 	}
+	if order.Due != "" {
+		if _, err := ParseTyped(s, order.Due); err != nil {
+			return item, err
+		}
+	}
 	if name, _ := party.AsQueue(party.Fold(order.To)); s.Config.Queue(name) != nil {
 		item.Assignee, item.Queue = "", name
 	}

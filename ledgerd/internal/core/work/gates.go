@@ -55,7 +55,8 @@ func lastGate(s writer.Snapshot, c *commitment.Commitment) commitment.GateProgre
 	return commitment.GateProgress{}
 }
 
-// Decide is the operator's decision on a gate, which may be named by its commitment's id too.
+// Decide is the operator's decision on a gate, which may be named by its commitment's id too. After a denial it returns the
+// commitment that is now owed.
 func Decide(tx *writer.Tx, by Caller, id string, approve bool, reason string) (*commitment.Commitment, error) {
 	if err := CheckText("reason", reason); err != nil {
 		return nil, err
@@ -77,7 +78,8 @@ func Decide(tx *writer.Tx, by Caller, id string, approve bool, reason string) (*
 	if approve {
 		return act(tx, by, c, commitment.Approve{Note: reason})
 	}
-	return act(tx, by, c, commitment.Deny{Reason: reason})
+	_, err := Step(tx, by, c, commitment.Deny{Reason: reason})
+	return Latest(tx.Snapshot, c), err
 }
 
 func findGate(s writer.Snapshot, id string) *view.Gate {

@@ -29,10 +29,10 @@ type Order struct {
 }
 
 var operatorActs = map[string]func(*writer.Tx, Caller, *commitment.Commitment, Order) error{
-	"done": markDone, "cancel": cancel, "extend": extend, "assign": assign, "dismiss": dismiss,
+	"answer": answer, "done": markDone, "cancel": cancel, "extend": extend, "assign": assign, "dismiss": dismiss,
 }
 
-// Operate does one of a person's actions: done, cancel, extend, assign or dismiss on a commitment, or approve or deny on a
+// Operate does one of a person's actions: answer, done, cancel, extend, assign or dismiss on a commitment, or approve or deny on a
 // gate. The CLI, the chat command and the dashboard all call it. They must first check that the caller has permission.
 func Operate(tx *writer.Tx, by Caller, act, id string, order Order) (*commitment.Commitment, error) {
 	by.Once = storedOnce(order.Once)
@@ -109,13 +109,18 @@ func markDone(tx *writer.Tx, by Caller, c *commitment.Commitment, order Order) (
 	return err
 }
 
+func answer(tx *writer.Tx, by Caller, c *commitment.Commitment, order Order) error {
+	_, err := Step(tx, by, c, commitment.Answer{Words: order.Text})
+	return err
+}
+
 func cancel(tx *writer.Tx, by Caller, c *commitment.Commitment, order Order) error {
 	_, err := Step(tx, by, c, commitment.Cancel{Reason: order.Text, Cause: by.cause()})
 	return err
 }
 
 func extend(tx *writer.Tx, by Caller, c *commitment.Commitment, order Order) error {
-	until, err := ParseDeadline(tx.Snapshot, "the new deadline", order.Due)
+	until, err := ParseTyped(tx.Snapshot, order.Due)
 	if err == nil {
 		_, err = Step(tx, by, c, commitment.Extend{Until: until, Cause: by.cause()})
 	}

@@ -17,7 +17,7 @@ type Paused struct {
 
 // Pause delays wake-ups and alerts until a time. It replaces the end of any present pause.
 func Pause(tx *writer.Tx, by Caller, when string) (Paused, error) {
-	until, err := ParseDeadline(tx.Snapshot, "the end of the pause", when)
+	until, err := ParseTyped(tx.Snapshot, when)
 	if err != nil {
 		return Paused{}, err
 	}

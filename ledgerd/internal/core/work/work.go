@@ -6,6 +6,7 @@ package work
 import (
 	"cmp"
 	"log/slog"
+	"slices"
 
 	"kept/guest/wire"
 	"kept/ledgerd/internal/core/audience"
@@ -81,6 +82,9 @@ func Step(tx *writer.Tx, by Caller, c *commitment.Commitment, event commitment.E
 			advance(tx, c, d.Entry)
 		}
 		followVotes(tx, c, d.Entry, wasLive)
+	}
+	if i := slices.IndexFunc(decided, func(d commitment.Decision) bool { return d.Kind == entry.GateDenied }); i >= 0 && c.State() == commitment.Expired {
+		err = giveBack(tx, c, decided[i])
 	}
 	return entries, err
 }

@@ -23,6 +23,7 @@ const (
 	CauseRejected   = "rejected"   // a reviewer rejected it
 	CauseUnchecked  = "unchecked"  // the check could not run
 	CauseUnreviewed = "unreviewed" // too few reviewers answered
+	CauseDenied     = "denied"     // it takes the place of expired work whose done was denied
 	CauseTimeout    = "timeout"
 	CauseVote       = "vote"
 )

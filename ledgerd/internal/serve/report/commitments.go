@@ -41,6 +41,9 @@ type Commitment struct {
 	Wakes        int       `json:"wakes"`
 	OpenedAt     time.Time `json:"openedAt"`
 
+	// ClockStopped says what the deadline waits for, as in "until the pause ends". It is empty while the clock runs.
+	ClockStopped string `json:"clockStopped,omitempty"`
+
 	ClosedAt time.Time `json:"closedAt,omitzero"`
 	Outcome  string    `json:"outcome,omitempty"`
 	// Late says that its last holder was late, and MissedBy names earlier holders that were.
@@ -91,6 +94,7 @@ func Of(s writer.Snapshot, c *commitment.Commitment) Commitment {
 		Late: !c.Live() && c.Score.Late, MissedBy: c.Score.MissedBy, KeptAfterWake: c.KeptAfterWake(),
 		NoteBy: c.Notes.By, Request: s.Words(c.Notes.Request), Reply: s.Words(c.Notes.Reply), First: c.First, Offered: wording.Offered(c),
 		NeedsReview: c.NeedsReview(), Dismissed: c.End.Dismissed, Repeats: c.Terms.Repeats, RepeatedBy: c.End.RepeatedBy,
+		ClockStopped: wording.ClockStopped(s, c),
 	}
 	if c.Kind().Vote {
 		r.For, r.Evidence = c.Poll.For, nil

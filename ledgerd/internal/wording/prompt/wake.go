@@ -59,7 +59,7 @@ func (m Message) String() string {
 	case entry.WakeJob:
 		lines = []string{"[Kept] Wake-up: the job behind a commitment of yours has not kept it.", m.describe(c)}
 	case entry.WakeAnswered:
-		lines = []string{"[Kept] The person has answered your question; their answer is the last note:", m.describe(c)}
+		lines = []string{"[Kept] The person has answered your question; their answer is the last note:", m.describe(c), m.question(c)}
 	default:
 		lines = []string{fmt.Sprintf("[Kept] Wake-up: %s of yours fell due.", display.Count(len(m.About), "commitment"))}
 		for _, c := range m.About {
@@ -99,6 +99,18 @@ func (m Message) describe(c *commitment.Commitment) string {
 		lines = append(lines, wording.Job(m.Snapshot, link))
 	}
 	return strings.Join(lines, "\n  ")
+}
+
+// question is what the agent last asked a person about c.
+func (m Message) question(c *commitment.Commitment) string {
+	var asked entry.Ref
+	for e := range m.Chain(c.Last) {
+		if e.Kind == entry.Waiting || e.Kind == entry.Escalated {
+			asked = e.Text
+			break
+		}
+	}
+	return "You had asked: " + m.quote(asked, wire.MaxText)
 }
 
 // order says what is to be done. A job may have done the work, and only the telling is left.
