@@ -88,6 +88,8 @@ func Write(c wire.Context) Briefing {
 		elsewhere[i] = wire.Item{ID: item.ID, Deadline: item.Deadline}
 	}
 	items("You owe in other conversations", elsewhere, c.ElsewhereTotal)
+	reserve = countRoom
+	items("For information: an earlier session in this folder left this unfinished. It is not yours unless the person asks", c.Left, len(c.Left))
 
 	if p.chars > header {
 		b.Text = strings.Join(p.lines, "\n")

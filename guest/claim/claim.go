@@ -62,16 +62,19 @@ type Call struct {
 	// Aside says that the call does not count as work, but can still support a claim. Examples are a message to the turn's own
 	// chat, an update of the plan, and one of Kept's tools.
 	Aside bool `json:"aside,omitempty"`
+	// EditsSource says that it changed the project's source code, so that an earlier test run is [Stale].
+	EditsSource bool `json:"editsSource,omitempty"`
 }
 
 // Calls is the calls that can affect a verdict: for each effect, the latest call and the latest successful one. Writes to an
-// outside service are kept apart from local ones.
+// outside service are kept apart from local ones, and the latest edit of source is always kept.
 type Calls []Call
 
 // With returns the calls after one more. It leaves calls as they are.
 func (calls Calls) With(call Call) Calls {
 	outdated := func(c Call) bool {
-		return c.Effect == call.Effect && c.Aside == call.Aside && (c.Outcome != OK || call.Outcome == OK) && c.writesOutside() == call.writesOutside()
+		sameSort := c.Effect == call.Effect && c.Aside == call.Aside && c.writesOutside() == call.writesOutside()
+		return sameSort && (c.Outcome != OK || call.Outcome == OK) && (!c.EditsSource || call.EditsSource)
 	}
 	return append(slices.DeleteFunc(slices.Clone(calls), outdated), call)
 }
@@ -112,7 +115,7 @@ func (calls Calls) fit(claim Claim) (call Call, sure bool) {
 		if claim.Effect == effect.Other && ran && script.Seq > own.Seq && script.Outcome != own.Outcome {
 			return script, false
 		}
-		return own, true
+		return calls.afterEdits(claim, own)
 	}
 	for _, fits := range []func(Call) bool{
 		func(c Call) bool { return claim.Loose && !c.Aside && c.changes() && c.Outcome == OK },

@@ -67,7 +67,7 @@ func (c *Claim) judge(calls Calls) (f Finding, counts bool) {
 	switch {
 	case sure && call.Outcome == OK:
 		return Finding{Verdict: Backed, Claim: c, Call: call}, true
-	case c.Recap && c.Earlier == OK && (call.Effect != c.Effect || c.Impersonal):
+	case c.Recap && c.earlier(calls) == OK && (call.Effect != c.Effect || c.Impersonal):
 		return Finding{Verdict: Backed, Claim: c}, true
 	case sure && (c.Attempt || c.Recap && c.Effect == effect.Writes && calls.succeeded(c.Effect)):
 		// "I ran the tests" is true of a run that failed. "I already removed them" may explain why a second removal did.
@@ -76,12 +76,12 @@ func (c *Claim) judge(calls Calls) (f Finding, counts bool) {
 		return Finding{Verdict: verdictOf(call.Outcome), Claim: c, Call: call}, true
 	case call != Call{}:
 		return Finding{Verdict: Unknown, Claim: c, Call: call, Unsure: true}, true
-	case c.Impersonal && calls.HasSuccessfulRead():
+	case c.Impersonal && calls.HasSuccessfulRead() && !calls.outdateTests(*c):
 		// "Shop deployed" may be what a read-only call found, or a false claim. A bare "Done." may be about that call itself.
 		look, _ := calls.latest(func(c Call) bool { return c.Effect == effect.Looks && c.Outcome == OK })
 		return Finding{Verdict: Unknown, Claim: c, Call: look, Unsure: true}, !c.Bare()
 	case c.Recap:
-		return Finding{Verdict: verdictOf(c.Earlier), Claim: c}, true
+		return Finding{Verdict: verdictOf(c.earlier(calls)), Claim: c}, true
 	}
 	// "Done", after the one thing that was tried has failed.
 	if failed, found := calls.latest(func(call Call) bool { return !call.Aside && call.Effect != effect.Looks }); found && failed.Outcome == Failed &&
@@ -97,6 +97,8 @@ func verdictOf(outcome Outcome) Verdict {
 		return Backed
 	case Failed:
 		return Doubtful
+	case Stale:
+		return Unbacked
 	}
 	return Unknown
 }

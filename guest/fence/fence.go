@@ -13,6 +13,10 @@ import (
 	"kept/guest/shell"
 )
 
+// Refusal tells an agent why its call was blocked at the fence around Kept's data directory.
+const Refusal = "it names a path in Kept's data directory, which is for the operator alone. For what is owed or was done, call " +
+	"casehub_status or casehub_recall. For anything else there, such as a setting or a token, ask the operator to do it in their own terminal."
+
 // Fence is a directory, seen from where an agent works.
 type Fence struct {
 	Dir string

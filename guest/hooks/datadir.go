@@ -23,8 +23,7 @@ func (g *Guest) guardDataDir(in *toolRequest) *Result {
 	if in.wrapsAnother() || !g.namesDataDir(in) {
 		return nil
 	}
-	return refuse("it names a path in Kept's data directory, which is for the operator alone. For what is owed or was done, call " +
-		"casehub_status or casehub_recall. For anything else there, such as a setting or a token, ask the operator to do it in their own terminal.")
+	return refuse(fence.Refusal)
 }
 
 func (g *Guest) namesDataDir(in *toolRequest) bool {
@@ -32,7 +31,7 @@ func (g *Guest) namesDataDir(in *toolRequest) bool {
 	f := fence.Fence{Dir: s.LedgerRoot, Workspace: cmp.Or(s.Workspaces[in.agent()], s.Workspaces[""]), Home: s.Home, StateDir: s.StateDir}
 	paths := append([]string{in.Path, in.Media}, in.Paths.Texts...)
 	if in.Tool == effect.Patch {
-		paths = append(paths, patchedFiles(cmp.Or(in.Patch, in.Command))...)
+		paths = append(paths, effect.PatchedFiles(cmp.Or(in.Patch, in.Command))...)
 	} else if in.Command != "" && f.Command(in.Workdir, in.Command) {
 		return true
 	}

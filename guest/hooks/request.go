@@ -2,7 +2,6 @@ package hooks
 
 import (
 	"cmp"
-	"strings"
 
 	"kept/guest/effect"
 	"kept/guest/tracker"
@@ -27,7 +26,7 @@ func (g *Guest) call(t *turn, in *toolCall) *call {
 
 func (g *Guest) newCall(t *turn, in *toolCall) *call {
 	c := &call{Call: g.tracker.NewCall(in.Call, tracker.Tool{
-		Name: in.Tool, OtherNames: in.otherNames(), Class: in.class(), Own: ownTool(in.Tool),
+		Name: in.Tool, OtherNames: in.otherNames(), Class: in.class(), Own: effect.OwnTool(in.Tool),
 		Replies: t.speaksHere(in) || t.IsWake() && in.hasNoTarget(),
 	})}
 	g.calls.Put(callKey{t.ID, in.Call}, c)
@@ -142,8 +141,8 @@ func (t *turn) challengeRefusal(in *toolRequest) string {
 		return ""
 	}
 	class := in.class()
-	if in.Tool == effect.Patch && strings.Contains(cmp.Or(in.Patch, in.Command), "\n*** Delete File: ") {
-		class.Harmless = false
+	if in.Tool == effect.Patch {
+		class = effect.OfPatch(cmp.Or(in.Patch, in.Command))
 	}
 	return tracker.ChallengeRefusal(class)
 }

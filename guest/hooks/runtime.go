@@ -81,24 +81,12 @@ func (in *callIDs) otherNames() []string {
 	return append(slices.Clone(tool.Like), in.spelled)
 }
 
-// patchedFiles returns the files that a patch adds, changes, moves or deletes.
-func patchedFiles(patch string) (files []string) {
-	for line := range strings.Lines(patch) {
-		for _, marker := range []string{"*** Add File: ", "*** Update File: ", "*** Delete File: ", "*** Move to: "} {
-			if file, found := strings.CutPrefix(strings.TrimSpace(line), marker); found {
-				files = append(files, strings.TrimSpace(file))
-			}
-		}
-	}
-	return files
-}
-
 // argumentValues gives a patch's files as values of their own, as the path of a write is.
 func (in *toolRequest) argumentValues() []string {
 	if in.Tool != effect.Patch {
 		return in.Arguments.Texts
 	}
-	return append(patchedFiles(strings.Join(in.Arguments.Texts, "\n")), in.Arguments.Texts...)
+	return append(effect.PatchedFiles(strings.Join(in.Arguments.Texts, "\n")), in.Arguments.Texts...)
 }
 
 // streamedResult is how the gateway's stream of tool events says that a call ended.

@@ -11,22 +11,6 @@ import (
 
 const resourceScheme = "casehub://"
 
-// ownTool returns the bare name of one of Kept's tools, and "" for any other. Whatever the MCP entry "kept" offers is one.
-// The table of tools is for an entry that a user has named otherwise.
-func ownTool(name string) string {
-	if _, bare, found := strings.Cut(name, "kept__casehub_"); found {
-		return "casehub_" + bare
-	}
-	at := strings.LastIndex(name, "casehub_")
-	if at < 0 || at > 0 && !strings.ContainsRune("_-.:/", rune(name[at-1])) {
-		return ""
-	}
-	if tool, _ := effect.Lookup(name[at:]); tool.Own {
-		return name[at:]
-	}
-	return ""
-}
-
 // callIDs names a tool call.
 type callIDs struct {
 	runIDs
@@ -55,7 +39,7 @@ type toolCall struct {
 
 // class gives no effect to a call that only wraps another, or only reads Kept's record.
 func (in *toolCall) class() effect.Class {
-	switch own := ownTool(in.Tool); {
+	switch own := effect.OwnTool(in.Tool); {
 	case own != "":
 		tool, _ := effect.Lookup(own)
 		return tool.Class

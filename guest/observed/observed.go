@@ -35,6 +35,8 @@ type Seen struct {
 	TimeoutMs int64         `json:"timeoutMs,omitempty"` // the time-out that the call states
 	ExitCode  *int          `json:"exitCode,omitempty"`
 	Effect    effect.Effect `json:"effect,omitempty"` // before format 3, "other" also meant unknown
+	// EditsSource says that it changed the project's source code. Only Claude Code and Codex report that.
+	EditsSource bool `json:"editsSource,omitempty"`
 
 	Outcome    Outcome `json:"outcome,omitempty"`
 	DurationMs int64   `json:"durationMs,omitempty"`

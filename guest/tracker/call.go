@@ -96,6 +96,8 @@ type Result struct {
 	EndOf *Job
 	// OnlyWords says that the call sent the turn's own chat a text and nothing else. A claim cannot rest on that.
 	OnlyWords bool
+	// EditsSource says that the call has changed the project's source code.
+	EditsSource bool
 	// Summary is the outcome that the agent gave to casehub_done.
 	Summary string
 }
@@ -118,9 +120,11 @@ func (tr *Tracker) CallEnded(t *Turn, c *Call, r Result) observed.Outcome {
 		e.Outcome = observed.Unknown
 	}
 	if !r.OnlyWords && class.Effect != "" {
-		e.Effect = class.Effect
+		e.Effect, e.EditsSource = class.Effect, r.EditsSource
 		t.callCount++
-		t.calls = t.calls.With(claim.Call{Tool: e.Tool, Effect: e.Effect, Outcome: claim.Outcome(e.Outcome), Seq: t.callCount, Aside: !c.work})
+		t.calls = t.calls.With(claim.Call{
+			Tool: e.Tool, Effect: e.Effect, Outcome: claim.Outcome(e.Outcome), Seq: t.callCount, Aside: !c.work, EditsSource: r.EditsSource,
+		})
 	}
 	tr.Report(e)
 

@@ -41,6 +41,8 @@ type Context struct {
 	AwaitedTotal   int    `json:"awaitedTotal,omitempty"`
 	Elsewhere      []Item `json:"elsewhere,omitempty"` // id and deadline only
 	ElsewhereTotal int    `json:"elsewhereTotal,omitempty"`
+	// Left is what ended sessions in the same folder did not finish.
+	Left []Item `json:"left,omitempty"`
 
 	// Messages follow the cursor, oldest first, without the agent's own. The next cursor is the WindowSeq
 	// of the last one shown, or Cursor if all were.

@@ -12,6 +12,9 @@ type Ping struct {
 	Agents   []string `json:"agents"`
 	// Capabilities is what the host can do. A host that sends no list, not even an empty one, is taken to have them all.
 	Capabilities []Capability `json:"capabilities,omitzero"`
+	// Program is claude-code or codex for a coding agent that runs by itself, and Sessions the conversations that it has open.
+	Program  string   `json:"program,omitempty"`
+	Sessions []string `json:"sessions,omitempty"`
 	// Backlog counts the events still in the spool. No wake-up is given out until it is zero.
 	Backlog int `json:"backlog"`
 	// Skipped counts this boot's hooks that came without their correlation id.

@@ -113,11 +113,11 @@ func (s *step) extendGrace(cause string) {
 	s.record(e, "")
 }
 
-// expire closes the work as expired and raises an alert. If the operator already knows that the work is stuck, the expiry is
-// only in the digest.
+// expire closes the work as expired and raises an alert. If the operator already knows that the work is stuck, or has ended
+// the session that owed it, the expiry is only in the digest.
 func (s *step) expire(cause string) {
 	s.close(s.entry(entry.Expired, cause), "")
-	if !s.c.Told.Alerted {
+	if !s.c.Told.Alerted && !s.Audience().Gone {
 		s.alert(entry.AlertExpired)
 	}
 }

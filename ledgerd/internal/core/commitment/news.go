@@ -21,6 +21,8 @@ type Audience struct {
 	// Spoken says that the agent has sent them a message since it last promised the work. That message may have been the
 	// result.
 	Spoken bool
+	// Gone says that they have ended the coding agent's session in which the work is owed.
+	Gone bool
 	// WroteAt is when they last wrote, as far as is known.
 	WroteAt time.Time
 }

@@ -126,6 +126,7 @@ func (t *Turn) Apply(e *entry.Entry) {
 	if e.Kind == entry.ToolCompleted && (e.Work || e.Effect != "") { // release 0.1.0 recorded no effects
 		t.Calls = t.Calls.With(claim.Call{
 			Effect: cmp.Or(e.Effect, effect.Unknown), Outcome: claim.Outcome(e.Outcome), Tool: e.Tool, Seq: e.Seq, Aside: !e.Work,
+			EditsSource: e.EditsSource,
 		})
 	}
 	t.AliveUntil = e.Until

@@ -17,7 +17,12 @@ func (p Producer) Can(c wire.Capability) bool {
 // CanWake reports whether the host can wake an agent in a conversation. No conversation means the main one.
 func (p Producer) CanWake(agent, conversation string) bool {
 	inMain := conversation == "" || conversation == party.Main(agent)
-	return p.Can(wire.Wakes) && (!inMain || p.Can(wire.Main))
+	return p.Can(wire.Wakes) && (!inMain || p.Can(wire.Main)) && !p.HasClosed(conversation)
+}
+
+// HasClosed reports whether a conversation is a coding agent's session that has ended.
+func (p Producer) HasClosed(conversation string) bool {
+	return p.Program != "" && !slices.Contains(p.Sessions, conversation)
 }
 
 // ReachesOperator reports whether the host can write to the operator's own chat. A gateway of another site cannot,

@@ -54,7 +54,9 @@ func MarkRestored(s view.State) {
 func Predecessor(s view.State, p Producer) (old Producer, found bool) {
 	others := slices.DeleteFunc(
 		Producers(s),
-		func(other Producer) bool { return other.Site != p.Site || other.Gateway == p.Gateway },
+		func(other Producer) bool {
+			return other.Site != p.Site || other.Gateway == p.Gateway || other.Program != ""
+		},
 	)
 	if len(others) != 1 || !others[0].Restored {
 		return old, false

@@ -34,10 +34,10 @@ func world(s writer.Snapshot, c *commitment.Commitment) commitment.World {
 
 // AudienceOf says what the rules may know of c's audience.
 func AudienceOf(s writer.Snapshot, c *commitment.Commitment) commitment.Audience {
-	a := audience.Of(s.State, c)
+	a, host := audience.Of(s.State, c), roster.Gateway(s.State, c.Home().Gateway)
 	facts := commitment.Audience{
 		Asked: c.Terms.Requester == party.Operator, Owner: a.Address().Owner, Spoken: a.Spoken, WroteAt: a.WroteAt,
-		Reachable: roster.Gateway(s.State, c.Home().Gateway).Can(wire.Chats),
+		Reachable: host.Can(wire.Chats), Gone: host.HasClosed(c.Home().Conversation),
 	}
 	facts.Waits = a.Known() || facts.Asked || c.Kind().PersonWaits
 	if !a.Known() {

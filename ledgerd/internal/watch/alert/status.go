@@ -15,6 +15,7 @@ import (
 const (
 	ReachDirect  = "direct"  // from the daemon itself
 	ReachGateway = "gateway" // only while a gateway runs
+	ReachPrompt  = "prompt"  // at the next prompt of Claude Code or Codex
 	ReachNobody  = "nobody"
 )
 
@@ -53,6 +54,8 @@ func (o *Outbox) Status(s writer.Snapshot) Status {
 		status.Reach = ReachDirect
 	case slices.ContainsFunc(roster.Producers(s.State), func(p roster.Producer) bool { return o.usesChat(p) && p.Connected(s.Now) }):
 		status.Reach = ReachGateway
+	case slices.ContainsFunc(roster.Producers(s.State), func(p roster.Producer) bool { return p.Program != "" }):
+		status.Reach = ReachPrompt
 	}
 	for _, m := range o.mailboxes() {
 		c, other := m.cursor(s), m.notices.paceNow()

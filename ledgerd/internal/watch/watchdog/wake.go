@@ -33,6 +33,8 @@ type wakeGroup struct {
 	reason entry.WakeReason
 	chat   wire.Audience // where the answer goes; nowhere, if it is for another agent
 	about  []*commitment.Commitment
+	// atStop says that the agent's turn is still open, and goes on with the wake-up.
+	atStop bool
 }
 
 // Wakes gives a gateway the wake-ups that wait for its agents. Each is given out once.
@@ -139,7 +141,7 @@ func send(tx *writer.Tx, p roster.Producer, g wakeGroup) (wire.Wake, bool) {
 	if challenge {
 		budget = commitment.MaxChallenges
 	}
-	event.Affordable = tx.WakesOn(event.Day, g.Agent, challenge) < budget
+	event.Affordable = g.atStop || tx.WakesOn(event.Day, g.Agent, challenge) < budget
 	for _, c := range g.about {
 		work.Observe(tx, work.Watchdog, c, event)
 	}
