@@ -3,6 +3,7 @@ package wording
 import (
 	"time"
 
+	"kept/guest/when"
 	"kept/ledgerd/internal/core/commitment"
 	"kept/ledgerd/internal/core/view"
 	"kept/ledgerd/internal/core/writer"
@@ -41,7 +42,7 @@ type Day struct {
 // AddSpending fills in Spent.
 func (d *Day) AddSpending(s writer.Snapshot) {
 	for _, agent := range s.Spenders() {
-		d.Spent = d.Spent.Plus(s.SpentSince(agent, d.Since))
+		d.Spent = d.Spent.Plus(s.SpentIn(agent, when.Span{From: d.Since, Until: d.Until.Add(time.Millisecond)}))
 	}
 }
 

@@ -36,6 +36,15 @@ func Leases[T any]() Table[T] { return Table[T]{name: store.Meta} }
 // FullAlerts is when the operator was last told that an agent has too many live commitments.
 func FullAlerts[T any]() Table[T] { return Table[T]{name: store.Meta} }
 
+// RunningTotals is what each agent has used in the present period of a budget.
+func RunningTotals[T any]() Table[T] { return Table[T]{name: store.Meta} }
+
+// Digests is what was true when each daily digest was raised.
+func Digests[T any]() Table[T] { return Table[T]{name: store.Meta} }
+
+// Pruning is how far the removal of old turns has got.
+func Pruning[T any]() Table[T] { return Table[T]{name: store.Meta} }
+
 // Readings is the ends of turns that wait for the reader. They hold sentences, and so lie among the texts.
 func Readings[T any]() Table[T] { return Table[T]{name: store.Texts} }
 

@@ -6,6 +6,8 @@ import (
 	"regexp"
 	"strings"
 	"time"
+
+	"kept/guest/when"
 )
 
 // TimeOfDay is minutes after midnight.
@@ -13,19 +15,18 @@ type TimeOfDay int
 
 // Last returns the latest instant, not after now, at which now's clock showed t.
 func (t TimeOfDay) Last(now time.Time) time.Time {
-	on := func(day int) time.Time {
-		return time.Date(now.Year(), now.Month(), day, 0, int(t), 0, 0, now.Location())
-	}
-	if today := on(now.Day()); !today.After(now) {
+	if today := when.OnClock(now, 0, int(t)); !today.After(now) {
 		return today
 	}
-	return on(now.Day() - 1)
+	return when.OnClock(now, -1, int(t))
 }
 
 // Next returns the first instant after now at which now's clock will show t.
 func (t TimeOfDay) Next(now time.Time) time.Time {
-	last := t.Last(now)
-	return time.Date(last.Year(), last.Month(), last.Day()+1, 0, int(t), 0, 0, now.Location())
+	if today := when.OnClock(now, 0, int(t)); today.After(now) {
+		return today
+	}
+	return when.OnClock(now, 1, int(t))
 }
 
 // Hours is a daily stretch of time, which may cross midnight. The zero value holds no time.

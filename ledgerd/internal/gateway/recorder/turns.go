@@ -53,7 +53,7 @@ func (in *batch) turnEvent(ev *wire.Event, e *entry.Entry) {
 	case ev.Opens:
 		in.open(t, ev)
 	case ev.Kind == wire.ModelUsed:
-		in.Isolate("", func() { work.ReviewBudgets(in.Tx, t.Agent, e.Model, e.Spent.Usage) })
+		in.Isolate("", func() { work.ReviewBudgets(in.Tx, t.Agent, e.Model, *e.Spent) })
 	case ev.Kind == wire.ToolCompleted && strings.Contains(ev.Tool, "casehub_"):
 		announce.Retire(in.Tx, in.site, t.ID, ev.Call)
 	case ev.Kind == wire.TurnCompleted && was.Outcome == "":

@@ -7,6 +7,7 @@ import (
 	"slices"
 	"time"
 
+	"kept/guest/when"
 	"kept/ledgerd/internal/core/audience"
 	"kept/ledgerd/internal/core/party"
 	"kept/ledgerd/internal/core/refusal"
@@ -60,12 +61,12 @@ func Spending(s writer.Snapshot, since time.Time, by string) ([]Spend, error) {
 	}
 	sums, own := map[string]entry.Usage{}, map[string]entry.Usage{}
 	for _, agent := range s.Spenders() {
-		for row := range s.SpendingOf(agent, since) {
+		for row, used := range sumsOf(s, agent, since, by == "day") {
 			into, key := own, ownRows[row.For]
 			if key == "" {
 				into, key = sums, name(s, row)
 			}
-			into[key] = into[key].Plus(row.Usage)
+			into[key] = into[key].Plus(used)
 		}
 	}
 	rows := spendRows(sums)
@@ -73,6 +74,26 @@ func Spending(s writer.Snapshot, since time.Time, by string) ([]Spend, error) {
 		slices.SortStableFunc(rows, func(a, b Spend) int { return cmp.Compare(b.Tokens, a.Tokens) })
 	}
 	return append(rows, spendRows(own)...), nil
+}
+
+// sumsOf adds up an agent's rows that differ only in their time, so that each name is looked up once and not for each row.
+// A sum since some time ends with today, and so leaves out what was used while the clock was set far ahead.
+func sumsOf(s writer.Snapshot, agent string, since time.Time, byDay bool) map[view.Spending]entry.Usage {
+	span := when.Span{From: since, Until: when.DayOf(s.Local()).Until}
+	if since.IsZero() {
+		span.Until = time.Date(9999, time.January, 1, 0, 0, 0, 0, time.UTC)
+	}
+	sums := map[view.Spending]entry.Usage{}
+	var day when.Span
+	for row := range s.SpendingIn(agent, span) {
+		if byDay && !day.Contains(row.At) {
+			day = when.DayOf(row.At.In(s.Config.Location))
+		}
+		used := row.Usage
+		row.Usage, row.At = entry.Usage{}, day.From
+		sums[row] = sums[row].Plus(used)
+	}
+	return sums
 }
 
 func spendRows(sums map[string]entry.Usage) []Spend {

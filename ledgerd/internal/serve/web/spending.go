@@ -3,6 +3,7 @@ package web
 import (
 	"time"
 
+	"kept/guest/when"
 	"kept/ledgerd/internal/core/writer"
 	"kept/ledgerd/internal/ledger/entry"
 	"kept/ledgerd/internal/serve/report"
@@ -25,11 +26,10 @@ type spendingDay struct {
 
 // spendingOf returns nil for an agent that used nothing in those days.
 func spendingOf(s writer.Snapshot, agent string, days int) *spending {
-	year, month, first := firstDay(s, days).Date()
-	midnight := func(x int) time.Time { return time.Date(year, month, first+x, 0, 0, 0, 0, s.Config.Location) }
+	midnight := func(x int) time.Time { return when.OnClock(s.Local(), 1-days+x, 0) }
 	var total entry.Usage
 	byDay := map[string]entry.Usage{}
-	for row := range s.SpendingOf(agent, midnight(0)) {
+	for row := range s.SpendingIn(agent, when.Span{From: midnight(0), Until: midnight(days)}) {
 		date := row.At.In(s.Config.Location).Format(time.DateOnly)
 		byDay[date], total = byDay[date].Plus(row.Usage), total.Plus(row.Usage)
 	}

@@ -35,7 +35,7 @@ type Ledger struct {
 	// Close ends it before the test does.
 	Close func()
 
-	elapsed atomic.Int64
+	elapsed, rowsRead atomic.Int64
 }
 
 // New returns an empty ledger with the settings of a ledgerd.toml. Its zone is UTC.
@@ -54,7 +54,7 @@ func New(t testing.TB, settings string, log slog.Handler) *Ledger {
 	Must(t, view.Upgrade(t.Context(), backend, func(float64) {}))
 
 	now := func() time.Time { return Start.Add(time.Duration(l.elapsed.Load())) }
-	l.Writer = writer.New(writer.Options{Store: backend, Config: c, Log: slog.New(log), Now: now})
+	l.Writer = writer.New(writer.Options{Store: countedStore{backend, &l.rowsRead}, Config: c, Log: slog.New(log), Now: now})
 	l.Tools = &tool.Toolset{Writer: l.Writer, Secret: l.Key.Secret}
 	ctx, stop := context.WithCancel(context.Background())
 	var running sync.WaitGroup
