@@ -38,13 +38,16 @@ type Ledger struct {
 	elapsed, rowsRead atomic.Int64
 }
 
-// New returns an empty ledger with the settings of a ledgerd.toml. Its zone is UTC.
+// New returns an empty ledger with the settings of a ledgerd.toml. Its zone is UTC, unless they name one.
 func New(t testing.TB, settings string, log slog.Handler) *Ledger {
 	t.Helper()
 	l := &Ledger{Dir: datadir.Dir(t.TempDir())}
 	Must(t, os.WriteFile(l.Dir.Path(datadir.Settings), []byte(settings), 0o600))
-	c, err := config.Load(l.Dir.Path(datadir.Settings), config.Settings{Timezone: "UTC"})
+	c, err := config.Load(l.Dir.Path(datadir.Settings), config.Settings{})
 	Must(t, err)
+	if c.Location == time.Local {
+		c.Location = time.UTC
+	}
 	private, err := ledger.GenerateKey()
 	Must(t, err)
 	l.Key, err = ledger.ParseKey(private)
