@@ -82,7 +82,7 @@ func listings(c *commitment.Commitment) []listing {
 		return nil
 	}
 	opened := store.Number(c.First)
-	in := []listing{{list: All, order: opened}, {list: AssignedTo(c.Holder.Agent), order: opened}}
+	in := []listing{{list: All, order: opened + textMarks(c)}, {list: AssignedTo(c.Holder.Agent), order: opened}}
 	add := func(condition bool, l List, order string) {
 		if condition {
 			in = append(in, listing{list: l, order: order})

@@ -115,10 +115,14 @@ func (s State) In(l List) iter.Seq[*commitment.Commitment] {
 // Newest yields, newest first, the commitments of a list in order of opening that were opened before entry
 // seq. A seq of 0 is no bound.
 func (s State) Newest(l List, seq int64) iter.Seq[*commitment.Commitment] {
+	return s.Commitments(l.newest(seq))
+}
+
+func (l List) newest(seq int64) store.Range {
 	if seq <= 0 {
 		seq = math.MaxInt64
 	}
-	return s.Commitments(l.Before(seq).Backward())
+	return l.Before(seq).Backward()
 }
 
 // First returns the first commitment in a part of a list, or nil.
@@ -137,8 +141,12 @@ func (s State) IDs(r store.Range) iter.Seq[string] {
 // Commitments yields the commitments in a part of a list. It passes over one whose row is damaged, so that the others
 // are still watched.
 func (s State) Commitments(r store.Range) iter.Seq[*commitment.Commitment] {
+	return s.commitmentsOf(s.IDs(r))
+}
+
+func (s State) commitmentsOf(ids iter.Seq[string]) iter.Seq[*commitment.Commitment] {
 	return func(yield func(*commitment.Commitment) bool) {
-		for id := range s.IDs(r) {
+		for id := range ids {
 			var c *commitment.Commitment
 			sound := s.Isolate(id, func() {
 				if c = s.Commitment(id); c == nil {

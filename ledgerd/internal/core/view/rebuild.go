@@ -11,7 +11,7 @@ import (
 
 // Version numbers what [State.Apply] writes. Raise it with any change to a view's rows, and each store is
 // rebuilt when it is next served. The stores of release 0.1.0 bear no version.
-const Version = 6
+const Version = 7
 
 // ErrRebuilding is the answer to every question and command while the views are incomplete.
 var ErrRebuilding = errors.New("the views are being rebuilt from the log")

@@ -3,69 +3,107 @@ package view
 import (
 	"bytes"
 	"encoding/json"
+	"iter"
 	"strings"
 	"unicode/utf8"
-
-	"golang.org/x/text/cases"
-	"golang.org/x/text/unicode/norm"
 
 	"kept/ledgerd/internal/core/commitment"
 	"kept/ledgerd/internal/ledger/entry"
 	"kept/ledgerd/internal/ledger/store"
+	"kept/ledgerd/internal/text/query"
 )
 
-// MaxSearchWords is the most words that a search may have.
-const MaxSearchWords = 16
+// markLength is how much of its ref stands for a text in a key of [All].
+const markLength = 12
 
-// Search records which texts contain which search words. It reads the texts themselves, so what is erased is not found.
-type Search struct {
-	all   uint16               // a bit for each word
-	holds map[entry.Ref]uint16 // the words in each text that has any
-	// Hopeless says that one of the words is in no text.
-	Hopeless bool
+// textMarks ends a commitment's key in [All]. With it, a search knows whose each text is, and reads no commitment that it does not find.
+func textMarks(c *commitment.Commitment) string {
+	var marks strings.Builder
+	marks.WriteByte('/')
+	for _, ref := range c.Texts() {
+		marks.WriteString(markOf(string(ref)))
+	}
+	return marks.String()
 }
 
-// Search looks for words in any letter case and script. A word may be part of a longer one.
-func (s State) Search(words []string) Search {
-	found := Search{all: 1<<len(words) - 1, holds: map[entry.Ref]uint16{}}
-	var sought [][]byte
-	for _, word := range words {
-		sought = append(sought, fold(word))
+func markOf(ref string) string {
+	return ref[:min(len(ref), markLength)]
+}
+
+// Search is [State.Newest] for the commitments that have each term of q, in one of their texts or as their id.
+// It reads the texts themselves, so what is erased is not found.
+func (s State) Search(q query.Query, l List, seq int64) iter.Seq[*commitment.Commitment] {
+	if len(q) == 0 {
+		return s.Newest(l, seq)
 	}
-	var seen uint16
-	for row := range s.Tx.Rows(store.Texts, store.Under("")) {
-		text := foldedWords(row.Value)
-		for i, word := range sought {
-			if bytes.Contains(text, word) {
-				found.holds[entry.Ref(row.Key)] |= 1 << i
-				seen |= 1 << i
+	return s.commitmentsOf(func(yield func(string) bool) {
+		found := s.matching(q)
+		if len(found) == 0 {
+			return
+		}
+		for id := range s.IDs(l.newest(seq)) {
+			if !found[id] {
+				continue
+			}
+			if delete(found, id); !yield(id) || len(found) == 0 {
+				return
 			}
 		}
+	})
+}
+
+// matching returns the ids of all the commitments that q finds.
+func (s State) matching(q query.Query) map[string]bool {
+	var anywhere query.Terms
+	inText, named := map[string]query.Terms{}, map[string]query.Terms{}
+	for row := range s.Tx.Rows(store.Texts, store.Under("")) {
+		if terms := q.In(foldedWords(row.Value)); terms != 0 {
+			inText[markOf(row.Key)] |= terms
+			anywhere |= terms
+		}
 	}
-	found.Hopeless = seen != found.all
+	for i, term := range q {
+		for _, id := range s.namedBy(term[0]) {
+			named[id] |= 1 << i
+			anywhere |= 1 << i
+		}
+	}
+	found := map[string]bool{}
+	if anywhere != q.All() {
+		return found
+	}
+	for row := range s.Tx.Rows(store.Lists, All.Range()) {
+		id := strings.Trim(string(row.Value), `"`) // an id needs no decoding
+		terms := named[id]
+		for _, marks, _ := strings.Cut(row.Key, "/"); marks != ""; marks = marks[len(markOf(marks)):] {
+			terms |= inText[markOf(marks)]
+		}
+		if terms == q.All() {
+			found[id] = true
+		}
+	}
 	return found
 }
 
-// Finds reports whether each word is in one of c's texts.
-func (s Search) Finds(c *commitment.Commitment) bool {
-	var has uint16
-	for _, ref := range c.Texts() {
-		has |= s.holds[ref]
+// namedBy returns the commitments that an id or its beginning names. It may be that of a gate or a case.
+func (s State) namedBy(prefix string) []string {
+	ids := s.Matching(store.Commitments, prefix)
+	if gate := s.FindGate(prefix); gate != nil {
+		ids = append(ids, gate.Commitment)
 	}
-	return has == s.all
+	if k := s.FindCase(prefix); k != nil {
+		ids = append(ids, k.Item)
+	}
+	return ids
 }
 
 // foldedWords reads a stored [entry.Text]. Most are plain enough to need no decoding, which would take most of the time.
-func foldedWords(stored []byte) []byte {
+func foldedWords(stored []byte) string {
 	_, words, _ := bytes.Cut(stored, []byte(`"words":"`))
 	if !bytes.ContainsFunc(words, func(r rune) bool { return r == '\\' || r >= utf8.RuneSelf }) {
-		return bytes.ToLower(bytes.TrimSuffix(bytes.TrimSpace(words), []byte(`"}`)))
+		return query.FoldASCII(bytes.TrimSuffix(bytes.TrimSpace(words), []byte(`"}`)))
 	}
 	var text entry.Text
 	_ = json.Unmarshal(stored, &text) // what is damaged is not found
-	return fold(text.Words)
-}
-
-func fold(text string) []byte {
-	return []byte(strings.ReplaceAll(cases.Fold().String(norm.NFKC.String(text)), "’", "'"))
+	return query.Fold(text.Words)
 }

@@ -13,6 +13,7 @@ import (
 	"kept/ledgerd/internal/core/writer"
 	"kept/ledgerd/internal/ledger/entry"
 	"kept/ledgerd/internal/text/display"
+	"kept/ledgerd/internal/text/query"
 )
 
 // Filter chooses commitments. All its parts must hold. With no state, verdict, search or All, it chooses live ones.
@@ -22,7 +23,7 @@ type Filter struct {
 	State        string // a state, or a live commitment's status
 	Verdict      string
 	Origin       string
-	Search       string // words, each of which must be in the task, the notes or the outcome
+	Search       string // words, each of which must be in the task, the notes or the outcome, or be its id
 	NoTurns      bool
 	Since, Until time.Time // of opening
 	Before       int64     // a page's Next
@@ -55,19 +56,19 @@ var (
 func List(s writer.Snapshot, f Filter) (Page, error) {
 	f.Agent, f.State, f.Verdict = party.Fold(f.Agent), party.Fold(f.State), party.Fold(f.Verdict)
 	f.Origin, f.All = party.Fold(f.Origin), f.All || strings.TrimSpace(f.Search) != ""
-	search, err := SearchFor(s, f.Search)
+	search, err := SearchFor(f.Search)
 	page := Page{Commitments: []Commitment{}}
-	if err = cmp.Or(f.check(), err); err != nil || search.Hopeless {
+	if err = cmp.Or(f.check(), err); err != nil {
 		return page, err
 	}
 	var last int64
-	for c := range s.Newest(f.narrowest(), f.Before) {
+	for c := range s.Search(search, f.narrowest(), f.Before) {
 		if c.Terms.OpenedAt.Before(f.Since) {
 			break
 		}
 		var found *Commitment
 		s.Isolate(c.ID, func() {
-			if f.chooses(c) && search.Finds(c) {
+			if f.chooses(c) {
 				found = new(Of(s, c))
 			}
 		})
@@ -91,15 +92,12 @@ func pageSize(limit int) int {
 }
 
 // SearchFor reads the words of a search. With none, it finds everything.
-func SearchFor(s writer.Snapshot, query string) (view.Search, error) {
-	words := strings.Fields(strings.NewReplacer(`"`, " ", "“", " ", "”", " ").Replace(query))
-	switch {
-	case len(words) > view.MaxSearchWords:
-		return view.Search{}, refusal.New(refusal.InvalidArgument, "a search may have %d words; leave some out", view.MaxSearchWords)
-	case len(words) == 0:
-		return view.Search{}, nil
+func SearchFor(typed string) (query.Query, error) {
+	q, err := query.Parse(typed)
+	if err != nil {
+		return nil, refusal.New(refusal.InvalidArgument, "%v", err)
 	}
-	return s.Search(words), nil
+	return q, nil
 }
 
 // Review is the state of what expired or is doubtful, and is not dealt with.

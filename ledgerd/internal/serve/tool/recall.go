@@ -48,16 +48,16 @@ var recall = &Tool{
 			}
 		}
 		found := recalled{Results: []memory{}, Withheld: withheld(s, by)}
-		search, err := report.SearchFor(s, a["query"])
-		if err != nil || search.Hopeless {
+		search, err := report.SearchFor(a["query"])
+		if err != nil {
 			return found, err
 		}
-		for c := range s.Newest(view.All, 0) {
+		for c := range s.Search(search, view.All, 0) {
 			if c.Terms.OpenedAt.Before(since) || len(found.Results) == maxRecalled {
 				break
 			}
 			s.Isolate(c.ID, func() {
-				if c.ID != by.Turn && !c.Kind().IsBallot() && search.Finds(c) && by.MaySee(s, c) {
+				if c.ID != by.Turn && !c.Kind().IsBallot() && by.MaySee(s, c) {
 					found.Results = append(found.Results, memory{
 						CommitmentID: c.ID, State: c.State(), ClosedAt: c.End.At, Task: display.Cut(s.Words(c.Name()), wire.MaxExcerpt),
 						Outcome: display.Cut(s.Words(cmp.Or(c.End.Outcome, c.Notes.Reply, c.Notes.Latest)), wire.MaxExcerpt),
