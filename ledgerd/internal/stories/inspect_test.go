@@ -22,19 +22,20 @@ import (
 
 // inspections are the commands that only read.
 var inspections = map[string]func(w *world, s writer.Snapshot, subject string, args map[string]string){
-	"prompt":   (*world).showPrompt,   // AGENT [in= first=yes since=]: what its next prompt is given; or TURN: what it was given
-	"message":  (*world).showMessage,  // WAKE-UP: its text
-	"state":    (*world).showState,    // ID
-	"address":  (*world).showAddress,  // ID: its audience, which must be in no entry
-	"story":    (*world).showStory,    // ID: its jobs, and how its verdict came about
-	"promises": (*world).showPromises, // those that have changed since this was last asked
-	"routines": (*world).showRoutines,
-	"report":   (*world).showReport, // the last day's
-	"search":   (*world).showSearch, // WORDS [agent= origin= state=]
-	"spend":    (*world).showSpend,  // BY [since=]
-	"inbox":    (*world).showInbox,
-	"score":    (*world).showScore, // each holder's record
-	"tally":    (*world).showTally,
+	"prompt":    (*world).showPrompt,   // AGENT [in= first=yes since=]: what its next prompt is given; or TURN: what it was given
+	"message":   (*world).showMessage,  // WAKE-UP: its text
+	"state":     (*world).showState,    // ID
+	"address":   (*world).showAddress,  // ID: its audience, which must be in no entry
+	"story":     (*world).showStory,    // ID: its jobs, and how its verdict came about
+	"promises":  (*world).showPromises, // those that have changed since this was last asked
+	"routines":  (*world).showRoutines,
+	"incidents": (*world).showIncidents, // how many routines are in trouble, and each that is not ok
+	"report":    (*world).showReport,    // the last day's
+	"search":    (*world).showSearch,    // WORDS [agent= origin= state=]
+	"spend":     (*world).showSpend,     // BY [since=]
+	"inbox":     (*world).showInbox,
+	"score":     (*world).showScore, // each holder's record
+	"tally":     (*world).showTally,
 }
 
 func (w *world) showPrompt(s writer.Snapshot, subject string, args map[string]string) {
@@ -138,4 +139,13 @@ func (w *world) showScore(s writer.Snapshot, _ string, _ map[string]string) {
 func (w *world) showTally(s writer.Snapshot, _ string, _ map[string]string) {
 	status := report.Health(s, report.Daemon{}, w.outbox.Status(s), nil)
 	w.say("%d live, closed %v, %d alerts raised", status.Live, status.Closed, s.AlertCount())
+}
+
+func (w *world) showIncidents(s writer.Snapshot, _ string, _ map[string]string) {
+	w.say("%d in trouble", s.Len(view.Incidents))
+	for _, r := range report.Routines(s) {
+		if r.Status != "ok" && r.Status != "ignored" {
+			w.say("%s: %s", r.Name, r.Status)
+		}
+	}
 }

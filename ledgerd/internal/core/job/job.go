@@ -64,6 +64,8 @@ const (
 type Incident struct {
 	Cause Result    `json:"cause"`
 	Since time.Time `json:"since"`
+	// LastRun is when the routine had last run as the incident began. Since may be much later, if the daemon was down.
+	LastRun time.Time `json:"lastRun,omitzero"`
 	// Alerted says that Kept told a person, who is then also told of its end.
 	Alerted bool `json:"alerted,omitempty"`
 }
@@ -91,7 +93,7 @@ func (j Job) Apply(e *entry.Entry) Job {
 		j.addRun(Run{At: j.Next, Result: Missed})
 		j.CheckAt = time.Time{}
 	case entry.RoutineIncident:
-		j.Incident = Incident{Cause: Result(e.Cause), Since: e.At}
+		j.Incident = Incident{Cause: Result(e.Cause), Since: e.At, LastRun: j.RanAt}
 	case entry.RoutineRecovered:
 		j.Incident = Incident{}
 	case entry.AlertRaised:

@@ -55,13 +55,19 @@ func (j *Job) Over(p Policy) bool {
 		return j.Trouble(p) != Missed
 	case last == "" || last == Missed || last == Held || j.isBad(last):
 		return false
-	case j.Trouble(p) != "" || j.Runs[len(j.Runs)-1].At.Before(j.Incident.Since):
+	case j.Trouble(p) != "" || !j.Runs[len(j.Runs)-1].At.After(j.Incident.LastRun):
 		return false
 	case last == Delivered:
 		return true
 	}
 	usedToSpeak := slices.ContainsFunc(j.Runs, func(r Run) bool { return r.Result == Delivered })
 	return cause != Silent && (!j.Daily || !usedToSpeak || !j.isBad(j.back(1)))
+}
+
+// InTrouble reports whether the routine needs a person. While a person has it disabled, its incident only rests: it goes on,
+// with no second alert, once the routine is enabled again.
+func (j *Job) InTrouble() bool {
+	return j.Incident.Cause != "" && (j.State != observed.JobDisabled || j.GaveUp)
 }
 
 // Gone reports whether the job will never run again.

@@ -75,7 +75,7 @@ func jobListings(j *job.Job) (in []listing) {
 	add(exists, JobsIn(j.Gateway), order)
 	add(exists && j.Recurs, Routines, order)
 	add(exists && j.Recurs, RoutinesIn(j.Gateway), order)
-	add(j.Incident.Cause != "", Incidents, order)
+	add(j.InTrouble(), Incidents, order)
 	add(!j.CheckAt.IsZero(), RoutineTimers, stamp(j.CheckAt)+order)
 	return in
 }

@@ -75,7 +75,9 @@ func endIncident(tx *writer.Tx, j *job.Job, policy job.Policy) {
 			returned.Gateway = j.Gateway
 			tx.Append(returned)
 		}
-		alertOfRoutine(tx, j, entry.AlertRecovered, job.Missed, gateway.Missed.InAll)
+		if gateway.Silent || gateway.Missed.InAll > 1 || j.Pending() { // one that was only disabled or removed does not work again
+			alertOfRoutine(tx, j, entry.AlertRecovered, job.Missed, gateway.Missed.InAll)
+		}
 	}
 }
 

@@ -55,7 +55,9 @@ func routineOf(s writer.Snapshot, j *job.Job) Routine {
 	switch {
 	case policy.Ignore:
 		r.Status = "ignored"
-	case j.Incident.Cause != "":
+	case j.InTrouble() && j.Incident.Cause == job.Disabled && !j.GaveUp: // it was enabled again, and has yet to run well
+		r.Status, r.Incident = string(job.Failed), &j.Incident
+	case j.InTrouble():
 		r.Status, r.Incident = string(j.Incident.Cause), &j.Incident
 	case j.State == observed.JobDue:
 		r.Status = "ok"
