@@ -79,8 +79,10 @@ func serve(ctx context.Context, o Options, l *opened, started func()) (err error
 		return err
 	}
 	settings := newLiveSettings(o, w, outbox.Notify)
+	watch := &watchdog.Watchdog{Writer: w, Notify: outbox.Notify}
+	beat := &heartbeat.Heartbeat{Writer: w, Outbox: outbox, Sign: l.key.Sign, Watching: watch.Watching}
 	handler, err := api.New(api.Options{
-		Writer: w, Guard: guard, Outbox: outbox, Key: l.key, Dir: o.Dir, Stop: stop, SettingsProblem: settings.problem.Load,
+		Writer: w, Guard: guard, Outbox: outbox, Key: l.key, Dir: o.Dir, Stop: stop, SettingsProblem: settings.problem.Load, BeatRefused: beat.Refused,
 		Daemon: report.Daemon{Version: o.Version, URL: url, Store: storeName(o.Config), StartedAt: writer.Instant(o.Now()), Key: l.key.Public},
 	})
 	if err != nil {
@@ -111,8 +113,6 @@ func serve(ctx context.Context, o Options, l *opened, started func()) (err error
 	if err := errors.Join(outbox.Register(ctx), work.FinishErasing(ctx, w)); err != nil {
 		o.Log.Error("the store could not be written at the start", "error", err)
 	}
-	watch := &watchdog.Watchdog{Writer: w, Notify: outbox.Notify}
-	beat := &heartbeat.Heartbeat{Writer: w, Outbox: outbox, Sign: l.key.Sign, Watching: watch.Watching}
 	parts.Go(func() { outbox.Run(ctx) })
 	parts.Go(func() { watch.Run(ctx) })
 	parts.Go(func() { beat.Run(ctx) })

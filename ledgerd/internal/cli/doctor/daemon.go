@@ -64,7 +64,7 @@ func (f Facts) disk() []Finding {
 }
 
 func (f Facts) alerts() []Finding {
-	findings := f.reported("alerts", "alerts", Warn)
+	findings := append(f.reported("alerts", "alerts", Warn), f.reported("heartbeat", "alerts", Warn)...)
 	for _, r := range f.Receivers {
 		switch {
 		case r.LastError != "":

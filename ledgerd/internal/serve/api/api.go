@@ -34,6 +34,8 @@ type Options struct {
 	Daemon report.Daemon
 	// SettingsProblem says why ledgerd.toml is not wholly in force, or returns nil.
 	SettingsProblem func() *report.Problem
+	// BeatRefused returns why the heartbeat's monitor did not take the latest post, or nil.
+	BeatRefused func() error
 	// Stop begins the daemon's end.
 	Stop func()
 }
@@ -166,6 +168,7 @@ func (s *server) status(ctx context.Context) (report.Status, error) {
 		if problem := s.SettingsProblem(); problem != nil {
 			status.Problems = append(status.Problems, *problem)
 		}
+		status.CheckHeartbeat(s.BeatRefused())
 		status.Checkpoint = s.Key.Sign(snap.Tree().Head())
 		return status, nil
 	})

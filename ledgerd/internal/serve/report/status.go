@@ -88,7 +88,7 @@ type Producer struct {
 
 // Problem is something that a person should mend.
 type Problem struct {
-	Topic string `json:"topic"` // store, gateway, channels, permission, version, protocol, hooks, budget, alerts or settings
+	Topic string `json:"topic"` // store, gateway, channels, permission, version, protocol, hooks, budget, alerts, heartbeat or settings
 	What  string `json:"what"`
 	Cure  string `json:"cure"`
 }
@@ -197,6 +197,14 @@ func (st *Status) addProducer(p roster.Producer, g view.Gateway) {
 		ConversationAccess: p.ConversationAccess, LoadedByRequest: p.LoadedByRequest, NeedsReader: p.NeedsReader(),
 		Mismatched: p.Mismatched(), Lacks: slices.DeleteFunc(slices.Clone(wire.AllCapabilities), p.Can),
 	})
+}
+
+// CheckHeartbeat adds the problem of a monitor that refused the latest post, if refused is not nil.
+func (st *Status) CheckHeartbeat(refused error) {
+	if refused != nil {
+		st.problem("heartbeat", "the heartbeat does not reach its monitor: "+refused.Error(),
+			"check the URL of heartbeat in ledgerd.toml, and the monitor itself; the daemon keeps trying")
+	}
 }
 
 func (st *Status) checkOutbox() {

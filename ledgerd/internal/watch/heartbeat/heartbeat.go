@@ -9,6 +9,7 @@ import (
 	"net/http"
 	"net/url"
 	"strings"
+	"sync/atomic"
 	"time"
 
 	"golang.org/x/mod/sumdb/tlog"
@@ -35,6 +36,21 @@ type Heartbeat struct {
 	monitor string // that had the last beat
 	last    time.Time
 	failing bool
+	refused atomic.Pointer[refusal] // of the latest post
+}
+
+// refusal is why a post did not arrive. Its cause is nil if it did.
+type refusal struct {
+	monitor string
+	cause   error
+}
+
+// Refused returns why the monitor did not take the latest beat, or nil.
+func (h *Heartbeat) Refused() error {
+	if r := h.refused.Load(); r != nil && r.monitor == h.Writer.Config().Heartbeat {
+		return r.cause
+	}
+	return nil
 }
 
 // Run beats until ctx ends.
@@ -79,7 +95,9 @@ func (h *Heartbeat) beat(ctx context.Context, monitor string) error {
 	if err != nil {
 		return err
 	}
-	return post(ctx, monitor, checkpoint)
+	err = post(ctx, monitor, checkpoint)
+	h.refused.Store(&refusal{monitor: monitor, cause: err})
+	return err
 }
 
 // post's error does not hold the URL, which is the monitor's secret.
