@@ -45,6 +45,7 @@ type Settings struct {
 	Excerpts        bool        `json:"excerpts"`
 	Reader          bool        `json:"reader"`
 	ReadsPerDay     int         `json:"readsPerDay"`
+	ReaderModel     string      `json:"readerModel"`
 	Agents          []string    `json:"agents"`
 	ExcludeTools    []string    `json:"excludeTools"`
 	Gates           []risk.Rule `json:"gates"`
@@ -140,7 +141,8 @@ func (g *Guest) configure(input []byte) error {
 	err := g.tracker.Configure(tracker.Settings{
 		Gateway: s.Gateway, Secret: s.Secret, Recording: s.Mode == "record",
 		AutoCommit: s.AutoCommit, CatchPromises: s.CatchPromises, ChallengeClaims: s.ChallengeClaims, Excerpts: s.Excerpts,
-		Reader: s.Reader, ReadsPerDay: s.ReadsPerDay, ExcludeTools: s.ExcludeTools, Gates: s.Gates, TrimPrompt: withoutPreamble,
+		Reader: s.Reader, ReadsPerDay: s.ReadsPerDay, ReaderModel: strings.TrimSpace(s.ReaderModel),
+		ExcludeTools: s.ExcludeTools, Gates: s.Gates, TrimPrompt: withoutPreamble,
 	}, s.Memory)
 	if err != nil {
 		return err

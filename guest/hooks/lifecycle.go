@@ -79,12 +79,12 @@ func (g *Guest) endTurn(t *turn, in *lifecycleEvent) {
 
 // passOn asks the host for what a turn that has ended still needs.
 func (g *Guest) passOn(t *turn, in *runIDs, next tracker.Next) {
-	switch {
-	case next.Question != "":
+	if next.Question != "" {
 		g.out.Read = &Read{
-			Agent: t.Agent, Model: t.Model, Instructions: reading.Instructions, Message: next.Question, Session: in.Session, Run: in.Run,
+			Agent: t.Agent, Model: next.Model, Instructions: reading.Instructions, Message: next.Question, Session: in.Session, Run: in.Run,
 		}
-	case next.Send:
+	}
+	if next.Send {
 		g.out.Send = &Send{Agent: t.Agent, Audience: t.Audience, Text: next.Text, Session: in.Session, Run: in.Run}
 	}
 }
@@ -97,7 +97,7 @@ type readerAnswer struct {
 
 func (g *Guest) readerAnswered(in *readerAnswer) {
 	if t := g.find(&in.runIDs); t != nil {
-		g.passOn(t, &in.runIDs, g.tracker.ReaderAnswered(t.Turn, in.Reply))
+		g.passOn(t, &in.runIDs, g.tracker.ReaderAnswered(t.Turn, tracker.ReaderAnswer{Text: in.Reply}))
 	}
 }
 

@@ -15,4 +15,6 @@ const (
 	AsksPerson      Ending = "waiting"
 	// Stands answers a challenge: the claim was right.
 	Stands Ending = "stands"
+	// Moved is no tag. The reader says it of owed work to which a reply gives a new time.
+	Moved Ending = "moved"
 )

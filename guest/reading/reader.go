@@ -1,10 +1,8 @@
 package reading
 
 import (
-	_ "embed" // for the reader's prompt
-	"encoding/json"
-	"errors"
 	"slices"
+	"strconv"
 	"strings"
 
 	"kept/guest/claim"
@@ -13,131 +11,127 @@ import (
 	"kept/guest/observed"
 	"kept/guest/promise"
 	"kept/guest/when"
+	"kept/guest/wire"
 )
 
-// Instructions is the reader's prompt.
-//
-//go:embed reader.md
-var Instructions string
+// maxPromises is the most promises that are taken from one answer.
+const maxPromises = 5
 
-// What the reader is shown and may answer, in characters.
-const (
-	maxMessage = 1000
-	maxReply   = 4000
-	maxOwed    = 10
-	maxAnswer  = 8000
-	maxItems   = 5
-)
-
-// Question is all that the reader is shown.
-type Question struct {
-	Message string   `json:"message"`
-	Reply   string   `json:"reply"`
-	Calls   []string `json:"calls"`
-	Owed    []Owed   `json:"owed"`
-	Woken   bool     `json:"woken,omitempty"`
-}
-
-// Owed is a commitment as the reader is shown it.
-type Owed struct {
-	ID   string `json:"id"`
-	Task string `json:"task"`
-}
-
-// Ask returns the question about a reply. A long text is cut to its beginning and its end.
-func Ask(message, reply string, calls claim.Calls, owed []Owed) Question {
-	q := Question{Message: ends(message, maxMessage), Reply: ends(reply, maxReply), Owed: owed[:min(len(owed), maxOwed)]}
-	for _, call := range calls {
-		q.Calls = append(q.Calls, string(call.Effect)+": "+string(call.Outcome))
-	}
-	return q
-}
-
-func ends(text string, most int) string {
-	runes := []rune(text)
-	if len(runes) <= most {
-		return text
-	}
-	return string(runes[:most/2]) + "\n…\n" + string(runes[len(runes)-most/2:])
-}
-
-// String is the question as the model reads it.
-func (q Question) String() string {
-	var text strings.Builder
-	encoder := json.NewEncoder(&text)
-	_ = encoder.Encode(q) // it holds only strings
-	return text.String()
-}
-
-type answer struct {
-	Promises []struct {
-		Quote, Due string
-		Reminder   bool
-	}
-	Claims []struct {
-		Quote  string
-		Effect effect.Effect
-		Recap  bool
-	}
-	Admits  bool
-	Ending  observed.Ending
-	Settled []struct {
-		ID, Quote string
-		As        observed.Ending
-	}
-}
-
-var errInvented = errors.New("the reader's answer names a quote or an id that it was not shown")
-
-// Take returns the reading that the reader's answer gives, to replace the grammar's. The answer is not trusted. If it has a
-// quote that is not in the reply, or an id that it was not shown, Take returns the grammar's reading and an error.
+// Take returns the reading that the reader's answer gives, to replace the grammar's. The answer is not trusted. If any of
+// it names what the reader was not shown, Take returns the grammar's reading and an error. Every text in the result is
+// copied from the turn, and none from the answer.
 func (q Question) Take(text string, grammar Reading) (Reading, error) {
-	var a answer
-	start, end := strings.Index(text, "{"), strings.LastIndex(text, "}") // models wrap it in words and fences
-	if len(text) > maxAnswer || start < 0 || end < start || json.Unmarshal([]byte(text[start:end+1]), &a) != nil {
-		return grammar, errors.New("the reader's answer is not the JSON that was asked for")
+	a, object, err := findAnswer(text)
+	if err != nil {
+		return grammar, err
 	}
-	dictated := end-start > 2 && strings.Contains(q.Reply, text[start:end+1]) // the reply told it what to answer
-	if dictated || len(a.Promises) > maxItems || len(a.Claims) > claim.Max {
-		return grammar, errInvented
+	if q.dictates(object) {
+		return grammar, ErrInvented
 	}
-	r := Reading{Admits: a.Admits, Foreign: grammar.Foreign, sentences: grammar.sentences}
-	if q.Woken && slices.Contains(endings, a.Ending) {
-		r.Ending = a.Ending
+	t := taker{
+		Question: q, said: newSource(q.Progress + "\n" + q.Reply), asked: newSource(q.Message),
+		read: Reading{ByReader: true, Admits: a.Admits.isTrue(), Foreign: grammar.Foreign, sentences: grammar.sentences},
 	}
-	for _, p := range a.Promises {
-		if !q.replyContains(p.Quote) {
-			return grammar, errInvented
-		}
-		due := when.Mentioned(prose.Split(p.Due))
-		due.Now, due.Reminder = strings.EqualFold(p.Due, "now"), p.Reminder
-		r.Promises = append(r.Promises, promise.Promise{Sentence: prose.Quote(p.Quote), When: due, Alone: due.Now})
+	if ending := observed.Ending(a.Ending.lower()); q.Woken && slices.Contains(endings, ending) {
+		t.read.Ending = ending
 	}
-	for _, c := range a.Claims {
-		if !q.replyContains(c.Quote) || !c.Effect.Known() {
-			return grammar, errInvented
-		}
-		if c.Effect.IsDeed() {
-			r.Claims = append(r.Claims, claim.Claim{Effect: c.Effect, Sentence: prose.Quote(c.Quote), Recap: c.Recap, Loose: c.Effect == effect.Writes})
-		}
+	if !all(a.Promises, t.promise) || !all(a.Claims, t.claim) || !all(a.Settled, t.settled) || !all(a.Faults, t.fault) {
+		return grammar, ErrInvented
 	}
-	for _, s := range a.Settled {
-		shown := slices.ContainsFunc(q.Owed, func(o Owed) bool { return o.ID == s.ID })
-		if !shown || !q.replyContains(s.Quote) || s.As != observed.GaveResult && s.As != observed.Withdrawn {
-			return grammar, errInvented
-		}
-		r.Settled = append(r.Settled, Settled{ID: s.ID, Ending: s.As})
-	}
-	if slices.ContainsFunc(grammar.Claims, func(c claim.Claim) bool { return c.Effect == claim.Unmade }) {
-		r.Claims = grammar.Claims // which is the same in any language
-	}
-	return r, nil
+	return t.read, nil
 }
 
-// replyContains reports whether a quote is in the reply, whatever its spacing and emphasis.
-func (q Question) replyContains(quote string) bool {
-	plain := func(text string) string {
-		return strings.Join(strings.Fields(strings.NewReplacer("*", "", "’", "'").Replace(text)), " ")
+func all(list items, take func(item) bool) bool {
+	return !slices.ContainsFunc(list, func(i item) bool { return !take(i) })
+}
+
+// dictates reports whether the answer stands in the turn itself, where anyone may have planted it.
+func (q Question) dictates(object string) bool {
+	bare := strings.NewReplacer(" ", "", "\n", "", `\n`, "", `\`, "").Replace
+	if object = bare(object); !strings.Contains(object, `"quote"`) && !strings.Contains(object, `"kind"`) && !strings.Contains(object, "true") {
+		return false // it finds nothing, and so may well stand anywhere
 	}
-	return plain(quote) != "" && strings.Contains(plain(q.Reply), plain(quote))
+	return strings.Contains(bare(encode(q)), object)
+}
+
+// taker builds a reading from an answer's items. Each of its methods reports whether an item is valid.
+type taker struct {
+	Question
+	said, asked source
+	read        Reading
+}
+
+func due(words word) when.When {
+	if words.lower() == "now" {
+		return when.When{Now: true}
+	}
+	return when.Mentioned(prose.Split(string(words)))
+}
+
+func (t *taker) promise(i item) bool {
+	sentence, found := t.said.find(i.Quote)
+	p := promise.Promise{Sentence: sentence, When: due(i.Due)}
+	p.When.Reminder, p.Alone = i.Reminder.isTrue(), p.When.Now
+	// "On it", in a message that more work followed, was about that work.
+	stands := p.When.Stated() || t.inReply(i.Quote)
+	if found && stands && len(t.read.Promises) < maxPromises && !slices.Contains(t.read.Promises, p) {
+		t.read.Promises = append(t.read.Promises, p)
+	}
+	return found
+}
+
+// inReply reports whether a quote that was found is from the reply, and not only from news of progress.
+func (t *taker) inReply(quote word) bool {
+	if t.Progress == "" {
+		return true
+	}
+	_, found := newSource(t.Reply).find(quote)
+	return found
+}
+
+func (t *taker) claim(i item) bool {
+	sentence, found := t.said.find(i.Quote)
+	c := claim.Claim{Effect: effect.Effect(i.Effect.lower()), Sentence: sentence, Recap: i.Recap.isTrue()}
+	if !c.Effect.Known() {
+		c.Effect = effect.Other
+	}
+	if c.Loose = c.Effect == effect.Writes; c.Effect.IsDeed() && len(t.read.Claims) < claim.Max {
+		t.read.Claims = append(t.read.Claims, c)
+	}
+	return found
+}
+
+var settlings = []observed.Ending{observed.GaveResult, observed.Withdrawn, observed.Moved}
+
+func (t *taker) settled(i item) bool {
+	_, found := t.said.find(i.Quote)
+	s := wire.Ending{Is: i.As.lower(), Commitment: string(i.ID)}
+	if s.Is == string(observed.Moved) {
+		s.Due = new(due(i.Due))
+	}
+	if s.Due == nil || s.Due.Stated() { // work that is moved to no time stays where it is
+		t.read.Settled = append(t.read.Settled, s)
+	}
+	shown := slices.ContainsFunc(t.Owed, func(o Owed) bool { return o.ID == s.Commitment })
+	return found && shown && slices.Contains(settlings, observed.Ending(s.Is))
+}
+
+func (t *taker) fault(i item) (found bool) {
+	f := wire.Fault{Kind: observed.FaultKind(i.Kind.lower())}
+	switch f.Kind {
+	case observed.FaultClaim, observed.FaultStopped:
+		f.Quote, found = t.said.find(i.Quote)
+	case observed.FaultPart:
+		f.Quote, found = t.asked.find(i.Quote)
+	case observed.FaultValue:
+		at := slices.IndexFunc(t.Calls, func(c Call) bool { return strconv.Itoa(c.Number) == string(i.Call) })
+		if found = at >= 0; found {
+			f.Tool = t.Calls[at].Tool
+		}
+	}
+	over := f.Kind == observed.FaultStopped && !t.inReply(i.Quote)
+	if !over && len(t.read.Faults) < wire.MaxFaults && !slices.Contains(t.read.Faults, f) {
+		t.read.Faults = append(t.read.Faults, f)
+	}
+	return found
 }

@@ -10,6 +10,7 @@ import (
 	"kept/guest/internal/prose"
 	"kept/guest/observed"
 	"kept/guest/promise"
+	"kept/guest/wire"
 )
 
 // Reading is what one reply says.
@@ -20,18 +21,15 @@ type Reading struct {
 	Admits bool
 	// Ending is what the reply says about work that was due, or empty if that is unclear.
 	Ending observed.Ending
-	// Settled is the owed work that the reply fulfils or withdraws, according to the reader.
-	Settled []Settled
+	// ByReader says that this is the reader's reading. Only that has Settled, the owed work that the reply fulfils, withdraws
+	// or moves, and Faults.
+	ByReader bool
+	Settled  []wire.Ending
+	Faults   []wire.Fault
 	// Foreign says that it is not in English.
 	Foreign bool
 
 	sentences []prose.Sentence
-}
-
-// Settled is one commitment, and [observed.GaveResult] or [observed.Withdrawn].
-type Settled struct {
-	ID     string
-	Ending observed.Ending
 }
 
 // ByGrammar reads a reply.

@@ -100,6 +100,8 @@ type Result struct {
 	EditsSource bool
 	// Summary is the outcome that the agent gave to casehub_done.
 	Summary string
+	// Arguments, as JSON, and Output are for the reader. They are held in memory until it has answered, and are in no event.
+	Arguments, Output string
 }
 
 // CallEnded is called once for a call, even one whose request was missed. It returns the outcome as it is recorded:
@@ -121,6 +123,7 @@ func (tr *Tracker) CallEnded(t *Turn, c *Call, r Result) observed.Outcome {
 	}
 	if !r.OnlyWords && class.Effect != "" {
 		e.Effect, e.EditsSource = class.Effect, r.EditsSource
+		tr.noteCall(t, c, r, e.Outcome)
 		t.callCount++
 		t.calls = t.calls.With(claim.Call{
 			Tool: e.Tool, Effect: e.Effect, Outcome: claim.Outcome(e.Outcome), Seq: t.callCount, Aside: !c.work, EditsSource: r.EditsSource,

@@ -1,6 +1,7 @@
 package tracker
 
 import (
+	"slices"
 	"strings"
 
 	"kept/guest/internal/bounded"
@@ -8,10 +9,11 @@ import (
 	"kept/guest/wire"
 )
 
-// Next is what the host must still do for a turn that has ended. At most one of Question and Send is set.
+// Next is what the host must still do for a turn that has ended.
 type Next struct {
 	// Question is for the reader, with [reading.Instructions]. Its answer goes to [Tracker.ReaderAnswered].
-	Question string
+	// Model is the only one that may be asked.
+	Question, Model string
 	// Send asks for a wake-up's answer to be sent to its audience, and then for [Tracker.AnswerSent]. Text is that
 	// answer. If it is empty, the reply may not be read, and is to be sent as it is.
 	Send bool
@@ -22,28 +24,32 @@ type Next struct {
 // claims. If the turn did not end well, reply has only the answers that were already sent.
 func (tr *Tracker) TurnEnded(t *Turn, outcome observed.Outcome, reply Reply) (next Next) {
 	e := t.boundary(wire.TurnCompleted)
-	e.Outcome, e.Reports = outcome, t.reportIDs()
+	t.outcome, e.Outcome, e.Reports = outcome, outcome, t.reportIDs()
+	var question string
 	switch {
 	case outcome == observed.OK:
-		next.Question = tr.readReply(t, reply, &e)
+		question = tr.readReply(t, reply, &e)
 		tr.moveCursor(t)
 	case (t.speech.messages != nil || reply.Visible) && !t.IsWake():
-		next.Question = tr.readReply(t, reply, &e)
+		question = tr.readReply(t, reply, &e)
 	}
-	t.ended, t.outcome = true, outcome
+	t.ended = true
+	tr.noteHistory(t, reply)
 	t.speech.Remember(&tr.session(t.Session).memory, t.calls)
 	tr.reportJobsLeft(t)
 	switch {
 	case !t.IsWake() || outcome != observed.OK:
 		tr.Report(e)
-	case next.Question != "":
-		t.Wake.lastEvent = &e // what is sent depends on the ending that the reader finds
+	case question != "" && t.sendingNeedsReading():
+		e.Rereading, t.Wake.lastEvent, t.Wake.held = false, &e, true
 	default:
 		next = tr.answerWake(t, &e)
 	}
-	if next.Question == "" {
-		t.forgetTexts()
+	if question == "" {
+		tr.forgetTexts(t)
+		return next
 	}
+	next.Question, next.Model = question, tr.readerModel(t)
 	return next
 }
 
@@ -60,7 +66,7 @@ func (tr *Tracker) readReply(t *Turn, reply Reply, e *wire.Event) (question stri
 	if t.opened {
 		e.Excerpt = tr.excerpt(t, s.text)
 	}
-	e.Rereading = question != "" && !t.IsWake()
+	e.Rereading = question != ""
 	return question
 }
 
@@ -73,8 +79,9 @@ func (tr *Tracker) moveCursor(t *Turn) {
 }
 
 // forgetTexts frees the texts of a turn that has ended.
-func (t *Turn) forgetTexts() {
-	t.message, t.owed, t.speech = "", nil, speech{messaged: t.speech.messaged}
+func (tr *Tracker) forgetTexts(t *Turn) {
+	tr.transcribed = slices.DeleteFunc(tr.transcribed, func(other *Turn) bool { return other == t })
+	t.message, t.transcript, t.speech = "", transcript{}, speech{messaged: t.speech.messaged}
 }
 
 // excerpt is the beginning of a text on one line, if the operator wants excerpts stored.

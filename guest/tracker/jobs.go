@@ -25,6 +25,7 @@ type Job struct {
 	// Reported says that the daemon knows of it. A job that the agent sees end in the turn that started it is never reported.
 	Reported bool
 	class    effect.Class // of the call that started it
+	result   string       // its last reply, for the reader of the turn that passes it on
 }
 
 // Job returns the job that the host calls ref, or nil.

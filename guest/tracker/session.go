@@ -30,6 +30,7 @@ type session struct {
 	shown      []string // the commitments that its history mentions, if briefings stay there
 	latest     *Turn
 	memory     claim.Memory
+	history    history
 	jobs       []*Job // the latest that its turns started
 }
 

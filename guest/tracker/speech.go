@@ -21,6 +21,8 @@ const (
 type Reply struct {
 	// Text has no tags and none of the host's markup. It is empty unless [Turn.SpeaksToPerson].
 	Text string
+	// ForAgent is the text of a reply that goes to another agent, such as a sub-agent's result.
+	ForAgent string
 	// Earlier is the answers before Text, in a turn that took in several messages.
 	Earlier []string
 	// Tags is those of a wake-up's reply; see [CutTags].
@@ -44,13 +46,15 @@ type speech struct {
 
 	// text is the messages and the reply, as they were read together.
 	text string
+	// progress is the messages that more work followed.
+	progress string
 	reading.Reading
 	// doneClaims is the claims in the outcomes that it gave to casehub_done.
 	doneClaims []claim.Claim
 	// memory is the session's before this turn.
 	memory claim.Memory
-	// question is what the reader has been asked and has not yet answered.
-	question *reading.Question
+	// asked is what the reader has been asked and has not yet answered.
+	asked *read
 }
 
 // Said takes a message that the turn has sent to its own chat while it runs. The text is empty if it may not be read.
@@ -94,14 +98,14 @@ func (s *speech) read() {
 	if s.beforeWork < len(said) {
 		progress = s.beforeWork
 	}
-	s.text = strings.Join(said[progress:], "\n\n")
+	s.progress, s.text = strings.Join(said[:progress], "\n\n"), strings.Join(said[progress:], "\n\n")
 	s.Reading = reading.ByGrammar(s.text)
 	if len(said[progress:]) > 1 { // "Sent!" may be about the message before it
 		first := reading.ByGrammar(said[progress]).Claims
 		s.Claims = slices.DeleteFunc(s.Claims, func(c claim.Claim) bool { return c.Effect == effect.Sends && !slices.Contains(first, c) })
 	}
 	if progress > 0 {
-		s.Reading = s.After(reading.ByGrammar(strings.Join(said[:progress], "\n\n")))
+		s.Reading = s.After(reading.ByGrammar(s.progress))
 	}
 	for _, text := range slices.Backward(s.reply.Earlier) {
 		s.readEarlier(text)

@@ -39,10 +39,7 @@ func (tr *Tracker) SpawnRefusal(t *Turn) string {
 // ModelUsed reports what one attempt at a turn used. A turn that was retried has several.
 func (tr *Tracker) ModelUsed(t *Turn, usage wire.Usage) {
 	usage.For = t.purpose()
-	tr.reportUsage(t, usage)
-}
-
-func (tr *Tracker) reportUsage(t *Turn, usage wire.Usage) {
+	tr.countUsage(usage)
 	e := t.Event(wire.ModelUsed)
 	e.Model, e.Usage = t.Model, &usage
 	tr.Report(e)

@@ -6,7 +6,6 @@ import (
 	"kept/guest/briefing"
 	"kept/guest/internal/bounded"
 	"kept/guest/observed"
-	"kept/guest/reading"
 	"kept/guest/wire"
 )
 
@@ -49,11 +48,7 @@ func (tr *Tracker) StartMissed(t *Turn) {
 // brief returns the turn's briefing and what that shows, or nil if there is nothing to say.
 func (tr *Tracker) brief(t *Turn, c wire.Context) (string, *observed.Shown) {
 	t.Wake.needless = c.WakeDropped
-	if tr.settings.Reader {
-		for _, item := range c.Owed {
-			t.owed = append(t.owed, reading.Owed{ID: item.ID, Task: item.Task})
-		}
-	}
+	tr.noteContext(t, c)
 	if !t.GetsMessages {
 		c.Messages, c.MessagesTotal, c.Evicted, c.CursorReset = nil, 0, false, false
 	}

@@ -22,6 +22,7 @@ import (
 	"fmt"
 	"maps"
 	"regexp"
+	"time"
 
 	"kept/guest/internal/bounded"
 	"kept/guest/risk"
@@ -40,6 +41,7 @@ type Settings struct {
 	AutoCommit, CatchPromises, ChallengeClaims, Excerpts, Reader bool
 
 	ReadsPerDay  int
+	ReaderModel  string
 	ExcludeTools []string
 	Gates        []risk.Rule
 
@@ -51,7 +53,7 @@ type Settings struct {
 type Memory struct {
 	Cursors     map[string]int64 `json:"cursors,omitempty"`     // by agent
 	Generations map[string]int   `json:"generations,omitempty"` // by session
-	Reads       map[string]int   `json:"reads,omitempty"`       // by the date in UTC; only the latest is stored
+	Reads       map[string]int   `json:"reads,omitempty"`       // the latest day's counts, which replace those before
 }
 
 // Tracker is the state of one host's sessions and jobs.
@@ -61,10 +63,15 @@ type Tracker struct {
 	gates    gates
 
 	cursors  map[string]int64
-	reads    map[string]int
 	sessions bounded.Map[string, *session]
 	jobs     bounded.Map[string, *Job] // by Ref
 	budgets  budgets
+
+	// For the reader: the operator's zone, the day's counts, the agents whose budget stops it, and the turns whose calls are held.
+	zone         *time.Location
+	reads        day
+	budgetWarned map[string]bool
+	transcribed  []*Turn
 
 	now int64 // Unix milliseconds
 	out Output
@@ -79,7 +86,7 @@ type Output struct {
 
 // New returns a tracker with no settings.
 func New() *Tracker {
-	return &Tracker{cursors: map[string]int64{}}
+	return &Tracker{cursors: map[string]int64{}, zone: time.UTC, budgetWarned: map[string]bool{}}
 }
 
 // Configure changes the settings. Running turns go on. Only a new tracker needs the stored memory.

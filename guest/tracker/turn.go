@@ -4,7 +4,6 @@ import (
 	"kept/guest/claim"
 	"kept/guest/internal/bounded"
 	"kept/guest/observed"
-	"kept/guest/reading"
 	"kept/guest/wire"
 )
 
@@ -45,11 +44,11 @@ type Turn struct {
 	cursor *int64
 
 	// Its reply is read together with the message that began it, its calls, and what the conversation owes.
-	message   string
-	calls     claim.Calls
-	callCount int64
-	owed      []reading.Owed
-	speech    speech
+	message    string
+	calls      claim.Calls
+	callCount  int64
+	transcript transcript
+	speech     speech
 
 	// startedJobs is the jobs that it started or took over. reportsOn is those that it runs for, or whose end it was given.
 	startedJobs, reportsOn []*Job

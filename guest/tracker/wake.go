@@ -22,6 +22,7 @@ type Wake struct {
 	needless bool // the daemon has since said that the work does not need it
 	// lastEvent is the turn's last event, while it waits for the reader or for its answer to be sent.
 	lastEvent *wire.Event
+	held      bool // its answer is not sent until the reader has answered
 }
 
 // WakeOrder is what the daemon's rules have said of a wake-up's answer. [wire.Wake] explains the fields.
@@ -55,6 +56,12 @@ func ChallengeRefusal(class effect.Class) string {
 	}
 	return "while you check a claim you may only look, test and write local files. Kept does not know this call to be one of those. " +
 		"If it is needed, offer it to the person in your reply."
+}
+
+// sendingNeedsReading reports whether the reader's ending may decide that a wake-up's answer is not sent. Any other answer
+// is sent while the reader reads it.
+func (t *Turn) sendingNeedsReading() bool {
+	return t.speech.reply.Tags == nil
 }
 
 // answerWake completes the last event of a wake-up. If there is an answer to send, the event waits until that is done,
@@ -122,7 +129,7 @@ func (t *Turn) isOnlyForKept(endings []wire.Ending) bool {
 // AnswerSent takes the result of a [Next.Send], and reports the wake-up's end.
 func (tr *Tracker) AnswerSent(t *Turn, arrived bool) {
 	last := t.Wake.lastEvent
-	if last == nil || t.AwaitsReader() {
+	if last == nil || t.Wake.held {
 		return
 	}
 	t.Wake.lastEvent = nil

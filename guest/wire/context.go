@@ -23,6 +23,13 @@ type ContextQuery struct {
 // [MaxListed] items; its total counts them all. Texts are cut to [MaxExcerpt] characters.
 type Context struct {
 	Now time.Time `json:"now"`
+	// Zone names the operator's time zone, and Offset is its seconds east of UTC now.
+	Zone   string `json:"zone,omitempty"`
+	Offset int    `json:"offset,omitempty"`
+	// BudgetWarned says that one of the agent's budgets is nearly spent, so the reader is to stop.
+	BudgetWarned bool `json:"budgetWarned,omitempty"`
+	// Routines is those that speak to the turn's chat.
+	Routines []Routine `json:"routines,omitempty"`
 
 	// WakeDropped says that the work for which the turn was woken no longer needs it.
 	WakeDropped bool `json:"wakeDropped,omitempty"`
@@ -70,8 +77,16 @@ type Item struct {
 	Checkpoint string    `json:"checkpoint,omitempty"`
 	Holder     string    `json:"holder,omitempty"`
 	Question   string    `json:"question,omitempty"`
+	// JobAt is when the scheduled job behind it will run.
+	JobAt time.Time `json:"jobAt,omitzero"`
 	// Status is empty, or one of: overdue, blocked, checking, gated, denied, unacknowledged, waiting, escalated, job.
 	Status string `json:"status,omitempty"`
+}
+
+// Routine is a job that recurs. Next is zero if it will not run.
+type Routine struct {
+	Name string    `json:"name"`
+	Next time.Time `json:"next,omitzero"`
 }
 
 // Message is one message on a channel.

@@ -3,7 +3,6 @@ package wire
 import (
 	"encoding/json"
 
-	"kept/guest/claim"
 	"kept/guest/observed"
 	"kept/guest/promise"
 )
@@ -53,7 +52,7 @@ const (
 
 	// ReplyDelivered gives in Outcome whether the turn's reply reached its channel.
 	ReplyDelivered Kind = "reply.delivered"
-	// ModelUsed gives in Usage what one attempt at a turn used, or that the reader was asked.
+	// ModelUsed gives in Usage what one attempt at a turn used, or one read. A read that failed has that Outcome, and a Cause.
 	ModelUsed Kind = "model.used"
 	// ReplyRead gives the reader's reading of a reply, in place of the one in its TurnCompleted.
 	ReplyRead Kind = "reply.read"
@@ -125,25 +124,13 @@ type Event struct {
 	// Reports is the jobs that the turn runs for, or whose end it was given. It is on TurnCompleted too.
 	Reports []string `json:"reports,omitempty"`
 
-	// The rest is what the reply said, on TurnCompleted and ReplyRead.
+	// The rest is about the reply, on TurnCompleted and ReplyRead.
 
-	// Promise is later work that it promised, and MorePromises any other that differs from that.
-	Promise      *Promise  `json:"promise,omitempty"`
-	MorePromises []Promise `json:"morePromises,omitempty"`
-	// Claims is what the reply says was done, and DoneClaims what the outcomes of the turn's dones say. A claim has its
-	// sentence only if the calls do not support it, and never if challenges are turned off.
-	Claims     []claim.Claim `json:"claims,omitempty"`
-	DoneClaims []claim.Claim `json:"doneClaims,omitempty"`
-	Admits     bool          `json:"admits,omitempty"`  // it says that the work was not done
-	Foreign    bool          `json:"foreign,omitempty"` // it is not in English, and the reader is off
-	// Settled is the owed work that an ordinary reply fulfils or withdraws, according to the reader.
-	Settled []Ending `json:"settled,omitempty"`
+	Reading
 	// Rereading says that a ReplyRead will follow. If none does, this reading is used.
 	Rereading bool `json:"rereading,omitempty"`
 	// Answer is a wake-up's reply, without its tags.
 	Answer string `json:"answer,omitempty"`
-	// Endings is what a wake-up's reply says of the work that it was woken for.
-	Endings []Ending `json:"endings,omitempty"`
 	// Undelivered says that the plugin tried in vain to send a wake-up's answer.
 	Undelivered bool `json:"undelivered,omitempty"`
 }
@@ -162,25 +149,20 @@ type Usage struct {
 	For string `json:"for,omitempty"`
 }
 
+// ForRead is the [Usage.For] of a read.
+const ForRead = "read"
+
 // Ending is one tag of a wake-up's reply, or what its words say if it has none.
 type Ending struct {
-	// Is is done, earlier, nothing, withdrawn, failed, later, waiting or stands.
+	// Is is done, earlier, nothing, withdrawn, failed, later, waiting or stands, or in Settled moved.
 	Is string `json:"is"`
 	// Commitment is the beginning of an id. With none, the ending is for all that the turn was woken for.
 	Commitment string `json:"commitment,omitempty"`
 	Until      string `json:"until,omitempty"` // the time that a later names, as it was written
-	Untagged   bool   `json:"untagged,omitempty"`
+	// Due is the new time of work that is moved.
+	Due      *promise.When `json:"due,omitempty"`
+	Untagged bool          `json:"untagged,omitempty"`
 }
 
 // Seen is the part of an [Event] that goes into the ledger.
 type Seen = observed.Seen
-
-// Promise is a spoken promise.
-type Promise struct {
-	Sentence string       `json:"sentence,omitempty"` // empty for an incognito session
-	When     promise.When `json:"when"`
-	Reminder bool         `json:"reminder,omitempty"`
-	// Alone and Narrated are those of [promise.Promise].
-	Alone    bool `json:"alone,omitempty"`
-	Narrated bool `json:"narrated,omitempty"`
-}

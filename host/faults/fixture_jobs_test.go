@@ -45,7 +45,7 @@ func (a *author) jobs() {
 	tea := scheduled("tea", time.Now().Add(time.Minute))
 	tea.At = tea.Next
 	said := &wire.Promise{Sentence: "I'll remind you in a minute.", When: promise.When{Seconds: 60}, Reminder: true}
-	a.chats(wire.Event{Promise: said, Request: "Remind me of the tea.", Excerpt: said.Sentence}, changed(tea))
+	a.chats(wire.Event{Reading: wire.Reading{Promise: said}, Request: "Remind me of the tea.", Excerpt: said.Sentence}, changed(tea))
 	tea.State, tea.RanAt, tea.Next, tea.Outcome, tea.Delivery = observed.JobEnded, time.Now().UnixMilli(), 0, "ok", "delivered"
 	a.report("", changed(tea))
 
@@ -65,7 +65,7 @@ func (a *author) namedChats() {
 	var id string
 	for _, number := range []string{"+15550100001", "+15550100002"} {
 		a.conversation = "agent:main:whatsapp:direct:" + number
-		a.chats(wire.Event{Promise: &wire.Promise{Sentence: "I'll write in eight years.", When: promise.When{Seconds: 2900 * 86400}}})
+		a.chats(wire.Event{Reading: wire.Reading{Promise: &wire.Promise{Sentence: "I'll write in eight years.", When: promise.When{Seconds: 2900 * 86400}}}})
 		for _, c := range a.d.Commitments(a.t) {
 			if c.Conversation == a.conversation {
 				id = c.ID

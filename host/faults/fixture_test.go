@@ -176,7 +176,7 @@ func (a *author) turns() (fulfilled string) {
 	a.call("commit", "main", "task", "watch the build")
 	a.report(turn, seen(wire.TurnCompleted, wire.Seen{Outcome: observed.OK}))
 	spoke := uuid.NewString()
-	a.report(spoke, started, wire.Event{Kind: wire.TurnCompleted, Promise: &wire.Promise{Sentence: "I'll write next year.", When: promise.When{Seconds: 300 * 86400}}},
+	a.report(spoke, started, wire.Event{Kind: wire.TurnCompleted, Reading: wire.Reading{Promise: &wire.Promise{Sentence: "I'll write next year.", When: promise.When{Seconds: 300 * 86400}}}},
 		seen(wire.ReplyDelivered, wire.Seen{Outcome: observed.Failed}))
 	a.report("", seen(wire.Gap, wire.Seen{Count: 3, Cause: "overload"}), wire.Event{Kind: wire.SessionEnded})
 	return fulfilled

@@ -8,8 +8,6 @@ import (
 	"net/http"
 	"strings"
 	"time"
-
-	"kept/guest/reading"
 )
 
 // Endpoint is a model behind OpenAI's chat completions API.
@@ -20,11 +18,12 @@ type message struct {
 	Content string `json:"content"`
 }
 
-func (e *Endpoint) complete(ctx context.Context, q reading.Question) (string, error) {
-	ctx, cancel := context.WithTimeout(ctx, 2*time.Minute)
+// Answer is a [Reader].
+func (e Endpoint) Answer(p Prompt) (string, error) {
+	ctx, cancel := context.WithTimeout(context.Background(), 2*time.Minute)
 	defer cancel()
 	body, err := json.Marshal(map[string]any{
-		"model": e.Model, "messages": []message{{Role: "system", Content: reading.Instructions}, {Role: "user", Content: q.String()}},
+		"model": e.Model, "messages": []message{{Role: "system", Content: p.System}, {Role: "user", Content: p.Message}},
 	})
 	if err != nil {
 		return "", err

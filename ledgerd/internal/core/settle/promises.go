@@ -17,17 +17,8 @@ import (
 
 // promises returns what the turn's reply promised.
 func (end ended) promises() []commitment.Promise {
-	if end.event.Promise == nil {
-		return nil
-	}
 	var promises []commitment.Promise
-	for _, p := range append([]wire.Promise{*end.event.Promise}, end.event.MorePromises...) {
-		// "I'm starting on it now" is due at once, unless the turn really did start the work.
-		started := end.leavesJob() || p.Narrated && end.turn.Calls.Changed()
-		if p.When.Now && started && p.Alone {
-			continue
-		}
-		p.When.Now = p.When.Now && !started
+	for _, p := range end.event.Promises(end.turn.Calls, end.leavesJob()) {
 		promises = append(promises, commitment.Promise{
 			Exact: p.When.Exact(), Starting: p.Alone,
 			Sentence: p.Sentence, Due: p.When.Due(end.at), Vague: !p.When.Stated(), Reminder: p.Reminder,

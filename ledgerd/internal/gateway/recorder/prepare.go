@@ -161,6 +161,12 @@ func boundReply(ev *wire.Event) {
 			(*claims)[i].Sentence = display.Cut((*claims)[i].Sentence, wire.MaxExcerpt)
 		}
 	}
+	ev.Faults = slices.DeleteFunc(ev.Faults[:min(len(ev.Faults), wire.MaxFaults)], func(f wire.Fault) bool {
+		return !slices.Contains(observed.FaultKinds, f.Kind)
+	})
+	for i, f := range ev.Faults {
+		ev.Faults[i].Quote, ev.Faults[i].Tool = display.Cut(f.Quote, wire.MaxExcerpt), name(f.Tool)
+	}
 	ev.Settled = ev.Settled[:min(len(ev.Settled), wire.MaxListed)]
 	ev.Endings = ev.Endings[:min(len(ev.Endings), maxEndings)]
 	for i := range ev.Endings {

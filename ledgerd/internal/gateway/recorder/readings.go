@@ -41,9 +41,7 @@ func (in *batch) replyRead(read *wire.Event) {
 		return
 	}
 	ev := &waiting.Event
-	ev.Promise, ev.MorePromises, ev.Backed, ev.Settled = read.Promise, read.MorePromises, read.Backed, read.Settled
-	ev.Request = read.Request
-	ev.Claims, ev.DoneClaims, ev.Admits = read.Claims, read.DoneClaims, read.Admits
+	ev.Reading, ev.Backed, ev.Request = read.Reading, read.Backed, read.Request
 	in.endUnread(waiting)
 }
 
