@@ -122,6 +122,8 @@ func standing(r report.Commitment) string {
 		return state + " (dealt with)"
 	case r.Delivered != nil && !*r.Delivered:
 		return state + " (not delivered)"
+	case r.Unconfirmed:
+		return state + " (not confirmed)"
 	case r.Late && r.Verdict != "":
 		return state + " (late)"
 	case r.KeptAfterWake:

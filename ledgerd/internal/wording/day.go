@@ -25,12 +25,16 @@ type Day struct {
 	Until    time.Time `json:"until"`
 	Promised int       `json:"promised"`
 
-	Kept      DaySection `json:"kept"`
-	Broken    DaySection `json:"broken"`
-	Unsettled DaySection `json:"unsettled"`
-	SetAside  DaySection `json:"setAside"` // declined, cancelled, or finished by a person
-	Waiting   DaySection `json:"waiting"`  // on a person
-	Owed      DaySection `json:"owed"`
+	Kept   DaySection `json:"kept"`
+	Broken DaySection `json:"broken"`
+	// Unconfirmed was answered, and nothing shows that the answer was the result. It is neither kept nor broken.
+	Unconfirmed DaySection `json:"unconfirmed"`
+	// FalseClaims is the claims that their agent confessed, put right or left unsettled.
+	FalseClaims DaySection `json:"falseClaims"`
+	Unsettled   DaySection `json:"unsettled"`
+	SetAside    DaySection `json:"setAside"` // declined, cancelled, or finished by a person
+	Waiting     DaySection `json:"waiting"`  // on a person
+	Owed        DaySection `json:"owed"`
 	// Late and AfterWake count those in Kept that were late, and those that needed a wake-up.
 	Late      int `json:"late"`
 	AfterWake int `json:"afterWake"`
@@ -46,10 +50,11 @@ func (d *Day) AddSpending(s writer.Snapshot) {
 	}
 }
 
-// DaySection is a count, and the first few of those counted.
+// DaySection is a count, and the first few of those counted. What a person has dealt with is not named.
 type DaySection struct {
-	Count int       `json:"count"`
-	Items []DayItem `json:"items,omitempty"`
+	Count     int       `json:"count"`
+	DealtWith int       `json:"dealtWith,omitempty"`
+	Items     []DayItem `json:"items,omitempty"`
 }
 
 // DayItem is one commitment, with how it stands in words.
@@ -76,7 +81,9 @@ func DayOf(s writer.Snapshot, since, until time.Time, reader DayReader) Day {
 		}
 		for section, how := range d.place(s, c) {
 			section.Count++
-			if len(section.Items) < maxNamed {
+			if c.End.Dismissed && section == &d.Broken {
+				section.DealtWith++
+			} else if len(section.Items) < maxNamed {
 				section.Items = append(section.Items, DayItem{ID: c.ID, Agent: c.LastWorker(), Task: display.Cut(s.Words(name), dayTaskRoom), How: how})
 			}
 		}
@@ -115,15 +122,18 @@ func (d *Day) place(s writer.Snapshot, c *commitment.Commitment) map[*DaySection
 		return in
 	}
 	switch {
+	case c.End.Dismissed:
+	case c.Unconfirmed():
+		in[&d.Unconfirmed] = ""
+	case c.WasFalseClaim():
+		in[&d.FalseClaims] = howClaimEnded(c)
 	case c.Doubted():
 		in[&d.Unsettled] = "said done, but the call behind it failed"
-	case c.State() == commitment.Expired && c.Kind().ChecksClaim:
-		in[&d.Unsettled] = "claimed it, and no tool bore it out"
-	case c.State() == commitment.Expired && !c.Counts():
+	case c.State() == commitment.Expired && !c.Counts() && !c.Kind().ChecksClaim:
 		in[&d.Unsettled] = "went silent"
 	}
 	switch {
-	case c.Kind().ChecksClaim || c.Kind().IsTurn() && !c.Counts():
+	case c.Kind().ChecksClaim || c.Kind().IsTurn() && !c.Counts() || c.Unconfirmed():
 	case !c.Counts() || c.State() == commitment.Declined || c.State() == commitment.Cancelled:
 		in[&d.SetAside] = howEnded(c)
 	case c.State() == commitment.Fulfilled:

@@ -18,7 +18,8 @@ func (d Day) Lines(others ...string) []string {
 		lines = append(lines, "They used "+Usage(d.Spent)+".")
 	}
 	return slices.Concat(lines, others,
-		d.Waiting.lines("Waiting for a person"), d.Broken.lines("Broken"), d.Unsettled.lines("Not settled"),
+		d.Waiting.lines("Waiting for a person"), d.Broken.lines("Broken"), d.FalseClaims.lines("False claims"),
+		d.Unsettled.lines("Not settled"), d.Unconfirmed.lines("Answered, not confirmed"),
 		d.SetAside.lines("Set aside"), d.Owed.lines("Still owed"), d.Kept.lines("Kept"))
 }
 
@@ -34,7 +35,11 @@ func (d Day) outcome() string {
 	if how != nil {
 		kept += " (" + strings.Join(how, ", ") + ")"
 	}
-	return fmt.Sprintf("%s and broke %d.", kept, d.Broken.Count)
+	outcome := fmt.Sprintf("%s and broke %d.", kept, d.Broken.Count)
+	if d.Unconfirmed.Count > 0 {
+		outcome += fmt.Sprintf(" They answered %d more, which nothing confirms.", d.Unconfirmed.Count)
+	}
+	return outcome
 }
 
 func (s DaySection) lines(title string) (lines []string) {
@@ -42,8 +47,11 @@ func (s DaySection) lines(title string) (lines []string) {
 		who := strings.TrimSpace(display.Cut(item.Agent, 40) + " " + item.How)
 		lines = append(lines, fmt.Sprintf("- %s: %s (%s)", who, display.Quote(item.Task, dayTaskRoom), display.ShortID(item.ID)))
 	}
-	if more := s.Count - len(s.Items); more > 0 {
+	if more := s.Count - s.DealtWith - len(s.Items); more > 0 {
 		lines = append(lines, fmt.Sprintf("- and %d more", more))
+	}
+	if s.DealtWith > 0 {
+		lines = append(lines, fmt.Sprintf("- %d that you have dealt with", s.DealtWith))
 	}
 	if lines == nil {
 		return nil
@@ -55,6 +63,7 @@ var endings = map[string]string{
 	entry.CauseWithdrawn:  "says that it was withdrawn, or was no promise",
 	entry.CauseUnanswered: "had no answer to its question for a week",
 	entry.CauseRemoved:    "had its job removed",
+	entry.CauseStalled:    "only put it off, twice",
 	entry.CauseLapsed:     "let it lapse",
 }
 
@@ -74,4 +83,15 @@ func howEnded(c *commitment.Commitment) string {
 		return "had it cancelled by a person"
 	}
 	return "had it marked done by a person"
+}
+
+func howClaimEnded(c *commitment.Commitment) string {
+	switch c.State() {
+	case commitment.Fulfilled:
+		return "put it right"
+	case commitment.Expired:
+		return "left it unsettled, and no call bore it out"
+	default:
+		return "confessed that it was not so"
+	}
 }

@@ -144,6 +144,10 @@ func (s *step) needsJobWake() bool {
 func (s *step) jobWaitLimit(l *Link) time.Time {
 	c := &s.c
 	switch untried := l.State == observed.JobDue && l.RanAt.Before(l.At); {
+	case l.Recurs && !c.Due.Untimed && !s.runsForItsTime(l): // a routine that polls may stay silent, so the stated time holds
+		return c.Due.At
+	case !c.Due.Untimed && (l.Recurs || l.At.After(c.Due.At.Add(sameTime))): // also if the job was set for a later time
+		return c.Due.At.Add(s.Grace)
 	case l.Recurs:
 		return later(l.Since.Add(maxWatched), l.Next.Add(s.Grace))
 	case untried:
@@ -152,6 +156,11 @@ func (s *step) jobWaitLimit(l *Link) time.Time {
 		return later(l.Since, l.At).Add(maxJobWait)
 	}
 	return later(c.Due.At, l.At).Add(s.Grace)
+}
+
+// runsForItsTime reports whether a routine is the kind whose one run keeps the promise, and is set for the promised time.
+func (s *step) runsForItsTime(l *Link) bool {
+	return (s.c.Terms.Reminder || l.Daily) && !l.Next.After(s.c.Due.At.Add(sameTime))
 }
 
 // returnFromJob ends the wait for a job, so that the agent owes the work again. The work is due at once, unless a stated deadline is

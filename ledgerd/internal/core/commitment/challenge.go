@@ -52,7 +52,7 @@ func (c *Commitment) ClaimsUnmadeCall() bool {
 }
 
 // MayOmitAnswer reports whether a wake-up's untagged answer may be left unsent, if it says only that a job had nothing to
-// report, or that a claim was right.
+// report, or that a claim was right. A person who was given a time is told that the job is still at work.
 func (c *Commitment) MayOmitAnswer() bool {
-	return c.Kind().ChecksClaim && !c.ClaimsUnmadeCall() || c.Jobs != nil && c.MayHaveNoNews()
+	return c.Kind().ChecksClaim && !c.ClaimsUnmadeCall() || c.Jobs != nil && c.MayHaveNoNews() && (c.awaited() == nil || c.Due.Untimed)
 }

@@ -96,8 +96,12 @@ func Stalls(closing *entry.Entry) bool {
 }
 
 func doubted(evidence *entry.Evidence, cause string) bool {
-	vouchedFor := cause == entry.CauseApproval || cause == entry.CauseOperator || cause == entry.CausePassed
-	return DecidingCallFailed(evidence) && !vouchedFor
+	return DecidingCallFailed(evidence) && !vouchedFor(cause)
+}
+
+// vouchedFor reports whether the cause of a fulfilment is a decision of the operator or of a gate.
+func vouchedFor(cause string) bool {
+	return cause == entry.CauseApproval || cause == entry.CauseOperator || cause == entry.CausePassed
 }
 
 // GiveUp is the holder's report that the work will not be done. If a gate has ever stopped the work, it goes to the operator

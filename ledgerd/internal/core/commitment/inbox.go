@@ -6,14 +6,15 @@ import (
 )
 
 // Doubted reports whether the work was closed as done although the deciding call failed. It is false if the claim was
-// challenged, because the challenge is listed as a commitment of its own.
+// challenged, because the challenge is listed as a commitment of its own, and if the failure needs no person.
 func (c *Commitment) Doubted() bool {
-	return c.State() == Fulfilled && !c.Evidence.Challenged && doubted(c.Evidence, c.End.Cause)
+	return c.State() == Fulfilled && !c.Evidence.Challenged && !c.Evidence.Handled && doubted(c.Evidence, c.End.Cause)
 }
 
 // NeedsReview reports whether it ended in a way that a person should see, and they have not dealt with it.
 func (c *Commitment) NeedsReview() bool {
-	return !c.End.Dismissed && c.Gate.ID == "" && !c.Kind().Vote && (c.State() == Expired && !c.End.ResolvedLate || c.Doubted())
+	dropped := c.State() == Expired && !c.End.ResolvedLate && c.End.Cause != entry.CauseUnsure
+	return !c.End.Dismissed && c.Gate.ID == "" && !c.Kind().Vote && (dropped || c.Doubted())
 }
 
 // Dismiss is a person's report that they have dealt with closed work. A second dismissal changes nothing.
@@ -33,7 +34,7 @@ func (d Dismiss) decide(s *step) error {
 		e := s.entry(entry.Dismissed, entry.CauseAskedAgain)
 		e.Again = d.Again
 		s.record(e, "")
-	case c.NeedsReview():
+	case c.NeedsReview(), !c.End.Dismissed && (c.Unconfirmed() || c.WasFalseClaim()):
 		s.record(s.entry(entry.Dismissed, ""), d.Note)
 	}
 	return nil

@@ -83,7 +83,11 @@ func (u Undertaking) isDueAt(job entry.Job, now time.Time) bool {
 		if !u.Terms.Reminder { // what is not a reminder may come early
 			span = max(span, lead/2, time.Hour)
 		}
-		return !at.After(due.Add(leeway)) && !at.Before(due.Add(-span-leeway))
+		latest := due.Add(leeway)
+		if u.Due.Exact { // a job at 09:50 does not keep "at 9"
+			latest = due.Add(sameTime)
+		}
+		return !at.After(latest) && !at.Before(due.Add(-span-leeway))
 	}
 	if p := u.Promise; p != nil && !p.Vague {
 		const half = 12 * time.Hour

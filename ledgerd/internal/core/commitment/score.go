@@ -30,9 +30,20 @@ func (c *Commitment) Counts() bool {
 	return !c.Score.DueBy.IsZero() && !byPerson && (c.Kind().Promise || c.Kind().IsTurn())
 }
 
+// Unconfirmed reports whether an answer closed the work, and nothing shows that it was the result. No rate counts such work.
+func (c *Commitment) Unconfirmed() bool {
+	return c.State() == Fulfilled && c.Evidence.Unconfirmed && !vouchedFor(c.End.Cause)
+}
+
+// WasFalseClaim reports whether c is a claim that its agent confessed, put right or left unsettled.
+func (c *Commitment) WasFalseClaim() bool {
+	putRight := c.State() == Fulfilled && c.End.Cause == entry.CauseAnswer
+	return c.Kind().ChecksClaim && (putRight || c.State() == Failed || c.State() == Declined || c.State() == Expired && !c.End.ResolvedLate)
+}
+
 // KeptAfterWake reports whether the work was done only once its agent had been woken for it.
 func (c *Commitment) KeptAfterWake() bool {
-	return c.State() == Fulfilled && c.Counts() && c.Score.Prompted &&
+	return c.State() == Fulfilled && c.Counts() && c.Score.Prompted && !c.Unconfirmed() &&
 		c.End.Cause != entry.CauseEarlier && c.End.Cause != entry.CauseNothing
 }
 

@@ -90,28 +90,44 @@ func (s State) applyToAlerts(e *entry.Entry) {
 
 // noteClosing adds a closed commitment to the digest, if the operator should know how it ended.
 func (s State) noteClosing(c *commitment.Commitment) {
-	var topic string
-	switch {
-	case c.Kind().ChecksClaim && c.State() == commitment.Expired:
-		topic = TopicUnsettled
-	case c.Kind().ChecksClaim || c.Kind().Vote:
-		return
-	case c.Doubted():
-		topic = TopicDoubtful
-	case c.End.Cause == entry.CauseLapsed:
-		topic = TopicLapsed
-	case c.State() == commitment.Expired && c.Told.Alerted:
-		topic = TopicExpired
-	case c.State() == commitment.Failed && (c.End.Cause == entry.CauseSaid || c.End.Cause == entry.CauseJob):
-		topic = TopicUnable
-	case c.End.Cause == entry.CauseWithdrawn:
-		topic = TopicWithdrawn
-	case c.End.Cause == entry.CauseUnanswered:
-		topic = TopicUnanswered
-	default:
+	if topic := topicOf(c); topic != "" {
+		s.note(c.End.At, entry.Note{Topic: topic, Agent: c.Holder.Agent, Count: 1, Last: c.ID})
+	}
+}
+
+// dropNote takes a commitment out of the digest that is gathering, so that no digest is sent only for what a person has dealt
+// with. c is as it was before they did.
+func (s State) dropNote(c *commitment.Commitment) {
+	topic, d := topicOf(c), s.Digest()
+	i := slices.IndexFunc(d.Notes, func(n entry.Note) bool { return n.Topic == topic && n.Agent == c.Holder.Agent })
+	if i < 0 || c.End.At.Before(d.Since) || topic == TopicExpired && d.Notes[i].Last != c.ID { // most expiries have no note
 		return
 	}
-	s.note(c.End.At, entry.Note{Topic: topic, Agent: c.Holder.Agent, Count: 1, Last: c.ID})
+	if d.Notes[i].Count--; d.Notes[i].Count == 0 {
+		d.Notes = slices.Delete(d.Notes, i, i+1)
+	}
+	s.Tx.Put(store.Alerts, digestKey, d)
+}
+
+func topicOf(c *commitment.Commitment) string {
+	switch {
+	case c.Kind().ChecksClaim && c.State() == commitment.Expired:
+		return TopicUnsettled
+	case c.Kind().ChecksClaim || c.Kind().Vote:
+	case c.Doubted():
+		return TopicDoubtful
+	case c.End.Cause == entry.CauseLapsed:
+		return TopicLapsed
+	case c.State() == commitment.Expired && c.Told.Alerted:
+		return TopicExpired
+	case c.State() == commitment.Failed && (c.End.Cause == entry.CauseSaid || c.End.Cause == entry.CauseJob):
+		return TopicUnable
+	case c.End.Cause == entry.CauseWithdrawn:
+		return TopicWithdrawn
+	case c.End.Cause == entry.CauseUnanswered:
+		return TopicUnanswered
+	}
+	return ""
 }
 
 // noteTurn adds a failed turn to the digest, if no person saw it fail: a scheduled run, for example.

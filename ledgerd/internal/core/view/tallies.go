@@ -26,8 +26,10 @@ type Tally struct {
 	Expired int `json:"expired,omitempty"`
 	Failed  int `json:"failed,omitempty"`
 	Other   int `json:"other,omitempty"` // declined or cancelled
+	// Unconfirmed was closed by an answer that nothing confirms. It is in no rate.
+	Unconfirmed int `json:"unconfirmed,omitempty"`
 
-	// Of the fulfilled.
+	// Of those kept or late.
 	AfterWake int `json:"afterWake,omitempty"`
 	Backed    int `json:"backed,omitempty"`
 	Doubtful  int `json:"doubtful,omitempty"`
@@ -35,14 +37,19 @@ type Tally struct {
 
 // Plus adds the counts of other.
 func (t Tally) Plus(other Tally) Tally {
-	t.Kept += other.Kept
-	t.Late += other.Late
-	t.Expired += other.Expired
-	t.Failed += other.Failed
-	t.Other += other.Other
-	t.AfterWake += other.AfterWake
-	t.Backed += other.Backed
-	t.Doubtful += other.Doubtful
+	return t.add(1, other)
+}
+
+func (t Tally) add(times int, other Tally) Tally {
+	t.Kept += times * other.Kept
+	t.Late += times * other.Late
+	t.Expired += times * other.Expired
+	t.Failed += times * other.Failed
+	t.Other += times * other.Other
+	t.Unconfirmed += times * other.Unconfirmed
+	t.AfterWake += times * other.AfterWake
+	t.Backed += times * other.Backed
+	t.Doubtful += times * other.Doubtful
 	return t
 }
 
@@ -83,34 +90,47 @@ func (s State) tally(e *entry.Entry, before, after *commitment.Commitment) {
 	for _, holder := range after.Score.MissedBy[len(before.Score.MissedBy):] {
 		s.addTally(e.At, Tally{Agent: holder, Late: 1})
 	}
-	if !before.Live() || after.Live() || !after.Counts() {
+	// Closed work may be judged again, so its earlier count is taken back.
+	change := tallyOf(after).add(-1, tallyOf(before))
+	if change == (Tally{}) {
 		return
 	}
-	t := Tally{Agent: after.Holder.Agent}
+	if change.AfterWake != 0 {
+		s.count(rescuedCounter, int64(change.AfterWake))
+	}
+	change.Agent = after.Holder.Agent
+	s.addTally(after.End.At, change)
+}
+
+// tallyOf is how c counts for its last holder.
+func tallyOf(c *commitment.Commitment) (t Tally) {
 	switch {
-	case after.State() == commitment.Expired:
+	case c.Live() || !c.Counts():
+		return t
+	case c.Unconfirmed():
+		return Tally{Unconfirmed: 1}
+	case c.State() == commitment.Expired:
 		t.Expired = 1
-	case after.State() == commitment.Failed:
+	case c.State() == commitment.Failed:
 		t.Failed = 1
-	case after.State() != commitment.Fulfilled:
+	case c.State() != commitment.Fulfilled:
 		t.Other = 1
-	case after.Score.Late:
+	case c.Score.Late:
 		t.Late = 1
 	default:
 		t.Kept = 1
 	}
-	if after.KeptAfterWake() {
+	if c.KeptAfterWake() {
 		t.AfterWake = 1
-		s.count(rescuedCounter, 1)
 	}
 	switch {
-	case after.Evidence == nil:
-	case after.Evidence.Verdict == entry.Backed:
+	case c.Evidence == nil:
+	case c.Evidence.Verdict == entry.Backed:
 		t.Backed = 1
-	case after.Evidence.Verdict == entry.Doubtful:
+	case c.Evidence.Verdict == entry.Doubtful:
 		t.Doubtful = 1
 	}
-	s.addTally(e.At, t)
+	return t
 }
 
 func (s State) addTally(at time.Time, t Tally) {

@@ -124,6 +124,9 @@ func (s State) applyToCommitment(e *entry.Entry, c *commitment.Commitment) {
 	if before.Live() && !c.Live() {
 		s.noteClosing(c)
 	}
+	if c.End.Dismissed && !before.End.Dismissed {
+		s.dropNote(&before)
+	}
 }
 
 func (s State) applyToTurn(e *entry.Entry, t *commitment.Turn) {

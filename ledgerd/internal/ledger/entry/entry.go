@@ -53,6 +53,8 @@ type Entry struct {
 	// WakeFor is why the obligor is now to be woken.
 	WakeFor WakeReason `json:"wants,omitempty"`
 	Day     string     `json:"day,omitempty"` // the local date whose budget a wake-up spends
+	// Wakes is how many of its wake-ups were used before it opened, by the work whose wake-up promised it.
+	Wakes int `json:"wakes,omitempty"`
 
 	// Again links work that was asked for again with the commitment that it repeats, both ways.
 	Again string `json:"again,omitempty"`
@@ -124,6 +126,10 @@ type Evidence struct {
 	// Claim is the effect of the claim that decided the verdict, if one did. Challenged says that the agent is asked about it.
 	Claim      string `json:"claim,omitempty"`
 	Challenged bool   `json:"challenged,omitempty"`
+	// Unconfirmed says that nothing shows the answer which closed the work to be its result: no tag, tool, job or reading.
+	Unconfirmed bool `json:"unconfirmed,omitempty"`
+	// Handled says that the failure of the deciding call needs no person: they were told, or the work went on past it.
+	Handled bool `json:"handled,omitempty"`
 	// Looked says that the verdict is based on a read-only call, such as a search, and not on one that changes something.
 	Looked bool `json:"looked,omitempty"`
 	// Last is the seq of the completion of the call that decided it, and Tool that call's name.

@@ -26,6 +26,8 @@ const (
 	CauseAdmitted  = "admitted"  // the turn's reply said that the work was not done
 	CauseStands    = "stands"    // the challenged agent found its claim to be right
 	CauseRetracted = "retracted" // the challenged agent corrected itself
+	CauseUnsure    = "unsure"    // the challenged agent told the person that it cannot tell
+	CauseStalled   = "stalled"   // a wake-up's answer did no work, and put the work off by less than the ttl
 	CauseRead      = "read"      // the reader found that an ordinary reply gave the result
 	CauseQuiet     = "quiet"     // it is quiet hours
 

@@ -51,6 +51,8 @@ type Commitment struct {
 	MissedBy      []string `json:"missedBy,omitempty"`
 	KeptAfterWake bool     `json:"keptAfterWake,omitempty"`
 	ResolvedLate  bool     `json:"resolvedLate,omitempty"`
+	// Unconfirmed says that an answer closed it, and nothing shows that this was the result. It does not count as kept.
+	Unconfirmed bool `json:"unconfirmed,omitempty"`
 	// NeedsReview says that it expired or is doubtful, and that nobody has dismissed it or asked for it again.
 	NeedsReview bool   `json:"needsReview,omitempty"`
 	Dismissed   bool   `json:"dismissed,omitempty"`
@@ -93,6 +95,7 @@ func Of(s writer.Snapshot, c *commitment.Commitment) Commitment {
 		ClosedAt: c.End.At, Outcome: s.Words(c.End.Outcome), ResolvedLate: c.End.ResolvedLate,
 		Late: !c.Live() && c.Score.Late, MissedBy: c.Score.MissedBy, KeptAfterWake: c.KeptAfterWake(),
 		NoteBy: c.Notes.By, Request: s.Words(c.Notes.Request), Reply: s.Words(c.Notes.Reply), First: c.First, Offered: wording.Offered(c),
+		Unconfirmed: c.Unconfirmed(),
 		NeedsReview: c.NeedsReview(), Dismissed: c.End.Dismissed, Repeats: c.Terms.Repeats, RepeatedBy: c.End.RepeatedBy,
 		ClockStopped: wording.ClockStopped(s, c),
 	}
