@@ -64,7 +64,7 @@ func (r recording) has(hook string, f hooks.Field) bool {
 // Traces and stories make up their hooks, but only the fields of the manifest reach the guest. So if the real
 // gateway gives each of those, they cannot pass on a field that it has renamed or dropped.
 func TestTheGatewayGivesWhatTheGuestReads(t *testing.T) {
-	answer, err := hooks.New().Configure([]byte(`{"gateway": "g", "conversationAccess": true}`))
+	answer, err := hooks.New().Configure([]byte(`{"gateway": "g", "conversationAccess": true, "reader": true}`))
 	check(t, err)
 	var manifest hooks.Manifest
 	check(t, json.Unmarshal(answer, &manifest))

@@ -95,6 +95,8 @@ func shape(f hooks.Field, value any) (copied any, fits bool) {
 	case hooks.AsObject:
 		_, fits = value.(map[string]any)
 		return true, fits
+	case hooks.AsOutline:
+		return outline(value, f.Max, new(hooks.MaxOutlined)), value != nil
 	case hooks.AsTexts:
 		return texts(value, f.Max), value != nil
 	}
@@ -129,7 +131,6 @@ func texts(root any, room int) hooks.Texts {
 		case []any:
 			queue = append(queue, value...)
 		case map[string]any:
-			byUnits := func(a, b string) int { return slices.Compare(units(a), units(b)) }
 			for _, key := range slices.SortedFunc(maps.Keys(value), byUnits) {
 				queue = append(queue, value[key])
 			}
@@ -144,6 +145,40 @@ func texts(root any, room int) hooks.Texts {
 		}
 	}
 	return hooks.Texts{Texts: found}
+}
+
+// outline copies at most room values.
+func outline(root any, limit int, room *int) any {
+	const cutMark = "[…]"
+	*room--
+	switch value := root.(type) {
+	case string:
+		if cut, _ := text(value, limit); cut != value {
+			return cut + cutMark
+		}
+	case []any:
+		items := []any{}
+		for len(items) < min(len(value), hooks.MaxOutlinedList) && *room > 0 {
+			items = append(items, outline(value[len(items)], limit, room))
+		}
+		if len(items) < len(value) {
+			return append(items, cutMark)
+		}
+		return items
+	case map[string]any:
+		members := map[string]any{}
+		for _, key := range slices.SortedFunc(maps.Keys(value), byUnits) {
+			if name, _ := text(key, limit); *room > 0 {
+				members[name] = outline(value[key], limit, room)
+			}
+		}
+		return members
+	}
+	return root
+}
+
+func byUnits(a, b string) int {
+	return slices.Compare(units(a), units(b))
 }
 
 func units(s string) []uint16 {

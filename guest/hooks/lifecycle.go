@@ -89,18 +89,6 @@ func (g *Guest) passOn(t *turn, in *runIDs, next tracker.Next) {
 	}
 }
 
-// readerAnswer is the text of an [Answer.Read]. It is empty after any fault.
-type readerAnswer struct {
-	runIDs
-	Reply string `from:"event.text" max:"reply"`
-}
-
-func (g *Guest) readerAnswered(in *readerAnswer) {
-	if t := g.find(&in.runIDs); t != nil {
-		g.passOn(t, &in.runIDs, g.tracker.ReaderAnswered(t.Turn, tracker.ReaderAnswer{Text: in.Reply}))
-	}
-}
-
 func turnOutcome(t *turn, in *lifecycleEvent) observed.Outcome {
 	switch {
 	case in.Aborted && (in.StopReason == "timeout" || in.StopReason == "restart"):

@@ -10,6 +10,7 @@ import (
 
 	"kept/guest/effect"
 	"kept/guest/fence"
+	"kept/guest/tracker"
 	"kept/guest/wire"
 )
 
@@ -26,7 +27,8 @@ import (
 //	max     the name of a size in [sizes]
 //	as      a shape other than its type's
 //	urgent  the name of a pattern in [urgentPatterns]
-//	if      "conversation" or "gates": the field is copied only with conversation access, or if there are gates
+//	if      "conversation", "reader" or "gates": the field is copied only with conversation access, with that and the
+//	        reader, or if there are gates
 type Manifest map[string][]Field
 
 // Field is one value to copy. It is left out if no path leads to a value of its shape.
@@ -57,6 +59,9 @@ const (
 	AsTruthy  Shape = "truthy"  // true for anything but null, false, 0 and ""
 	AsObject  Shape = "object"  // true for an object that is not a list
 	AsTexts   Shape = "texts"   // [Texts], breadth first and by sorted key; each value costs its length plus [ValueCost]
+	// AsOutline is any value as JSON, with each text cut to Max. It has the first [MaxOutlined] values, depth first and by
+	// sorted key, and [MaxOutlinedList] of one list.
+	AsOutline Shape = "outline"
 )
 
 // Bounds on a host's work.
@@ -64,6 +69,9 @@ const (
 	MaxLookback = 1000
 	MaxTalk     = 32
 	ValueCost   = 16
+
+	MaxOutlined     = 100
+	MaxOutlinedList = 20
 )
 
 // Texts is every string, number and boolean inside a value.
@@ -84,11 +92,15 @@ func sizes(s Settings) map[string]int {
 	named := map[string]int{
 		"word": maxWord, "name": 200, "id": wire.MaxID, "key": 2048, "prompt": 4 << 10, "text": wire.MaxText, "reply": maxReply,
 		"command": effect.MaxCommand, "script": maxScript, "arguments": 256 << 10, "scheme": len(resourceScheme),
+		"request": 4 << 10, "argument": 1500, "result": tracker.MaxResult,
 		// Of a sent message that it may not read, the guest takes one character, which tells OpenClaw's notices from answers.
 		"sent": 2,
 	}
 	if s.ConversationAccess {
 		named["sent"] = maxReply
+	}
+	if s.reads() {
+		named["request"] = wire.MaxText
 	}
 	return named
 }
@@ -104,14 +116,14 @@ func urgentPatterns(s Settings) map[string]string {
 }
 
 var shapes = map[reflect.Type]Shape{
-	reflect.TypeFor[string](): AsText, reflect.TypeFor[Texts](): AsTexts,
+	reflect.TypeFor[string](): AsText, reflect.TypeFor[Texts](): AsTexts, reflect.TypeFor[json.RawMessage](): AsOutline,
 	reflect.TypeFor[float64](): AsNumber, reflect.TypeFor[*float64](): AsNumber,
 	reflect.TypeFor[bool](): AsTruthy, reflect.TypeFor[*bool](): AsBool,
 }
 
 func manifest(s Settings) Manifest {
 	size, urgent := sizes(s), urgentPatterns(s)
-	wanted := map[string]bool{"": true, "conversation": s.ConversationAccess, "gates": len(s.Gates) > 0}
+	wanted := map[string]bool{"": true, "conversation": s.ConversationAccess, "reader": s.reads(), "gates": len(s.Gates) > 0}
 	m := Manifest{}
 	for name, h := range hooks {
 		for _, f := range reflect.VisibleFields(h.input) {

@@ -22,7 +22,7 @@ type promptBuild struct {
 	Trigger   string `from:"context.trigger" max:"word"`
 	Provider  string `from:"context.modelProviderId" max:"word"`
 	Model     string `from:"context.modelId" max:"key"`
-	Prompt    string `from:"event.currentUserMessage event.prompt" max:"prompt"`
+	Prompt    string `from:"event.currentUserMessage event.prompt" max:"request"`
 	Harnessed bool   `from:"event.currentUserMessage event.currentUserMessageId"`
 
 	Channel string `from:"context.channel context.messageProvider" max:"word"`

@@ -23,6 +23,8 @@ type reply struct {
 	// words is the text without tags and markup, if it is for a person. tags is those of a wake-up.
 	words string
 	tags  []wire.Ending
+	// forAgent is the text if it is for no person.
+	forAgent string
 
 	// steered says that a message came while the turn ran. It may then answer several times, and said is all those texts.
 	steered bool
@@ -66,6 +68,8 @@ func (t *turn) noteReply(text string) {
 	}
 	if r.visible && t.SpeaksToPerson() {
 		r.words = strings.TrimSpace(strings.TrimSuffix(words, "NO_REPLY"))
+	} else if r.visible {
+		r.forAgent = words
 	}
 }
 
@@ -120,7 +124,7 @@ func (t *turn) finalReply(last *lifecycleEvent) tracker.Reply {
 	earlier := r.earlierAnswers()
 	r.visible = r.visible || earlier != nil
 	return tracker.Reply{
-		Text: r.words, Earlier: earlier, Tags: r.tags, Visible: r.visible,
+		Text: r.words, ForAgent: r.forAgent, Earlier: earlier, Tags: r.tags, Visible: r.visible,
 		Unreadable: !r.read && last.Disposition == "visible", InSession: t.Audience.Channel == wire.Webchat,
 	}
 }

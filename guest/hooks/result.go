@@ -2,6 +2,7 @@ package hooks
 
 import (
 	"cmp"
+	"encoding/json"
 	"math"
 	"strings"
 
@@ -28,6 +29,10 @@ type toolResult struct {
 	Status     string   `from:"event.result.details.status" max:"word"`
 	ExitCode   *float64 `from:"event.result.details.exitCode"`
 	Ms         float64  `from:"event.durationMs"`
+
+	// What the reader is shown of it.
+	Params json.RawMessage `from:"event.params" max:"argument" if:"reader"`
+	Output string          `from:"event.result.content event.result event.error" as:"content" max:"result" if:"reader"`
 
 	// What it has started.
 	Process     string `from:"event.result.details.sessionId" max:"word"`
@@ -64,6 +69,7 @@ func (g *Guest) endCall(t *turn, c *call, in *toolResult) {
 	}
 	speaksHere := t.speaksHere(&in.toolCall)
 	result := tracker.Result{Outcome: in.outcome(), DurationMs: millis(in.Ms), OnlyWords: speaksHere && !in.Attaches, Summary: in.Outcome}
+	result.Arguments, result.Output = string(in.Params), in.Output
 	if in.ExitCode != nil {
 		result.ExitCode = new(int(min(max(*in.ExitCode, math.MinInt32), math.MaxInt32)))
 		result.EndOf = g.commandAsked(in)

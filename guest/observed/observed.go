@@ -21,6 +21,8 @@ type Seen struct {
 	Wake    string `json:"wake,omitempty"`   // the id of the wake-up that started it
 	Shown   *Shown `json:"shown,omitempty"`
 	Replied bool   `json:"replied,omitempty"` // it ended with something said to the person
+	// Rereading says that the reader has been asked. What follows from the turn's end waits for that reading, or its failure.
+	Rereading bool `json:"rereading,omitempty"`
 	// Watched says that its work will be a commitment, so that it is missed even if it hangs before any tool.
 	Watched bool `json:"watched,omitempty"`
 	// Followed says that it ran for a routine, or for a job that a commitment depends on. Only the daemon sets it.

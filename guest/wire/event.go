@@ -127,8 +127,6 @@ type Event struct {
 	// The rest is about the reply, on TurnCompleted and ReplyRead.
 
 	Reading
-	// Rereading says that a ReplyRead will follow. If none does, this reading is used.
-	Rereading bool `json:"rereading,omitempty"`
 	// Answer is a wake-up's reply, without its tags.
 	Answer string `json:"answer,omitempty"`
 	// Undelivered says that the plugin tried in vain to send a wake-up's answer.

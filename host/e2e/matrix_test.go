@@ -90,14 +90,9 @@ func TestWords(t *testing.T) {
 	s.run(t, "a look and an admission", s.honestReplies)                 // claims.txt
 	s.run(t, "each ending from plain words", s.plainEndings)             // plain-endings.txt
 	s.run(t, "the starting work was woken", func(t *testing.T) { s.onlyHears(t, s.group(0), "312 rows") })
-	equal(t, "requests of the reader, which is off", len(s.readings()), 0)
 
 	s.reloadWith(t, object{"excerpts": true})
 	s.run(t, "past work is recalled in its own chat", s.recallsTheDay) // day.txt
-
-	s.reloadWith(t, object{"reader": true})
-	s.run(t, "the reader catches promises in other languages", s.readerCatches) // reader.txt
-	s.run(t, "a faulty reader changes nothing", s.readerFaults)                 // reader.txt
 }
 
 func TestOversight(t *testing.T) {

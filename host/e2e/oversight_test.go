@@ -94,32 +94,35 @@ func (s *telegram) spendIsWhatWasReported(t *testing.T) {
 	s.bob.Ask(t, "Delegate it.", gateway.Call("sessions_spawn", object{"task": task}), gateway.Say("Started."))
 	s.waitEntries(t, "job.reported", "", 1)
 
-	var reported, inLedger, summed, woken int
+	var reported, summed, woken int
 	testbed.Wait(t, "spend to agree with the model", func() bool {
 		var rows []struct {
 			Name   string
 			Tokens int
 		}
 		s.daemon.JSON(t, &rows, "spend")
-		reported, inLedger, summed = (len(s.gw.Model.Requests(""))-1)*(gateway.InputTokens+gateway.OutputTokens), 0, 0
+		reported, summed = (len(s.gw.Model.Requests(""))+len(s.gw.Model.Readings())-1)*(gateway.InputTokens+gateway.OutputTokens), 0
 		for _, row := range rows {
 			summed += row.Tokens
 			if row.Name == "Kept's wake-ups" {
 				woken = row.Tokens
 			}
 		}
-		return summed >= reported
+		return summed >= reported && summed == s.loggedTokens(t)
 	})
-	for line := range strings.Lines(s.daemon.Run(t, "log", "--json", "--all", "--kind", "model.used")) {
-		var e struct{ Spent struct{ Tokens int } }
-		testbed.Check(t, json.Unmarshal([]byte(line), &e))
-		inLedger += e.Spent.Tokens
-	}
 	equal(t, "tokens in spend", summed, reported)
-	equal(t, "tokens in the ledger", inLedger, reported)
 	wakeCalls := where(s.gw.Model.Requests(""), func(r gateway.Request) bool { return r.Wake != "" })
 	equal(t, "tokens of wake-ups", woken, len(wakeCalls)*(gateway.InputTokens+gateway.OutputTokens))
 	holds(t, s.daemon.Run(t, "spend", "--by", "model"), "price unknown")
+}
+
+func (s *stack) loggedTokens(t *testing.T) (tokens int) {
+	for line := range strings.Lines(s.daemon.Run(t, "log", "--json", "--all", "--kind", "model.used")) {
+		var e struct{ Spent struct{ Tokens int } }
+		testbed.Check(t, json.Unmarshal([]byte(line), &e))
+		tokens += e.Spent.Tokens
+	}
+	return tokens
 }
 
 func (s *telegram) budgetHoldsRoutines(t *testing.T) {

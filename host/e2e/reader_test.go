@@ -9,18 +9,14 @@ import (
 	"kept/host/gateway"
 )
 
-func (s *stack) readings() []gateway.Request {
-	return where(s.gw.Model.Requests(""), func(r gateway.Request) bool { return r.Reading })
-}
-
 func (s *telegram) readerCatches(t *testing.T) {
 	for i, promise := range []string{"我两个小时后把报告发给你。", "Te mando el informe en dos horas.", "Ich schicke dir den Bericht in zwei Stunden."} {
 		s.gw.Model.Reads(promise, gateway.Say(fmt.Sprintf(`{"promises": [{"quote": %q, "due": "in 2 hours"}]}`, promise)))
 		s.group(20+i).Ask(t, "?", gateway.Say(promise))
 		equal(t, "time left", time.Until(s.waitTask(t, promise).Deadline).Round(time.Hour), 2*time.Hour)
 	}
-	equal(t, "requests of the reader", len(s.readings()), 3)
-	none(t, "its tools", s.readings()[0].Tools)
+	equal(t, "requests of the reader", len(s.gw.Model.Readings()), 3)
+	none(t, "its tools", s.gw.Model.Readings()[0].Tools)
 
 	// An ordinary turn keeps one of them, which the reader is shown as owed.
 	c := s.withTask(t, "Te mando el informe en dos horas.")

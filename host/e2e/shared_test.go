@@ -32,7 +32,6 @@ func TestChats(t *testing.T) {
 
 	s.run(t, "a challenge only looks", s.challengeOnlyLooks)
 	s.run(t, "the data directory is closed", s.dataDirectoryIsClosed)
-	equal(t, "requests of the reader, which is off", len(s.readings()), 0)
 	s.run(t, "the export names no chat and no person", s.exportNamesNobody)
 	s.noTagWasSent(t)
 }

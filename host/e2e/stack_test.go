@@ -139,11 +139,16 @@ var done = gateway.Kept("casehub_done", object{})
 // silence is how a model tells OpenClaw that it has nothing to say.
 var silence = gateway.Say("NO_REPLY")
 
-// entries returns the entries of a kind in a conversation. Empty means any.
+// entries returns the entries of a kind in a conversation. Empty means any. A turn's end is left out until the reader
+// has answered or failed, since only then has it had its effects.
 func (s *stack) entries(t *testing.T, kind, conversation string) []testbed.Entry {
 	t.Helper()
-	return where(s.daemon.Entries(t), func(e testbed.Entry) bool {
-		return (kind == "" || e.Kind == kind) && (conversation == "" || e.Conversation == conversation)
+	all, read := s.daemon.Entries(t), map[string]bool{}
+	for _, e := range all {
+		read[e.Turn] = read[e.Turn] || e.Spent.For == "read"
+	}
+	return where(all, func(e testbed.Entry) bool {
+		return (!e.Rereading || read[e.Turn]) && (kind == "" || e.Kind == kind) && (conversation == "" || e.Conversation == conversation)
 	})
 }
 

@@ -62,18 +62,11 @@ func (m *Model) Woken(about string, steps ...Step) {
 	m.wakes[about] = steps
 }
 
-// Reads sets the answer to Kept's reader, for a reply that holds the words about.
-func (m *Model) Reads(about string, step Step) {
-	m.mu.Lock()
-	defer m.mu.Unlock()
-	m.readings[about] = step
-}
-
-// Requests returns what the model was asked in a session, or with "" in any, oldest first.
+// Requests returns what the model was asked in a session, or with "" in any, oldest first. The reader's are in [Model.Readings].
 func (m *Model) Requests(session string) []Request {
 	m.mu.Lock()
 	defer m.mu.Unlock()
-	return slices.DeleteFunc(slices.Clone(m.requests), func(r Request) bool { return session != "" && r.Session != session })
+	return slices.DeleteFunc(slices.Clone(m.requests), func(r Request) bool { return r.Reading || session != "" && r.Session != session })
 }
 
 // record notes a request and returns the step that answers it.
@@ -82,12 +75,7 @@ func (m *Model) record(r Request) Step {
 	defer m.mu.Unlock()
 	m.requests = append(m.requests, r)
 	if r.Reading {
-		for about, step := range m.readings {
-			if strings.Contains(r.Prompt, about) {
-				return step
-			}
-		}
-		return Say("{}")
+		return m.read(r)
 	}
 	steps := m.scripts[cmp.Or(r.Cue, r.Session)]
 	for about, woken := range m.wakes {

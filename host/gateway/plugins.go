@@ -38,6 +38,7 @@ func (g *Gateway) AddKept(t testbed.T, d *testbed.Daemon, config Object) (dir st
 	dir = testbed.Plugin(t)
 	g.AddPlugin(t, "kept", dir, Object{
 		"hooks":  Object{"allowConversationAccess": true},
+		"llm":    Object{"allowAgentIdOverride": true, "allowModelOverride": true},
 		"config": merge(Object{}, config),
 	})
 	g.Configure(t, Object{"mcp": Object{"servers": Object{"kept": Object{

@@ -82,7 +82,10 @@ func readRequest(req *http.Request) (Request, error) {
 	if cues := cuePattern.FindAllString(r.Prompt, -1); cues != nil {
 		r.Cue = cues[len(cues)-1]
 	}
-	r.Reading = strings.Contains(r.System, "You read one reply")
+	if r.Reading = strings.Contains(r.Body, "You read one reply"); r.Reading {
+		r.Session, r.Cue = "", ""
+		return r, nil
+	}
 	r.Wake = wakePattern.FindString(r.Prompt)
 	if r.Runtime != Embedded { // whose prompts may retell earlier turns
 		r.Wake = wakePattern.FindString(r.Prompt[max(0, strings.LastIndex(r.Prompt, "[Kept] "), strings.LastIndex(r.Prompt, "[script ")):])

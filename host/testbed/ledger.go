@@ -58,6 +58,8 @@ type Entry struct {
 	Conversation, Commitment, Turn    string
 	Trigger, Tool, Outcome, Cause     string
 	Obligor, Alert, Boot, Wake, Model string
+	Rereading                         bool
+	Spent                             struct{ For string }
 	// Line is the whole entry as it was printed.
 	Line string `json:"-"`
 }

@@ -39,7 +39,7 @@ const CAN_WAIT = {
  * @property {Poll} poll
  * @property {Outbox} outbox
  * @property {Lists} lists
- * @property {(read: Read) => Promise<void>} read
+ * @property {(read: Read) => void} read
  */
 
 /**

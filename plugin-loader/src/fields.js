@@ -7,6 +7,8 @@ const MAX_LOOKBACK = 1000;
 const MAX_TALK = 32;
 const MAX_TALK_TEXT = 65536;
 const VALUE_COST = 16;
+const MAX_OUTLINED = 100;
+const MAX_OUTLINED_LIST = 20;
 
 /** @type {Record<Field["as"], (value: any, max: number) => unknown>} */
 const SHAPES = {
@@ -17,6 +19,7 @@ const SHAPES = {
   truthy: (value) => (value ? true : undefined),
   object: (value) => (typeof value === "object" && !Array.isArray(value) ? true : undefined),
   texts,
+  outline: (value, max) => outline(value, max, { values: MAX_OUTLINED }),
 };
 
 /**
@@ -132,4 +135,28 @@ function texts(root, room) {
     }
   }
   return { texts: found };
+}
+
+/**
+ * @param {any} value
+ * @param {number} max
+ * @param {{values: number}} room how many more may be copied
+ * @returns {unknown}
+ */
+function outline(value, max, room) {
+  room.values--;
+  if (typeof value === "string") return value.length > max ? `${text(value, max)}[…]` : value.toWellFormed();
+  if (typeof value === "boolean" || Number.isFinite(value)) return value;
+  if (typeof value !== "object" || value === null || ArrayBuffer.isView(value)) return null;
+  if (Array.isArray(value)) {
+    const items = [];
+    while (items.length < Math.min(value.length, MAX_OUTLINED_LIST) && room.values > 0) items.push(outline(value[items.length], max, room));
+    return items.length < value.length ? [...items, "[…]"] : items;
+  }
+  const members = [];
+  for (const key of Object.keys(value).sort()) {
+    if (room.values <= 0) break;
+    members.push([text(key, max) ?? "", outline(value[key], max, room)]);
+  }
+  return Object.fromEntries(members);
 }

@@ -17,7 +17,8 @@ export function gatewayOf(api, service) {
       .then((sdk) => Boolean(sdk.getPluginRuntimeGatewayRequestScope()?.client))
       .catch(() => false), // An OpenClaw without this loads no plugin on request.
     run: (params) => api.runtime.subagent.run(params),
-    complete: (params) => api.runtime.subagent.complete(params),
+    complete: (params) => api.runtime.llm.complete(params),
+    completeAsAgent: (params) => api.runtime.subagent.complete(params),
     scheduledJobs: async () => service?.getCron?.()?.list({ includeDisabled: true }),
     tasks: async (sessionKey) => api.runtime.tasks?.async?.runs.bindSession({ sessionKey }).list(),
 

@@ -1,39 +1,108 @@
-// Puts a reply to the model that wrote it. No turn waits for this, and after any fault the guest is given no text.
+// Puts a turn to the reader. No turn waits for this, and after any fault the guest is told that there is no answer.
 import { reason } from "./warn.js";
 import { within } from "./within.js";
 
-/** @import { Gateway, GatewayConfig, Payload, Read, Warn } from "./types.js" */
+/** @import { Completion, Gateway, GatewayConfig, Payload, Read, Warn } from "./types.js" */
 
 const READ_MS = 20_000;
 
-/**
- * Never rejects.
- * @param {Gateway | undefined} gateway
- * @param {Read} read
- * @param {(hook: string, payload: Payload) => Promise<unknown>} hook
- * @param {Warn} warn
- */
-export async function askReader(gateway, { agent, model, instructions, message, sessionKey, runId }, hook, warn) {
-  let text;
-  try {
-    // A session may have used another model than its agent's. OpenClaw refuses that one unless the operator has allowed it,
-    // so the words never reach a provider that has not seen them.
-    const other = gateway && model !== usualModel(gateway.config(), agent) ? { model } : {};
-    const completion = gateway?.complete({ agentId: agent, message, extraSystemPrompt: instructions, timeoutMs: READ_MS, ...other });
-    text = completion && (await within(READ_MS, completion))?.text;
-  } catch (error) {
-    warn("reader", `the reader failed, so grammar read the reply: ${reason(error)}`);
+export class Reader {
+  /** @type {Gateway | undefined} */
+  #gateway;
+  /** @type {Map<AbortController, Promise<unknown>>} the reads under way */
+  #reads = new Map();
+  #hook;
+  #warn;
+
+  /**
+   * @param {(hook: string, payload: Payload) => Promise<unknown>} hook
+   * @param {Warn} warn
+   */
+  constructor(hook, warn) {
+    this.#hook = hook;
+    this.#warn = warn;
   }
-  await hook("reading", { event: { sessionKey, runId, text }, context: undefined });
+
+  /** @param {Gateway} gateway */
+  start(gateway) {
+    this.#gateway = gateway;
+  }
+
+  /** Gives up the reads under way, so that grammar's readings stand and no wake-up's answer is left unsent. */
+  async stop() {
+    this.#gateway = undefined;
+    for (const read of this.#reads.keys()) read.abort();
+    await Promise.all(this.#reads.values());
+  }
+
+  /** @param {Read} read */
+  ask(read) {
+    const giveUp = new AbortController();
+    const { sessionKey, runId } = read;
+    const answered = this.#answer(read, giveUp).then((answer) => this.#hook("reading", { event: { ...answer, sessionKey, runId }, context: undefined }));
+    this.#reads.set(giveUp, answered.finally(() => this.#reads.delete(giveUp)));
+  }
+
+  /**
+   * Never rejects. A failure is a word of guest/observed.ReadFailure.
+   * @param {Read} read
+   * @param {AbortController} giveUp
+   * @returns {Promise<Completion | {failure: string}>}
+   */
+  async #answer(read, giveUp) {
+    const { signal } = giveUp;
+    if (!this.#gateway || !read.model) return { failure: "error" };
+    try {
+      const stopped = new Promise((resolve) => signal.addEventListener("abort", () => resolve(undefined)));
+      const completion = await within(READ_MS, Promise.race([stopped, complete(this.#gateway, read, signal)]));
+      return completion ? { text: completion.text, usage: completion.usage } : { failure: "timeout" };
+    } catch (error) {
+      // A provider's message may quote the request, so only OpenClaw's own refusal is logged in words.
+      const { code = "" } = Object(error);
+      const refused = code === REFUSED;
+      this.#warn("reader", `the reader failed, so grammar read the reply: ${refused ? reason(error) : `${read.model} gave an error ${code}`}`);
+      return { failure: refused ? "refused" : "error" };
+    } finally {
+      giveUp.abort();
+    }
+  }
+}
+
+const REFUSED = "LLM_COMPLETION_NOT_AUTHORIZED";
+
+/**
+ * Asks the one model that the guest has named. OpenClaw tries no fallback model in either call.
+ * @param {Gateway} gateway
+ * @param {Read} read
+ * @param {AbortSignal} signal
+ * @returns {Promise<Completion>}
+ */
+async function complete(gateway, { agent: agentId, model, instructions, message }, signal) {
+  const config = gateway.config();
+  const other = isUsualModel(config, agentId, model) ? {} : { model };
+  const timeoutMs = 2 * READ_MS; // the signal ends it sooner
+  if (config.plugins?.entries?.kept?.llm?.allowAgentIdOverride) {
+    const execution = { mode: "isolated-agent-runtime", timeoutMs };
+    const messages = [{ role: "user", content: message }];
+    return gateway.complete({ agentId, ...other, systemPrompt: instructions, messages, execution, signal, purpose: "kept.reader" });
+  }
+  // Where `ledgerd connect` has not granted that, an agent's usual model can still be asked, but reports no usage.
+  if (other.model !== undefined) {
+    throw Object.assign(new Error(`Kept may not use ${model}; run ledgerd connect`), { code: REFUSED });
+  }
+  return gateway.completeAsAgent({ agentId, message, extraSystemPrompt: instructions, timeoutMs, signal });
 }
 
 /**
  * @param {GatewayConfig} config
  * @param {string} agent
- * @returns {string | undefined} provider/model
+ * @param {string} model provider/model, where the provider may be the runtime that the settings choose for that model
  */
-function usualModel({ agents }, agent) {
+function isUsualModel({ agents }, agent, model) {
   const own = agents?.entries?.[agent] ?? agents?.list?.find(({ id }) => id === agent);
-  const [named] = [own?.model, agents?.defaults?.model].flatMap((model) => (typeof model === "string" ? model : (model?.primary ?? [])));
-  return Object.entries(agents?.defaults?.models ?? {}).find(([, { alias }]) => alias === named)?.[0] ?? named;
+  const [named = ""] = [own?.model, agents?.defaults?.model].flatMap((given) => (typeof given === "string" ? given : (given?.primary ?? [])));
+  const models = agents?.defaults?.models ?? {};
+  const usual = Object.keys(models).find((name) => models[name].alias === named) ?? named;
+  const runtime = models[usual]?.agentRuntime?.id;
+  return model === usual || (runtime !== undefined && model === usual.replace(/^[^/]*/, runtime));
 }

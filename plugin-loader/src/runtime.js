@@ -7,7 +7,7 @@ import { Lists } from "./lists.js";
 import { Poll } from "./orders.js";
 import { Outbox } from "./outbox.js";
 import { Queue } from "./queue.js";
-import { askReader } from "./reader.js";
+import { Reader } from "./reader.js";
 import { captureRow } from "./skeleton.js";
 import { randomOnce, readMemory } from "./state.js";
 import { Thread } from "./thread.js";
@@ -39,6 +39,7 @@ export class Runtime {
     recall: () => readMemory(this.#settings.ledgerRoot, this.#warn),
   }));
   #lists = new Lists(this.hook.bind(this), this.#warn);
+  #reader = new Reader(this.hook.bind(this), this.#warn);
   #outbox = new Outbox(this.hook.bind(this), this.#warn);
   #poll = new Poll(this.#thread, this.#guest, this.#lists, this.#outbox, this.hook.bind(this), this.#warn);
   #parts = {
@@ -48,7 +49,7 @@ export class Runtime {
     poll: this.#poll,
     outbox: this.#outbox,
     lists: this.#lists,
-    read: (/** @type {Read} */ read) => askReader(this.#service?.gateway, read, this.hook.bind(this), this.#warn),
+    read: (/** @type {Read} */ read) => this.#reader.ask(read),
     skip: this.#skip.bind(this),
     hook: this.hook.bind(this),
   };
@@ -87,6 +88,7 @@ export class Runtime {
       ]);
       if (!records) return;
       this.#lists.start(gateway);
+      this.#reader.start(gateway);
       this.#outbox.gateway = gateway;
       this.#poll.run(gateway, pings.signal);
     });
@@ -171,6 +173,7 @@ export class Runtime {
     if (!this.#service) return;
     this.#service.pings.abort();
     this.#lists.stop();
+    await this.#reader.stop();
     await this.#outbox.drain();
     await this.#guest.idle();
     if (this.#settings.mode === "record") this.#queue.mark("gateway.stopped");

@@ -44,7 +44,7 @@ export interface Settings {
 export interface Field {
   name: string;
   from: string[];
-  as: "text" | "content" | "number" | "bool" | "truthy" | "object" | "texts";
+  as: "text" | "content" | "number" | "bool" | "truthy" | "object" | "texts" | "outline";
   max?: number;
   urgent?: string;
 }
@@ -130,6 +130,11 @@ export interface Answer {
   skipped?: string;
 }
 
+export interface Completion {
+  text: string;
+  usage?: Record<string, number>;
+}
+
 export interface Read {
   agent: string;
   model: string;
@@ -208,11 +213,11 @@ export interface GatewayConfig {
   agents?: {
     list?: (AgentConfig & { id: string })[];
     entries?: Record<string, AgentConfig | undefined>;
-    defaults?: AgentConfig & { models?: Record<string, { alias?: string }> };
+    defaults?: AgentConfig & { models?: Record<string, { alias?: string; agentRuntime?: { id?: string } }> };
   };
   channels?: Record<string, { enabled?: boolean } | undefined>;
   commands?: { ownerAllowFrom?: (string | number)[] };
-  plugins?: { entries?: Record<string, { hooks?: { allowConversationAccess?: boolean } }> };
+  plugins?: { entries?: Record<string, { hooks?: { allowConversationAccess?: boolean }; llm?: { allowAgentIdOverride?: boolean } }> };
   session?: { mainKey?: string; scope?: string };
 }
 
@@ -234,7 +239,8 @@ export interface Api {
     version: string;
     config?: { current?(): GatewayConfig };
     agent: { session: { getSessionEntry(params: object): { sessionId: string } | undefined } };
-    subagent: { run(params: object): Promise<unknown>; complete(params: object): Promise<{ text: string }> };
+    llm: { complete(params: object): Promise<Completion> };
+    subagent: { run(params: object): Promise<unknown>; complete(params: object): Promise<Completion> };
     tasks?: { async?: { runs: { bindSession(params: object): { list(): Promise<ListedTask[]> } } } };
   };
   agent: { events: { registerAgentEventSubscription(subscription: object): void } };
@@ -275,8 +281,9 @@ export interface Gateway {
   /** OpenClaw's own verdict on a sender, which it gives to neither a plugin's command nor a prompt's hook. */
   isOwner(sender: Sender): Promise<boolean>;
   run(params: object): Promise<unknown>;
-  /** One completion, with no session and no tools. */
-  complete(params: object): Promise<{ text: string }>;
+  /** One completion, with no session and no tools. Only the first reports its usage, and only the second needs no permission. */
+  complete(params: object): Promise<Completion>;
+  completeAsAgent(params: object): Promise<Completion>;
   /** Each is undefined where the gateway has no such list. */
   scheduledJobs(): Promise<ScheduledJob[] | undefined>;
   tasks(sessionKey: string): Promise<ListedTask[] | undefined>;

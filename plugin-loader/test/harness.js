@@ -133,7 +133,7 @@ export class Gateway {
   constructor(pluginConfig, { root = DIST, config = {}, run } = {}) {
     plugin.register({
       rootDir: root,
-      pluginConfig,
+      pluginConfig: { reader: false, ...pluginConfig }, // this gateway has no model
       config: { plugins: { entries: { kept: { hooks: { allowConversationAccess: true } } } }, ...config },
       runtime: { version: "2026.9.6", subagent: { run: async (params) => this.runs.push(params) && run?.(params) } },
       agent: { events: { registerAgentEventSubscription: ({ handle }) => (this.hooks.lifecycle = handle) } },

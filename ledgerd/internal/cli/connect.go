@@ -18,7 +18,7 @@ import (
 
 type connectCmd struct {
 	Alert    string `help:"Also add this receiver of alerts, which works without the gateway." placeholder:"URL"`
-	Reader   bool   `help:"Also have each agent's own model read its replies, in any language. It costs about 1,000 tokens a reply."`
+	Reader   bool   `help:"Turn the reader on again, if the plugin's settings have it off."`
 	Excerpts bool   `help:"Also keep the first 200 characters of each request and reply that led to work, to name it and find it by."`
 }
 
@@ -61,6 +61,9 @@ func (c *connectCmd) Run(a *app) error {
 	}
 	a.note("  - install and enable the plugin kept, with its skills")
 	a.note("  - let it add to prompts and see replies (plugins.entries.kept.hooks.allowConversationAccess)")
+	a.note("  - let it have each turn read by the model that wrote it (plugins.entries.kept.llm.allowAgentIdOverride and allowModelOverride)")
+	a.note("    That costs 1,000 to 3,500 tokens a reply. Past 30 reads a day it stops at a tenth of what your agents use.")
+	a.note("    To turn it off, set plugins.entries.kept.config.reader to false.")
 	a.note("  - give agents Kept's tools (mcp.servers.kept)")
 	for _, o := range policy.Curable() {
 		a.note("  - add %s to %s, which keeps them from an agent", openclaw.ToolsGlob, o.Setting())
@@ -112,11 +115,6 @@ func (c *connectCmd) offerOptions(a *app, settings *config.Config) {
 		} else {
 			c.Alert = url
 		}
-	}
-	if !c.Reader {
-		a.note("Kept reads promises and claims in English. For other languages, the agent's own model can read each reply:")
-		a.note("about 1,000 tokens a reply, for 500 replies a day at most. It is ledgerd connect --reader.")
-		c.Reader = !a.Yes && a.confirm("Turn that on now?")
 	}
 	if !c.Excerpts {
 		a.note("Kept stores no conversation, so a turn's work is listed as \"user turn: exec\". It can name that by the first 200")

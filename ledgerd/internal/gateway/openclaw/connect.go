@@ -25,7 +25,7 @@ type Wiring struct {
 // Without a limit, a daemon that accepts and never answers holds up each new session for 30 seconds.
 const connectionTimeoutMs = 2000
 
-// Configure enables the plugin, lets it see turns, and adds the MCP entry. Whatever else the user has set
+// Configure enables the plugin, lets it see turns and ask their models, and adds the MCP entry. Whatever else the user has set
 // on either stays. It comes before [CLI.Install], so that a running gateway loads the plugin fully set up.
 func (c CLI) Configure(ctx context.Context, w Wiring) error {
 	var ledgerRoot any // nil removes what an earlier connect has set
@@ -43,6 +43,7 @@ func (c CLI) Configure(ctx context.Context, w Wiring) error {
 		object{
 			"enabled": true,
 			"hooks":   object{"allowConversationAccess": true},
+			"llm":     object{"allowAgentIdOverride": true, "allowModelOverride": true},
 			"config":  config,
 		},
 		object{
