@@ -3,7 +3,6 @@ package cli
 import (
 	"log/slog"
 	"os"
-	"runtime/debug"
 	"time"
 
 	"golang.org/x/sys/unix"
@@ -28,9 +27,6 @@ func (serveCmd) Help() string {
 		examples("ledgerd serve", "ledgerd serve --grace 10m --alert ntfy://ntfy.sh/my-topic")
 }
 
-// gcPercent trades a little speed for a heap that fits a home server.
-const gcPercent = 25
-
 func (c *serveCmd) Run(a *app) error {
 	if c.Managed {
 		logToFile(a.dir)
@@ -41,7 +37,7 @@ func (c *serveCmd) Run(a *app) error {
 		return err
 	}
 	if os.Getenv("GOGC") == "" {
-		debug.SetGCPercent(gcPercent)
+		go daemon.LimitMemory(a.ctx)
 	}
 	var log slog.Handler = slog.NewTextHandler(os.Stderr, nil)
 	if a.JSON {

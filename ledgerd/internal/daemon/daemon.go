@@ -10,8 +10,6 @@ import (
 	"sync"
 	"time"
 
-	"golang.org/x/mod/sumdb/tlog"
-
 	"kept/ledgerd/internal/core/work"
 	"kept/ledgerd/internal/core/writer"
 	"kept/ledgerd/internal/daemon/config"
@@ -69,8 +67,8 @@ func serve(ctx context.Context, o Options, l *opened, started func()) (err error
 	ctx, stop := context.WithCancel(ctx)
 	defer stop()
 
-	w := writer.New(writer.Options{Store: l.store, Config: o.Config, Log: o.Log, Now: o.Now, Committed: func(head tlog.Tree) {
-		if err := l.checkpoints.Write(l.key.Sign(head)); err != nil {
+	w := writer.New(writer.Options{Store: l.store, Config: o.Config, Log: o.Log, Now: o.Now, Sign: l.key.Sign, Committed: func(checkpoint string) {
+		if err := l.checkpoints.Write(checkpoint); err != nil {
 			o.Log.Error("the latest checkpoint was not kept", "error", err)
 		}
 	}})

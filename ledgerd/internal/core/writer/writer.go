@@ -36,8 +36,10 @@ type Options struct {
 	Config *config.Config
 	Log    *slog.Logger
 	Now    func() time.Time
-	// Committed, if set, sees each new head before any command of its group is answered.
-	Committed func(tlog.Tree)
+	// Sign and Committed are both set, or neither. Committed gets the signed head of each group before any of its commands is
+	// answered. The head is signed while the store syncs, and goes nowhere if that fails.
+	Sign      func(tlog.Tree) string
+	Committed func(checkpoint string)
 }
 
 // Writer runs commands against a store.
@@ -152,6 +154,7 @@ func (w *Writer) commit(ctx context.Context, first *command) {
 	defer cancel()
 	group := []*command{first}
 	var did outcome
+	signed := make(chan string, 1)
 	err := store.Update(ctx, w.Store, func(stored *store.Tx) error {
 		tx := &Tx{Snapshot: w.snapshot(stored)}
 		if err := tx.Usable(); err != nil {
@@ -168,6 +171,9 @@ func (w *Writer) commit(ctx context.Context, first *command) {
 		first.logs = append(first.logs, w.recordOwnFaults(tx)...)
 		did.end = w.endOf(tx)
 		did.wrote, did.grew, did.probedLog = stored.Written(), did.end.head.N > before.N, tx.probedLog
+		if w.Sign != nil && (did.grew || did.rewound) {
+			go func(head tlog.Tree) { signed <- w.Sign(head) }(did.end.head)
+		}
 		return nil
 	})
 	w.noteCommit(did, err)
@@ -176,7 +182,7 @@ func (w *Writer) commit(ctx context.Context, first *command) {
 	}
 	if err == nil && (did.grew || did.rewound) {
 		if w.Committed != nil {
-			w.Committed(did.end.head)
+			w.Committed(<-signed)
 		}
 		w.announce()
 	}

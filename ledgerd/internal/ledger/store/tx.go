@@ -7,7 +7,7 @@ import (
 )
 
 // fullAt leaves room, within the smallest backend's limit on a transaction, for one more command.
-const fullAt = 256 << 10
+const fullAt = 192 << 10
 
 // Tx is a snapshot with pending writes laid over it.
 //

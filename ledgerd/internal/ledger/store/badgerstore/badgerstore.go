@@ -3,6 +3,9 @@
 // Badger alone would take a damaged block for rows that do not exist, and a full disk for a reason to
 // crash. So no table is read or compacted before its checksums have been verified (tables.go), and nothing
 // is written without room for all that may follow from it (room.go).
+//
+// Badger's own sync takes two mapped files, and costs three times a plain one. So an update is made durable in a small
+// journal (journal.go), and Badger's logs are synced only when that is full.
 package badgerstore
 
 import (
@@ -22,7 +25,10 @@ import (
 )
 
 const (
-	memTableSize = 4 << 20
+	// Badger keeps eight buffers for building tables. Each begins at twice tableSize and grows by doubling until it holds a table's
+	// rows twice over, so with these sizes it stays at 7 MiB. A memtable must also be seven times the largest row.
+	memTableSize = 3500 << 10
+	tableSize    = 512 << 10
 	// blockSize holds the longest text. A row that outgrows its block costs Badger's table builders three
 	// times its size, and they keep that memory.
 	blockSize = 32 << 10
@@ -40,8 +46,10 @@ type Store struct {
 	swap    sync.RWMutex // held for writing only while db is replaced
 	db      *badger.DB
 	held    bool // db does not compact
-	// flushedLogs is the logs whose names are safely on disk; guarded by writing.
-	flushedLogs []string
+	// These are guarded by writing.
+	journal    journal
+	lastUpdate uint64
+	refused    bool // Badger did not take an update that the journal has
 
 	unverified atomic.Pointer[[]*tableFile] // those found at the start, until all have been verified
 	failure    atomic.Pointer[error]        // why the store can no longer be used
@@ -111,9 +119,9 @@ func (s *Store) openDB(held bool) error {
 	// compaction builds a dozen at once, each in buffers of many times its compressed size. A deep level 0 above a large
 	// base level has the log, which only grows, rewritten fewer times.
 	o := badger.DefaultOptions(s.dir).
-		WithSyncWrites(s.synced).WithDetectConflicts(false).WithLogger(nil).WithMetricsEnabled(false).
+		WithSyncWrites(false).WithDetectConflicts(false).WithLogger(nil).WithMetricsEnabled(false).
 		WithMemTableSize(memTableSize).WithNumMemtables(3).WithNumCompactors(2).
-		WithNumLevelZeroTables(16).WithNumLevelZeroTablesStall(48).WithBaseTableSize(640 << 10).WithBaseLevelSize(24 << 20).
+		WithNumLevelZeroTables(16).WithNumLevelZeroTablesStall(48).WithBaseTableSize(tableSize).WithBaseLevelSize(24 << 20).
 		WithCompression(options.Snappy).WithBlockCacheSize(4 << 20).WithBlockSize(blockSize).
 		WithChecksumVerificationMode(options.OnBlockRead).
 		WithValueThreshold(maxValue).WithValueLogFileSize(1 << 20)
@@ -126,8 +134,12 @@ func (s *Store) openDB(held bool) error {
 		if err != nil {
 			return fmt.Errorf("opening %s: %w", s.dir, err)
 		}
-		s.db, s.held, s.flushedLogs = db, held, nil
+		s.db, s.held, s.journal, s.lastUpdate = db, held, journal{dir: s.dir}, 0
 		s.keepGaps(nil)
+		if err := s.replayJournal(); err != nil {
+			_ = db.Close() // the journal stays for the next start
+			return err
+		}
 		return nil
 	})
 }
@@ -140,53 +152,6 @@ func (s *Store) View(_ context.Context, read func(store.Snapshot) error) error {
 		return err
 	}
 	return s.db.View(func(txn *badger.Txn) error { return read(snapshot{s, txn}) })
-}
-
-// Update implements [store.Backend].
-func (s *Store) Update(ctx context.Context, decide func(store.Snapshot) ([]store.Write, error)) error {
-	s.writing.Lock()
-	defer s.writing.Unlock()
-	if err := s.failed(); err != nil {
-		return err
-	}
-	s.sweep()
-	var writes []store.Write
-	err := s.db.Update(func(txn *badger.Txn) (err error) {
-		writes, err = decide(snapshot{s, txn})
-		if err != nil || len(writes) == 0 {
-			return err
-		}
-		s.measure()
-		if err := s.Check(ctx); err != nil {
-			return err
-		}
-		for _, w := range writes {
-			switch {
-			case w.Value == nil:
-				err = txn.Delete(key(w.Table, w.Key))
-			case len(w.Value) >= maxValue:
-				err = fmt.Errorf("a row of %s has %d bytes, and the store holds less than %d in one", w.Table, len(w.Value), maxValue)
-			default:
-				whole := key(w.Table, w.Key)
-				s.fill(whole)
-				err = txn.Set(whole, w.Value)
-			}
-			if err != nil {
-				return err
-			}
-		}
-		return nil
-	})
-	if err != nil || len(writes) == 0 {
-		return err
-	}
-	if err := s.flush(); err != nil { // the update can be read and may yet be lost, so nothing may build on it
-		return s.fail(fmt.Errorf("syncing the store: %w; restart the daemon", err))
-	}
-	if s.copy != nil {
-		s.copy.store(ctx, writes)
-	}
-	return nil
 }
 
 // Watch implements [store.Backend]. No other process can write here.
@@ -214,5 +179,8 @@ func (s *Store) closeDB() error {
 	if err := s.needRoom(reserveSize); err != nil {
 		return err
 	}
-	return s.db.Close()
+	if err := s.db.Close(); err != nil || s.refused {
+		return err
+	}
+	return s.journal.discard()
 }

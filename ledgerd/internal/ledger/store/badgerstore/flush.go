@@ -5,44 +5,52 @@ import (
 	"io/fs"
 	"os"
 	"path/filepath"
-	"runtime"
-	"slices"
+
+	"github.com/dgraph-io/ristretto/v2/z"
 
 	"kept/ledgerd/internal/daemon/durable"
 )
 
-// Badger syncs its logs, the .mem files, with msync. On macOS that hands the bytes to the drive, which may keep them in
-// its cache. Its tables need nothing more: a full sync of the MANIFEST follows each, before any log is deleted.
-//
-// Both are variables for the test, which has no Mac.
+// The two ways in which the store syncs are variables for the test that plays a power cut.
 var (
-	msyncSuffices = runtime.GOOS != "darwin"
-	syncFully     = durable.Sync
+	syncJournal = durable.SyncData
+	syncLog     = syncMapped
 )
 
-// flush makes the update that Badger has just synced survive a power cut. The caller holds s.writing.
-func (s *Store) flush() error {
-	if !s.synced || msyncSuffices {
-		return nil
-	}
+// syncLogs makes all that Badger holds survive a power cut. Only its logs, the .mem files, need that: it syncs each table
+// and the MANIFEST itself, before it deletes a log.
+func (s *Store) syncLogs() error {
 	files, err := os.ReadDir(s.dir)
 	if err != nil {
 		return err
 	}
-	var logs []string
 	for _, file := range files {
 		if filepath.Ext(file.Name()) != ".mem" {
 			continue
 		}
-		logs = append(logs, file.Name())
 		// A log that is gone has just become a table.
-		if err := syncFully(filepath.Join(s.dir, file.Name())); err != nil && !errors.Is(err, fs.ErrNotExist) {
+		if err := syncLog(filepath.Join(s.dir, file.Name())); err != nil && !errors.Is(err, fs.ErrNotExist) {
 			return err
 		}
 	}
-	if slices.Equal(logs, s.flushedLogs) {
-		return nil
+	return durable.Sync(s.dir) // Badger does not store a new log's name
+}
+
+// syncMapped syncs a file that is written through a mapping. macOS promises that only for msync, after which the bytes
+// may still be in the drive's cache.
+func syncMapped(path string) error {
+	file, err := os.OpenFile(path, os.O_RDWR, 0)
+	if err != nil {
+		return err
 	}
-	s.flushedLogs = logs
-	return syncFully(s.dir) // Badger does not store a new log's name
+	defer file.Close()
+	info, err := file.Stat()
+	if err != nil || info.Size() == 0 {
+		return err
+	}
+	mapped, err := z.Mmap(file, true, info.Size())
+	if err != nil {
+		return err
+	}
+	return errors.Join(z.Msync(mapped), z.Munmap(mapped), file.Sync())
 }

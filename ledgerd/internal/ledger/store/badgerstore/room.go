@@ -83,7 +83,7 @@ func (s *Store) needRoom(need int64) error {
 }
 
 // makeRoomToOpen spends the reserve if it must. Opening turns each log that a crash left into a table, one
-// at a time, and begins a few small files.
+// at a time, replays the journal, and begins a few small files.
 func (s *Store) makeRoomToOpen() error {
 	if s.needRoom(reserveSize) == nil {
 		return nil
@@ -99,7 +99,7 @@ func (s *Store) makeRoomToOpen() error {
 			largest = max(largest, min(info.Blocks*512, memTableSize+maxValue))
 		}
 	}
-	return errors.Join(err, s.needRoom(largest+1<<20))
+	return errors.Join(err, s.needRoom(largest+journalSize+1<<20))
 }
 
 // keepReserve makes the reserve when there is room for it. Its bytes are random, so that no file system
