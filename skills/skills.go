@@ -10,6 +10,9 @@ import (
 //go:embed casehub-global/SKILL.md
 var global string
 
+// MaxGuide is the most characters that Kept may add to a system prompt, in any spelling.
+const MaxGuide = 1400
+
 // Spelling is how one runtime's model calls Kept's tools: what stands before each name, and one line that says how.
 type Spelling struct{ Prefix, How string }
 

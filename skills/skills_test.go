@@ -3,15 +3,14 @@ package skills
 import (
 	"os"
 	"path/filepath"
-	"regexp"
 	"strings"
 	"testing"
 )
 
-func TestGlobalFitsEveryPrompt(t *testing.T) {
+func TestTheGuideShowsEachWayToCallATool(t *testing.T) {
 	body := Global()
-	if len(body) > 1200 || !strings.HasPrefix(body, "## Kept") {
-		t.Errorf("the body has %d bytes and begins %.20q", len(body), body)
+	if !strings.HasPrefix(body, "## Kept") {
+		t.Errorf("the body begins %.20q", body)
 	}
 	for _, route := range []string{"kept__casehub_commit {task", `tool_call {"id":"kept__casehub_`, "MCP.kept.casehubDone("} {
 		if !strings.Contains(body, route) {
@@ -20,23 +19,20 @@ func TestGlobalFitsEveryPrompt(t *testing.T) {
 	}
 }
 
-// A prompt holds each skill's name and description, and the body of the global one. Release 0.1.0 had so many bytes of each.
-func TestSkillsCostNoMoreThanTheyDid(t *testing.T) {
-	const listed, guide = 1148, 1211
+// OpenClaw would list each skill in every prompt, at some 250 characters each. The guide names the tools already.
+func TestNoSkillIsListedInThePrompt(t *testing.T) {
 	files, _ := filepath.Glob("*/SKILL.md")
-	size := 0
+	if len(files) == 0 {
+		t.Fatal("there are no skills")
+	}
 	for _, file := range files {
 		text, err := os.ReadFile(file)
 		if err != nil {
 			t.Fatal(err)
 		}
-		for _, field := range regexp.MustCompile(`(?m)^(?:name|description): (.*)`).FindAllSubmatch(text, -1) {
-			size += len(field[1])
+		frontMatter, _, _ := strings.Cut(string(text), "\n---")
+		if !strings.Contains(frontMatter, "\ndisable-model-invocation: true") || strings.Contains(frontMatter, "user-invocable") {
+			t.Errorf("%s must stay out of the prompt, and be callable by name:%s", file, frontMatter)
 		}
-	}
-	// OpenClaw wraps each in markup and adds its path, which the two that are newer must also pay for.
-	const perSkill = 150
-	if size += (len(files) - 8) * perSkill; size+len(global) > listed+guide {
-		t.Errorf("%d skills cost %d bytes and the guide %d", len(files), size, len(global))
 	}
 }

@@ -55,7 +55,9 @@ var done = &Tool{
 }
 
 type declined struct {
-	Declined     bool             `json:"declined"`
+	// Exactly one of these is given. A model takes "declined: false" to mean that its call was accepted.
+	Declined     bool             `json:"declined,omitempty"`
+	Escalated    bool             `json:"escalated,omitempty"`
 	CommitmentID string           `json:"commitmentId"`
 	State        commitment.State `json:"state"`
 	Next         string           `json:"next,omitempty"`
@@ -74,9 +76,9 @@ var reject = &Tool{
 	change: func(tx *writer.Tx, by work.Caller, a Args) (any, error) {
 		c, err := work.Reject(tx, by, a["commitmentId"], a["reason"], cmp.Or(rejections[a["as"]], entry.Declined))
 		return then(err, func() any {
-			result := declined{Declined: !c.Live(), CommitmentID: c.ID, State: c.State()}
+			result := declined{Declined: !c.Live(), Escalated: c.Live(), CommitmentID: c.ID, State: c.State()}
 			if c.Live() {
-				result.Next = "A gate has held this work, so the operator now has your reason and decides. Say so."
+				result.Next = "The work is still open: only the owner can close it. They have your reason, and will decide. Tell the person so."
 			}
 			return result
 		})
