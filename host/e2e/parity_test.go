@@ -24,7 +24,7 @@ func TestSameChatWithoutKept(t *testing.T) {
 		"channels": object{"telegram": object{"streaming": object{"mode": "off"}}},
 	})
 	s.start(t)
-	blocks := object{"enabled": true, "coalesce": object{"minChars": 1, "idleMs": 100}}
+	blocks := object{"enabled": true, "coalesce": object{"minChars": 1, "maxChars": 80, "idleMs": 100}}
 	ways := []streaming{
 		progressDraft,
 		{"live previews", object{"mode": "partial"}, answerInParts},
