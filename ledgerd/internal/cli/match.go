@@ -36,7 +36,7 @@ func (c *matchCmd) Run(a *app) error {
 		return err
 	}
 	if len(page.Entries) == 0 || page.Entries[0].Seq != c.Seq {
-		return fmt.Errorf("the ledger has no entry %d", c.Seq)
+		return fmt.Errorf("the ledger has no entry %d: it was pruned, or is yet to come", c.Seq)
 	}
 	macs := page.Entries[0].Digests
 	if len(macs) == 0 {

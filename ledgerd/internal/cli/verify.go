@@ -21,7 +21,7 @@ import (
 )
 
 type verifyCmd struct {
-	File       string   `arg:"" optional:"" help:"A receipt or an export; - is standard input. With none, the whole ledger."`
+	File       string   `arg:"" optional:"" help:"A receipt, an export or an archive; - is standard input. With none, the whole ledger."`
 	Key        string   `help:"The ledger's public key, as status shows it, or a file that holds it (the data directory's)." placeholder:"KEY"`
 	Checkpoint []string `help:"A file or a text, such as an old digest or heartbeat, with a checkpoint that the ledger must extend. Repeatable." placeholder:"FILE" sep:"none"`
 }
@@ -152,12 +152,17 @@ func (a *app) printVerified(v proof.Verified) {
 		a.table(rows, false)
 	case "export":
 		a.say("Verified: the export is all %s of ledger %s, against %s.", display.Count(v.Size, "entry"), name, display.Count(v.Checkpoints, "checkpoint"))
+	case "archive":
+		a.say("Verified: the archive has %s of ledger %s, against %s.", display.Count(v.Size-v.Omitted, "entry"), name, display.Count(v.Checkpoints, "checkpoint"))
 	default:
 		views := " and its views"
 		if v.ViewsPending {
 			views = ", whose views the next start rebuilds"
 		}
 		a.say("Verified: all %s of ledger %s%s, against %s.", display.Count(v.Size, "entry"), name, views, display.Count(v.Checkpoints, "checkpoint"))
+	}
+	if v.Omitted > 0 && v.Kind != "archive" {
+		a.say("Pruned, as the ledger itself records: %s.", display.Count(v.Omitted, "entry"))
 	}
 	if v.Absent > 0 {
 		a.say("Erased, or left out of a receipt: %s.", display.Count(v.Absent, "text"))

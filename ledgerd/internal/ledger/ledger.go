@@ -109,15 +109,12 @@ func (l Log) Chain(last int64) iter.Seq[*entry.Entry] {
 
 // ReadHashes implements [tlog.HashReader], for proofs.
 func (l Log) ReadHashes(indexes []int64) ([]tlog.Hash, error) {
-	hashes := make([]tlog.Hash, len(indexes))
+	hashes, pruned := make([]tlog.Hash, len(indexes)), &PrunedLeaves{Log: l}
 	for i, index := range indexes {
-		level, n := tlog.SplitStoredHashIndex(index)
-		seq := (n + 1) << level // the leaf that completed this node
-		nodes, _ := store.Get[[]tlog.Hash](l.Tx, store.Hashes, store.Number(seq))
-		if level >= len(nodes) {
-			return nil, fmt.Errorf("the tree's nodes at entry %d are missing", seq)
+		var err error
+		if hashes[i], err = pruned.node(tlog.SplitStoredHashIndex(index)); err != nil {
+			return nil, err
 		}
-		hashes[i] = nodes[level]
 	}
 	return hashes, nil
 }

@@ -4,6 +4,8 @@ import (
 	"cmp"
 	"crypto/sha256"
 	"fmt"
+	"iter"
+	"strings"
 
 	"github.com/google/uuid"
 
@@ -87,6 +89,17 @@ func (l Log) Name(standIn string) *entry.Text {
 		return &row.Text
 	}
 	return nil
+}
+
+// StandIns yields the stand-in of each stored name.
+func (l Log) StandIns() iter.Seq[string] {
+	return func(yield func(string) bool) {
+		for row := range l.Tx.Rows(store.Texts, store.Under(nameRows)) {
+			if !yield(strings.TrimPrefix(row.Key, nameRows)) {
+				return
+			}
+		}
+	}
 }
 
 // maxRevealed bounds the names that one reading of the log remembers.

@@ -69,6 +69,7 @@ var phrases = map[entry.Kind]string{
 	entry.GatewayReturned:  "the gateway is back",
 	entry.GatewayForgotten: "{actor} retired the gateway",
 	entry.Restored:         "the ledger was restored ({cause})",
+	entry.Pruned:           "{actor} pruned old turns",
 	entry.SessionStarted:   "a session of {actor} started: {conversation}",
 	entry.ToolRequested:    "{actor} called {tool}",
 	entry.TurnCompleted:    "the turn ended: {outcome} ({cause})",

@@ -34,10 +34,7 @@ const (
 )
 
 // Digest is what has gathered since the last one was sent.
-type Digest struct {
-	Since time.Time    `json:"since"` // the first note's time
-	Notes []entry.Note `json:"notes"`
-}
+type Digest = entry.Gathered
 
 // Digest returns what the next digest would say.
 func (s State) Digest() Digest {

@@ -11,6 +11,7 @@ import (
 
 // applyToEvidence ties a commitment and the turn that acted on it to each other.
 func (s State) applyToEvidence(e *entry.Entry) {
+	s.noteCitations(e)
 	t := s.Turn(e.Turn)
 	if t == nil {
 		return
@@ -53,7 +54,7 @@ func (s State) ToolsBehind(c *commitment.Commitment) (seqs []int64) {
 	if c.Evidence == nil {
 		return nil
 	}
-	if c.Evidence.Last > 0 {
+	if c.Evidence.Last > 0 && !s.IsPruned(c.Evidence.Last) {
 		seqs = append(seqs, c.Evidence.Last)
 	}
 	var judged int64

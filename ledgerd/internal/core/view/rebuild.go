@@ -156,11 +156,15 @@ func (s State) clearSome(st *status) {
 }
 
 // Replay applies the entries of a log that follow entry seq, until the transaction is full or the log ends
-// or has a hole. It returns the last entry that it applied.
+// or has a hole that no prune made. It returns the last entry that it applied.
 func (s State) Replay(log ledger.Log, seq int64) int64 {
+	pruned := &ledger.PrunedLeaves{Log: log}
 	for e := range log.Entries(ledger.After(seq)) {
-		if e.Seq != seq+1 {
+		if e.Seq != seq+1 && e.Seq != pruned.NextKept(seq) {
 			break
+		}
+		if e.Pruning != nil {
+			s.replayPruned(e.Pruning)
 		}
 		s.Apply(e, s.Subject(e))
 		seq = e.Seq

@@ -12,12 +12,8 @@ import (
 	"kept/ledgerd/internal/ledger/store"
 )
 
-// Spending is what one agent used of one model for one purpose, in the [tallyPeriod] that begins At.
-type Spending struct {
-	entry.Spent
-	Agent string `json:"agent"`
-	Model string `json:"model,omitempty"`
-}
+// Spending is a row for one [tallyPeriod].
+type Spending = entry.Spending
 
 // Warning is an alert about one of an agent's budgets. It applies in the period that contains At.
 type Warning struct {

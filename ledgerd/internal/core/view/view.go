@@ -110,6 +110,7 @@ func (s State) Apply(e *entry.Entry, about Subject) {
 	s.applyToAlerts(e)
 	s.applyToPause(e)
 	s.applyToSpending(e)
+	s.applyToPruned(e)
 }
 
 func (s State) applyToCommitment(e *entry.Entry, c *commitment.Commitment) {

@@ -44,6 +44,9 @@ func Erase(ctx context.Context, w *writer.Writer, id string) (*commitment.Commit
 // turn that did no work.
 func EraseEntry(ctx context.Context, w *writer.Writer, seq int64) error {
 	err := w.Do(ctx, func(tx *writer.Tx) error {
+		if tx.IsPruned(seq) {
+			return refusal.New(refusal.InvalidArgument, "entry %d was pruned, with its text", seq)
+		}
 		if tx.Leaf(seq) == nil {
 			return refusal.New(refusal.InvalidArgument, "there is no entry %d; ledgerd log shows those that there are", seq)
 		}
@@ -105,7 +108,8 @@ func FinishErasing(ctx context.Context, w *writer.Writer) error {
 // deleteTexts works back from an entry, and returns the one to go on from, or 0.
 func deleteTexts(tx *writer.Tx, from int64) int64 {
 	for e := range tx.Chain(from) {
-		if e.Text != "" {
+		borrowed := e.Kind == entry.Opened && e.For != "" // a ballot's task is that of the work which it is about
+		if e.Text != "" && !borrowed {
 			tx.Tx.Delete(store.Texts, string(e.Text))
 		}
 		if tx.Full() {

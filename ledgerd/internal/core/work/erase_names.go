@@ -41,6 +41,9 @@ func standInsOf(e *entry.Entry) (standIns []string) {
 // erasedEntries returns, as they are stored, the entries that one commitment.erased is about.
 func erasedEntries(s writer.Snapshot, erasure int64) (entries []*entry.Entry) {
 	for e := range s.Chain(erasure) {
+		if s.IsPruned(e.Erases) {
+			return nil
+		}
 		if e.Erases != 0 {
 			return []*entry.Entry{s.Stored(e.Erases)}
 		}

@@ -21,7 +21,7 @@ func (w *Writer) Inspect(ctx context.Context) error {
 }
 
 // Scrub removes what deleted rows left in the store's files. It waits for bulk reads first, and holds nothing up while it does.
-func (w *Writer) Scrub(ctx context.Context) error {
+func (w *Writer) Scrub(ctx context.Context, also ...store.Table) error {
 	for !w.bulk.TryLock() {
 		select {
 		case <-time.After(settleTime):
@@ -32,5 +32,5 @@ func (w *Writer) Scrub(ctx context.Context) error {
 		}
 	}
 	defer w.bulk.Unlock()
-	return w.Store.Scrub(ctx)
+	return w.Store.Scrub(ctx, also...)
 }

@@ -8,6 +8,7 @@ import (
 
 	"kept/ledgerd/internal/core/party"
 	"kept/ledgerd/internal/core/view"
+	"kept/ledgerd/internal/ledger"
 	"kept/ledgerd/internal/ledger/entry"
 	"kept/ledgerd/internal/ledger/store"
 )
@@ -35,6 +36,9 @@ func (w *Writer) endOf(tx *Tx) ledgerEnd {
 func (w *Writer) recordLoss(tx *Tx, head tlog.Tree) bool {
 	if w.seen.head.N == 0 || head == w.seen.head || bytes.Equal(tx.Leaf(w.seen.head.N), w.seen.last) {
 		return false
+	}
+	if leaf, pruned := (&ledger.PrunedLeaves{Log: tx.Log}).Of(w.seen.head.N); pruned && leaf == tlog.RecordHash(w.seen.last) {
+		return false // another daemon has pruned it
 	}
 	if recorded, _ := store.Get[time.Time](tx.Tx, store.Meta, rewoundKey); recorded.After(w.seen.at) {
 		return true

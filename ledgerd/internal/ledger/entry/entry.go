@@ -86,6 +86,7 @@ type Entry struct {
 	Summary    []Note    `json:"summary,omitempty"`
 	MessageSeq int64     `json:"window,omitempty"` // where message numbers resume after a restore
 	Erases     int64     `json:"erases,omitempty"` // the entry whose text is erased, where that has no commitment
+	Pruning    *Pruning  `json:"pruning,omitempty"`
 
 	// What the recorder saw. The daemon's own entries use Cause, Wake and Outcome too.
 	Seen

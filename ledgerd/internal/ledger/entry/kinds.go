@@ -84,6 +84,7 @@ const (
 	GatewayReturned  Kind = "gateway.returned"
 	GatewayForgotten Kind = "gateway.forgotten"
 	Restored         Kind = "ledger.restored"
+	Pruned           Kind = "ledger.pruned"
 	PauseSet         Kind = "pause.set" // Until is its end, which resuming brings forward
 	PauseEnded       Kind = "pause.ended"
 	BudgetAllowed    Kind = "budget.allowed" // the operator let an agent run past its budget

@@ -1,6 +1,8 @@
 package entry
 
 import (
+	"bytes"
+	"iter"
 	"regexp"
 	"strings"
 )
@@ -22,6 +24,17 @@ func (t Text) StandIn() string {
 // IsStandIn reports whether a field of a stored entry holds a stand-in. Before format 3 it held the name itself.
 func IsStandIn(field string) bool {
 	return len(field) == len(standInMark)+standInDigits && strings.HasPrefix(field, standInMark)
+}
+
+// StandInsIn yields the stand-ins in an entry's bytes, with no need to decode them.
+func StandInsIn(stored []byte) iter.Seq[string] {
+	return func(yield func(string) bool) {
+		for part := range bytes.SplitSeq(stored, []byte(`"`+standInMark)) {
+			if len(part) > standInDigits && part[standInDigits] == '"' && !yield(standInMark+string(part[:standInDigits])) {
+				return
+			}
+		}
+	}
 }
 
 var mainConversation = regexp.MustCompile(`^agent:[^:]+:main$`)

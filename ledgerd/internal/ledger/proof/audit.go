@@ -23,6 +23,9 @@ type audit struct {
 	absent map[entry.Ref]int64    // the first entry of each text that is not there
 	of     map[string][]entry.Ref // those texts by commitment
 	erased map[entry.Ref]bool
+
+	omitted     int64      // how many entries are there only as their hashes
+	unaccounted ledger.Set // those of them that no entry has said were pruned
 }
 
 func newAudit(key string, checkpoints []string) (*audit, error) {
@@ -66,7 +69,28 @@ func (a *audit) add(raw []byte, kept tlog.Hash, textOf func(*entry.Entry) *text)
 			a.erased[ref] = true
 		}
 	}
-	var nodes []tlog.Hash
+	if e.Pruning != nil {
+		a.account(e.Pruning.Runs)
+	}
+	return a.grow(leaf)
+}
+
+// omit is [audit.add] for an entry of which only the hash is there.
+func (a *audit) omit(leaf tlog.Hash) ([]tlog.Hash, error) {
+	a.omitted++
+	a.unaccounted.Add(a.tree.Size + 1)
+	return a.grow(leaf)
+}
+
+func (a *audit) account(pruned []entry.Run) {
+	for _, run := range pruned {
+		for seq := max(run.First, 1); seq <= min(run.Last, a.tree.Size); seq++ {
+			a.unaccounted.Remove(seq)
+		}
+	}
+}
+
+func (a *audit) grow(leaf tlog.Hash) (nodes []tlog.Hash, err error) {
 	a.tree, nodes = a.tree.Grow(leaf)
 	return nodes, a.meetHeads()
 }
@@ -93,7 +117,12 @@ func (a *audit) finish(kind string, size int64) (Verified, error) {
 	if a.tree.Size < size {
 		return Verified{}, fmt.Errorf("entry %d is missing: the end was cut off, and there were %d", a.tree.Size+1, size)
 	}
-	v := Verified{Kind: kind, Key: a.key, Size: a.tree.Size, Root: a.tree.Head().Hash, Checkpoints: a.met, Absent: len(a.absent)}
+	if stolen := a.unaccounted.First(); stolen != 0 {
+		return Verified{}, fmt.Errorf("entry %d is missing: only its hash is there, and no entry says that it was pruned", stolen)
+	}
+	v := Verified{
+		Kind: kind, Key: a.key, Size: a.tree.Size, Root: a.tree.Head().Hash, Checkpoints: a.met, Absent: len(a.absent), Omitted: a.omitted,
+	}
 	maps.DeleteFunc(a.absent, func(ref entry.Ref, _ int64) bool { return a.erased[ref] })
 	if len(a.absent) > 0 {
 		return Verified{}, fmt.Errorf("the text of entry %d is missing, and no entry says that it was erased", slices.Min(slices.Collect(maps.Values(a.absent))))

@@ -3,19 +3,24 @@ package proof
 import (
 	"bufio"
 	"bytes"
+	"cmp"
 	"encoding/json"
 	"fmt"
 	"io"
+	"reflect"
 
 	"golang.org/x/mod/sumdb/tlog"
 
 	"kept/ledgerd/internal/ledger"
 	"kept/ledgerd/internal/ledger/entry"
-	"kept/ledgerd/internal/ledger/store"
 )
 
 const (
 	exportFormat = "kept-export/1"
+	// An export with pruned entries has a format of its own, so that a verifier which knows none says so.
+	prunedFormat = "kept-export/2"
+	// maxOmitted is how many hashes one line has.
+	maxOmitted = 1024
 	// maxLine is several times an entry with the longest text, all of it escaped.
 	maxLine = 1 << 20
 )
@@ -26,29 +31,70 @@ type exportHeader struct {
 	Checkpoint string `json:"checkpoint"`
 }
 
-// exported has its leaf's hash only so that a check can name the entry that was altered.
+// exported is a further line. It has an entry, or else the hashes of entries that are left out, or else an archive's seal.
 type exported struct {
-	Entry json.RawMessage `json:"entry"`
+	Entry json.RawMessage `json:"entry,omitempty"`
 	Text  *text           `json:"text,omitempty"`
-	Leaf  tlog.Hash       `json:"leaf"`
+	// Leaf is there only so that a check can name the entry that was altered.
+	Leaf    tlog.Hash   `json:"leaf,omitzero"`
+	Omitted []tlog.Hash `json:"omitted,omitempty"`
+	Seal    string      `json:"seal,omitempty"`
 }
 
 // Export writes the whole ledger as JSON Lines: its checkpoint, then each entry.
 func Export(w io.Writer, l ledger.Log, key *ledger.Key) error {
-	enc := encoder(w)
-	if err := enc.Encode(exportHeader{exportFormat, key.Public, key.Sign(l.Tree().Head())}); err != nil {
-		return err
+	format := exportFormat
+	if l.HasPruned() {
+		format = prunedFormat
 	}
-	for row := range l.Tx.Rows(store.Entries, ledger.After(0)) {
-		var e struct{ Text entry.Ref }
-		if err := json.Unmarshal(row.Value, &e); err != nil {
-			return fmt.Errorf("entry %s is damaged: %w", row.Key, err)
-		}
-		if err := enc.Encode(exported{row.Value, (*text)(l.Text(e.Text)), tlog.RecordHash(row.Value)}); err != nil {
+	return newExporter(w).write(format, l, key, func(int64) bool { return true })
+}
+
+type exporter struct {
+	enc      *json.Encoder
+	omitted  []tlog.Hash // not written yet
+	contents contents
+}
+
+func newExporter(w io.Writer) *exporter {
+	return &exporter{enc: encoder(w), contents: newContents()}
+}
+
+// write writes the chosen entries, and the hashes of all others.
+func (x *exporter) write(format string, l ledger.Log, key *ledger.Key, chosen func(seq int64) bool) error {
+	err := x.enc.Encode(exportHeader{format, key.Public, key.Sign(l.Tree().Head())})
+	for leaf := range l.Leaves() {
+		switch {
+		case err != nil:
 			return err
+		case leaf.Entry != nil && chosen(leaf.Seq):
+			err = cmp.Or(x.flush(), x.entry(l, leaf))
+		default:
+			if x.omitted = append(x.omitted, leaf.Hash); len(x.omitted) == maxOmitted {
+				err = x.flush()
+			}
 		}
 	}
-	return nil
+	return cmp.Or(err, x.flush())
+}
+
+func (x *exporter) entry(l ledger.Log, leaf ledger.Leaf) error {
+	var e struct{ Text entry.Ref }
+	if err := json.Unmarshal(leaf.Entry, &e); err != nil {
+		return fmt.Errorf("entry %d is damaged: %w", leaf.Seq, err)
+	}
+	line := exported{Entry: leaf.Entry, Text: (*text)(l.Text(e.Text)), Leaf: leaf.Hash}
+	x.contents.add(leaf.Seq, line.Text != nil)
+	return x.enc.Encode(line)
+}
+
+func (x *exporter) flush() error {
+	if x.omitted == nil {
+		return nil
+	}
+	line := exported{Omitted: x.omitted}
+	x.omitted = nil
+	return x.enc.Encode(line)
 }
 
 func verifyExport(r io.Reader, key string, earlier []string) (Verified, error) {
@@ -73,20 +119,46 @@ func verifyExport(r io.Reader, key string, earlier []string) (Verified, error) {
 	if err != nil {
 		return Verified{}, err
 	}
+	has, seal := newContents(), ""
 	for next() {
 		var line exported
-		if a.tree.Size == head.N {
-			return Verified{}, fmt.Errorf("entry %d was added: the checkpoint covers %d", head.N+1, head.N)
+		err := decodeExactly(lines.Bytes(), &line)
+		switch {
+		case err == nil && seal == "" && header.Format == archiveFormat && reflect.DeepEqual(line, exported{Seal: line.Seal}):
+			seal = line.Seal
+		case a.tree.Size+int64(max(len(line.Omitted), 1)) > head.N:
+			err = fmt.Errorf("entry %d was added: the checkpoint covers %d", head.N+1, head.N)
+		case err != nil:
+			err = fmt.Errorf("entry %d is damaged: %w", a.tree.Size+1, err)
+		default:
+			err = a.addLine(line, has)
 		}
-		if err := decodeExactly(lines.Bytes(), &line); err != nil {
-			return Verified{}, fmt.Errorf("entry %d is damaged: %w", a.tree.Size+1, err)
-		}
-		if _, err := a.add(line.Entry, line.Leaf, func(*entry.Entry) *text { return line.Text }); err != nil {
+		if err != nil {
 			return Verified{}, err
 		}
 	}
 	if err := lines.Err(); err != nil {
 		return Verified{}, fmt.Errorf("entry %d cannot be read: %w", a.tree.Size+1, err)
 	}
+	if header.Format == archiveFormat {
+		return a.finishArchive(seal, has, head.N)
+	}
 	return a.finish("export", head.N)
+}
+
+func (a *audit) addLine(line exported, has contents) error {
+	if line.Seal != "" || line.Omitted != nil && !reflect.DeepEqual(line, exported{Omitted: line.Omitted}) {
+		return fmt.Errorf("entry %d is damaged: a key does not belong", a.tree.Size+1)
+	}
+	if line.Omitted == nil {
+		has.add(a.tree.Size+1, line.Text != nil)
+		_, err := a.add(line.Entry, line.Leaf, func(*entry.Entry) *text { return line.Text })
+		return err
+	}
+	for _, leaf := range line.Omitted {
+		if _, err := a.omit(leaf); err != nil {
+			return err
+		}
+	}
+	return nil
 }

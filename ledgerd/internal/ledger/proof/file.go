@@ -21,7 +21,7 @@ var formatField = regexp.MustCompile(`[{,]\s*"format"\s*:\s*"(kept-[a-z]+/\d+)"`
 
 var errNotOurs = errors.New("it is not a receipt or a JSON Lines export of Kept's, or its beginning is damaged")
 
-// VerifyFile checks a receipt or an export against a public key. An export must also extend each of the
+// VerifyFile checks a receipt, an export or an archive against a public key. The last two must also extend each of the
 // earlier checkpoints.
 func VerifyFile(file io.Reader, key string, earlier []string) (Verified, error) {
 	r := bufio.NewReader(textfile.Decode(file))
@@ -31,7 +31,7 @@ func VerifyFile(file io.Reader, key string, earlier []string) (Verified, error) 
 		format = string(found[1])
 	}
 	switch {
-	case format == exportFormat:
+	case format == exportFormat || format == prunedFormat || format == archiveFormat:
 		return verifyExport(r, key, earlier)
 	case format == "" && !bytes.Contains(start, []byte(`"checkpoint"`)):
 		return Verified{}, errNotOurs

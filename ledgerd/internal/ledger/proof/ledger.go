@@ -66,22 +66,27 @@ func (c Check) entries(ctx context.Context, l ledger.Log) (Verified, error) {
 		return Verified{}, err
 	}
 	saved, names := l.Tree(), newNameAudit(l)
-	nextNodes, stop := iter.Pull2(store.Scan[[]tlog.Hash](l.Tx, store.Hashes, ledger.After(0)))
+	nextNodes, stop := iter.Pull2(store.Scan[[]tlog.Hash](l.Tx, store.Hashes, ledger.NodeRows))
 	defer stop()
-	for row := range l.Tx.Rows(store.Entries, ledger.After(0)) {
-		key, kept, _ := nextNodes()
-		var leaf tlog.Hash
-		if len(kept) > 0 {
-			leaf = kept[0]
+	for leaf := range l.Leaves() {
+		var key string
+		var kept, nodes []tlog.Hash
+		hasNodes := leaf.Entry != nil || ledger.KeepsNodes(leaf.Seq)
+		if hasNodes {
+			key, kept, _ = nextNodes()
 		}
-		nodes, err := a.add(row.Value, leaf, func(e *entry.Entry) *text {
-			names.add(e)
-			return textOf(l, e)
-		})
+		if leaf.Entry == nil {
+			nodes, err = a.omit(leaf.Hash)
+		} else {
+			nodes, err = a.add(leaf.Entry, firstOf(kept), func(e *entry.Entry) *text {
+				names.add(e)
+				return textOf(l, e)
+			})
+		}
 		if err := cmp.Or(err, ctx.Err()); err != nil {
 			return Verified{}, err
 		}
-		if want := store.Number(a.tree.Size); row.Key != want || key != want || !slices.Equal(nodes, kept) {
+		if leaf.Seq != a.tree.Size || hasNodes && (key != store.Number(leaf.Seq) || !slices.Equal(nodes, kept)) {
 			return Verified{}, fmt.Errorf("the tree is damaged at entry %d", a.tree.Size)
 		}
 		if a.tree.Size%4096 == 0 {
@@ -93,6 +98,13 @@ func (c Check) entries(ctx context.Context, l ledger.Log) (Verified, error) {
 		err = fmt.Errorf("the stored head, of %d entries, is not that of the ledger's %d", saved.Size, a.tree.Size)
 	}
 	return v, cmp.Or(err, names.finish())
+}
+
+func firstOf(nodes []tlog.Hash) (leaf tlog.Hash) {
+	if len(nodes) > 0 {
+		return nodes[0]
+	}
+	return leaf
 }
 
 func (c Check) views(ctx context.Context, b store.Backend, stored *store.Tx, size int64) (err error) {

@@ -18,7 +18,7 @@ import (
 
 // Verified is what a check established.
 type Verified struct {
-	Kind string `json:"kind"` // receipt, export or ledger
+	Kind string `json:"kind"` // receipt, export, archive or ledger
 	Key  string `json:"key"`
 	// Size and Root are the head that was proved.
 	Size int64     `json:"size"`
@@ -27,6 +27,8 @@ type Verified struct {
 	Checkpoints int `json:"checkpoints"`
 	// Absent counts the texts that were erased or, in a receipt, left out.
 	Absent int `json:"absent"`
+	// Omitted counts the entries that are there only as their hashes: those that were pruned, or are no part of an archive.
+	Omitted int64 `json:"omitted,omitempty"`
 	// ViewsPending says that a ledger's views were not checked, since they are yet to be rebuilt.
 	ViewsPending bool `json:"viewsPending,omitempty"`
 

@@ -43,8 +43,9 @@ type Backend interface {
 	Update(ctx context.Context, decide func(Snapshot) ([]Write, error)) error
 	// Watch calls changed after other processes' updates, until ctx ends.
 	Watch(ctx context.Context, changed func())
-	// Scrub removes from the backend's files whatever bytes deleted rows left behind.
-	Scrub(ctx context.Context) error
+	// Scrub removes from the backend's files whatever bytes deleted rows left behind, and gives their room back. It covers
+	// at least the tables that hold texts and names, and those in also.
+	Scrub(ctx context.Context, also ...Table) error
 	// Check reports what would keep an update from succeeding now.
 	Check(ctx context.Context) error
 	Close() error

@@ -1,6 +1,7 @@
 package badgerstore
 
 import (
+	"context"
 	"errors"
 	"fmt"
 	"io/fs"
@@ -12,6 +13,7 @@ import (
 
 	"github.com/dgraph-io/badger/v4"
 
+	"kept/ledgerd/internal/ledger"
 	"kept/ledgerd/internal/ledger/store"
 )
 
@@ -109,10 +111,18 @@ func (s *Store) checkReplay(tables []*tableFile) error {
 			if err != nil {
 				return err
 			}
-			if before == nil {
+			if before == nil && !s.isPruned(seq-1) {
 				return s.condemn(damaged("entries before entry %d are missing: a .mem file or the MANIFEST in %s was cut off, altered or removed", seq, s.dir))
 			}
 		}
 		return err
 	})
+}
+
+func (s *Store) isPruned(seq int64) (pruned bool) {
+	_ = store.View(context.Background(), s, func(tx *store.Tx) error { // what cannot be read is not known to be pruned
+		pruned = ledger.Log{Tx: tx}.IsPruned(seq)
+		return nil
+	})
+	return pruned
 }

@@ -33,7 +33,7 @@ func (c *scrubCopy) store(ctx context.Context, writes []store.Write) {
 
 // Scrub implements [store.Backend] by writing the store again, since Badger leaves deleted bytes in its
 // tables and logs. An update waits for one part of the copy at most, or for the swap. One scrub runs at a time.
-func (s *Store) Scrub(ctx context.Context) error {
+func (s *Store) Scrub(ctx context.Context, _ ...store.Table) error {
 	if err := s.Inspect(ctx); err != nil { // a copy would leave damaged rows out, and look whole
 		return err
 	}

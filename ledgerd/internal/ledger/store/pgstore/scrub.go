@@ -4,6 +4,7 @@ import (
 	"context"
 	"errors"
 	"fmt"
+	"slices"
 	"time"
 
 	"github.com/jackc/pgx/v5"
@@ -18,14 +19,14 @@ var scrubbed = []store.Table{
 
 // Scrub implements [store.Backend] by writing the scrubbed tables again, one by one. Reads and updates of a table
 // wait meanwhile. The server's write-ahead log, its archives and backups are out of reach.
-func (s *Store) Scrub(ctx context.Context) error {
+func (s *Store) Scrub(ctx context.Context, also ...store.Table) error {
 	return within(ctx, s.bulk, func(conn *pgx.Conn) error {
 		if err := outliveSnapshots(ctx, conn); err != nil {
 			return err
 		}
 		// VACUUM FULL would do the same, but only warns when it may not. Everyone queues behind a waiting
 		// CLUSTER, so it must not wait long.
-		for _, t := range scrubbed {
+		for _, t := range slices.Concat(scrubbed, also) {
 			if _, err := conn.Exec(ctx, fmt.Sprintf("SET LOCAL lock_timeout = '500ms'; CLUSTER kept.%s USING %[1]s_pkey", t)); err != nil {
 				return fmt.Errorf("rewriting kept.%s: %w", t, err)
 			}
