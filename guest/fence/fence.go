@@ -128,7 +128,7 @@ func (f Fence) holds(name string) bool {
 
 // contents is what Kept's data directory has. One numbered file of the store stands for all of its kind.
 var contents = strings.Fields(`ledgerd.toml ledgerd.json ledgerd.log signing.key checkpoint agent.token operator.token receivers
-	start-failed format start.lock gateway.id digest.key spool.jsonl plugin-memory.json service service/ledgerd service/environment
+	start-failed format start.lock gateway.id digest.key spool.jsonl plugin-memory.json sessions.json service service/ledgerd service/environment
 	store store/MANIFEST store/KEYREGISTRY store/000001.sst store/000001.vlog store/00001.mem`)
 
 // matchesContents reports whether the steps of a path can stand for something in the directory. anyDepth is for steps after **.

@@ -4,6 +4,7 @@ import (
 	"slices"
 	"strings"
 
+	"kept/guest/claim"
 	"kept/guest/internal/bounded"
 	"kept/guest/observed"
 	"kept/guest/wire"
@@ -62,7 +63,10 @@ func (tr *Tracker) readReply(t *Turn, reply Reply, e *wire.Event) (question stri
 	}
 	e.Replied = reply.Visible || reply.Unreadable || s.messaged
 	tr.addReading(t, e)
-	question = tr.askReader(t)
+	isQuoted := func(c claim.Claim) bool { return c.Sentence != "" }
+	if !t.MayGoBack || !slices.ContainsFunc(slices.Concat(e.Claims, e.DoneClaims), isQuoted) {
+		question = tr.askReader(t)
+	}
 	if t.opened {
 		e.Excerpt = tr.excerpt(t, s.text)
 	}

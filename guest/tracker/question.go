@@ -46,7 +46,7 @@ type history struct {
 
 // mayRead reports whether any of a turn's texts may be held for the reader.
 func (tr *Tracker) mayRead(t *Turn) bool {
-	return tr.settings.Reader && !t.Incognito
+	return tr.settings.Reader && !t.Incognito && !t.Unattended
 }
 
 // noteContext takes what the daemon has said at a turn's start.

@@ -27,6 +27,11 @@ type Turn struct {
 	BriefingStays bool
 	// ToAgent says that its reply goes to another agent.
 	ToAgent bool
+	// Unattended says that it runs on a person's own login with nobody known to be there, so the reader may not use that.
+	Unattended bool
+	// MayGoBack says that the host can send the model back as the turn ends. A claim that the calls refute then does not
+	// wait for the reader.
+	MayGoBack bool
 
 	generation    int
 	parent        string // the id of the turn that spawned it

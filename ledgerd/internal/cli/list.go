@@ -4,6 +4,7 @@ import (
 	"cmp"
 	"fmt"
 	"iter"
+	"path"
 	"strconv"
 	"time"
 
@@ -40,7 +41,7 @@ func (c *listCmd) Run(a *app) error {
 		if err != nil {
 			return err
 		}
-		rows = append(rows, []string{display.ShortID(r.ID), r.Obligor, standing(r), timing(r, now), cmp.Or(verdict(r), "-"), display.Cut(r.Task, 200)})
+		rows = append(rows, []string{display.ShortID(r.ID), agentAndFolder(r), standing(r), timing(r, now), cmp.Or(verdict(r), "-"), display.Cut(r.Task, 200)})
 	}
 	switch {
 	case len(rows) > 1:
@@ -147,4 +148,12 @@ func verdict(r report.Commitment) string {
 		return ""
 	}
 	return wording.Verdict(r.Evidence)
+}
+
+// agentAndFolder is "main", or "codex in shop" for a coding agent's session in /home/ann/shop.
+func agentAndFolder(r report.Commitment) string {
+	if r.Folder == "" {
+		return r.Obligor
+	}
+	return r.Obligor + " in " + display.Cut(path.Base(r.Folder), 40)
 }

@@ -54,6 +54,8 @@ func Why(ev *entry.Evidence) string {
 		return fmt.Sprintf("the job that it left did not do its work (entry %d)", ev.Last)
 	case effect.Effect(ev.Claim) == claim.Unmade:
 		return "a tool call was written out as text, and never made"
+	case effect.Effect(ev.Claim) == effect.Tests && ev.Verdict == entry.Unbacked && ev.Last != 0:
+		return fmt.Sprintf("it says that tests passed, but the source was edited after their last run (entry %d)", ev.Last)
 	case ev.Claim != "" && ev.Verdict == entry.Unbacked:
 		return fmt.Sprintf("it says that %s, but no call that %s succeeded", deed.claimed, deed.call)
 	case ev.Claim != "" && ev.Last == 0:

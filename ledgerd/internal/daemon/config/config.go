@@ -32,6 +32,8 @@ type Config struct {
 	Quiet    Hours
 	DigestAt TimeOfDay
 
+	Coding Coding
+
 	Queues []Queue
 	Plans  []entry.Plan
 
@@ -62,6 +64,7 @@ func Default() Config {
 		TTL:    30 * time.Minute, TurnTTL: 30 * time.Minute, Grace: 5 * time.Minute,
 		WakesPerDay: 50, MaxLive: 10_000,
 		Location: time.Local, DigestAt: 9 * 60,
+		Coding: defaultCoding,
 		Queues: []Queue{{Name: party.General, Allow: DefaultAllow}},
 	}
 }

@@ -24,6 +24,7 @@ type file struct {
 	Gate    []gateTable    `toml:"gate"`
 	Budget  []budgetTable  `toml:"budget"`
 	Routine []routineTable `toml:"routine"`
+	Coding  codingTable    `toml:"coding"`
 }
 
 // Load returns the defaults, overridden by the file at path if there is one, and then by flags.
@@ -70,6 +71,7 @@ func parse(path string, doc []byte, flags Settings, toServe bool) (*Config, erro
 	f.readGates(&c, filepath.Dir(path), inFile)
 	f.readBudgets(&c, inFile)
 	f.readRoutines(&c, inFile)
+	f.readCoding(&c, inFile)
 	c.mentions = f.mentions(lines)
 	c.inFile, c.flags, c.parts = f.Settings, flags, f.parts(lines)
 	if toServe {
@@ -135,8 +137,12 @@ func keysUnder(t reflect.Type, path []string) []string {
 	var keys []string
 	for _, field := range reflect.VisibleFields(t) {
 		key := field.Tag.Get("toml")
-		if len(path) > 0 && key == path[0] && field.Type.Kind() == reflect.Slice && field.Type.Elem().Kind() == reflect.Struct {
-			return keysUnder(field.Type.Elem(), path[1:])
+		table := field.Type
+		if table.Kind() == reflect.Slice {
+			table = table.Elem()
+		}
+		if len(path) > 0 && key == path[0] && table.Kind() == reflect.Struct {
+			return keysUnder(table, path[1:])
 		}
 		if key != "" {
 			keys = append(keys, key)

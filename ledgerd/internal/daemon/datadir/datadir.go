@@ -30,6 +30,7 @@ const (
 	DigestKey     = "digest.key" // the plugin's
 	GatewayID     = "gateway.id" // the plugin's
 	Log           = "ledgerd.log"
+	Sessions      = "sessions.json" // of Claude Code and Codex
 	// Scratch begins the name of a directory that is worth nothing after a crash.
 	Scratch = "scratch-"
 

@@ -9,6 +9,8 @@ import (
 	"time"
 
 	"kept/guest/wire"
+	"kept/ledgerd/internal/coder"
+	"kept/ledgerd/internal/coder/hookcall"
 	"kept/ledgerd/internal/core/refusal"
 	"kept/ledgerd/internal/core/view"
 	"kept/ledgerd/internal/core/writer"
@@ -32,6 +34,7 @@ type Options struct {
 	Key    *ledger.Key
 	Dir    datadir.Dir
 	Daemon report.Daemon
+	Coders *coder.Coders
 	// SettingsProblem says why ledgerd.toml is not wholly in force, or returns nil.
 	SettingsProblem func() *report.Problem
 	// BeatRefused returns why the heartbeat's monitor did not take the latest post, or nil.
@@ -80,6 +83,8 @@ func New(o Options) (http.Handler, error) {
 	s.forAgents("POST "+wire.PollPath, taking(s.poll))
 	s.forAgents("POST "+wire.WakePath, taking(s.wake))
 	s.forAgents("POST "+wire.ChatPath, taking(s.chat))
+
+	s.forOperator("POST "+hookcall.Path, taking(s.hook))
 
 	s.forOperator("GET /v1/status", answer(s.statusOrProgress))
 	s.forOperator("GET /v1/timezone", answer(s.timezone))

@@ -6,6 +6,7 @@ import (
 	"time"
 
 	"kept/guest/observed"
+	"kept/guest/wire"
 	"kept/ledgerd/internal/core/commitment"
 	"kept/ledgerd/internal/core/writer"
 	"kept/ledgerd/internal/ledger/entry"
@@ -28,6 +29,7 @@ type Commitment struct {
 	// Status is checking, gated, overdue, escalated, waiting, job, blocked, denied or unacknowledged, if it is any of those.
 	Status       string    `json:"status,omitempty"`
 	Conversation string    `json:"conversation,omitempty"`
+	Folder       string    `json:"folder,omitempty"` // in which a coding agent works
 	Channel      string    `json:"channel,omitempty"`
 	Case         string    `json:"case,omitempty"`
 	Former       []string  `json:"former,omitempty"`
@@ -99,6 +101,7 @@ func Of(s writer.Snapshot, c *commitment.Commitment) Commitment {
 		NeedsReview: c.NeedsReview(), Dismissed: c.End.Dismissed, Repeats: c.Terms.Repeats, RepeatedBy: c.End.RepeatedBy,
 		ClockStopped: wording.ClockStopped(s, c),
 	}
+	r.Folder = wire.FolderOf(r.Conversation)
 	if c.Kind().Vote {
 		r.For, r.Evidence = c.Poll.For, nil
 	}

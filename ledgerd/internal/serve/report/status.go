@@ -63,7 +63,7 @@ type Daemon struct {
 
 // Producer is one gateway.
 type Producer struct {
-	Name               string    `json:"name"` // always openclaw
+	Name               string    `json:"name"` // openclaw, claude-code or codex
 	Gateway            string    `json:"gateway"`
 	Site               string    `json:"site,omitempty"`
 	State              string    `json:"state"` // connected, stopped, silent, or idle for a host that does not ping
@@ -192,7 +192,7 @@ func (st *Status) addProducer(p roster.Producer, g view.Gateway) {
 		st.problem("version", fmt.Sprintf("the plugin of %s is version %s and the daemon %s", name, p.Version, st.Version), "upgrade the older one, then restart it")
 	}
 	st.Producers = append(st.Producers, Producer{
-		Name: "openclaw", Gateway: p.Gateway, Site: p.Site, State: state, Version: p.Version, OpenClaw: p.OpenClaw, Agents: p.Agents,
+		Name: cmp.Or(p.Program, "openclaw"), Gateway: p.Gateway, Site: p.Site, State: state, Version: p.Version, OpenClaw: p.OpenClaw, Agents: p.Agents,
 		LastContact: p.LastContact, LastHook: p.LastHook, Backlog: p.Backlog, Gaps: g.Gaps, Lost: g.Lost, Skipped: p.Skipped,
 		ConversationAccess: p.ConversationAccess, LoadedByRequest: p.LoadedByRequest, NeedsReader: p.NeedsReader(),
 		Mismatched: p.Mismatched(), Lacks: slices.DeleteFunc(slices.Clone(wire.AllCapabilities), p.Can),

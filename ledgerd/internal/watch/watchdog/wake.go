@@ -162,6 +162,7 @@ func send(tx *writer.Tx, p roster.Producer, g wakeGroup) (wire.Wake, bool) {
 	tags := p.ConversationAccess && g.chat.Channel != wire.Webchat
 	wake.Message = prompt.Message{
 		Snapshot: tx.Snapshot, Reason: g.reason, About: g.about, ToChat: g.chat.Channel != "", Tags: tags, MayBeGiven: wake.MayBeGiven,
+		InTerminal: p.Program != "", AtStop: g.atStop,
 	}.String()
 	return wake, true
 }

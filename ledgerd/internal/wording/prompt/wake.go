@@ -39,6 +39,17 @@ type Message struct {
 	Tags bool
 	// MayBeGiven says that the person may have had the result already.
 	MayBeGiven bool
+	// InTerminal says that the person sees every reply, as with a coding agent. AtStop says that the reply will replace the
+	// one that the agent has just given, in a run that prints only its last.
+	InTerminal, AtStop bool
+}
+
+// silence is how the agent answers if it has nothing for the person.
+func (m Message) silence() string {
+	if m.InTerminal {
+		return "say so in one line"
+	}
+	return "reply NO_REPLY"
 }
 
 func (m Message) String() string {
@@ -117,7 +128,7 @@ func (m Message) question(c *commitment.Commitment) string {
 func (m Message) order(c *commitment.Commitment) string {
 	switch {
 	case m.Reason == entry.WakeJob && len(c.Jobs) > 0 && c.Jobs[len(c.Jobs)-1].State != observed.JobEnded:
-		return "Kept will wake you again at its time, to do it yourself. If that will do, reply NO_REPLY."
+		return "Kept will wake you again at its time, to do it yourself. If that will do, " + m.silence() + "."
 	case m.Reason == entry.WakeDenied && denials[c.Notes.By] != "":
 		return "Put that right now. Your next done is judged in the same way."
 	case slices.ContainsFunc(m.About, func(c *commitment.Commitment) bool { return c.Jobs != nil }):
@@ -162,6 +173,8 @@ func (m Message) destination(c *commitment.Commitment) string {
 	switch {
 	case c.ForAnAgent():
 		return fmt.Sprintf("Your reply goes to %s as the result.", c.Home().Agent)
+	case m.InTerminal:
+		return "The person reads your reply here."
 	case !m.ToChat:
 		return "Your reply goes to the operator."
 	}
@@ -173,7 +186,7 @@ type offer struct{ when, tag, tool string }
 
 func (m Message) endings(c *commitment.Commitment) []string {
 	offers := []offer{{when: "your reply gives the result", tag: "done", tool: "casehub_done"}}
-	quietly := "casehub_done, and reply NO_REPLY"
+	quietly := "casehub_done, and " + m.silence()
 	if m.MayBeGiven {
 		offers = append(offers, offer{when: "you gave them the result earlier", tag: "earlier", tool: quietly})
 	}
@@ -218,8 +231,11 @@ func (m Message) challenge(c *commitment.Commitment) []string {
 		lines[2] = "Make the call now if it only looks, tests or writes local files, and give the person its result. " +
 			"Anything else is blocked: only offer it."
 	}
+	if m.AtStop {
+		return append(lines, "Then give your whole answer again, corrected where it was wrong, since the person may see only your last reply.")
+	}
 	if !m.Tags {
-		return append(lines, "If it is true, call casehub_done and reply NO_REPLY. If not, correct yourself: your reply goes to the person.")
+		return append(lines, "If it is true, call casehub_done and "+m.silence()+". If not, correct yourself: your reply goes to the person.")
 	}
 	return append(lines, endWithTag,
 		"[[kept: stands]] if it is true; the person then hears nothing",

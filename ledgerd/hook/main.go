@@ -1,0 +1,105 @@
+// Kept-hook is what Claude Code and Codex run for each of Kept's hooks. It gives the hook's input to the daemon, and
+// prints the daemon's answer. With a third argument, mcp, it carries Kept's tools over standard input and output.
+//
+// Usage: kept-hook claude-code|codex DATA_DIRECTORY [mcp]
+//
+// Both programs take the exit status 2 as an order to block, and Go exits with 2 on a panic. So this program recovers
+// from any panic and always exits with 0. It reads its token from the data directory.
+package main
+
+import (
+	"context"
+	"errors"
+	"io"
+	"net/http"
+	"os"
+	"os/exec"
+	"path/filepath"
+	"syscall"
+	"time"
+
+	"kept/ledgerd/internal/cli/client"
+	"kept/ledgerd/internal/coder/hookcall"
+	"kept/ledgerd/internal/daemon/datadir"
+)
+
+const (
+	// patience is how long a hook waits for the daemon, also for one that it has had to start.
+	patience = 4 * time.Second
+	// For a while after one hook has waited in vain, the others hardly wait, and do not start the daemon again.
+	troubleLasts      = time.Minute
+	patienceInTrouble = 300 * time.Millisecond
+)
+
+func main() {
+	defer func() { _ = recover() }()
+	switch args := os.Args[1:]; {
+	case len(args) == 3 && args[2] == "mcp":
+		carryTools(datadir.Dir(args[1]))
+	case len(args) == 2 && !runByOpenClaw():
+		runHook(args[0], datadir.Dir(args[1]))
+	}
+}
+
+// runByOpenClaw reports whether the program is one of a gateway's runtimes, whose turns the plugin records already.
+func runByOpenClaw() bool {
+	return os.Getenv("OPENCLAW_CLI") != "" && os.Getenv("OPENCLAW_SHELL") == ""
+}
+
+func runHook(program string, dir datadir.Dir) {
+	input, err := io.ReadAll(os.Stdin)
+	if err != nil {
+		return
+	}
+	request := hookcall.Request{Program: program, Parent: os.Getppid(), Environment: os.Environ()}
+	request.Payload, request.Cut = shortened(input)
+
+	missed, wait := dir.Path(hookcall.MissedFile(program)), patience
+	info, err := os.Stat(missed)
+	inTrouble := err == nil && time.Since(info.ModTime()).Abs() < troubleLasts
+	if inTrouble {
+		wait = patienceInTrouble
+	}
+	ctx, cancel := context.WithTimeout(context.Background(), wait)
+	defer cancel()
+	answer, err := call(ctx, client.Target{Dir: dir}, hookcall.Path, request)
+	if err != nil && !inTrouble {
+		start(ctx, dir) // which also replaces an older daemon
+		answer, err = call(ctx, client.Target{Dir: dir}, hookcall.Path, request)
+	}
+	if err == nil {
+		_, _ = os.Stdout.Write(answer) // the program has gone
+	} else if _, statErr := os.Stat(missed); !inTrouble || statErr != nil {
+		_ = os.WriteFile(missed, []byte(err.Error()+"\n"), 0o600) // there is nowhere else to say it
+	}
+}
+
+func call(ctx context.Context, target client.Target, path string, request any) ([]byte, error) {
+	daemon, err := client.New(target)
+	if err != nil {
+		return nil, err
+	}
+	body, err := daemon.Open(ctx, http.MethodPost, path, request)
+	if err != nil {
+		return nil, err
+	}
+	answer, err := io.ReadAll(body)
+	return answer, errors.Join(err, body.Close())
+}
+
+// start runs `ledgerd start`, and waits for it until ctx ends. The start goes on after that, and outlives this process.
+// A data directory that has been deleted is not made again.
+func start(ctx context.Context, dir datadir.Dir) {
+	self, err := os.Executable()
+	if err != nil || ctx.Err() != nil || !dir.Has(".") {
+		return
+	}
+	ledgerd := exec.Command(filepath.Join(filepath.Dir(self), "ledgerd"), "start", "--data", string(dir))
+	ledgerd.Dir, ledgerd.SysProcAttr = "/", &syscall.SysProcAttr{Setsid: true}
+	ended := make(chan error, 1)
+	go func() { ended <- ledgerd.Run() }()
+	select {
+	case <-ended:
+	case <-ctx.Done():
+	}
+}
