@@ -14,6 +14,7 @@ func (tr *Tracker) ContextQuery(t *Turn) *wire.ContextQuery {
 	s := tr.session(t.Session)
 	query := &wire.ContextQuery{
 		Agent: t.Agent, Conversation: t.Conversation, First: !s.briefed, Since: tr.cursors[t.Agent], Wake: t.Wake.ID, Shown: s.shown,
+		Reader: tr.mayRead(t),
 	}
 	if t.Audience != (wire.Audience{}) {
 		query.Audience = &t.Audience

@@ -15,6 +15,8 @@ type ContextQuery struct {
 	Wake     string    `json:"wake,omitempty"`
 	// Shown is the commitments that the session's history still mentions, [MaxShown] at most.
 	Shown []string `json:"shown,omitempty"`
+	// Reader asks also for what the reader is shown, and whether it may read.
+	Reader bool `json:"reader,omitempty"`
 	// After is a turn that has ended, and asks for its [Context.Reminders].
 	After string `json:"after,omitempty"`
 }

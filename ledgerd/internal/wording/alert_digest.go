@@ -18,7 +18,7 @@ var unreported = map[string]struct{ noun, rest string }{
 func digest(s writer.Snapshot, e *entry.Entry) Message {
 	span := e.DigestSpan()
 	report := DayOf(s, e.At.Add(-span), e.At, func(c *commitment.Commitment) (entry.Ref, bool) { return c.Terms.Task, true })
-	report.AddSpending(s)
+	report.AddForOperator(s)
 	var others []string
 	for _, note := range e.Summary {
 		if words, isOther := unreported[note.Topic]; isOther {

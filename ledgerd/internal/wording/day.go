@@ -5,6 +5,7 @@ import (
 
 	"kept/guest/when"
 	"kept/ledgerd/internal/core/commitment"
+	"kept/ledgerd/internal/core/roster"
 	"kept/ledgerd/internal/core/view"
 	"kept/ledgerd/internal/core/writer"
 	"kept/ledgerd/internal/ledger/entry"
@@ -41,10 +42,18 @@ type Day struct {
 
 	// Spent is what all agents used. Only the operator is told.
 	Spent entry.Usage `json:"spent,omitzero"`
+	// Reader says that the reader has been failing, so the report may lack much. Only the operator is told.
+	Reader string `json:"reader,omitempty"`
 }
 
-// AddSpending fills in Spent.
-func (d *Day) AddSpending(s writer.Snapshot) {
+// AddForOperator fills in Spent and Reader.
+func (d *Day) AddForOperator(s writer.Snapshot) {
+	for _, p := range roster.Producers(s.State) {
+		if p.Reads.Failing(s.Now) {
+			what, cure := ReaderFailing(p.Reads)
+			d.Reader = "Kept's " + what + ". To mend it, " + cure + "."
+		}
+	}
 	for _, agent := range s.Spenders() {
 		d.Spent = d.Spent.Plus(s.SpentIn(agent, when.Span{From: d.Since, Until: d.Until.Add(time.Millisecond)}))
 	}

@@ -17,6 +17,9 @@ func (d Day) Lines(others ...string) []string {
 	if d.Spent != (entry.Usage{}) {
 		lines = append(lines, "They used "+Usage(d.Spent)+".")
 	}
+	if d.Reader != "" {
+		lines = append(lines, d.Reader)
+	}
 	return slices.Concat(lines, others,
 		d.Waiting.lines("Waiting for a person"), d.Broken.lines("Broken"), d.FalseClaims.lines("False claims"),
 		d.Unsettled.lines("Not settled"), d.Unconfirmed.lines("Answered, not confirmed"),

@@ -13,6 +13,8 @@ type TimeUp struct {
 	Resumed time.Time
 	// Turn is the commitment's own turn or its running wake-up, if it has either.
 	Turn *Turn
+	// AwaitsReading says that Turn has ended, and that its end is not settled until the reader has answered.
+	AwaitsReading bool
 	// WakeQueued says that a connected gateway has the wake-up, and will start it when the conversation is free.
 	WakeQueued bool
 }
@@ -23,7 +25,7 @@ func (t TimeUp) decide(s *step) error {
 	// Extending by nothing would fall due again at once, for ever.
 	extensible := s.Grace > 0
 	switch {
-	case s.Pause != nil && c.Wait.On != OnJob && (c.Wait.On != InTurn || !t.Turn.Running(s.Now)):
+	case s.Pause != nil && c.Wait.On != OnJob && (c.Wait.On != InTurn || !t.turnGoesOn(s)):
 		t.waitOutPause(s)
 	case c.Wait.On == InTurn:
 		t.checkTurn(s, unwatched)
@@ -40,6 +42,8 @@ func (t TimeUp) decide(s *step) error {
 		s.extendGrace(entry.CauseDowntime)
 	case extensible && t.WakeQueued && s.Now.Sub(c.Wake.Since) < s.TurnTTL:
 		s.extendGrace(entry.CauseTurn)
+	case extensible && t.AwaitsReading:
+		s.extendGrace(entry.CauseTurn)
 	case c.Live():
 		s.expire("")
 	default: // closed work, whose asker did not tell the person in time
@@ -54,12 +58,18 @@ func (t TimeUp) decide(s *step) error {
 	return nil
 }
 
+func (t TimeUp) turnGoesOn(s *step) bool {
+	return t.Turn.Running(s.Now) || t.AwaitsReading
+}
+
 // checkTurn extends the deadline of a turn that is still active, and expires a turn that has gone silent.
 func (t TimeUp) checkTurn(s *step, unwatched bool) {
 	e := s.entry(entry.Extended, "")
 	switch {
 	case t.Turn.Running(s.Now):
 		e.Cause, e.Deadline = entry.CauseTurn, t.Turn.AliveUntil
+	case t.AwaitsReading:
+		e.Cause, e.Deadline = entry.CauseTurn, s.Now.Add(time.Minute)
 	case unwatched:
 		e.Cause, e.Deadline = entry.CauseDowntime, s.Now.Add(s.TurnTTL)
 	default:
@@ -72,7 +82,7 @@ func (t TimeUp) checkTurn(s *step, unwatched bool) {
 // endUnlessUnderWay closes a challenge or a ballot at its deadline. A challenge or a review gets more time while its wake-up is
 // queued or running; an answer to a broadcast does not. All get more time after the daemon's downtime.
 func (t TimeUp) endUnlessUnderWay(s *step, unwatched bool) {
-	underWay := (t.WakeQueued || t.Turn.Running(s.Now)) && s.Now.Sub(s.c.Wake.Since) < s.TurnTTL
+	underWay := (t.WakeQueued || t.turnGoesOn(s)) && s.Now.Sub(s.c.Wake.Since) < s.TurnTTL
 	if s.c.Kind().IsBallot() && s.c.Poll.Gate == "" {
 		underWay = false
 	}
@@ -87,7 +97,7 @@ func (t TimeUp) endUnlessUnderWay(s *step, unwatched bool) {
 
 // markOverdue begins the grace period and asks for a wake-up, unless one is already queued or running.
 func (t TimeUp) markOverdue(s *step, unwatched bool) {
-	if s.c.Wake.Turn != "" && !t.Turn.Running(s.Now) {
+	if s.c.Wake.Turn != "" && !t.turnGoesOn(s) {
 		s.dropWake(entry.CauseSilence, "")
 	}
 	e := s.entry(entry.Overdue, "")

@@ -33,6 +33,7 @@ type Producer struct {
 	// Unread has a bit for each of its latest 32 replies to a person, which is set if grammar could not read it.
 	Unread  uint32 `json:"unread,omitempty"`
 	Replies int    `json:"replies,omitempty"` // how many of those there have been
+	Reads   Reads  `json:"reads,omitzero"`
 }
 
 // NoteReply counts a reply. foreign says that Kept could not read it: it was not in English, and the reader is off.

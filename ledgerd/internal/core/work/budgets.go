@@ -77,6 +77,11 @@ func (a Allowance) Left() int64 {
 	return max(a.Limit-a.Unit.Of(a.Spent), 0)
 }
 
+// NearlySpent reports whether 80% of the budget is spent, which is where a person is warned.
+func (a Allowance) NearlySpent() bool {
+	return a.Left() <= a.Limit/5
+}
+
 // ReviewBudgets tells a person of each budget that an agent's latest usage has taken past 80% or 100%, once a period.
 func ReviewBudgets(tx *writer.Tx, agent, model string, latest entry.Spent) {
 	for _, budget := range tx.Config.Budgets(agent) {
@@ -97,7 +102,7 @@ func ReviewBudgets(tx *writer.Tx, agent, model string, latest entry.Spent) {
 		switch {
 		case a.Left() == 0:
 			warn(entry.CauseSpent, a.Until)
-		case a.Left() <= a.Limit/5:
+		case a.NearlySpent():
 			warn(entry.CauseNearlySpent, a.Until)
 		}
 		if a.Unit == entry.InMicroUSD && latest.Unpriced > 0 {

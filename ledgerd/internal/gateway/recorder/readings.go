@@ -5,8 +5,10 @@ import (
 
 	"kept/guest/wire"
 	"kept/ledgerd/internal/core/commitment"
+	"kept/ledgerd/internal/core/roster"
 	"kept/ledgerd/internal/core/settle"
 	"kept/ledgerd/internal/core/working"
+	"kept/ledgerd/internal/core/writer"
 	"kept/ledgerd/internal/gateway/announce"
 )
 
@@ -70,4 +72,30 @@ func (in *batch) giveUpReadings(before time.Time) {
 			in.gap(&waiting.Event, causeSetAside, 1)
 		}
 	}
+}
+
+// AwaitsReading reports whether a turn has ended, and what follows from that still waits for the reader. t may be nil.
+func AwaitsReading(s writer.Snapshot, t *commitment.Turn) (waits bool) {
+	if t != nil && t.Outcome != "" {
+		_, waits = unreads.Get(s.State, unreadKey(t.Gateway, t.ID))
+	}
+	return waits
+}
+
+// AbandonsReadings reports whether a gateway has readings to bring, and has been silent for too long since the daemon
+// resumed watching. It may never come back.
+func AbandonsReadings(s writer.Snapshot, p roster.Producer, resumed time.Time) bool {
+	if s.Now.Sub(p.LastContact) < readerTime || s.Now.Sub(resumed) < readerTime {
+		return false
+	}
+	for range unreads.Under(s.State, unreadKey(p.Gateway, "")) {
+		return true
+	}
+	return false
+}
+
+// GiveUpReadings has the grammar's reading stand for all of a gateway's turns that wait for the reader.
+func GiveUpReadings(tx *writer.Tx, p roster.Producer) {
+	in := &batch{Tx: tx, site: p.Site, gateway: p.Gateway, boot: p.Boot, sentAt: tx.Now.UnixMilli()}
+	in.giveUpReadings(tx.Now)
 }

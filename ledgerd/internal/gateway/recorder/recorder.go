@@ -6,6 +6,7 @@ import (
 	"context"
 	"time"
 
+	"kept/guest/observed"
 	"kept/guest/wire"
 	"kept/ledgerd/internal/core/commitment"
 	"kept/ledgerd/internal/core/refusal"
@@ -123,6 +124,9 @@ func (in *batch) updateRoster(events []*wire.Event) {
 			if ev.Kind == wire.TurnCompleted && ev.Replied && ev.Trigger == wire.TriggerUser {
 				p.NoteReply(ev.Foreign)
 			}
+			if ev.Kind == wire.ModelUsed && ev.Usage.For == wire.ForRead {
+				p.Reads.Note(in.Now, ev.Model, observed.ReadFailure(ev.Cause))
+			}
 		}
 	})
 }
@@ -138,6 +142,9 @@ func (in *batch) take(ev *wire.Event) bool {
 		in.replyRead(ev)
 	case wire.JobReported:
 		in.jobReported(ev)
+	case wire.GatewayStopped:
+		in.Isolate("", func() { in.giveUpReadings(in.Now) })
+		in.event(ev)
 	case wire.GatewayStarted:
 		if roster.Gateway(in.State, in.gateway).Can(wire.Boots) && !in.endEarlierBoot(ev) {
 			return false

@@ -66,7 +66,7 @@ func (from sender) today(s writer.Snapshot, _ string) (string, error) {
 		return c.Name(), from.reaches(s, c) && from.MaySee(s.State, c)
 	})
 	if from.operator && from.SeesAll() {
-		r.AddSpending(s)
+		r.AddForOperator(s)
 	}
 	return reply(append([]string{"Kept: today"}, r.Lines()...)), err
 }

@@ -56,6 +56,9 @@ func Context(s writer.Snapshot, agent string, q wire.ContextQuery) wire.Context 
 	case noChat && s.Len(view.OwedIn(v.Place)) > ctx.OwedTotal:
 		ctx.Elsewhere, ctx.ElsewhereTotal = items(s, view.OwedIn(v.Place), others, bareItem)
 	}
+	if q.Reader {
+		s.Isolate("", func() { addForReader(s, v, &ctx) })
+	}
 	if q.Conversation == party.Main(agent) {
 		addMessages(s, v, q.Since, &ctx)
 	}

@@ -12,6 +12,6 @@ import (
 // Day reports to the operator on the time since an instant.
 func Day(s writer.Snapshot, since time.Time) wording.Day {
 	r := wording.DayOf(s, since, s.Now, func(c *commitment.Commitment) (entry.Ref, bool) { return c.Name(), true })
-	r.AddSpending(s)
+	r.AddForOperator(s)
 	return r
 }

@@ -16,6 +16,7 @@ import (
 	"kept/ledgerd/internal/ledger/entry"
 	"kept/ledgerd/internal/text/display"
 	"kept/ledgerd/internal/watch/alert"
+	"kept/ledgerd/internal/wording"
 )
 
 // Status is the daemon's health.
@@ -88,7 +89,7 @@ type Producer struct {
 
 // Problem is something that a person should mend.
 type Problem struct {
-	Topic string `json:"topic"` // store, gateway, channels, permission, version, protocol, hooks, budget, alerts, heartbeat or settings
+	Topic string `json:"topic"` // store, gateway, channels, permission, version, protocol, hooks, reader, budget, alerts, heartbeat or settings
 	What  string `json:"what"`
 	Cure  string `json:"cure"`
 }
@@ -190,6 +191,10 @@ func (st *Status) addProducer(p roster.Producer, g view.Gateway) {
 			"run ledgerd connect, or set it to true")
 	case pinged && p.Version != st.Version:
 		st.problem("version", fmt.Sprintf("the plugin of %s is version %s and the daemon %s", name, p.Version, st.Version), "upgrade the older one, then restart it")
+	}
+	if p.Reads.Failing(st.Now) {
+		what, cure := wording.ReaderFailing(p.Reads)
+		st.problem("reader", "the "+what, cure)
 	}
 	st.Producers = append(st.Producers, Producer{
 		Name: cmp.Or(p.Program, "openclaw"), Gateway: p.Gateway, Site: p.Site, State: state, Version: p.Version, OpenClaw: p.OpenClaw, Agents: p.Agents,

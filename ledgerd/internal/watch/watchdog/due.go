@@ -9,6 +9,7 @@ import (
 	"kept/ledgerd/internal/core/roster"
 	"kept/ledgerd/internal/core/work"
 	"kept/ledgerd/internal/core/writer"
+	"kept/ledgerd/internal/gateway/recorder"
 	"kept/ledgerd/internal/ledger/entry"
 )
 
@@ -25,6 +26,7 @@ func actOn(tx *writer.Tx, c *commitment.Commitment, resumed time.Time) {
 		gateway := roster.Gateway(tx.State, c.Wake.Gateway)
 		event.WakeQueued = gateway.Connected(tx.Now) && slices.Contains(gateway.Holding, c.Wake.ID)
 	}
+	event.AwaitsReading = recorder.AwaitsReading(tx.Snapshot, event.Turn)
 	work.Observe(tx, work.Watchdog, c, event)
 }
 
@@ -55,8 +57,8 @@ func reportSilent(tx *writer.Tx, p roster.Producer) {
 	tx.Report(slog.LevelWarn, "a gateway has gone silent", "gateway", p.Gateway)
 }
 
-// digestDue reports whether to send the digest: its daily time has passed, and before that time a note was added or a decision
-// was already waiting for the operator.
+// digestDue reports whether to send the digest: its daily time has passed, and before that time a note was added, the reader was
+// failing, or a decision was already waiting for the operator.
 func (w *Watchdog) digestDue(s writer.Snapshot) bool {
 	d, hour := s.Digest(), s.Config.DigestAt.Last(s.Local())
 	if s.Pause() != nil || w.digestFailed.After(hour) {
@@ -67,6 +69,10 @@ func (w *Watchdog) digestDue(s writer.Snapshot) bool {
 	}
 	if !s.LastDigest().Before(hour) {
 		return false
+	}
+	readerFailed := func(p roster.Producer) bool { return p.Reads.Failing(s.Now) && p.Reads.At.Before(hour) }
+	if slices.ContainsFunc(roster.Producers(s.State), readerFailed) {
+		return true
 	}
 	const fresh = time.Hour // a newer decision has just had its own alert
 	for c := range s.Undecided() {

@@ -10,16 +10,19 @@ import (
 	"kept/ledgerd/internal/core/view"
 	"kept/ledgerd/internal/core/work"
 	"kept/ledgerd/internal/core/writer"
+	"kept/ledgerd/internal/gateway/recorder"
 )
 
 // findings is what the watchdog must act on that has no commitment, and so is not in the list of timers.
 type findings struct {
 	routines []*job.Job
 	hung     []*commitment.Turn
+	// unread is the gateways that went away while the reader was at work.
+	unread []roster.Producer
 }
 
 func (f findings) any() bool {
-	return f.routines != nil || f.hung != nil
+	return f.routines != nil || f.hung != nil || f.unread != nil
 }
 
 // patrol finds routines that have missed their time, and turns that hang before their first tool call. After the daemon's
@@ -36,6 +39,11 @@ func patrol(s writer.Snapshot, resumed time.Time) (f findings) {
 		}
 	}
 	for _, p := range roster.Producers(s.State) {
+		s.Isolate("", func() {
+			if recorder.AbandonsReadings(s, p, resumed) {
+				f.unread = append(f.unread, p)
+			}
+		})
 		if s.Len(view.RunningIn(p.Gateway)) == 0 {
 			continue
 		}
@@ -56,6 +64,9 @@ func patrol(s writer.Snapshot, resumed time.Time) (f findings) {
 
 // act gives a turn that hung before any tool its commitment, which then expires as any silent turn's does.
 func (f findings) act(tx *writer.Tx) {
+	for _, p := range f.unread {
+		tx.Isolate("", func() { recorder.GiveUpReadings(tx, p) })
+	}
 	for _, j := range f.routines {
 		if !tx.Full() {
 			tx.Isolate(j.ID, func() { work.RoutineTimeUp(tx, j) })

@@ -1,0 +1,30 @@
+package wording
+
+import (
+	"cmp"
+	"fmt"
+
+	"kept/guest/observed"
+	"kept/ledgerd/internal/core/roster"
+	"kept/ledgerd/internal/text/display"
+)
+
+const (
+	otherReader   = "name another model in the plugin's readerModel"
+	checkProvider = "check that provider and its key, or " + otherReader
+)
+
+var readFailures = map[observed.ReadFailure]struct{ what, cure string }{
+	observed.ReadRefused:  {"Kept is not allowed to use %s", "run ledgerd connect, which grants that"},
+	observed.ReadErrored:  {"%s gives errors", checkProvider},
+	observed.ReadTimedOut: {"%s does not answer in time", checkProvider},
+	observed.ReadGarbled:  {"%s does not answer in the form that it is asked for", otherReader},
+	observed.ReadInvented: {"%s quotes what was not said", otherReader},
+}
+
+// ReaderFailing says why the reader has been failing, what that means, and what to do.
+func ReaderFailing(r roster.Reads) (what, cure string) {
+	words := cmp.Or(readFailures[r.Cause], readFailures[observed.ReadErrored])
+	why := fmt.Sprintf(words.what, cmp.Or(display.Cut(r.Model, 80), "the model"))
+	return "reader has been failing: " + why + ", so only plain English promises and claims are caught", words.cure
+}
