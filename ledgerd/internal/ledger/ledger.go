@@ -36,7 +36,7 @@ func (l Log) Tree() Tree {
 func (l Log) Append(e *entry.Entry) {
 	tree := l.Tree()
 	e.V, e.Seq = entry.Version, tree.Size+1
-	leaf, err := l.conceal(*e).Encode()
+	leaf, err := l.encodeConcealed(e)
 	if err != nil {
 		l.Tx.Abandon(fmt.Errorf("encoding a %s entry: %w", e.Kind, err))
 	}

@@ -32,8 +32,10 @@ func standInKey(name, within string) string {
 	return fmt.Sprintf("%s%x", standInRows, sha256.Sum256([]byte(store.Key(within, name))))
 }
 
-// conceal returns e as it is stored.
-func (l Log) conceal(e entry.Entry) *entry.Entry {
+// encodeConcealed returns e's bytes as they are stored. An entry is large, so the stand-ins go into e itself for that long.
+func (l Log) encodeConcealed(e *entry.Entry) ([]byte, error) {
+	conversation, session, run, job := e.Conversation, e.Session, e.Run, e.Job
+	defer func() { e.Conversation, e.Session, e.Run, e.Job = conversation, session, run, job }()
 	if !entry.NamesNobody(e.Conversation) {
 		e.Conversation = l.storeName(e.Conversation, "")
 	}
@@ -42,7 +44,7 @@ func (l Log) conceal(e entry.Entry) *entry.Entry {
 		e.Job = new(*e.Job)
 		e.Job.Ref = l.concealID(e.Job.Ref, "")
 	}
-	return &e
+	return e.Encode()
 }
 
 // concealID leaves a UUID as it is. Most runs have one, and so cost no row.

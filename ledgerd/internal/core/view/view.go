@@ -6,7 +6,6 @@
 package view
 
 import (
-	"cmp"
 	"time"
 
 	"kept/ledgerd/internal/core/commitment"
@@ -39,7 +38,7 @@ func get[T any](s State, t store.Table, id string) *T {
 		return nil
 	}
 	if row, found := store.Get[T](s.Tx, t, store.Key(id)); found {
-		return &row
+		return new(row) // allocated only here
 	}
 	return nil
 }
@@ -71,13 +70,20 @@ type Subject struct {
 func (s State) Subject(e *entry.Entry) Subject {
 	switch {
 	case e.Commitment != "":
-		return Subject{Commitment: cmp.Or(s.Commitment(e.Commitment), &commitment.Commitment{})}
+		return Subject{Commitment: orNew(s.Commitment(e.Commitment))}
 	case e.Job != nil:
-		return Subject{Job: cmp.Or(s.Job(e.Job.ID), &job.Job{})}
+		return Subject{Job: orNew(s.Job(e.Job.ID))}
 	case e.Turn != "" && e.Boot != "": // the recorder's
-		return Subject{Turn: cmp.Or(s.Turn(e.Turn), &commitment.Turn{})}
+		return Subject{Turn: orNew(s.Turn(e.Turn))}
 	}
 	return Subject{}
+}
+
+func orNew[T any](row *T) *T {
+	if row == nil {
+		return new(T)
+	}
+	return row
 }
 
 // Last is the subject's latest entry.

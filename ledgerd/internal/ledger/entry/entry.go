@@ -3,8 +3,6 @@
 package entry
 
 import (
-	"bytes"
-	"encoding/json"
 	"fmt"
 	"time"
 
@@ -165,14 +163,4 @@ type Note struct {
 	Agent string `json:"agent,omitempty"`
 	Count int    `json:"count"`
 	Last  string `json:"last,omitempty"` // the latest commitment of that kind
-}
-
-// Encode returns the entry's bytes: compact JSON, spelled as JavaScript's JSON.stringify spells it, so
-// that any JSON parser that keeps key order can give them back.
-func (e *Entry) Encode() ([]byte, error) {
-	var b bytes.Buffer
-	enc := json.NewEncoder(&b)
-	enc.SetEscapeHTML(false)
-	err := enc.Encode(e)
-	return bytes.TrimSuffix(b.Bytes(), []byte("\n")), err
 }

@@ -25,10 +25,7 @@ type place struct {
 // Raw returns a row's bytes, or nil.
 func (tx *Tx) Raw(t Table, key string) []byte {
 	if d, ok := tx.pending[t][key]; ok {
-		if d.raw == nil && d.value != nil {
-			return tx.encode(t, key, d.value)
-		}
-		return d.raw
+		return tx.spell(t, key, d)
 	}
 	if tx.absent[place{table: t, key: key}] {
 		return nil
@@ -41,6 +38,13 @@ func (tx *Tx) Raw(t Table, key string) []byte {
 		tx.absent[place{table: t, key: key}] = true
 	}
 	return value
+}
+
+func (tx *Tx) spell(t Table, key string, d draft) []byte {
+	if d.raw == nil && d.value != nil {
+		return tx.encode(t, key, d.value)
+	}
+	return d.raw
 }
 
 // Get decodes a row. It returns the zero T and false if there is none.

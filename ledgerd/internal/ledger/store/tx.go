@@ -4,6 +4,7 @@ import (
 	"context"
 	"fmt"
 	"slices"
+	"sync"
 )
 
 // fullAt leaves room, within the smallest backend's limit on a transaction, for one more command.
@@ -31,6 +32,9 @@ type change struct {
 	restore    func() // in place of the above, for [Tx.OnUndo]
 }
 
+// undoRoom spares each update the growing of its list of changes.
+var undoRoom = sync.Pool{New: func() any { return new([]change) }}
+
 // The two panics that end a step early.
 type (
 	abandoned    struct{ error }
@@ -49,7 +53,13 @@ func View(ctx context.Context, b Backend, read func(*Tx) error) error {
 func Update(ctx context.Context, b Backend, write func(*Tx) error) error {
 	return b.Update(ctx, func(s Snapshot) (writes []Write, err error) {
 		defer endEarly(&err)
-		tx := newTx(s)
+		tx, room := newTx(s), undoRoom.Get().(*[]change)
+		tx.undo = *room
+		defer func() {
+			clear(tx.undo)
+			*room, tx.undo = tx.undo[:0], nil
+			undoRoom.Put(room)
+		}()
 		if err := write(tx); err != nil {
 			return nil, err
 		}
@@ -141,10 +151,14 @@ func (tx *Tx) Written() bool {
 }
 
 func (tx *Tx) writes() []Write {
-	var writes []Write
+	count := 0
+	for _, rows := range tx.pending {
+		count += len(rows)
+	}
+	writes := make([]Write, 0, count)
 	for t, rows := range tx.pending {
-		for key := range rows {
-			writes = append(writes, Write{t, Row{key, tx.Raw(t, key)}})
+		for key, d := range rows {
+			writes = append(writes, Write{t, Row{key, tx.spell(t, key, d)}})
 		}
 	}
 	return writes

@@ -78,7 +78,7 @@ func New(o Options) (http.Handler, error) {
 	s.forAgents("POST /openclaw/delivery/channel/{channel...}", answer(s.deliver))
 	s.forOperator("POST /openclaw/delivery/oversight/{gate}", answer(s.decide))
 
-	s.forAgents("POST "+wire.BatchPath, taking(s.batch))
+	s.forAgents("POST "+wire.BatchPath, answer(s.batch))
 	s.forAgents("POST "+wire.ContextPath, taking(s.context))
 	s.forAgents("POST "+wire.PollPath, taking(s.poll))
 	s.forAgents("POST "+wire.WakePath, taking(s.wake))

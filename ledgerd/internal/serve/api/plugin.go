@@ -1,6 +1,7 @@
 package api
 
 import (
+	"bytes"
 	"context"
 	"net/http"
 	"slices"
@@ -23,6 +24,8 @@ const (
 	longPoll = 20 * time.Second
 	// recheck is how often a held poll looks for what becomes ready with no new entry, such as an alert.
 	recheck = 500 * time.Millisecond
+	// usualBatch is the most events that the plugin sends at once.
+	usualBatch = 500
 )
 
 // ack answers a batch. Cloned tells the plugin to make a gateway id of its own before it sends any event.
@@ -31,7 +34,12 @@ type ack struct {
 	Cloned bool `json:"cloned,omitempty"`
 }
 
-func (s *server) batch(r *http.Request, b wire.Batch) (a ack, err error) {
+func (s *server) batch(r *http.Request) (a ack, err error) {
+	// An event is large, and the decoder would copy them all each time that it makes more room.
+	b := wire.Batch{Events: make([]wire.Event, 0, min(bytes.Count(body(r), []byte(`"seq"`)), usualBatch))}
+	if err := decode(r, &b); err != nil {
+		return a, err
+	}
 	ctx, from := r.Context(), roster.Producer{Site: site(r)}
 	if from.Gateway, err = recorder.Admit(from.Site, &b); err != nil {
 		return a, err

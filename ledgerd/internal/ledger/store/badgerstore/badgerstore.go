@@ -49,6 +49,7 @@ type Store struct {
 	// These are guarded by writing.
 	journal    journal
 	lastUpdate uint64
+	recent     recent
 	refused    bool // Badger did not take an update that the journal has
 
 	unverified atomic.Pointer[[]*tableFile] // those found at the start, until all have been verified
@@ -123,7 +124,7 @@ func (s *Store) openDB(held bool) error {
 		WithMemTableSize(memTableSize).WithNumMemtables(3).WithNumCompactors(2).
 		WithNumLevelZeroTables(16).WithNumLevelZeroTablesStall(48).WithBaseTableSize(tableSize).WithBaseLevelSize(24 << 20).
 		WithCompression(options.Snappy).WithBlockCacheSize(4 << 20).WithBlockSize(blockSize).
-		WithChecksumVerificationMode(options.OnBlockRead).
+		WithChecksumVerificationMode(options.OnBlockRead).WithBloomFalsePositive(0.001).
 		WithValueThreshold(maxValue).WithValueLogFileSize(1 << 20)
 	o.TableSizeMultiplier = 1
 	if held { // then no write may wait for a compaction

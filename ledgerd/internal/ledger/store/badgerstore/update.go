@@ -30,7 +30,7 @@ func (s *Store) Update(ctx context.Context, decide func(store.Snapshot) ([]store
 	s.sweep()
 	txn := s.db.NewTransaction(true)
 	defer txn.Discard()
-	writes, err := decide(snapshot{s, txn})
+	writes, err := decide(latest{snapshot{s, txn}})
 	if err != nil || len(writes) == 0 {
 		return err
 	}
@@ -50,6 +50,7 @@ func (s *Store) Update(ctx context.Context, decide func(store.Snapshot) ([]store
 	if s.copy != nil {
 		s.copy.store(ctx, writes)
 	}
+	s.recent.follow(writes)
 	s.lastUpdate, committing = u.number, true
 	txn.CommitWith(func(err error) {
 		defer s.writing.Unlock()
