@@ -17,6 +17,10 @@ grace = "1s"
 [[gate]]
 pattern = "refund"
 reason = "money leaves the account"
+[[budget]]
+agent = "main, ops, idle"
+usd = 5
+action = "hold"
 `
 
 type object = testbed.Object
@@ -30,8 +34,9 @@ type site struct {
 	answers *json.Decoder
 }
 
-func newSite(t *testing.T) *site {
-	d := testbed.NewDaemon(t, gates)
+// newSite takes further top-level settings.
+func newSite(t *testing.T, settings ...string) *site {
+	d := testbed.NewDaemon(t, strings.Join(settings, "\n")+gates)
 	d.Start(t)
 	driver := testbed.Command(t, "node", "driver.js", testbed.Root(t, ".tools"), testbed.Tool(t, "chromium"), fmt.Sprint(testbed.Patience.Milliseconds()))
 	driver.Stderr = os.Stderr

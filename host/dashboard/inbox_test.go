@@ -25,6 +25,7 @@ func TestFindOneAndEmptyTheInbox(t *testing.T) {
 		b := s.signIn(options)
 		b.do("click", "#menu >> text=Commitments")
 		b.do("selectOption", "#choose-agent", "ops")
+		b.do("click", "#dates summary")
 		b.do("fill", "#since", time.Now().AddDate(0, 0, -7).Format(time.DateOnly))
 		b.do("fill", "#find", "AXOLOTL")
 		b.do("key", "Enter")
@@ -152,7 +153,7 @@ func TestChartsCanBeCompared(t *testing.T) {
 	b.want("[...document.querySelectorAll('.scale span:first-child')].map(e => e.textContent).join()", "16,16")
 	b.do("tap", "#agent-ops .chart g")
 	b.see("#agent-ops .readout", "13 kept")
-	b.do("tap", "#agent-ops summary")
+	b.do("tap", "#agent-ops .days summary")
 	b.want("(e => e.scrollWidth > e.clientWidth)(document.querySelector('#agent-ops .scroll'))", "false")
 }
 

@@ -17,8 +17,9 @@ import (
 )
 
 var (
-	phone   = object{"width": 360, "height": 740}
-	desktop = object{"width": 1280, "height": 900}
+	smallPhone = object{"width": 320, "height": 568}
+	phone      = object{"width": 390, "height": 844}
+	desktop    = object{"width": 1280, "height": 900}
 )
 
 const (
@@ -58,12 +59,26 @@ func (s *site) record(thousands int) {
 			}
 		}
 		add(wire.Event{Kind: wire.Gap, Seen: wire.Seen{Count: 12, Cause: "queue_full"}})
-		body, err := json.Marshal(batch)
-		testbed.Check(s.t, err)
-		if status, answer := testbed.Do(s.t, s.Request(s.t, s.AgentToken(s.t), http.MethodPost, wire.BatchPath, string(body))); status != http.StatusOK {
-			s.t.Fatalf("%d %s", status, answer)
-		}
+		s.send(batch)
 	}
+}
+
+func (s *site) send(batch wire.Batch) {
+	s.t.Helper()
+	body, err := json.Marshal(batch)
+	testbed.Check(s.t, err)
+	if status, answer := testbed.Do(s.t, s.Request(s.t, s.AgentToken(s.t), http.MethodPost, wire.BatchPath, string(body))); status != http.StatusOK {
+		s.t.Fatalf("%d %s", status, answer)
+	}
+}
+
+// report sends the events of one short life of a gateway.
+func (s *site) report(events ...wire.Event) {
+	s.t.Helper()
+	for i := range events {
+		events[i].Seq = uint64(i + 1)
+	}
+	s.send(wire.Batch{Protocol: wire.Protocol, Gateway: "0f1e2d3c4b5a6978", Boot: uuid.NewString(), SentAt: time.Now().UnixMilli(), Events: events})
 }
 
 // routineRuns is two weeks of three daily routines, of which one has just failed.
@@ -90,18 +105,18 @@ func TestLayout(t *testing.T) {
 	s := newSite(t)
 	b := s.signIn(object{})
 	shots := os.Getenv("KEPT_SHOTS")
-	pages := map[string]string{"overview": "", "commitments": "commitments?show=all&origin=any", "routines": "routines", "agents": "agents", "health": "health"}
+	pages := map[string]string{"overview": "", "commitments": "commitments?show=all&origin=any", "routines": "routines", "agents": "agents", "spending": "spending", "health": "health"}
 	look := func(ledger string) {
 		for name, page := range pages {
 			b.do("goto", b.home+page)
-			for size, viewport := range map[string]object{"narrow": phone, "wide": desktop} {
+			for size, viewport := range map[string]object{"320": smallPhone, "390": phone, "1280": desktop} {
 				b.do("setViewportSize", viewport)
 				for _, scheme := range []string{"light", "dark"} {
 					b.do("emulateMedia", object{"colorScheme": scheme})
 					b.want(overflows, "false")
 					b.want(isDark, fmt.Sprint(scheme == "dark"))
 					if shots != "" {
-						b.do("screenshot", object{"path": filepath.Join(shots, fmt.Sprintf("%s-%s-%s-%s.png", ledger, name, size, scheme))})
+						b.do("screenshot", object{"path": filepath.Join(shots, fmt.Sprintf("%s-%s-%s-%s.png", ledger, name, size, scheme)), "fullPage": size != "320"})
 					}
 				}
 			}
@@ -112,17 +127,27 @@ func TestLayout(t *testing.T) {
 	s.record(10)
 	id := s.commit("refund order 4821")
 	s.tool("done", object{"commitmentId": id, "outcome": "sent 184 euros"})
+	s.spend()
+	question := s.commit("Book a table for Friday")
+	s.tool("escalate", object{"commitmentId": question, "reason": "Italian or Thai?"})
+	approved := s.commit("refund order 17")
+	s.tool("done", object{"commitmentId": approved, "outcome": "sent 20 euros"})
+	s.Run(t, "deny", approved, "wrong account")
+	s.Run(t, "extend", approved, "2h")
+	s.tool("done", object{"commitmentId": approved, "outcome": "sent 20 euros to the right account"})
+	s.Run(t, "approve", approved)
+	pages["closed"], pages["answer"] = "story?id="+approved, "act?do=answer&id="+question
 	pages["story"], pages["act"] = "story?id="+id, "act?do=approve&id="+id
 	look("full")
 
 	b.do("goto", b.home)
 	b.see("#review", "the last work tool, exec, failed")
 	b.do("goto", b.home+"commitments?show=all")
-	b.want("document.querySelectorAll('#rows li').length", "1")
+	b.want("document.querySelectorAll('#rows li').length", "3")
 	b.do("goto", b.home+"commitments?show=all&origin=any")
 	b.want("document.querySelectorAll('#rows li').length", "50")
 	b.do("goto", b.home+"routines")
-	b.see("#routines li:first-child", "Failed")
+	b.see("#routines > li:first-child", "Failed")
 	b.see("#routines", "<b>Backup</b>")
 	b.want("document.querySelector('#routines .runs').textContent", "✓✓✓✓✓✓✓✓✓✓✓✓✓✕")
 	b.do("goto", b.home+"health")

@@ -33,7 +33,9 @@ func TestFromSignInToReceipt(t *testing.T) {
 	b.do("click", "#row-"+id+" a")
 	b.see(".timeline", "operator approved gate")
 	b.see(".timeline blockquote", "checked with the bank")
-	s.Run(t, "verify", b.do("download", "text=Download"))
+	receipt, command := b.do("download", "text=Download"), strings.Fields(b.do("innerText", "#verify"))
+	stranger := testbed.NewDaemon(t, "") // with no ledger and no key of its own
+	stranger.Run(t, append([]string{command[1], receipt}, command[3:]...)...)
 
 	b.do("click", "#menu >> text=Agents")
 	b.see("#agent-main", "100% of 1 kept")
@@ -62,9 +64,11 @@ func TestEveryAct(t *testing.T) {
 	}
 
 	id := escalated("renew the certificate")
+	act("assign", id, "Assigned: ops has it", "to", "ops")
 	first := s.Commitment(t, id).Deadline
+	b.do("click", "#row-"+id+" a")
 	act("extend", id, "Deadline moved", "due", "in 3 days")
-	act("assign", id, "Assigned", "to", "ops")
+	b.do("goto", b.home)
 	if c := s.Commitment(t, id); c.Obligor != "ops" || !c.Deadline.After(first.AddDate(0, 0, 2)) {
 		t.Errorf("after extend and assign: %+v", c)
 	}
@@ -101,25 +105,25 @@ func TestUpdatesLeaveThePersonAlone(t *testing.T) {
 		b.see("#row-"+s.commit(task), task)
 	}
 
-	testbed.Wait(t, "Tab to reach Extend", func() bool {
+	testbed.Wait(t, "Tab to reach Assign", func() bool {
 		b.do("key", "Tab")
-		return b.do("evaluate", "document.activeElement.id") == "extend-"+id
+		return b.do("evaluate", "document.activeElement.id") == "assign-"+id
 	})
 	gated := s.commit("refund order 1")
 	s.tool("done", object{"commitmentId": gated})
 	b.see("#card-"+gated, "refund order 1") // above the card that has the focus
-	b.want("document.activeElement.id", "extend-"+id)
+	b.want("document.activeElement.id", "assign-"+id)
 
 	b.do("key", "Enter")
-	b.see("dialog", "Move the deadline")
+	b.see("dialog", "Assign to another")
 	b.do("key", "Tab")
-	b.do("keys", "so")
+	b.do("keys", "oper")
 	arrive("second")
-	b.do("keys", "on\n")
-	b.see("dialog #refusal", "cannot tell which time")
-	b.want("document.activeElement.value", "soon")
+	b.do("keys", "ator\n")
+	b.see("dialog #refusal", "is not an agent")
+	b.want("document.activeElement.value", "operator")
 	b.do("key", "Escape")
-	b.want("document.activeElement.id", "extend-"+id)
+	b.want("document.activeElement.id", "assign-"+id)
 
 	b.do("click", "#deny-"+gated)
 	b.do("fill", "dialog[open] textarea", "my reasons")
@@ -191,7 +195,7 @@ func TestTextStaysText(t *testing.T) {
 	}
 	b.do("goto", b.home+"agents")
 	check(agent)
-	b.do("click", "#records h2 a")
+	b.do("click", "#records a")
 	b.see("#row-"+id, "refund")
 	b.wantSelfContained()
 }

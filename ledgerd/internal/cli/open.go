@@ -24,13 +24,20 @@ func (c *openCmd) Run(a *app) error {
 	if err != nil {
 		return err
 	}
-	link, err := client.Post[struct{ Path string }](a.ctx, daemon, "/v1/signin", nil)
+	link, err := client.Post[struct{ Path, PublicURL string }](a.ctx, daemon, "/v1/signin", nil)
 	if err != nil {
 		return err
 	}
 	url := daemon.URL + link.Path
-	return a.result(map[string]string{"url": url}, func() {
+	links := struct {
+		URL       string `json:"url"`
+		PublicURL string `json:"publicUrl,omitempty"`
+	}{URL: url, PublicURL: link.PublicURL}
+	return a.result(links, func() {
 		a.say("%s", url)
+		if link.PublicURL != "" {
+			a.note("At public_url, where alerts lead, it is %s", link.PublicURL)
+		}
 		a.note("This link works once, within %s.", display.Span(web.LinkLife))
 		// A program that reads the output wants the link unspent.
 		if c.NoBrowser || a.width == 0 {
@@ -38,6 +45,8 @@ func (c *openCmd) Run(a *app) error {
 		}
 		if err := browse(url); err != nil {
 			a.note("Open it yourself; no browser could be started: %v", err)
+		} else if link.PublicURL != "" {
+			a.note("The browser here is using it. For another device, run ledgerd open --no-browser.")
 		}
 	})
 }

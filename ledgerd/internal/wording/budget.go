@@ -29,11 +29,16 @@ func budget(s writer.Snapshot, e *entry.Entry) Message {
 	return m
 }
 
-// BudgetLeft says how much of one budget an agent has left. Held means that its routines are refused for that.
+// BudgetLeft says how much of one budget an agent has left, or how far it is over. Held means that its routines are refused for that.
 func BudgetLeft(agent string, a work.Allowance, held bool) string {
 	text := fmt.Sprintf("%s has %s left of %s for the %s", agent, amount(a.Unit, a.Left()), amount(a.Unit, a.Limit), a.Per)
+	unpriced := ", less the unknown price of %s tokens"
+	if used := a.Unit.Of(a.Spent); used > a.Limit {
+		text = fmt.Sprintf("%s has used %s of %s for the %s, which is %s over", agent, amount(a.Unit, used), amount(a.Unit, a.Limit), a.Per, amount(a.Unit, used-a.Limit))
+		unpriced = ", and more for %s tokens of unknown price"
+	}
 	if a.Unit == entry.InMicroUSD && a.Spent.Unpriced > 0 {
-		text += fmt.Sprintf(", less the unknown price of %s tokens", display.Number(a.Spent.Unpriced))
+		text += fmt.Sprintf(unpriced, display.Number(a.Spent.Unpriced))
 	}
 	if held {
 		text += "; its routines and heartbeats are held"

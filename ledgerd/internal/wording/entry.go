@@ -36,7 +36,7 @@ func Entry(e *entry.Entry) string {
 	phrase := cmp.Or(phrasesByCause[e.Kind][e.Cause], phrases[e.Kind], string(e.Kind))
 	switch e.Kind {
 	case entry.Opened:
-		phrase = commitment.KindOf(e.Origin).Opening
+		phrase = cmp.Or(phrasesByCause[e.Kind][e.Cause], commitment.KindOf(e.Origin).Opening)
 	case entry.Fulfilled:
 		phrase = fulfilled(e)
 	case entry.VoteCast:

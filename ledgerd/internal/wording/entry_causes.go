@@ -5,6 +5,7 @@ import "kept/ledgerd/internal/ledger/entry"
 // phrasesByCause has the words for an entry whose cause says more than its kind. A cause that is not here is given by
 // its name, in the phrase of its kind.
 var phrasesByCause = map[entry.Kind]map[string]string{
+	entry.Opened: {entry.CauseDenied: "{obligor} owes it again after a denial, due {due}"},
 	entry.Extended: {
 		entry.CauseOperator: "{actor} moved the deadline; it is now due {due}",
 		entry.CauseMember:   "{actor} moved the deadline; it is now due {due}",

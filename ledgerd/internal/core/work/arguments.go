@@ -2,6 +2,7 @@ package work
 
 import (
 	"errors"
+	"slices"
 	"strings"
 	"time"
 
@@ -55,6 +56,8 @@ func recipient(s writer.Snapshot, by Caller, name string) (string, error) {
 		return "", err
 	case s.Config.Queue(agent) != nil:
 		return "", refusal.New(refusal.AgentNotFound, "%s is a queue, not an agent; give it work with casehub_queue", agent)
+	case slices.Contains([]string{party.Operator, party.Watchdog, "you", "me"}, party.Fold(name)) && !roster.IsKnownAgent(s.State, agent):
+		return "", refusal.New(refusal.AgentNotFound, "%s is not an agent; work reaches the operator only when an agent escalates it", display.Quote(name, 80))
 	case agent != by.Agent && !roster.Knows(s.State, agent):
 		named := strings.Join(roster.Named(s.State), ", ")
 		return "", refusal.New(refusal.AgentNotFound, "there is no agent %s; the agents are %s", display.Quote(name, 80), named)

@@ -39,7 +39,8 @@ func (order Order) item(s writer.Snapshot) (Item, error) {
 	return item, CheckText("the task", item.Description)
 }
 
-// askAgain opens a new commitment for closed work, and links the two. A repeated call opens no second one. Asking again for the
+// askAgain opens a new commitment for closed work, and links the two. A repeated call opens no second one, and is refused if its terms differ.
+// Asking again for the
 // stage at which a case stalled resumes the case.
 func askAgain(tx *writer.Tx, order Order) (*commitment.Commitment, error) {
 	earlier, err := findClosed(tx.Snapshot, order.Again)
@@ -55,8 +56,12 @@ func askAgain(tx *writer.Tx, order Order) (*commitment.Commitment, error) {
 	if err != nil {
 		return nil, err
 	}
+	by := Operator
+	by.Once = storedOnce(order.Once)
 	if next := tx.Commitment(earlier.End.RepeatedBy); next != nil {
-		if tx.Words(next.Terms.Task) == item.Description && next.Live() {
+		sameHolder := next.Holder.Agent == item.Assignee || next.Route.Channel == party.Channel(cmp.Or(item.Queue, item.Assignee))
+		sameTime := order.Due == "" || doneBefore(tx.Snapshot, earlier.ID, by.Once) != nil
+		if tx.Words(next.Terms.Task) == item.Description && next.Live() && sameHolder && sameTime {
 			return next, nil
 		}
 		return nil, refusal.New(refusal.AlreadyClosed, "it was already asked for again, as %s; go on from that one", display.ShortID(next.ID))
@@ -69,7 +74,7 @@ func askAgain(tx *writer.Tx, order Order) (*commitment.Commitment, error) {
 		c, err = Request(tx, Operator, item)
 	}
 	if err == nil {
-		_, err = Step(tx, Operator, earlier, commitment.Dismiss{Again: c.ID})
+		_, err = Step(tx, by, earlier, commitment.Dismiss{Again: c.ID})
 	}
 	return c, err
 }

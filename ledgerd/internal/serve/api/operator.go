@@ -130,7 +130,11 @@ func (s *server) testAlerts(r *http.Request) ([]alert.Receiver, error) {
 
 func (s *server) signIn(r *http.Request) (map[string]string, error) {
 	path, err := s.dashboard.Link(r.Context())
-	return map[string]string{"path": path}, err
+	link := map[string]string{"path": path}
+	if public := s.Writer.Config().PublicURL; public != "" {
+		link["publicUrl"] = public + path
+	}
+	return link, err
 }
 
 func (s *server) stop(*http.Request) (map[string]bool, error) {

@@ -21,7 +21,7 @@ func (s *server) spend(r *http.Request) ([]report.Spend, error) {
 
 func (s *server) budgets(r *http.Request) ([]report.Budget, error) {
 	return writer.Read(r.Context(), s.Writer, func(snap writer.Snapshot) ([]report.Budget, error) {
-		return report.Budgets(snap, snap.Spenders()...), nil
+		return report.AllBudgets(snap), nil
 	})
 }
 

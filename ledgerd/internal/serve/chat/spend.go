@@ -28,7 +28,7 @@ func (from sender) spend(s writer.Snapshot, _ string) (string, error) {
 	for _, row := range rows {
 		lines = append(lines, fmt.Sprintf("• %s: %s", display.Line(row.Name), wording.Usage(row.Usage)))
 	}
-	for _, b := range report.Budgets(s, s.Spenders()...) {
+	for _, b := range report.AllBudgets(s) {
 		lines = append(lines, b.Says+".")
 	}
 	if len(lines) > maxListed {

@@ -12,11 +12,9 @@ import (
 	"kept/ledgerd/internal/core/party"
 	"kept/ledgerd/internal/core/refusal"
 	"kept/ledgerd/internal/core/view"
-	"kept/ledgerd/internal/core/work"
 	"kept/ledgerd/internal/core/writer"
 	"kept/ledgerd/internal/ledger/entry"
 	"kept/ledgerd/internal/text/display"
-	"kept/ledgerd/internal/wording"
 )
 
 // Spend is one row of `ledgerd spend`.
@@ -106,34 +104,4 @@ func spendRows(sums map[string]entry.Usage) []Spend {
 		rows = append(rows, row)
 	}
 	return rows
-}
-
-// Budget is how one of an agent's budgets stands. Its amounts are in tokens, or in dollars.
-type Budget struct {
-	Agent string    `json:"agent"`
-	Per   string    `json:"per"`
-	Unit  string    `json:"unit"` // tokens or usd
-	Limit float64   `json:"limit"`
-	Left  float64   `json:"left"`
-	Until time.Time `json:"until"`
-	// Held says that the agent's routines and heartbeats are refused.
-	Held bool   `json:"held,omitempty"`
-	Says string `json:"says"`
-}
-
-// Budgets returns those of the agents.
-func Budgets(s writer.Snapshot, agents ...string) []Budget {
-	budgets, held := []Budget{}, work.Held(s)
-	for _, agent := range agents {
-		for _, a := range work.Allowances(s, agent) {
-			b := Budget{Agent: agent, Per: a.Per, Unit: "tokens", Limit: float64(a.Limit), Left: float64(a.Left()), Until: a.Until}
-			if a.Unit == entry.InMicroUSD {
-				b.Unit, b.Limit, b.Left = "usd", b.Limit/1e6, b.Left/1e6
-			}
-			b.Held = a.Hold && a.Left() == 0 && slices.Contains(held, agent)
-			b.Says = wording.BudgetLeft(agent, a, b.Held)
-			budgets = append(budgets, b)
-		}
-	}
-	return budgets
 }

@@ -1,27 +1,24 @@
 package web
 
-import (
-	"slices"
-
-	"kept/ledgerd/internal/core/party"
-	"kept/ledgerd/internal/core/roster"
-	"kept/ledgerd/internal/core/writer"
-)
+import "slices"
 
 // act is one of the operator's acts, as a form. Text, Due and To label the fields that it has.
 type act struct {
 	Name, Label, Title, About, Done string
 	Text, Due, To                   string
+	NeedsText                       bool
 	General                         bool // it is about no one commitment
 }
 
 var acts = []act{
+	{Name: "answer", Label: "Answer", Title: "Answer the question", Done: "Answered", Text: "Your answer", NeedsText: true,
+		About: "The agent is woken with its question and your answer, and goes on with the work."},
 	{Name: "approve", Label: "Approve", Title: "Approve and close", Done: "Approved", Text: "Note (optional)",
 		About: "The commitment is fulfilled, with the evidence that the done came with."},
 	{Name: "deny", Label: "Deny", Title: "Deny and hand back", Done: "Denied", Text: "Reason (optional)",
 		About: "The work goes back to the agent, which is woken and given your reason."},
 	{Name: "done", Label: "Mark done", Title: "Mark as done", Done: "Marked as done", Text: "Outcome (optional)",
-		About: "The ledger will say that you closed it."},
+		About: "This closes the work, and no agent goes on with it. The ledger will say that you closed it."},
 	{Name: "extend", Label: "Extend", Title: "Move the deadline", Done: "Deadline moved", Due: "New deadline",
 		About: "The first deadline stays on record, and the agent is still measured against it."},
 	{Name: "assign", Label: "Assign", Title: "Assign to another", Done: "Assigned", To: "Agent or queue", Text: "Note (optional)",
@@ -39,6 +36,8 @@ var acts = []act{
 		About: "Wake-ups and alerts wait, nothing expires, and one message sums up. Reminders for an exact time still come."},
 	{Name: "resume", Label: "Resume", Title: "End the pause", Done: "The pause is over", General: true,
 		About: "Agents are woken for what fell due meanwhile."},
+	{Name: "allow", Label: "Lift the hold", Title: "Let this agent go over its budget", Done: "The hold is lifted", General: true,
+		About: "Its routines and heartbeats run again, with no limit until the budget's period ends."},
 	{Name: "forget", Label: "Forget", Title: "Forget this gateway", Done: "Forgotten", General: true,
 		About: "Its routines are no longer watched. Its history stays, and it is back if it reports again."},
 }
@@ -51,14 +50,4 @@ func actsNamed[Name ~string](names ...Name) []act {
 		}
 	}
 	return named
-}
-
-// agentNames lists the agents that a gateway has named or that have called.
-func agentNames(s writer.Snapshot) []string {
-	names := roster.Named(s.State)
-	for _, caller := range roster.Callers(s.State) {
-		names = append(names, caller.Agent)
-	}
-	slices.Sort(names)
-	return slices.DeleteFunc(slices.Compact(names), func(name string) bool { return !party.IsAgent(name) })
 }

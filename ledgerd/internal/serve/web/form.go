@@ -48,7 +48,7 @@ func formPage(s writer.Snapshot, query url.Values) (page, error) {
 	}
 	f.ID, f.Row, f.Gate = c.ID, row{Commitment: report.Of(s, c), Clock: clockOf(s)}, c.Gate.ID
 	if f.Act.To != "" {
-		f.Holders = slices.Concat(agentNames(s), s.Config.QueueNames())
+		f.Holders = slices.Concat(report.Agents(s), s.Config.QueueNames())
 	}
 	if f.Act.Name == "ask" {
 		f.Order.Text, f.Order.To = lines(f.Row.Task), f.Row.Holder()
@@ -98,8 +98,11 @@ func (d *Dashboard) do(ctx context.Context, f form) (next, done string, err erro
 	next, done = "./", f.Act.Done
 	switch f.Act.Name {
 	case "dismiss-all":
-		_, err = work.DismissAll(ctx, d.Writer, f.Seen)
-		return next, done, err
+		n, err := work.DismissAll(ctx, d.Writer, f.Seen)
+		if n == 0 {
+			return next, "Those were dealt with already", err
+		}
+		return next, done + " " + number(n), err
 	case "forget":
 		_, err = work.Forget(ctx, d.Writer, f.ID)
 		if err != nil && refusal.From(err).Code == refusal.AgentNotFound { // it was forgotten a moment ago
@@ -112,6 +115,10 @@ func (d *Dashboard) do(ctx context.Context, f form) (next, done string, err erro
 		case "resume":
 			work.Resume(tx, work.Operator)
 			return nil
+		case "allow":
+			next = "spending"
+			_, err := work.Allow(tx, work.Operator, f.ID)
+			return err
 		case "pause":
 			paused, err := work.Pause(tx, work.Operator, f.Order.Due)
 			done = "Paused until " + display.Moment(paused.Until, tx.Local())
@@ -121,17 +128,38 @@ func (d *Dashboard) do(ctx context.Context, f form) (next, done string, err erro
 		if err != nil {
 			return err
 		}
-		if next = "story?id=" + c.ID; f.Act.Due != "" {
-			done = f.Act.Done + ": due " + display.Moment(c.Due.At, tx.Local())
+		next, done = "story?id="+c.ID, f.Act.Done
+		if f.Act.To != "" {
+			done += ": " + who(c.Holder.Agent) + " has it"
+		}
+		if f.Act.Due != "" {
+			done += ", due " + display.Moment(c.Due.At, tx.Local())
 		}
 		return nil
 	})
 	return next, done, err
 }
 
-// operate never passes a gate that the person has not seen, as a done on a stale page otherwise would.
+// operate does a form's act on its commitment. It succeeds only if what was typed is on record, by this sending or an earlier one.
 func operate(tx *writer.Tx, f form) (*commitment.Commitment, error) {
-	c, name, order := tx.Commitment(f.ID), f.Act.Name, f.Order
+	c, size := tx.Commitment(f.ID), tx.Tree().Size
+	switch sent, err := f.sentBefore(tx.Snapshot, c); {
+	case err != nil:
+		return nil, err
+	case sent:
+		return work.Latest(tx.Snapshot, c), nil
+	}
+	c, err := carryOut(tx, f, c)
+	if err == nil && tx.Tree().Size == size {
+		return nil, refusal.New(refusal.InvalidArgument, "this has been dealt with already, so what you have just sent changed nothing")
+	}
+	return c, err
+}
+
+// carryOut never passes a gate that the person has not seen, as a done on a stale page otherwise would.
+func carryOut(tx *writer.Tx, f form, c *commitment.Commitment) (*commitment.Commitment, error) {
+	name, order := f.Act.Name, f.Order
+	order.Once = f.once()
 	switch {
 	case name == "ask":
 		if order.Text == lines(tx.Words(c.Terms.Task)) { // a field cannot hold every task as it is
@@ -149,12 +177,7 @@ func operate(tx *writer.Tx, f form) (*commitment.Commitment, error) {
 
 // forPeople rewords a refusal that was written for a program.
 func forPeople(refused *refusal.Error, f form) string {
-	due := display.Quote(f.Order.Due, 60)
 	switch {
-	case refused.Code == refusal.InvalidDeadline:
-		return "Kept cannot tell which time " + due + " is. Try 2h, 17:00, tomorrow 9am or 2027-03-11"
-	case refused.Code == refusal.DeadlineInPast:
-		return due + " has already passed. Give a time that is still ahead"
 	case refused.Code == refusal.AlreadyClosed && f.Act.Name != "ask":
 		return "it has closed meanwhile, so nothing was changed"
 	case f.Act.General:
@@ -166,7 +189,7 @@ func forPeople(refused *refusal.Error, f form) string {
 // understand says which time a form's field would be read as, and nothing if it cannot be read.
 func (d *Dashboard) understand(w http.ResponseWriter, r *http.Request) error {
 	words, err := writer.Read(r.Context(), d.Writer, func(s writer.Snapshot) (words string, _ error) {
-		if due, err := work.ParseDeadline(s, "", r.FormValue("due")); err == nil {
+		if due, err := work.ParseTyped(s, r.FormValue("due")); err == nil {
 			words = "That is " + display.Moment(due, s.Local()) + "."
 		}
 		return words, nil

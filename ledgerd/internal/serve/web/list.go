@@ -7,6 +7,7 @@ import (
 	"strconv"
 	"strings"
 	"time"
+	"unicode"
 
 	"kept/guest/when"
 	"kept/ledgerd/internal/core/party"
@@ -37,7 +38,7 @@ func options(first option, values ...string) []option {
 var (
 	stateOptions = append([]option{{Value: "live", Label: "Live"}, {Value: report.Review, Label: "To review"}}, options(option{Value: "all", Label: "Any state"},
 		"checking", "gated", "escalated", "waiting", "overdue", "fulfilled", "expired", "failed", "declined", "cancelled")...)
-	verdictOptions = options(option{Label: "Any verdict"}, "backed", "doubtful", "unbacked", "unknown")
+	verdictOptions = append(options(option{Label: "Any verdict"}, "backed", "doubtful", "unbacked"), option{Value: "unknown", Label: unverified})
 	originOptions  = []option{
 		{Label: "All but turns"}, {Value: "any", Label: "All, with turns"}, {Value: "turn", Label: "Turns"}, {Value: "spoken", Label: "Promises in replies"},
 		{Value: "self", Label: "Agents' own"}, {Value: "command", Label: "Requests"}, {Value: "job", Label: "Scheduled jobs"}, {Value: "claim", Label: "Claims"},
@@ -86,7 +87,7 @@ func listPage(s writer.Snapshot, query url.Values) (page, error) {
 	l.Rows, l.Pager, l.Last = rowsOf(s, found.Commitments), pagerOf("commitments", query, found.Next), found.Next
 
 	agents := []option{{Label: "Any agent"}}
-	for _, name := range slices.Compact(slices.Sorted(slices.Values(append(agentNames(s), agent)))) {
+	for _, name := range slices.Compact(slices.Sorted(slices.Values(append(report.Agents(s), agent)))) {
 		if name != "" {
 			agents = append(agents, option{Value: name, Label: who(name)})
 		}
@@ -106,9 +107,11 @@ func listPage(s writer.Snapshot, query url.Values) (page, error) {
 	return page{Title: "Commitments", Section: "commitments", Body: l}, nil
 }
 
-// find takes a search that is an id for that one commitment.
+func isNoPartOfID(r rune) bool { return !unicode.IsLetter(r) && !unicode.IsDigit(r) }
+
+// find takes a search that is only an id, in brackets or not, for that one commitment, whatever else is chosen.
 func (l listing) find(s writer.Snapshot, f report.Filter) (report.Page, error) {
-	if story, err := report.Tell(s, l.Search); err == nil {
+	if story, err := report.Tell(s, strings.TrimFunc(l.Search, isNoPartOfID)); err == nil {
 		return report.Page{Commitments: []report.Commitment{story.Commitment}}, nil
 	}
 	for text, bound := range map[*string]*time.Time{&l.Since: &f.Since, &l.Until: &f.Until} {

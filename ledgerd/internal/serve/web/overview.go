@@ -71,7 +71,10 @@ func groupOf(s writer.Snapshot, show string, all iter.Seq[*commitment.Commitment
 }
 
 func cardOf(s writer.Snapshot, c *commitment.Commitment) card {
-	k := card{row: row{report.Of(s, c), clockOf(s)}, Expires: c.Wait.Until}
+	k := card{row: row{report.Of(s, c), clockOf(s)}}
+	if k.ClockStopped == "" && k.Status == "overdue" {
+		k.Expires = c.Wait.Until
+	}
 	switch {
 	case k.Gate != nil:
 		k.Why, k.Quote = "Reported as done, and held because: "+k.Gate.Reason, k.Gate.Outcome

@@ -13,6 +13,7 @@ import (
 	"kept/ledgerd/internal/core/writer"
 	"kept/ledgerd/internal/serve/report"
 	"kept/ledgerd/internal/text/display"
+	"kept/ledgerd/internal/wording"
 )
 
 //go:embed templates
@@ -20,7 +21,7 @@ var templateFiles embed.FS
 
 var templates = template.Must(template.New("").Funcs(template.FuncMap{
 	"line": display.Line, "lines": lines, "excerpt": excerpt, "sentence": sentence, "short": display.ShortID,
-	"number": number, "count": count, "who": who,
+	"number": number, "count": count, "who": who, "tokens": wording.Tokens, "cost": wording.Cost, "calls": wording.Calls, "percent": percent[int],
 }).ParseFS(templateFiles, "templates/*.html"))
 
 // seenHeader carries the size of the ledger that a browser's page shows. The answer waits until it has grown.
@@ -35,6 +36,7 @@ type page struct {
 	Section string         // the part of the menu that it belongs to
 	Status  *report.Status // nil on a page that has no menu
 	Live    bool
+	Wanted  string // the page that a browser with no sign-in asked for
 	Body    any
 	Clock   clock
 }

@@ -139,7 +139,7 @@ func TestBadInputIsExplained(t *testing.T) {
 	r.want(b.visit("commitments?show=nope", nil), http.StatusOK, "is not a state")
 	r.want(b.visit("agents?days=-1&from=99", nil), http.StatusOK)
 	r.want(b.visit("act?do=erase&id="+id, url.Values{}), http.StatusNotFound, "no act")
-	r.want(b.visit("act?do=extend&id="+id, url.Values{"due": {"soon"}}), http.StatusBadRequest, "Try 2h, 17:00", `value="soon"`)
+	r.want(b.visit("act?do=extend&id="+id, url.Values{"due": {"soon"}}), http.StatusBadRequest, "such as 2h, 17:00", `value="soon"`)
 	for _, size := range []int{wire.MaxText + 1, 1 << 20} {
 		r.want(b.visit("act?do=done&id="+id, url.Values{"text": {strings.Repeat("x", size)}}), http.StatusBadRequest, fmt.Sprint(wire.MaxText))
 	}

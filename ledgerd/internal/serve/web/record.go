@@ -12,9 +12,14 @@ import (
 	"kept/ledgerd/internal/core/party"
 	"kept/ledgerd/internal/core/view"
 	"kept/ledgerd/internal/core/writer"
+	"kept/ledgerd/internal/serve/report"
 )
 
-const agentsPerPage = 12
+const (
+	agentsPerPage = 50
+	// fewAgents is how many can have their charts open from the start, and still be compared without much scrolling.
+	fewAgents = 3
+)
 
 var spans = []int{7, 30, 90}
 
@@ -25,7 +30,6 @@ type record struct {
 	Total view.Tally
 	Days  []day
 	Top   int // of the chart's scale
-	Spent *spending
 }
 
 // day is a tally as a stack of bars. The chart is one unit wide a day and Top high, with its origin below.
@@ -40,6 +44,9 @@ func (r record) Due() int { return r.Total.Kept + r.Total.Late + r.Total.Failed 
 
 // Rate is the share that was kept. It rounds down, so that 100% means all.
 func (r record) Rate() string { return fmt.Sprint(100*r.Total.Kept/max(r.Due(), 1), "%") }
+
+// Fulfilled counts those that were kept or late.
+func (r record) Fulfilled() int { return r.Total.Kept + r.Total.Late }
 
 // Middle is the scale's half-way mark.
 func (r record) Middle() int { return r.Top / 2 }
@@ -92,6 +99,7 @@ type agents struct {
 	Zone           string
 	Spans          []int
 	Records        []record
+	Few            bool
 	Previous, Next string
 }
 
@@ -101,7 +109,7 @@ func agentsPage(s writer.Snapshot, query url.Values) (page, error) {
 		a.Days = days
 	}
 	tallies := map[string][]view.Tally{}
-	for _, name := range append(agentNames(s), s.Spenders()...) {
+	for _, name := range report.Agents(s) {
 		tallies[name] = nil
 	}
 	for _, t := range talliesOf(s, a.Days) {
@@ -115,13 +123,9 @@ func agentsPage(s writer.Snapshot, query url.Values) (page, error) {
 	from, _ := strconv.Atoi(query.Get("from"))
 	from = min(max(from, 0), len(names))
 	to := min(from+agentsPerPage, len(names))
-	mostTokens := 0
+	a.Few = len(names) <= fewAgents
 	for _, name := range names[from:to] {
-		r := recordOf(s, name, a.Days, tallies[name])
-		if r.Spent = spendingOf(s, name, a.Days); r.Spent != nil {
-			mostTokens = max(mostTokens, r.Spent.Top)
-		}
-		a.Records = append(a.Records, r)
+		a.Records = append(a.Records, recordOf(s, name, a.Days, tallies[name]))
 	}
 	top := 0
 	for _, name := range names { // of all pages, so that any two charts can be compared
@@ -129,9 +133,6 @@ func agentsPage(s writer.Snapshot, query url.Values) (page, error) {
 	}
 	for i := range a.Records {
 		a.Records[i].Top = top
-		if spent := a.Records[i].Spent; spent != nil {
-			spent.Top = mostTokens
-		}
 	}
 	if from > 0 {
 		a.Previous = fmt.Sprintf("agents?days=%d&from=%d", a.Days, max(from-agentsPerPage, 0))

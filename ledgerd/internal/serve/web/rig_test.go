@@ -215,6 +215,6 @@ func (r *rig) want(a answer, status int, texts ...string) {
 func pagesAbout(id string) []string {
 	return []string{
 		"", "commitments", "commitments?show=all", "commitments?show=gated", "commitments?show=expired", "commitments?agent=main",
-		"agents", "health", "story?id=" + id, "act?do=assign&id=" + id, "act?do=ask&id=" + id,
+		"agents", "spending", "health", "story?id=" + id, "act?do=assign&id=" + id, "act?do=ask&id=" + id,
 	}
 }

@@ -64,8 +64,14 @@ func (r row) Badge() badge {
 
 // Judged is the verdict's badge, or that of the done that waits at its gate.
 func (r row) Judged() badge {
+	if r.Seen().Verdict == entry.Unknown {
+		return badge{Text: unverified}
+	}
 	return badgeOf(string(r.Seen().Verdict))
 }
+
+// unverified is the verdict "unknown", in a place where it would not be clear what is unknown.
+const unverified = "Not verified"
 
 // Seen is the evidence for its done, or for the one that waits at its gate. It is nil before either.
 func (r row) Seen() *entry.Evidence {

@@ -24,6 +24,7 @@ const (
 	cookieName = "kept"
 	// browserCookie ties the sign-ins of one browser together. It opens nothing.
 	browserCookie = "kept-browser"
+	signInPath    = "/ui/signin/"
 	passPrefix    = "signin/"
 )
 
@@ -70,7 +71,7 @@ func (d *Dashboard) Link(ctx context.Context) (path string, err error) {
 	return writer.Do(ctx, d.Writer, func(tx *writer.Tx) (string, error) {
 		revoke(tx, func(p pass) bool { return !p.Expires.After(tx.Now) })
 		passes.Put(tx.State, linkKey(code), pass{Expires: tx.Now.Add(LinkLife)})
-		return "/ui/signin/" + code, nil
+		return signInPath + code, nil
 	})
 }
 
@@ -101,8 +102,8 @@ func (d *Dashboard) signIn(w http.ResponseWriter, r *http.Request) error {
 		return err
 	}
 	setCookie(w, r, cookieName, secret, home(prefix), signInLife)
-	setCookie(w, r, browserCookie, browser, "/ui/signin/", signInLife)
-	http.Redirect(w, r, home(prefix), http.StatusSeeOther)
+	setCookie(w, r, browserCookie, browser, signInPath, signInLife)
+	http.Redirect(w, r, home(prefix)+takeWanted(w, r), http.StatusSeeOther)
 	return nil
 }
 

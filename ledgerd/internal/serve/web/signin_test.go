@@ -106,3 +106,35 @@ func TestSigningOut(t *testing.T) {
 	r.want(tablet.visit("", nil), http.StatusUnauthorized)
 	r.want(r.send(link, url.Values{}), http.StatusUnauthorized)
 }
+
+func TestALinkSurvivesTheSignInAndLeadsOnlyToAPage(t *testing.T) {
+	r := newRig(t)
+	signInWith := func(cookie string) (page string) {
+		a := r.send(r.link(), url.Values{}, "Cookie", cookie)
+		page, atHome := strings.CutPrefix(a.header.Get("Location"), a.cookies[0].Path)
+		if !atHome {
+			t.Errorf("%s leads to %s", cookie, page)
+		}
+		return page
+	}
+	for link, want := range map[string]string{
+		"/ui/go/story?id=3f2a9c1e": "story?id=3f2a9c1e", "/ui/go/spending": "spending", "/ui/go/": "",
+		"/ui/anotherbrowsers/commitments?q=a+b%3B%22c": "commitments?q=a+b%3B%22c",
+		"/ui/go/act?do=cancel&id=3f2a9c1e":             "", "/ui/go/signout": "", "/ui/go/%2F%2Felsewhere.example": "",
+		"/ui/go/story?id=//elsewhere.example/%0D%0A": "story?id=%2F%2Felsewhere.example%2F%0D%0A",
+	} {
+		visit, cookie := r.send(link, nil), ""
+		r.want(visit, http.StatusUnauthorized)
+		for _, c := range visit.cookies {
+			cookie = c.Name + "=" + c.Value
+		}
+		if got := signInWith(cookie); got != want {
+			t.Errorf("%s leads to %q; want %q", link, got, want)
+		}
+	}
+	for _, planted := range []string{"//elsewhere.example", "https://elsewhere.example/story", "../../story", "story/../../..", "act?do=pause"} {
+		if got := signInWith("kept-wanted=" + planted); got != "" {
+			t.Errorf("%s leads to %q", planted, got)
+		}
+	}
+}

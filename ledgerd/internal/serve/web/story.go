@@ -18,6 +18,12 @@ type story struct {
 	Why, Cost string
 	Steps     []step
 	Cut       bool
+	// Vouched says who stands behind the done, if that is a person.
+	Vouched string
+}
+
+var vouching = map[string]string{
+	entry.CauseApproval: "You approved this.", entry.CauseOperator: "You marked this done.", entry.CauseMember: "Someone in the chat marked this done.",
 }
 
 // step is an entry on a timeline.
@@ -48,6 +54,9 @@ func storyPage(s writer.Snapshot, query url.Values) (page, error) {
 		if day := at.Format("Monday 2 January 2006"); day != lastDay {
 			next.Day, lastDay = day, day
 		}
+		if line.Kind == entry.Fulfilled {
+			st.Vouched = vouching[line.Cause]
+		}
 		if line.Content == told.Task {
 			next.Content = "" // it is the page's heading
 		}
@@ -66,6 +75,11 @@ func toneOf(e *entry.Entry) string {
 		return "good"
 	}
 	return stepTones[e.Kind]
+}
+
+// ClosedByPerson reports whether a person marked it done, which leaves no agent's word to check.
+func (st story) ClosedByPerson() bool {
+	return st.Vouched != "" && st.Vouched != vouching[entry.CauseApproval]
 }
 
 // Long reports whether the task is more than a heading can hold.

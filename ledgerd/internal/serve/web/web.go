@@ -32,6 +32,11 @@ var headers = map[string]string{
 	"Cache-Control":                "no-store",
 }
 
+// pages is the pages other than the overview that only read. Each has a template of its name.
+var pages = map[string]builder{
+	"commitments": listPage, "story": storyPage, "routines": routinesPage, "agents": agentsPage, "spending": spendingPage, "health": healthPage,
+}
+
 // Options are a dashboard's parts.
 type Options struct {
 	Writer  *writer.Writer
@@ -49,19 +54,17 @@ type Dashboard struct {
 func New(o Options) *Dashboard {
 	d := &Dashboard{Options: o}
 	inside := http.NewServeMux()
+	for name, body := range pages {
+		inside.Handle("GET /ui/{prefix}/"+name, d.live(name, body))
+	}
 	for pattern, serve := range map[string]handler{
-		"GET /ui/{prefix}/{$}":         d.live("overview", overviewPage),
-		"GET /ui/{prefix}/commitments": d.live("commitments", listPage),
-		"GET /ui/{prefix}/story":       d.live("story", storyPage),
-		"GET /ui/{prefix}/routines":    d.live("routines", routinesPage),
-		"GET /ui/{prefix}/agents":      d.live("agents", agentsPage),
-		"GET /ui/{prefix}/health":      d.live("health", healthPage),
-		"GET /ui/{prefix}/receipt":     d.receipt,
-		"POST /ui/{prefix}/signout":    d.signOut,
-		"GET /ui/{prefix}/when":        d.understand,
-		"GET /ui/{prefix}/act":         d.offerAct,
-		"POST /ui/{prefix}/act":        d.act,
-		"/":                            refuse(refusal.New(refusal.NoSuchRoute, "there is no such page")),
+		"GET /ui/{prefix}/{$}":      d.live("overview", overviewPage),
+		"GET /ui/{prefix}/receipt":  d.receipt,
+		"POST /ui/{prefix}/signout": d.signOut,
+		"GET /ui/{prefix}/when":     d.understand,
+		"GET /ui/{prefix}/act":      d.offerAct,
+		"POST /ui/{prefix}/act":     d.act,
+		"/":                         refuse(refusal.New(refusal.NoSuchRoute, "there is no such page")),
 	} {
 		inside.Handle(pattern, serve)
 	}
@@ -106,7 +109,7 @@ func (h handler) ServeHTTP(w http.ResponseWriter, r *http.Request) {
 	refused := refusal.From(err)
 	name, p := "error", page{Title: http.StatusText(refused.Code.Status()), Body: refused.Detail}
 	if refused.Code == refusal.Unauthenticated {
-		name, p.Title = "signedout", "Sign in"
+		name, p.Title, p.Wanted = "signedout", "Sign in", rememberWanted(w, r)
 	}
 	if render(w, refused.Code.Status(), name, p) != nil {
 		http.Error(w, refused.Error(), refused.Code.Status())

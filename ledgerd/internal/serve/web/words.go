@@ -1,13 +1,14 @@
 package web
 
 import (
+	"cmp"
 	"reflect"
-	"strconv"
 	"strings"
 	"time"
 	"unicode"
 	"unicode/utf8"
 
+	"kept/guest/wire"
 	"kept/ledgerd/internal/core/party"
 	"kept/ledgerd/internal/core/writer"
 	"kept/ledgerd/internal/text/display"
@@ -49,16 +50,22 @@ func number(n any) string {
 	return display.Number(reflect.ValueOf(n).Int())
 }
 
-func count(n int, noun string) string {
-	return number(n) + strings.TrimPrefix(display.Count(n, noun), strconv.Itoa(n))
+func count(n any, noun string) string {
+	return number(n) + strings.TrimLeft(display.Count(reflect.ValueOf(n).Int(), noun), "0123456789")
 }
 
-// who names a party. An agent's id has no room for the capital that marks the reader.
+// notAgents names the parties that are no agents. An agent's id has no capitals, so it cannot pass for one of these.
+var notAgents = map[string]string{
+	party.Operator: "You", party.Member: "Someone in the chat", party.Watchdog: "Kept",
+	party.Trigger(wire.TriggerUser): "A message", party.Trigger(wire.TriggerCron): "A scheduled job",
+	party.Trigger(wire.TriggerHeartbeat): "A heartbeat", party.Trigger(wire.TriggerWebhook): "A webhook",
+	party.Trigger(wire.TriggerSubagent): "Another agent", party.Trigger(wire.TriggerWake): "A wake-up",
+	party.Trigger(wire.TriggerInternal): "The gateway",
+}
+
+// who names a party.
 func who(name string) string {
-	if name == party.Operator {
-		return "You"
-	}
-	return display.Line(display.Cut(name, nameLength))
+	return cmp.Or(notAgents[name], display.Line(display.Cut(name, nameLength)))
 }
 
 // clock tells times in the daemon's zone, which is the one that typed deadlines are read in.

@@ -1,26 +1,18 @@
 // Shows an act's form in a dialog. That lies outside what live updates touch, so nothing typed in it is lost.
 import { parse, part, toast } from "./page.js";
+import { ignoreSecondTaps } from "./taps.js";
 
 const NO_ANSWER = "The daemon did not answer. Check that it is running, then try again: nothing is done twice.";
 const WAITING = "Waiting for the daemon…";
 /** After how long a request says that it is waiting, and gives up. */
 const SLOW_MS = 1000;
 const PATIENCE_MS = 12_000;
-/** A second tap within this long was meant for the link that opened the dialog, not for what is now under the finger. */
-const DOUBLE_TAP_MS = 600;
 
 const dialog = /** @type {HTMLDialogElement} */ (part("dialog"));
-let openedAt = 0;
 
 /** @param {() => void} acted is called after each act that succeeded */
 export function startActs(acted) {
-  dialog.addEventListener("click", (event) => {
-    const byPointer = event.detail > 0;
-    if (byPointer && performance.now() - openedAt < DOUBLE_TAP_MS) {
-      event.preventDefault();
-      event.stopPropagation();
-    }
-  }, { capture: true });
+  ignoreSecondTaps(dialog);
   document.addEventListener("click", (event) => {
     const link = /** @type {Element} */ (event.target).closest("a[data-act], dialog a[data-close]");
     if (!(link instanceof HTMLAnchorElement) || event.ctrlKey || event.metaKey || event.shiftKey) return;
@@ -40,7 +32,10 @@ export function startActs(acted) {
     const say = (/** @type {string} */ text) => (dialog.open && form.isConnected ? void (part("refusal").textContent = text) : toast(text));
     const { done, refusal } = await send(form, say).catch(() => ({ done: "", refusal: NO_ANSWER }));
     form.ariaBusy = null;
-    if (refusal) return say(refusal);
+    if (refusal) {
+      say(refusal);
+      return form.querySelector("#refusal")?.scrollIntoView({ block: "nearest" });
+    }
     if (form.isConnected) dialog.close();
     toast(done);
     acted();
@@ -70,7 +65,6 @@ async function open(href) {
   if (dialog.open) return; // the answer to a second tap
   dialog.replaceChildren(form);
   dialog.showModal();
-  openedAt = performance.now();
 }
 
 /**

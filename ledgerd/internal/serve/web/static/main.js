@@ -1,4 +1,5 @@
 import { startActs } from "./acts.js";
+import { startFilters } from "./filters.js";
 import { refresh, startLive } from "./live.js";
 
 /** Where this browser's pages are. Unlike a cookie, what is stored here is not shared with other ports. */
@@ -17,14 +18,12 @@ document.addEventListener("click", (event) => {
   if (readout) readout.textContent = day?.querySelector("title")?.textContent ?? "";
 });
 
-const filters = /** @type {HTMLFormElement | null} */ (document.getElementById("filters"));
-filters?.addEventListener("submit", () => {
-  // Words are looked for in every state, unless one has been chosen.
-  const [words, show] = ["q", "show"].map((name) => /** @type {HTMLInputElement} */ (filters.elements.namedItem(name)));
-  if (words.value && !words.defaultValue && show.value === "live") show.value = "all";
-});
+const filters = document.getElementById("filters");
+if (filters instanceof HTMLFormElement) startFilters(filters);
 
 /** @type {HTMLFormElement | null} */ (document.getElementById("signin"))?.submit();
 
-const home = document.getElementById("signedout") && localStorage.getItem(HOME);
-if (home && (await fetch(home, { method: "HEAD" })).ok) location.replace(home);
+// A link is to a page, whichever browser opens it. One that is signed in has that page under its own home.
+const wanted = document.getElementById("signedout")?.dataset.wanted;
+const home = localStorage.getItem(HOME);
+if (wanted !== undefined && home && (await fetch(home, { method: "HEAD" })).ok) location.replace(home + wanted);

@@ -21,12 +21,12 @@ export function morph(node, fresh) {
  * @param {Element} fresh
  */
 function copyAttributes(element, fresh) {
+  // Whether a disclosure is open is the reader's choice.
   for (const name of element.getAttributeNames()) {
-    // Whether a disclosure is open is the reader's choice.
     if (name !== "open" && !fresh.hasAttribute(name)) element.removeAttribute(name);
   }
   for (const { name, value } of fresh.attributes) {
-    if (element.getAttribute(name) !== value) element.setAttribute(name, value);
+    if (name !== "open" && element.getAttribute(name) !== value) element.setAttribute(name, value);
   }
 }
 
