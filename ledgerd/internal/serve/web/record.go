@@ -61,7 +61,7 @@ func (d day) Broken() int { return d.Failed + d.Expired }
 func (d day) Fulfilled() int { return d.Kept + d.Late }
 
 // Empty reports whether nothing ended that day.
-func (d day) Empty() bool { return d.Fulfilled()+d.Broken()+d.Other == 0 }
+func (d day) Empty() bool { return d.Fulfilled()+d.Broken()+d.Other+d.Unconfirmed == 0 }
 
 func firstDay(s writer.Snapshot, days int) time.Time { return s.Local().AddDate(0, 0, 1-days) }
 

@@ -56,6 +56,8 @@ func (r row) Badge() badge {
 		return badge{Text: badgeOf(strings.ToLower(string(r.State))).Text + ", dismissed"}
 	case r.ResolvedLate:
 		return badge{"Done after expiry", "warn"}
+	case r.Unconfirmed:
+		return badge{Text: "Answered, not confirmed"}
 	case r.State == commitment.Fulfilled && r.Late:
 		return badge{"Fulfilled late", "warn"}
 	}
