@@ -10,6 +10,7 @@ import (
 	"sync"
 	"time"
 
+	"kept/ledgerd/internal/core/prune"
 	"kept/ledgerd/internal/core/work"
 	"kept/ledgerd/internal/core/writer"
 	"kept/ledgerd/internal/daemon/config"
@@ -115,6 +116,7 @@ func serve(ctx context.Context, o Options, l *opened, started func()) (err error
 	parts.Go(func() { watch.Run(ctx) })
 	parts.Go(func() { beat.Run(ctx) })
 	parts.Go(func() { check.Run(ctx, w) })
+	parts.Go(func() { prune.Run(ctx, w) })
 
 	if err := o.Dir.Publish(address); err != nil {
 		return err

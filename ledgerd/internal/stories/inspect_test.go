@@ -35,6 +35,7 @@ var inspections = map[string]func(w *world, s writer.Snapshot, subject string, a
 	"spend":     (*world).showSpend,     // BY [since=]
 	"inbox":     (*world).showInbox,
 	"score":     (*world).showScore, // each holder's record
+	"running":   (*world).showRunning,
 	"tally":     (*world).showTally,
 }
 

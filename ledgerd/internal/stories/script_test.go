@@ -32,6 +32,9 @@ func TestStories(t *testing.T) {
 		if _, err := w.Verify(); (err != nil) != w.damaged {
 			t.Errorf("verify: %v", err)
 		}
+		if !w.damaged {
+			w.pruneAll()
+		}
 	})
 }
 

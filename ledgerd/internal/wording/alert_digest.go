@@ -1,7 +1,8 @@
 package wording
 
 import (
-	"kept/ledgerd/internal/core/commitment"
+	"time"
+
 	"kept/ledgerd/internal/core/view"
 	"kept/ledgerd/internal/core/writer"
 	"kept/ledgerd/internal/ledger/entry"
@@ -14,11 +15,15 @@ var unreported = map[string]struct{ noun, rest string }{
 	view.TopicGap:    {noun: "event", rest: " went missing in recorder gaps."},
 }
 
+// lateDigest is the wait after which a digest says which day it is of.
+const lateDigest = 12 * time.Hour
+
 // digest is the day's report. It names each commitment by its task, and never quotes what a person wrote.
 func digest(s writer.Snapshot, e *entry.Entry) Message {
-	span := e.DigestSpan()
-	report := DayOf(s, e.At.Add(-span), e.At, func(c *commitment.Commitment) (entry.Ref, bool) { return c.Terms.Task, true })
-	report.AddForOperator(s)
+	report, headline := digestReport(s, e), "daily digest"
+	if s.Now.Sub(e.At) > lateDigest {
+		headline += " of " + report.Until.Format("Mon 2 Jan")
+	}
 	var others []string
 	for _, note := range e.Summary {
 		if words, isOther := unreported[note.Topic]; isOther {
@@ -29,5 +34,5 @@ func digest(s writer.Snapshot, e *entry.Entry) Message {
 			others = append(others, line)
 		}
 	}
-	return Message{Headline: "daily digest", Facts: report.Lines(others...), Next: step("Next: %s, or %s.", Act{Verb: ListOpen}, Act{Show, "ID"})}
+	return Message{Headline: headline, Facts: report.Lines(others...), Next: step("Next: %s, or %s.", Act{Verb: ListOpen}, Act{Show, "ID"})}
 }

@@ -98,7 +98,7 @@ func DayOf(s writer.Snapshot, since, until time.Time, reader DayReader) Day {
 		}
 	}
 	take := func(c *commitment.Commitment) { s.Isolate(c.ID, func() { add(c) }) }
-	for c := range s.Commitments(view.Ended.Between(since, s.Now)) {
+	for c := range s.Commitments(view.Ended.Between(since, until)) {
 		take(c)
 	}
 	for c := range s.In(view.Stuck("gated")) {

@@ -108,7 +108,7 @@ func (c *Commitment) change(e *entry.Entry) {
 			c.Wait.Until, c.Wait.Setback = e.Until, ""
 		}
 	case entry.GraceExtended, entry.WakeStarted, entry.WakeEnded, entry.WakeHeld:
-		if c.Overdue() {
+		if c.Overdue() || c.Wait.On == OnPerson && e.Kind == entry.GraceExtended {
 			c.Wait.Until = e.Until
 		}
 	case entry.AlertRaised:

@@ -29,6 +29,10 @@ func (t TimeUp) decide(s *step) error {
 		t.waitOutPause(s)
 	case c.Wait.On == InTurn:
 		t.checkTurn(s, unwatched)
+	case c.Wait.On == OnPerson && unwatched: // the answer may have come, or could not be taken
+		e := s.ownEntry(entry.GraceExtended, entry.CauseDowntime)
+		e.Until = s.Now.Add(afterPause)
+		s.record(e, "")
 	case c.Wait.On == OnPerson:
 		s.close(s.entry(entry.Cancelled, entry.CauseUnanswered), "")
 	case c.Kind().NoGrace && c.Ticking():

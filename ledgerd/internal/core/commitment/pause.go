@@ -12,7 +12,7 @@ type Pause struct {
 	Until time.Time `json:"until"`
 }
 
-// afterPause is the extra time that a question gets if its [MaxWaiting] ran out during a pause.
+// afterPause is the extra time that a question gets if its [MaxWaiting] ran out during a pause, or while the daemon was down.
 const afterPause = 24 * time.Hour
 
 // waitOutPause delays the watchdog's next step until the pause ends. Work still becomes overdue, so it gets its wake-up then.

@@ -20,8 +20,8 @@ import (
 
 // A turn's weight is about the room that its removal takes in a transaction, in units of what one entry's does.
 const (
-	// maxWeight fits in one transaction. A heavier turn, with some 500 tool calls or more, stays.
-	maxWeight   = 1500
+	// maxWeight fits in one transaction. A heavier turn, with some 400 tool calls or more, stays.
+	maxWeight   = 1200
 	turnWeight  = 8
 	blockWeight = 21
 	// maxSearched bounds the entries that one snapshot is searched through.

@@ -127,7 +127,7 @@ func walk(ctx context.Context, w *writer.Writer, f *finder, progress func(float6
 
 // remove removes the turns that are still as they were found, and returns them.
 func remove(tx *writer.Tx, turns []*oldTurn, begin func(*writer.Tx) *entry.Entry) (removed []*oldTurn) {
-	record := &entry.Pruning{States: map[string]int{}, Verdicts: map[entry.Verdict]int{}, Digest: tx.Digest()}
+	record := &entry.Pruning{States: map[string]int{}, Verdicts: map[string]int{}, Digest: tx.Digest()}
 	leaves := map[int64]tlog.Hash{}
 	for _, t := range turns {
 		turn, own := tx.Turn(t.id), tx.Commitment(t.id)

@@ -1,6 +1,7 @@
 package view
 
 import (
+	"cmp"
 	"iter"
 	"slices"
 	"time"
@@ -41,7 +42,7 @@ func (s State) Digest() Digest {
 	return store.GetOrZero[Digest](s.Tx, store.Alerts, digestKey)
 }
 
-// LastDigest is when the latest digest was raised.
+// LastDigest is the end of the time that the latest digest covers.
 func (s State) LastDigest() time.Time {
 	return store.GetOrZero[time.Time](s.Tx, store.Alerts, lastDigestKey)
 }
@@ -81,7 +82,7 @@ func (s State) applyToAlerts(e *entry.Entry) {
 	s.Tx.Put(store.Alerts, store.Number(s.AlertCount()), e.Seq)
 	if e.Alert == entry.AlertDigest {
 		s.Tx.Delete(store.Alerts, digestKey)
-		s.Tx.Put(store.Alerts, lastDigestKey, e.At)
+		s.Tx.Put(store.Alerts, lastDigestKey, cmp.Or(e.Until, e.At))
 	}
 }
 

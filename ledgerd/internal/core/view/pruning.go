@@ -54,7 +54,7 @@ func (s State) DropTurn(id string, own *commitment.Commitment, record *entry.Pru
 	s.relist(id, listings(own), nil)
 	record.States[string(own.State())]++
 	if own.Evidence != nil {
-		record.Verdicts[own.Evidence.Verdict]++
+		record.Verdicts[string(own.Evidence.Verdict)]++
 	}
 }
 
@@ -80,7 +80,7 @@ func (s State) applyToPruned(e *entry.Entry) {
 		s.count(prunedFromList+string(ClosedAs(commitment.State(state))), int64(n))
 	}
 	for verdict, n := range e.Pruning.Verdicts {
-		s.count(prunedFromList+string(Judged(verdict)), int64(n))
+		s.count(prunedFromList+string(Judged(entry.Verdict(verdict))), int64(n))
 	}
 }
 

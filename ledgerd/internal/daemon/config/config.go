@@ -28,6 +28,9 @@ type Config struct {
 	WakesPerDay         int
 	MaxLive             int // commitments that one agent may have opened and not seen closed
 
+	// Retain is how long turns are kept. 0 is for ever.
+	Retain time.Duration
+
 	Location *time.Location
 	Quiet    Hours
 	DigestAt TimeOfDay

@@ -31,6 +31,7 @@ type Settings struct {
 	MaxLive     *int   `toml:"max_live"      help:"Live commitments that one agent may have opened (10000)." placeholder:"N"`
 	QuietHours  string `toml:"quiet_hours"   help:"When alerts wait, such as 22:00-07:00." placeholder:"HOURS"`
 	DigestAt    string `toml:"digest_at"     help:"When the daily digest is sent (09:00)." placeholder:"TIME"`
+	Retain      string `toml:"retain"        help:"Prune turns that are older than this, such as 400d (never)." placeholder:"D"`
 
 	KeyFile   string `toml:"key_file"   help:"The ledger's signing key (signing.key in the data directory)." placeholder:"FILE"`
 	TLSCert   string `toml:"tls_cert"   help:"Certificate chain to serve HTTPS with, in PEM." placeholder:"FILE"`
@@ -58,6 +59,7 @@ func (s *Settings) applyTo(c *Config, dir string, report reporter) {
 	report("public_url", set(&c.PublicURL, s.PublicURL, parsePublicURL))
 	report("quiet_hours", set(&c.Quiet, s.QuietHours, parseHours))
 	report("digest_at", set(&c.DigestAt, s.DigestAt, parseTimeOfDay))
+	report("retain", set(&c.Retain, s.Retain, parseRetain))
 	report("wakes_per_day", setAtLeast(&c.WakesPerDay, s.WakesPerDay, 0))
 	report("max_live", setAtLeast(&c.MaxLive, s.MaxLive, 1))
 	if s.Alert != nil {
@@ -123,6 +125,16 @@ func positiveDuration(text string) (time.Duration, error) {
 		err = fmt.Errorf(`%q is no time at all; write a duration such as "30m"`, text)
 	}
 	return d, err
+}
+
+var bareM = regexp.MustCompile(`(?i)^[\d.]+\s*m$`)
+
+// parseRetain refuses "6m". Whoever means months by it would lose all but six minutes.
+func parseRetain(text string) (time.Duration, error) {
+	if bareM.MatchString(text) {
+		return 0, fmt.Errorf(`%q may be minutes or months; write days, such as "180d"`, text)
+	}
+	return positiveDuration(text)
 }
 
 func parseAddress(text string) (string, error) {

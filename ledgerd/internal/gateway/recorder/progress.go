@@ -1,13 +1,20 @@
 package recorder
 
 import (
+	"encoding/json"
 	"slices"
+	"strings"
 
+	"kept/ledgerd/internal/core/roster"
 	"kept/ledgerd/internal/core/working"
 )
 
 // maxSkipped bounds the spans that are remembered of one boot. The oldest go first; each has its gap.
 const maxSkipped = 16
+
+// maxBoots bounds the boots whose progress is remembered of one gateway. A spool sends again only what was not acknowledged,
+// and does that before it sends a later boot's events.
+const maxBoots = 100
 
 // progress is which of a boot's events are stored: all up to through, except the skipped ones.
 //
@@ -26,6 +33,8 @@ type span struct {
 var (
 	storedThrough = working.Boots[uint64]()
 	skippedSpans  = working.Boots[[]span]()
+	anyProgress   = working.Boots[json.RawMessage]()
+	latestBoots   = working.Boots[[]string]() // by gateway, the one that last sent events last
 )
 
 func (in *batch) progress() (p progress) {
@@ -34,7 +43,31 @@ func (in *batch) progress() (p progress) {
 	return p
 }
 
+// noteBoot makes this boot its gateway's latest, and drops the progress of those that maxBoots others have followed.
+func (in *batch) noteBoot() {
+	boots := latestBoots.GetOrZero(in.State, working.Key(in.gateway))
+	if len(boots) > 0 && boots[len(boots)-1] == in.boot {
+		return
+	}
+	boots = append(slices.DeleteFunc(boots, func(boot string) bool { return boot == in.boot }), in.boot)
+	latestBoots.Put(in.State, working.Key(in.gateway), boots[max(len(boots)-maxBoots, 0):])
+	if len(boots) <= maxBoots {
+		return
+	}
+	kept := map[string]bool{working.Key(roster.Gateway(in.State, in.gateway).Boot): true} // the one that pings may be idle
+	for _, boot := range boots[1:] {
+		kept[working.Key(boot)] = true
+	}
+	prefix := working.Key(in.gateway) + "/"
+	for key := range anyProgress.Under(in.State, prefix) {
+		if boot, _, _ := strings.Cut(strings.TrimPrefix(key, prefix), "/"); !kept[boot] && !in.Full() {
+			anyProgress.Delete(in.State, key)
+		}
+	}
+}
+
 func (in *batch) saveProgress(p progress) {
+	in.noteBoot()
 	storedThrough.Put(in.State, working.Key(in.gateway, in.boot), p.through)
 	if p.skipped != nil {
 		skippedSpans.Put(in.State, working.Key(in.gateway, in.boot, "skipped"), p.skipped[max(0, len(p.skipped)-maxSkipped):])

@@ -9,9 +9,9 @@ type Pruning struct {
 	Turns int   `json:"turns"`
 
 	// Spending is what those turns used. States and Verdicts count their own commitments.
-	Spending []Spending      `json:"spending,omitempty"`
-	States   map[string]int  `json:"states,omitempty"`
-	Verdicts map[Verdict]int `json:"verdicts,omitempty"`
+	Spending []Spending     `json:"spending,omitempty"`
+	States   map[string]int `json:"states,omitempty"`
+	Verdicts map[string]int `json:"verdicts,omitempty"`
 	// Digest is what had gathered for the next daily digest, which may count some of those turns.
 	Digest Gathered `json:"digest,omitzero"`
 }

@@ -99,6 +99,8 @@ func New(o Options) (http.Handler, error) {
 	s.forOperator("GET /v1/export", streaming(s.export))
 	s.forOperator("GET /v1/backup", streaming(s.backup))
 	s.forOperator("POST /v1/verify", streaming(s.verify))
+	s.forOperator("POST /v1/prune", streaming(s.prune))
+	s.forOperator("GET /v1/archive", streaming(s.archive))
 	s.forOperator("POST /v1/rebuild", streaming(s.rebuild))
 	s.forOperator("POST /v1/alerts/test", answer(s.testAlerts))
 	s.forOperator("GET /v1/report", answer(s.day))

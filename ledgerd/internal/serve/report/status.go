@@ -115,10 +115,10 @@ func Health(s writer.Snapshot, d Daemon, outbox alert.Status, storeErr error) St
 	}
 	for _, name := range closedStates {
 		state := commitment.State(strings.ToUpper(name))
-		st.Closed[state] = s.Len(view.ClosedAs(state))
+		st.Closed[state] = s.Total(view.ClosedAs(state))
 	}
 	for _, name := range verdicts {
-		st.Verdicts[entry.Verdict(name)] = s.Len(view.Judged(entry.Verdict(name)))
+		st.Verdicts[entry.Verdict(name)] = s.Total(view.Judged(entry.Verdict(name)))
 	}
 	if storeErr != nil {
 		st.problem("store", "the ledger cannot be written: "+storeErr.Error(), "mend that, and the daemon resumes by itself")

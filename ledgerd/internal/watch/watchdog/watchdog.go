@@ -40,6 +40,7 @@ type Watchdog struct {
 	resumed, lastLook time.Time
 	clearTo, swept    time.Time // nothing before clearTo is due; swept is when that was last proved in full
 	patrolled         time.Time
+	turnsSafeUntil    time.Time // no running turn can hang or be lost before this
 	trouble           trouble
 	digestFailed      time.Time
 	toldOfFault       bool
@@ -108,7 +109,7 @@ func (w *Watchdog) look(ctx context.Context, now time.Time) (time.Duration, erro
 	if err != nil || next.After(now) {
 		return next.Sub(w.Writer.Now()), err
 	}
-	return 0, w.Writer.Do(ctx, func(tx *writer.Tx) error {
+	err = w.Writer.Do(ctx, func(tx *writer.Tx) error {
 		if work.PauseIsUp(tx.Snapshot) {
 			work.EndPause(tx)
 			return nil
@@ -132,13 +133,14 @@ func (w *Watchdog) look(ctx context.Context, now time.Time) (time.Duration, erro
 		}
 		if w.patrolDue(now) {
 			w.patrolled = now
-			patrol(tx.Snapshot, w.resumed).act(tx)
-		}
-		if w.digestDue(tx.Snapshot) && !tx.Isolate("", func() { raiseDigest(tx) }) {
-			w.digestFailed = now
+			w.patrol(tx.Snapshot).act(tx)
 		}
 		return nil
 	})
+	if err != nil {
+		return 0, err
+	}
+	return 0, w.raiseDigest(ctx)
 }
 
 // next returns when there is next something to do, and at most one [heartbeat] from now.
@@ -150,7 +152,7 @@ func (w *Watchdog) next(s writer.Snapshot, now time.Time) time.Time {
 		return now
 	}
 	if w.patrolDue(now) {
-		if patrol(s, w.resumed).any() {
+		if w.patrol(s).any() {
 			return now
 		}
 		w.patrolled = now
