@@ -2,6 +2,7 @@ package hooks
 
 import (
 	"cmp"
+	"time"
 
 	"kept/guest/internal/bounded"
 	"kept/guest/observed"
@@ -37,6 +38,8 @@ type wakeOffer struct {
 	Urgent     bool   `from:"event.urgent"`  // it has waited long enough for its session
 	Dropped    bool   `from:"event.dropped"` // it was let in, and will not run
 
+	LeastDelayMs float64 `from:"event.leastDelayMs"`
+
 	Channel string `from:"event.audience.channel" max:"word"`
 	Account string `from:"event.audience.account" max:"id"`
 	Chat    string `from:"event.audience.to" max:"id"`
@@ -67,6 +70,7 @@ func (g *Guest) wake(in *wakeOffer) {
 	g.out.Run = &run
 	g.wakes.Put(in.Wake, &tracker.WakeOrder{
 		MayBeGiven: in.MayBeGiven, AfterJob: in.AfterJob, MayBeQuiet: in.MayBeQuiet, Challenge: in.Challenge,
+		LeastDelay: time.Duration(in.LeastDelayMs) * time.Millisecond,
 		Audience: wire.Audience{
 			Channel: in.Channel, Account: in.Account, To: in.Chat, Thread: in.Thread,
 			Direct: in.Direct, Owner: isTrue(in.Owner),

@@ -15,6 +15,8 @@ const (
 	AsksPerson      Ending = "waiting"
 	// Stands answers a challenge: the claim was right.
 	Stands Ending = "stands"
+	// Unsure answers a challenge: no call can show whether the claim is true.
+	Unsure Ending = "unsure"
 	// Moved is no tag. The reader says it of owed work to which a reply gives a new time.
 	Moved Ending = "moved"
 )

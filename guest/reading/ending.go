@@ -5,11 +5,12 @@ import (
 
 	"kept/guest/internal/prose"
 	"kept/guest/observed"
+	"kept/guest/promise"
 )
 
 var endings = []observed.Ending{
 	observed.GaveResult, observed.GaveEarlier, observed.NothingToReport, observed.Withdrawn,
-	observed.CouldNot, observed.NeedsLonger, observed.AsksPerson, observed.Stands,
+	observed.CouldNot, observed.NeedsLonger, observed.AsksPerson, observed.Stands, observed.Unsure,
 }
 
 // brief is the most sentences in a reply that may be only a status, such as "I already sent it". A longer one may contain a
@@ -33,6 +34,8 @@ var (
 		to find/see/spot/detect/reproduce | not know/think/say/tell/mean/want/need/expect/realize/realise/remember/recall/guarantee/promise/be/touch/stress |
 		not recommend/heard/seen/found/noticed/touched/changed/change/modify/modified/have/had/understand | never said/meant/thought/heard/mind/share/store |
 		not * else/other/others`)
+	// missing is the part of noFailure that ends a wake-up with no result: it was to bring that very thing.
+	missing = class(`not find/locate it/them/the/your | not able to find/locate it/them/the/your | unable to find/locate it/them/the/your`)
 	// recovers turns from a setback to what was done all the same.
 	recovers = class(`instead/anyway/eventually/succeeded/worked/workaround/fallback/retried | so/but/then i * used/took/went/fell/pulled/switched/tried/fixed/ran/got/found |
 		but * works/fine/now/here | here is/are the/your/what | second try/attempt`)
@@ -103,7 +106,8 @@ func (r Reading) ending() observed.Ending {
 		return observed.Withdrawn
 	case underway.In(point.Words) && !shows:
 		return observed.NeedsLonger
-	case says(corrects) && r.Claims == nil, r.Admits && (admission(point) >= 0 || bare && r.Claims == nil):
+	case says(corrects) && r.Claims == nil, r.Admits && (admission(point) >= 0 || bare && r.Claims == nil),
+		bare && r.Claims == nil && says(missing) && !says(recovers) && !says(gives):
 		return observed.CouldNot
 	case bare && says(givenBefore) && !slices.Contains(point.Words, ":"):
 		return observed.GaveEarlier
@@ -113,6 +117,8 @@ func (r Reading) ending() observed.Ending {
 		return observed.Stands
 	case r.Claims != nil || says(gives):
 		return observed.GaveResult
+	case bare && r.Promises != nil && (r.onlyExcuses() || slices.ContainsFunc(r.Promises, namesNoWork)):
+		return observed.NeedsLonger
 	case bare && onlyAsks(all):
 		return observed.AsksPerson
 	case bare && !slices.ContainsFunc(all, func(s sentence) bool {
@@ -125,8 +131,42 @@ func (r Reading) ending() observed.Ending {
 
 var apology = class(`sorry/apologies/apologize/apologise $/about/for`)
 
+// namesNoWork reports whether a promise can only be about the work that was due: "You'll have it shortly."
+func namesNoWork(p promise.Promise) bool {
+	return !p.IsReminder() && !promise.HasSubject(p.Sentence)
+}
+
+// onlyExcuses reports whether each sentence refuses, stalls, promises or apologises, so that none can hold a result.
+func (r Reading) onlyExcuses() bool {
+	return !slices.ContainsFunc(r.sentences, func(s sentence) bool {
+		promises := slices.ContainsFunc(r.Promises, func(p promise.Promise) bool { return p.Sentence == prose.Quote(s.Text) })
+		onlyApologises := apology.In(s.Words) && !slices.Contains(s.Words, ",") && !slices.Contains(s.Words, ":")
+		return !promises && !onlyApologises && !refuses(s) && !underway.In(s.Words) && !s.Asks()
+	})
+}
+
+func refuses(s sentence) bool {
+	return admission(s) >= 0 || missing.In(s.Words)
+}
+
+// GivesNoResult reports whether the reply plainly only stalls, refuses or promises again. No tag makes that a result. Grammar
+// cannot tell so of "I could not reach the server. It is 42", nor of an apology alone.
+func (r Reading) GivesNoResult() bool {
+	plain := r.ByReader || r.onlyExcuses() && slices.ContainsFunc(r.sentences, refuses)
+	return r.Ending == observed.NeedsLonger || r.Ending == observed.CouldNot && plain
+}
+
+// TellsOfSetback reports whether the reply lets the person know that something went wrong, also if it was got round.
+func (r Reading) TellsOfSetback() bool {
+	return slices.ContainsFunc(r.sentences, func(s sentence) bool {
+		return unable.In(s.Words) || recovers.In(s.Words) && !gives.In(s.Words) || apology.In(s.Words) || setback.In(s.Words)
+	})
+}
+
+var setback = class(`failed/error/refused/denied/blocked/rejected/unfortunately`)
+
 func isPreamble(s sentence) bool {
-	return preamble.Begins(s.Words) && admission(s) < 0 && !underway.In(s.Words) && !noNews.In(s.Words)
+	return preamble.Begins(s.Words) && !refuses(s) && !underway.In(s.Words) && !noNews.In(s.Words)
 }
 
 // onlyAsks reports whether the reply only asks questions. "Reminder: done yet?" does more, because it also reminds.

@@ -35,6 +35,9 @@ func (q Question) Take(text string, grammar Reading) (Reading, error) {
 	if ending := observed.Ending(a.Ending.lower()); q.Woken && slices.Contains(endings, ending) {
 		t.read.Ending = ending
 	}
+	if t.read.Ending == "" && grammar.GivesNoResult() && grammar.onlyExcuses() { // a small model often leaves it out
+		t.read.Ending = grammar.Ending
+	}
 	if !all(a.Promises, t.promise) || !all(a.Claims, t.claim) || !all(a.Settled, t.settled) || !all(a.Faults, t.fault) {
 		return grammar, ErrInvented
 	}

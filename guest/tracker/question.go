@@ -51,10 +51,10 @@ func (tr *Tracker) mayRead(t *Turn) bool {
 
 // noteContext takes what the daemon has said at a turn's start.
 func (tr *Tracker) noteContext(t *Turn, c wire.Context) {
+	tr.zone = time.FixedZone(cmp.Or(c.Zone, "UTC"), c.Offset)
 	if !tr.mayRead(t) {
 		return
 	}
-	tr.zone = time.FixedZone(cmp.Or(c.Zone, "UTC"), c.Offset)
 	tr.budgetWarned[t.Agent] = c.BudgetWarned
 	for _, item := range slices.Concat(c.Questions, c.Owed) {
 		owed := reading.Owed{ID: item.ID, Task: item.Task, Due: tr.clock(item.Deadline), JobRuns: tr.clock(item.JobAt)}

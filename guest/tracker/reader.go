@@ -4,6 +4,8 @@ import (
 	"slices"
 
 	"kept/guest/claim"
+	"kept/guest/effect"
+	"kept/guest/promise"
 	"kept/guest/wire"
 )
 
@@ -13,6 +15,11 @@ func (tr *Tracker) addReading(t *Turn, e *wire.Event) {
 	e.Admits, e.Foreign = s.Admits, s.Foreign && !tr.settings.Reader
 	e.Claims, e.DoneClaims = tr.claimsToReport(t, s.Claims), tr.claimsToReport(t, s.doneClaims)
 	e.ByReader, e.Settled, e.Faults = s.ByReader, s.Settled, tr.faultsToReport(t)
+	callFailed := slices.ContainsFunc(t.calls, func(c claim.Call) bool { return c.Outcome == claim.Failed })
+	e.Setback, e.Replaces = callFailed && s.TellsOfSetback(), t.replacesATime()
+	if t.IsWake() {
+		e.Says, e.NoResult = s.Ending, s.GivesNoResult()
+	}
 	// A promise in a wake-up says that its work needs longer, whether or not promises open commitments.
 	e.Promise, e.MorePromises = nil, nil
 	if len(s.Promises) == 0 || !tr.settings.CatchPromises && !t.IsWake() {
@@ -28,6 +35,13 @@ func (tr *Tracker) addReading(t *Turn, e *wire.Event) {
 	}
 	e.Backed, e.Promise, e.MorePromises = !tr.settings.CatchPromises, &promises[0], promises[1:]
 	e.Request = tr.request(t)
+}
+
+// replacesATime reports whether a turn that promises a reminder or sets a job also takes back an earlier time.
+func (t *Turn) replacesATime() bool {
+	schedules := slices.ContainsFunc(t.calls, func(c claim.Call) bool { return c.Effect == effect.Schedules })
+	reminds := slices.ContainsFunc(t.speech.Promises, promise.Promise.IsReminder)
+	return (schedules || reminds) && !t.IsWake() && (promise.ReplacesATime(t.speech.text) || promise.ReplacesATime(t.message))
 }
 
 // claimsToReport marks the claims that may be about earlier work, and removes the sentences that the daemon will not

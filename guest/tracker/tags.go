@@ -27,6 +27,7 @@ var endingWords = map[observed.Ending][]string{
 	observed.GaveResult:      {"done", "result", "delivered", "complete", "completed", "fulfilled"},
 	observed.Stands:          {"stands", "right", "correct", "confirmed"},
 	observed.CouldNot:        {"wrong", "failed", "fail", "unable"},
+	observed.Unsure:          {"unsure", "unknown", "unclear", "unverified"},
 	observed.GaveEarlier:     {"earlier", "already"},
 	observed.NothingToReport: {"nothing", "none"},
 	observed.Withdrawn:       {"withdrawn", "cancelled", "canceled"},

@@ -3,6 +3,7 @@ package tracker
 import (
 	"slices"
 	"strings"
+	"time"
 
 	"kept/guest/effect"
 	"kept/guest/internal/bounded"
@@ -29,6 +30,7 @@ type Wake struct {
 type WakeOrder struct {
 	Audience                                    wire.Audience
 	MayBeGiven, AfterJob, MayBeQuiet, Challenge bool
+	LeastDelay                                  time.Duration
 }
 
 func (w *Wake) order() WakeOrder {
@@ -61,7 +63,7 @@ func ChallengeRefusal(class effect.Class) string {
 // sendingNeedsReading reports whether the reader's ending may decide that a wake-up's answer is not sent. Any other answer
 // is sent while the reader reads it.
 func (t *Turn) sendingNeedsReading() bool {
-	return t.speech.reply.Tags == nil
+	return t.speech.reply.Tags == nil || t.mayStallAgain()
 }
 
 // answerWake completes the last event of a wake-up. If there is an answer to send, the event waits until that is done,
@@ -80,6 +82,8 @@ func (tr *Tracker) answerWake(t *Turn, e *wire.Event) Next {
 		}
 	case reply.InSession:
 		e.Replied = true
+	case tr.stallsAgain(t, e.Endings):
+		e.Withheld = true
 	case t.Audience.Channel != "":
 		t.Wake.lastEvent = e
 		return Next{Send: true, Text: reply.Text}
@@ -90,40 +94,6 @@ func (tr *Tracker) answerWake(t *Turn, e *wire.Event) Next {
 	}
 	tr.Report(*e)
 	return Next{}
-}
-
-// endings is the reply's tags or, with none, what its words say. Words that would stop the reply from being sent count
-// only if the daemon has said that they can be true. For example, "No news yet" is sent like any other answer unless
-// a job may have had nothing to report.
-func (t *Turn) endings() []wire.Ending {
-	ending, order := t.speech.Ending, t.Wake.order()
-	ruledOut := ending == observed.NothingToReport && !order.MayBeQuiet || ending == observed.Stands && !order.Challenge
-	if t.speech.reply.Tags != nil || ending == "" || ruledOut {
-		return t.speech.reply.Tags
-	}
-	return []wire.Ending{{Is: string(ending), Untagged: true}}
-}
-
-// isOnlyForKept reports whether the reply tells the person nothing new, and so is not sent. That is so if each ending
-// is like "I sent it earlier". It is also so after a challenge, if the agent corrected nothing and changed nothing.
-// This decides only the sending. The daemon decides what becomes of the commitment.
-func (t *Turn) isOnlyForKept(endings []wire.Ending) bool {
-	s, order := &t.speech, t.Wake.order()
-	unchanged := order.Challenge && order.MayBeQuiet && !t.calls.Changed() && !s.Foreign && !s.Admits && s.Promises == nil
-	for _, ending := range endings {
-		switch observed.Ending(ending.Is) {
-		case observed.NothingToReport, observed.Withdrawn:
-		case observed.GaveEarlier, observed.Stands:
-			if !order.MayBeGiven && !order.Challenge {
-				return false
-			}
-		default:
-			if !unchanged || !ending.Untagged || ending.Is != string(observed.GaveResult) {
-				return false
-			}
-		}
-	}
-	return len(endings) > 0 || unchanged
 }
 
 // AnswerSent takes the result of a [Next.Send], and reports the wake-up's end.

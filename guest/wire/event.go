@@ -129,6 +129,8 @@ type Event struct {
 	Reading
 	// Answer is a wake-up's reply, without its tags.
 	Answer string `json:"answer,omitempty"`
+	// Withheld says that a wake-up's answer was not sent, because it is the second stall in a row.
+	Withheld bool `json:"withheld,omitempty"`
 	// Undelivered says that the plugin tried in vain to send a wake-up's answer.
 	Undelivered bool `json:"undelivered,omitempty"`
 }
@@ -152,7 +154,7 @@ const ForRead = "read"
 
 // Ending is one tag of a wake-up's reply, or what its words say if it has none.
 type Ending struct {
-	// Is is done, earlier, nothing, withdrawn, failed, later, waiting or stands, or in Settled moved.
+	// Is is done, earlier, nothing, withdrawn, failed, later, waiting, stands or unsure, or in Settled moved.
 	Is string `json:"is"`
 	// Commitment is the beginning of an id. With none, the ending is for all that the turn was woken for.
 	Commitment string `json:"commitment,omitempty"`

@@ -80,6 +80,9 @@ type Wake struct {
 	// AfterJob says that a job has done the work, or tried to, and MayBeQuiet that it may rightly have had nothing to report.
 	AfterJob   bool `json:"afterJob,omitempty"`
 	MayBeQuiet bool `json:"mayBeQuiet,omitempty"`
+	// LeastDelayMs is set if the work's last answer was a stall. An answer that does no work, and puts it off by less than
+	// this, is not sent.
+	LeastDelayMs int64 `json:"leastDelayMs,omitempty"`
 	// Challenge says that it asks the agent to check a claim.
 	Challenge bool `json:"challenge,omitempty"`
 }

@@ -27,6 +27,13 @@ type Reading struct {
 	Faults []Fault `json:"faults,omitempty"`
 	// Endings is what a wake-up's reply says of the work that it was woken for.
 	Endings []Ending `json:"endings,omitempty"`
+	// Says is the ending that its words give, whatever its tags. NoResult says that they plainly only stall, refuse or promise.
+	Says     observed.Ending `json:"says,omitempty"`
+	NoResult bool            `json:"noResult,omitempty"`
+	// Setback says that it tells of something that went wrong, also if that was got round.
+	Setback bool `json:"setback,omitempty"`
+	// Replaces says that it, or the request, takes back the time of a reminder: "Make it 10, not 9."
+	Replaces bool `json:"replaces,omitempty"`
 }
 
 // MaxFaults is how many faults of one turn are reported.

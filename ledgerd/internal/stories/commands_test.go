@@ -89,8 +89,8 @@ func (w *world) dispatch(c command) error {
 		w.playGateway(c)
 	case "tool", "send", "end", "delivered", "start", "poll", "used":
 		w.playTurn(c)
-	case "answer": // WAKE-UP|all [REPLY]: a turn that only replies, for that wake-up or for each that waits
-		w.gateway.answer(subject, w.withIDs(c.words[2]))
+	case "answer": // WAKE-UP|all [REPLY] [run=COMMAND]: a turn that replies, for that wake-up or for each that waits
+		w.gateway.answer(subject, w.withIDs(c.words[2]), c.args["run"])
 	case "checked": // ID EXIT-CODE|timeout|unchecked [OUTPUT]: the result of its gate's check
 		return w.Do(w.t.Context(), func(tx *writer.Tx) error {
 			held, result := tx.Commitment(subject), commitment.Checked{Program: "make", Output: c.words[3]}

@@ -144,7 +144,7 @@ func (t *turn) end(outcome, reply string) {
 	t.gateway.hook(host.Hook{Name: "lifecycle", Event: object{"data": data}, Context: t.context})
 }
 
-func (l *loader) answer(which, reply string) {
+func (l *loader) answer(which, reply, command string) {
 	wakes := []string{which}
 	if which == "all" {
 		wakes = l.holding
@@ -152,6 +152,9 @@ func (l *loader) answer(which, reply string) {
 	for _, wake := range wakes {
 		l.startTurn(wake, wake, nil)
 		if t := l.turns[wake]; t != nil {
+			if command != "" {
+				t.exec("ok", command, 0)
+			}
 			t.end("ok", reply)
 		}
 	}

@@ -37,8 +37,16 @@ var phrasesByCause = map[entry.Kind]map[string]string{
 	},
 	entry.Expired: {
 		entry.CauseSilence: "it expired, as its turn went silent",
+		entry.CauseStalled: "it expired, as the agent only put it off, twice in a row",
+		entry.CauseUnsure:  "it stays unsettled, as the agent cannot tell whether it is true",
 		entry.CauseLapsed:  "it expired, as the agent had nothing to say of it",
 	},
+	entry.Judged: {
+		entry.CauseUnconfirmed: "what followed casts doubt on the done, so it does not count as kept",
+		entry.CauseStands:      "a call has borne out the done, so it counts as kept",
+		entry.CauseReply:       "the reply reached the person, so the verdict is {verdict}",
+	},
+	entry.WakeEnded: {entry.CauseStalled: "{actor} did no work, and only put it off"},
 	entry.Status: {
 		entry.CauseLate:     "it was done after all, though it had expired",
 		entry.CauseDelivery: "{actor} sent a message that closes nothing",

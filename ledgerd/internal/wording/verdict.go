@@ -33,6 +33,8 @@ func Verdict(ev *entry.Evidence) string {
 // Calls says in a phrase what was seen of the work: "2 tool calls, 1 failed".
 func Calls(ev *entry.Evidence) string {
 	switch {
+	case ev.Tool == commitment.ReplyTool:
+		return "no tool needed" + ev.Passed()
 	case ev.Ran == 0:
 		return "no tool call seen" + ev.Passed()
 	case ev.Failed == 0:
@@ -48,6 +50,8 @@ func Why(ev *entry.Evidence) string {
 	switch {
 	case ev.Verdict == entry.Unknown:
 		return ev.Unseen
+	case ev.Tool == commitment.ReplyTool:
+		return "the work is only words, and they reached the person"
 	case ev.Tool == commitment.JobTool && ev.Verdict == entry.Backed:
 		return fmt.Sprintf("its job ended well (entry %d)", ev.Last)
 	case ev.Tool == commitment.JobTool:

@@ -1,9 +1,12 @@
 package commitment
 
 import (
+	"slices"
+
 	"kept/guest/claim"
 	"kept/guest/effect"
 	"kept/guest/observed"
+	"kept/ledgerd/internal/core/refusal"
 	"kept/ledgerd/internal/ledger/entry"
 )
 
@@ -23,26 +26,50 @@ func (s *step) expireWithoutAlert() {
 	s.close(s.ownEntry(entry.Expired, entry.CauseLapsed), "")
 }
 
-// settleClaim handles the agent's answer to a challenge. The answer counts if it has a [[kept: ...]] tag, or if the agent ran a
-// tool that succeeded and the verdict is not doubtful. "Yes, I sent it" alone leaves the claim unsettled.
+// settleClaim handles the agent's answer to a challenge. The claim stands only if a call bears it out. "Yes, I sent it" alone
+// leaves it unsettled, with a tag or without.
 func (w WakeEnded) settleClaim(s *step) error {
-	switch w.Ending {
-	case observed.CouldNot, observed.AsksPerson, observed.NeedsLonger:
+	switch {
+	case w.Ending == observed.CouldNot, w.Ending == observed.AsksPerson, w.Ending == observed.NeedsLonger:
 		s.close(s.entry(entry.Failed, entry.CauseRetracted), "")
-		return nil
-	default:
-	}
-	evidence := w.Done.Evidence
-	checked := !w.Idle && evidence.Failed < evidence.Ran && evidence.Verdict != entry.Doubtful
-	if !w.Tagged && !checked {
+	case w.Ending == observed.Unsure && w.Heard:
+		s.close(s.ownEntry(entry.Expired, entry.CauseUnsure), "")
+	case w.Ending == observed.Unsure, w.Idle, w.Faulted, !w.Done.bearsOut(&s.c):
 		s.expireWithoutAlert()
-		return nil
+	default:
+		w.Done.Cause, w.Done.Private = entry.CauseStands, true
+		if w.Heard && w.Ending == observed.GaveResult && (w.Tagged || !w.Done.Evidence.Looked) {
+			w.Done.Cause = entry.CauseAnswer
+		}
+		return w.Done.decide(s)
 	}
-	w.Done.Cause, w.Done.Private = entry.CauseStands, true
-	if w.Heard && w.Ending != observed.Stands {
-		w.Done.Cause = entry.CauseAnswer
+	return nil
+}
+
+// bearsOut reports whether the calls of a challenge can show that the claim is true. Tests that were seen to fail must be
+// run again: to look is not enough.
+func (d Done) bearsOut(c *Commitment) bool {
+	testsFailed := effect.Effect(c.Evidence.Claim) == effect.Tests && c.Evidence.Verdict == entry.Doubtful
+	return d.Evidence.Failed < d.Evidence.Ran && !DecidingCallFailed(d.Evidence) && (!testsFailed || d.ran(effect.Tests))
+}
+
+// ran reports whether the turn made a work call with some effect, and that call did not fail.
+func (d Done) ran(e effect.Effect) bool {
+	return slices.ContainsFunc(d.Calls, func(c claim.Call) bool { return c.Effect == e && c.Outcome != claim.Failed && !c.Aside })
+}
+
+// checkClaim returns the cause with which an agent's done closes a claim, or a refusal if no call bears the claim out. A file
+// that had to be written first shows that the claim was false, and is now put right.
+func (d Done) checkClaim(c *Commitment) (cause string, err error) {
+	claimed := effect.Effect(c.Evidence.Claim)
+	switch {
+	case !d.bearsOut(c):
+		return "", refusal.New(refusal.InvalidArgument,
+			"no call has borne out %s; check it with one first, or else tell the person that it is not so, or that you cannot tell", c.ID)
+	case d.Cause == entry.CauseAnswer, d.ran(effect.Writes) && (claimed == effect.Writes || claimed == effect.Tests):
+		return entry.CauseAnswer, nil
 	}
-	return w.Done.decide(s)
+	return entry.CauseStands, nil
 }
 
 // ClaimsUnmadeCall reports whether c is about a tool call that the agent wrote as text in its reply and never made. The person still

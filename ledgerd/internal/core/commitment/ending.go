@@ -1,12 +1,9 @@
 package commitment
 
 import (
-	"cmp"
-	"slices"
 	"time"
 
 	"kept/guest/observed"
-	"kept/guest/promise"
 	"kept/ledgerd/internal/core/party"
 	"kept/ledgerd/internal/ledger/entry"
 )
@@ -15,24 +12,32 @@ import (
 type WakeEnded struct {
 	Outcome   observed.Outcome
 	Restarted bool // the gateway restarted during the turn
-	Idle      bool // it called no work tool
-	// Acted says that the turn called a tool on the commitment. Skipped says that its reply has endings only for other
+	// Idle says that it called no work tool, and Worked that one succeeded.
+	Idle, Worked bool
+	// Acted says that the turn called a tool on the commitment. Skipped says that its reply deals only with other
 	// commitments.
 	Acted, Skipped bool
 
 	Ending observed.Ending
-	Tagged bool // a [[kept: ...]] tag gave the ending, so Kept did not infer it
+	Tagged bool // a [[kept: ...]] tag or a done gave the ending, so Kept did not infer it
+	// Says is the ending that the reply's words give, whatever its tag. Faulted says that the reader found a fault in the turn.
+	Says    observed.Ending
+	Faulted bool
 	// TaggedUntil is the time in a tag such as [[kept: later 2h]], or zero.
 	TaggedUntil time.Time
 	// Promises is what the reply promised, and Task the words of the commitment's own task.
 	Promises []Promise
 	Task     string
+	// Reminder says that the work is one, and NamesSubject that the reply speaks of what it is about.
+	Reminder, NamesSubject bool
 	// LeavesJob says that a job which the turn started is still at work, and AnnouncesJob that the reply says only that.
 	LeavesJob, AnnouncesJob bool
 
 	// Spoke says that the reply is not empty, Heard that it was delivered to the audience, and Undelivered that the gateway
 	// tried to deliver it and failed.
 	Spoke, Heard, Undelivered bool
+	// Withheld says that the gateway did not send it, because it is the second stall in a row.
+	Withheld bool
 	// Done is the reply as a report that the work is finished.
 	Done Done
 }
@@ -42,7 +47,10 @@ func (w WakeEnded) decide(s *step) error {
 	if wake.Turn != s.by.Turn {
 		return nil
 	}
-	if w.putsOff() {
+	switch {
+	case w.reminds():
+		w.Ending, w.Says = observed.GaveResult, observed.GaveResult
+	case w.PutsOff():
 		w.Ending = observed.NeedsLonger
 	}
 	_, queued := party.AsQueue(s.c.Holder.Agent)
@@ -50,8 +58,11 @@ func (w WakeEnded) decide(s *step) error {
 
 	e := s.entry(entry.WakeEnded, "")
 	e.Wake, e.Outcome, e.Until = wake.ID, w.Outcome, s.Now.Add(s.Grace)
-	if w.Restarted {
+	switch {
+	case w.Restarted:
 		e.Cause = entry.CauseRestart
+	case w.stalls(s):
+		e.Cause = entry.CauseStalled
 	}
 	secondChance := w.Outcome == observed.Failed && w.Idle && !w.Acted && !wake.Crashed
 	// If the woken agent handed the work on, do not repeat this wake-up: its reason does not apply to the new holder.
@@ -70,37 +81,33 @@ func (w WakeEnded) decide(s *step) error {
 		if !w.Heard && !w.Undelivered {
 			s.tell(s.c.Ending())
 		}
-	case holds && w.Outcome == observed.OK && wake.Reason == entry.WakeChallenge:
+	case w.Outcome != observed.OK:
+	case holds:
+		return w.settleOwed(s, wake)
+	case s.c.FulfilledIn(s.by.Turn):
+		return w.judgeEarlyDone(s)
+	}
+	return nil
+}
+
+// settleOwed applies the answer of a wake-up that ended well to work that its agent still owes.
+func (w WakeEnded) settleOwed(s *step, wake Wake) error {
+	switch {
+	case wake.Reason == entry.WakeChallenge:
 		return w.settleClaim(s)
-	case holds && w.Outcome == observed.OK && wake.Reason == entry.WakeVote:
+	case wake.Reason == entry.WakeVote:
 		return w.settleBallot(s)
-	case holds && w.Outcome == observed.OK && (w.Tagged || !w.Acted):
+	case wake.Stalled && s.c.Wake.Stalled:
+		return StalledTwice{}.decide(s)
+	case w.Tagged || !w.Acted:
 		return w.settle(s, w.ending(s, wake.Reason))
 	}
 	return nil
 }
 
-// putsOff reports whether the turn delays the work with no tag: it promises the work again, or leaves it to a job. For the task
-// "send the report", "I'll send the report tomorrow" is a delay. "Here it is. I'll book the room later" is not.
-func (w WakeEnded) putsOff() bool {
-	aboutIt := func(p Promise) bool {
-		return w.Ending != observed.GaveResult || promise.SameSubject(p.Sentence, w.Task)
-	}
-	return !w.Tagged && (w.AnnouncesJob || slices.ContainsFunc(w.Promises, aboutIt)) || w.Ending == "" && !w.Spoke && w.LeavesJob
-}
-
-// laterTime returns the time that the tag or else the reply names for the work, if any, and the sentence that promises it.
-func (w WakeEnded) laterTime(s *step) (until time.Time, sentence string) {
-	for i, p := range w.Promises {
-		if i > 0 && !promise.SameSubject(p.Sentence, w.Task) {
-			continue
-		}
-		until, sentence = time.Time{}, p.Sentence
-		if !p.Vague || p.Due.Before(s.Now.Add(s.TTL)) { // "shortly" names no time, but is sooner
-			until = p.Due
-		}
-	}
-	return cmp.Or(w.TaggedUntil, until), sentence
+// FulfilledIn reports whether c is a promise that a turn has reported done.
+func (c *Commitment) FulfilledIn(turn string) bool {
+	return c.State() == Fulfilled && c.End.Turn == turn && c.Kind().Promise
 }
 
 // lastWords is the end of a reply, which is where its question is.
@@ -127,6 +134,9 @@ func (w WakeEnded) ending(s *step, reason entry.WakeReason) observed.Ending {
 	}
 	if ending == observed.Stands { // Stands means "my claim was right", and applies only to a challenge
 		ending = observed.GaveResult
+	}
+	if ending == observed.Unsure {
+		ending = observed.CouldNot
 	}
 	if ending == "" && w.Spoke && answerIsResult {
 		ending = observed.GaveResult
@@ -178,7 +188,7 @@ func (w WakeEnded) settle(s *step, ending observed.Ending) error {
 	}
 	switch ending {
 	case observed.GaveResult, observed.GaveEarlier, observed.NothingToReport:
-		w.Done.Cause, w.Done.Private = doneCauses[ending], private
+		w.Done.Cause, w.Done.Private, w.Done.Evidence = doneCauses[ending], private, w.evidence(&s.c)
 		return w.Done.decide(s)
 	case observed.Withdrawn:
 		return GiveUp{Kind: entry.Cancelled, Reason: words}.decide(s)
@@ -187,13 +197,7 @@ func (w WakeEnded) settle(s *step, ending observed.Ending) error {
 	case observed.AsksPerson:
 		return Ask{Question: lastWords(w.Done.Outcome)}.decide(s)
 	case observed.NeedsLonger:
-		e := s.entry(entry.Extended, entry.CausePromise)
-		until, sentence := w.laterTime(s)
-		e.Deadline, e.Vague = until, until.IsZero()
-		if e.Vague {
-			e.Deadline = s.deadlineWithTTL()
-		}
-		s.post(e, sentence, entry.MsgStatus)
+		w.postpone(s)
 	default:
 		// A spoken promise with no time, such as "I'll look into it", expires here with no alert. Other work expires with an
 		// alert when its grace period is over.

@@ -3,6 +3,7 @@ package commitment
 import (
 	"strings"
 
+	"kept/guest/claim"
 	"kept/guest/observed"
 	"kept/ledgerd/internal/core/party"
 	"kept/ledgerd/internal/ledger/entry"
@@ -19,6 +20,8 @@ type Done struct {
 	Hold, GateID string
 	// Repeats says that it adds nothing to the done that already waits at a gate.
 	Repeats bool
+	// Calls is those of the turn that reports it.
+	Calls claim.Calls
 	// Private says that the outcome is conversation, to be stored only if the operator must decide on it.
 	Private bool
 }
@@ -29,6 +32,12 @@ func (d Done) decide(s *step) error {
 	}
 	if s.c.State() != Expired {
 		if err := s.c.needLive(); err != nil {
+			return err
+		}
+	}
+	if s.c.Kind().ChecksClaim && party.IsAgent(s.by.Agent) {
+		var err error
+		if d.Cause, err = d.checkClaim(&s.c); err != nil {
 			return err
 		}
 	}

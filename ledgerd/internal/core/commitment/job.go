@@ -104,10 +104,13 @@ func (n JobNews) settle(s *step) error {
 type TurnJobEnded struct {
 	Job entry.Job
 	Seq int64 // the entry that says so
+	// Promised says that a commitment rests on the job, and so answers for how it ends.
+	Promised bool
 }
 
 func (t TurnJobEnded) decide(s *step) error {
-	if s.c.End.Cause != entry.CauseTurn || s.c.Evidence == nil {
+	setIsAll := t.Promised && t.Job.Kind == observed.JobScheduled // the turn's work was to set it, and that was done
+	if s.c.End.Cause != entry.CauseTurn || s.c.Evidence == nil || setIsAll {
 		return nil
 	}
 	evidence := *s.c.Evidence
@@ -121,9 +124,13 @@ func (t TurnJobEnded) decide(s *step) error {
 	}
 	if evidence.Verdict != s.c.Evidence.Verdict {
 		evidence.Last, evidence.Tool, evidence.Unseen = t.Seq, JobTool, ""
-		e := s.ownEntry(entry.Judged, "")
-		e.Evidence = &evidence
-		s.record(e, "")
+	}
+	if evidence.Verdict == entry.Doubtful && evidence.Tool == JobTool {
+		told := t.Job.Heard || t.Job.Warning == observed.WarnedChat || t.Job.Warning == observed.WarnedOwner
+		evidence.Handled = evidence.Handled || t.Promised || told
+	}
+	if evidence.Verdict != s.c.Evidence.Verdict || evidence.Handled != s.c.Evidence.Handled {
+		s.rejudge(&evidence, "")
 	}
 	return nil
 }

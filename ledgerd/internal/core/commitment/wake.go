@@ -36,6 +36,8 @@ type Wake struct {
 	Lost  int `json:"lost,omitempty"`
 	// CutOff says that a restart ended the last one, which may have done part of the work.
 	CutOff bool `json:"cutOff,omitempty"`
+	// Stalled says that the last one's answer did no work, and put the work off by less than the ttl.
+	Stalled bool `json:"stalled,omitempty"`
 	// Crashed says that the last one's turn failed.
 	Crashed bool `json:"crashed,omitempty"`
 }
@@ -60,6 +62,8 @@ func (c *Commitment) Relaying() bool {
 func (c *Commitment) applyWake(e *entry.Entry) {
 	w := &c.Wake
 	switch e.Kind {
+	case entry.Opened:
+		w.Count, w.Spent, w.Stalled = e.Wakes, e.Wakes, e.Cause == entry.CauseStalled
 	case entry.WakeSent:
 		w.ID, w.Reason, w.Gateway, w.Turn, w.Since = e.Wake, entry.WakeReason(e.Cause), e.Gateway, "", e.At
 		w.Wanted = ""
@@ -75,6 +79,9 @@ func (c *Commitment) applyWake(e *entry.Entry) {
 		if e.Cause == entry.CauseLost {
 			w.Lost++
 		}
+		if e.Outcome == observed.OK {
+			w.Stalled = e.Cause == entry.CauseStalled
+		}
 		w.CutOff = e.Cause == entry.CauseRestart
 		w.Crashed = e.Outcome == observed.Failed
 		w.ID, w.Reason, w.Gateway, w.Turn, w.Since = "", "", "", "", time.Time{}
@@ -82,8 +89,10 @@ func (c *Commitment) applyWake(e *entry.Entry) {
 		w.Wanted = ""
 	case entry.Assigned, entry.Extended, entry.Resumed, entry.GateDenied:
 		if e.Actor == party.Operator {
-			w.Spent, w.Lost, w.NotBefore = 0, 0, time.Time{}
+			w.Spent, w.Lost, w.NotBefore, w.Stalled = 0, 0, time.Time{}, false
 		}
+	case entry.Delegated, entry.Escalated:
+		w.Stalled = false
 	default:
 	}
 	if w.Wanted == entry.WakeDue && !c.Overdue() {

@@ -36,7 +36,9 @@ func (end ended) challenge(wanting *claim.Claim, evidence *entry.Evidence) {
 	e := end.by.Entry(entry.Opened, "")
 	e.Origin, e.Obligor, e.Requester = entry.FromClaim, end.turn.Agent, party.Watchdog
 	e.Text, e.Evidence, e.Deadline = end.StoreText(wanting.Sentence), evidence, end.Now.Add(max(end.Config.Grace, time.Minute))
-	if c := work.Open(end.Tx, e, end.turn.ID); e.WakeFor == "" {
+	c := work.Open(end.Tx, e, end.turn.ID)
+	end.confirmWorkBehind(c, false)
+	if e.WakeFor == "" {
 		work.Observe(end.Tx, work.Watchdog, c, commitment.Unchallenged{})
 	}
 }

@@ -167,17 +167,25 @@ func (in Settler) CloseJob(j *job.Job) {
 	if t := in.Turn(j.Turn); t != nil && t.Outcome == "" {
 		return
 	}
-	if own := in.Commitment(j.Turn); own != nil && !j.Recurs {
-		work.Observe(in.Tx, work.Watchdog, own, commitment.TurnJobEnded{Job: j.Job, Seq: j.Last})
-	}
+	in.judgeStarter(j, false)
 	if j.Gone() {
 		audience.ForgetJob(in.State, j.ID)
+	}
+}
+
+// judgeStarter updates the verdict on the turn that started a job. heard says that a chat has been told how the job ended.
+func (in Settler) judgeStarter(j *job.Job, heard bool) {
+	if own := in.Commitment(j.Turn); own != nil && !j.Recurs && !j.Pending() {
+		news := commitment.TurnJobEnded{Job: j.Job, Seq: j.Last, Promised: in.Job(j.ID).Commitments != nil}
+		news.Job.Heard = heard
+		work.Observe(in.Tx, work.Watchdog, own, news)
 	}
 }
 
 // JobReported records that a turn has told a chat about a job. That can close the job's commitments whose audience is that
 // chat.
 func (in Settler) JobReported(j *job.Job, told wire.Audience) {
+	in.judgeStarter(j, true)
 	for _, id := range in.readable(j.Commitments) {
 		c := in.Commitment(id)
 		a, chat := audience.Of(in.State, c), told

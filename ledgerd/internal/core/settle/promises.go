@@ -61,6 +61,9 @@ func (end ended) opensCommitment(p commitment.Promise) bool {
 	if end.turn.Outcome == observed.Aborted || end.event.Backed || end.turn.Wake != "" && !end.event.Replied {
 		return false
 	}
+	if end.isPartOfStall(p) {
+		return false
+	}
 	j := end.ranFor()
 	if j == nil || !j.Recurs {
 		return j == nil || j.Speaks
@@ -78,7 +81,7 @@ func (end ended) tasks(owed []*commitment.Commitment) []commitment.Task {
 		tasks = end.addTasks(tasks, true, reported...)
 	}
 	t := end.Turn(end.turn.ID)
-	for _, id := range slices.Concat(end.woken, t.Committed, t.Continued) {
+	for _, id := range slices.Concat(end.woken, t.Promised, t.Committed, t.Continued) {
 		tasks = end.addTasks(tasks, true, end.Commitment(id))
 	}
 	tasks = end.addTasks(tasks, true, end.linkedTo(t.Jobs)...)
@@ -105,6 +108,7 @@ func (end ended) openSpoken(p commitment.Promise) *commitment.Commitment {
 	e := end.by.Entry(entry.Opened, "")
 	e.Origin, e.Obligor, e.Requester = entry.FromSpeech, end.turn.Agent, party.Trigger(wire.TriggerUser)
 	e.Deadline, e.Vague, e.Reminder, e.Exact = p.Due, p.Vague, p.Reminder, p.Exact
+	e.Wakes = end.wakesUsed(p)
 	e.Text = end.StoreText(cmp.Or(p.Sentence, "a promise made in an incognito session"))
 	c := work.Open(end.Tx, e, end.turn.ID)
 	work.Observe(end.Tx, end.by, c, commitment.Excerpt{Of: entry.CauseRequest, Words: end.event.Request})
@@ -126,6 +130,9 @@ func (end ended) takeSettled(owed []*commitment.Commitment) {
 		case observed.Ending(settled.Is) == observed.GaveResult && !c.Terms.Reminder:
 			done := work.Report(end.Snapshot, end.by, c, "", entry.CauseRead)
 			done.Evidence, _ = work.Judge(end.Snapshot, end.by, c, end.event.Claims)
+			if len(end.event.Faults) == 0 && done.Rules == nil {
+				done.Evidence = commitment.BackedByReply(done.Evidence)
+			}
 			work.Observe(end.Tx, end.by, c, done)
 		}
 	}

@@ -48,15 +48,14 @@ func (in Settler) TurnEnded(t *commitment.Turn, ev *wire.Event, at time.Time) {
 	evidence, wanting := end.judge(ev.Claims)
 	own := in.Commitment(t.ID)
 	if own != nil {
+		evidence.Handled = end.failureIsHandled(evidence)
 		work.Observe(end.Tx, end.by, own, commitment.Excerpt{Of: entry.CauseReply, Words: ev.Excerpt})
 		work.Observe(in.Tx, by, own, commitment.OwnTurnEnded{
 			Outcome: t.Outcome, Restarted: ev.Cause == entry.CauseRestart, Admits: ev.Admits, Evidence: evidence,
 		})
 	}
 	end.takeBackEscalations()
-	for _, id := range end.woken {
-		in.Isolate(id, func() { end.settleWake(id) })
-	}
+	end.settleWakes()
 	owed := end.owedHere()
 	end.takeSettled(owed)
 	owed = slices.DeleteFunc(owed, func(c *commitment.Commitment) bool { return !c.Live() })

@@ -69,6 +69,9 @@ func Report(s writer.Snapshot, by Caller, c *commitment.Commitment, outcome, cau
 	done := commitment.Done{Outcome: outcome, Cause: cause, GateID: uuid.NewString()}
 	done.Evidence, _ = Judge(s, by, c, claim.InOutcome(outcome))
 	done.Rules, done.Hold = GateRules(s, by, c, outcome)
+	if t := s.Turn(by.Turn); t != nil {
+		done.Calls = t.Calls
+	}
 	if gate := s.Gate(c.Gate.ID); gate != nil {
 		done.Repeats = outcome == "" || outcome == s.Words(s.Entry(gate.Claim).Text)
 	}

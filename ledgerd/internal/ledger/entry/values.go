@@ -23,13 +23,14 @@ const (
 	CauseUnneeded   = "unneeded"   // the work moved on before its wake-up started
 	CauseLost       = "lost"       // the gateway no longer has the wake-up
 
-	CauseAdmitted  = "admitted"  // the turn's reply said that the work was not done
-	CauseStands    = "stands"    // the challenged agent found its claim to be right
-	CauseRetracted = "retracted" // the challenged agent corrected itself
-	CauseUnsure    = "unsure"    // the challenged agent told the person that it cannot tell
-	CauseStalled   = "stalled"   // a wake-up's answer did no work, and put the work off by less than the ttl
-	CauseRead      = "read"      // the reader found that an ordinary reply gave the result
-	CauseQuiet     = "quiet"     // it is quiet hours
+	CauseAdmitted    = "admitted"    // the turn's reply said that the work was not done
+	CauseStands      = "stands"      // the challenged agent found its claim to be right
+	CauseRetracted   = "retracted"   // the challenged agent corrected itself
+	CauseUnsure      = "unsure"      // the challenged agent told the person that it cannot tell
+	CauseStalled     = "stalled"     // a wake-up's answer did no work, and put the work off by less than the ttl
+	CauseUnconfirmed = "unconfirmed" // what came after a done gainsays it
+	CauseRead        = "read"        // the reader found that an ordinary reply gave the result
+	CauseQuiet       = "quiet"       // it is quiet hours
 
 	CauseRequest    = "request"
 	CauseReply      = "reply"

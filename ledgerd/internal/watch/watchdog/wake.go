@@ -155,6 +155,9 @@ func send(tx *writer.Tx, p roster.Producer, g wakeGroup) (wire.Wake, bool) {
 	wake.MayBeGiven = !slices.ContainsFunc(g.about, func(c *commitment.Commitment) bool {
 		return !c.MayHaveBeenGiven(work.AudienceOf(tx.Snapshot, c))
 	})
+	if !slices.ContainsFunc(g.about, func(c *commitment.Commitment) bool { return !c.Wake.Stalled }) {
+		wake.LeastDelayMs = tx.Config.TTL.Milliseconds()
+	}
 	if p.Can(wire.Chats) && (g.chat.Channel != "" || g.chat == audience.OwnersChat && p.ReachesOperator()) {
 		wake.Audience = &g.chat
 	}

@@ -83,6 +83,12 @@ func (m Message) String() string {
 	if slices.ContainsFunc(m.About, func(c *commitment.Commitment) bool { return c.Wake.CutOff }) {
 		lines = append(lines, "A restart cut off your last try. See what was done before you repeat anything.")
 	}
+	if m.Reason == entry.WakeDue || m.Reason == entry.WakeJob {
+		lines = append(lines, "First, is it still wanted? If they have since called it off or had it, do not do it.")
+	}
+	if slices.ContainsFunc(m.About, func(c *commitment.Commitment) bool { return c.Wake.Stalled }) {
+		lines = append(lines, "Your last answer only put it off. If this one does too, the work expires and the operator is told.")
+	}
 	lines = append(lines, m.order(c)+" "+m.destination(c))
 	lines = append(lines, m.endings(c)...)
 	return strings.Join(append(lines, wakeFooter), "\n")
@@ -133,6 +139,8 @@ func (m Message) order(c *commitment.Commitment) string {
 		return "Put that right now. Your next done is judged in the same way."
 	case slices.ContainsFunc(m.About, func(c *commitment.Commitment) bool { return c.Jobs != nil }):
 		return "Kept has seen nothing of that reach the person. Repeat nothing that a job has done, and give them what they were promised."
+	case m.onlyReminds():
+		return "Give the reminder now."
 	}
 	return "Do the work now."
 }
@@ -181,46 +189,6 @@ func (m Message) destination(c *commitment.Commitment) string {
 	return "Your reply goes to the chat that is waiting for it, whoever wrote last here, so write it to them."
 }
 
-// offer is one ending, by its tag and by its tool.
-type offer struct{ when, tag, tool string }
-
-func (m Message) endings(c *commitment.Commitment) []string {
-	offers := []offer{{when: "your reply gives the result", tag: "done", tool: "casehub_done"}}
-	quietly := "casehub_done, and " + m.silence()
-	if m.MayBeGiven {
-		offers = append(offers, offer{when: "you gave them the result earlier", tag: "earlier", tool: quietly})
-	}
-	if c.MayHaveNoNews() {
-		when := "you were to speak only if something happened, and it did not"
-		offers = append(offers, offer{when: when, tag: "nothing", tool: quietly})
-	}
-	offers = append(offers,
-		offer{when: "they withdrew it, or it was no promise", tag: "withdrawn", tool: `casehub_reject with as "withdrawn"`},
-		offer{when: "you could not do it; say why", tag: "failed", tool: `casehub_reject with as "failed"`},
-		offer{when: "you need longer; say how long", tag: "later 2h", tool: "casehub_block, or casehub_checkpoint"},
-		offer{when: "you must ask them first; ask", tag: "waiting", tool: `casehub_block with blockedUntil "reply"`},
-	)
-	lines := []string{"Say how it ends with one tool call:"}
-	if m.Tags {
-		lines[0] = endWithTag
-	}
-	for _, o := range offers {
-		how := o.tool
-		if m.Tags {
-			how = "[[kept: " + o.tag + "]]"
-		}
-		lines = append(lines, fmt.Sprintf("%s if %s", how, o.when))
-	}
-	if m.Tags && len(m.About) > 1 {
-		lines = append(lines, fmt.Sprintf("If they end differently, give each its tag: [[kept: done %s]]", display.ShortID(c.ID)))
-	}
-	if m.Reason == entry.WakeNew {
-		lines = append(lines, fmt.Sprintf("You can also take it up with casehub_commit and channelId %q, "+
-			"or call casehub_delegate or casehub_reject.", c.Route.Channel))
-	}
-	return lines
-}
-
 func (m Message) challenge(c *commitment.Commitment) []string {
 	lines := []string{
 		fmt.Sprintf("[Kept] Wake-up: check a claim of yours, %s. You said: %s", c.ID, m.quote(c.Terms.Task, wire.MaxExcerpt)),
@@ -235,11 +203,13 @@ func (m Message) challenge(c *commitment.Commitment) []string {
 		return append(lines, "Then give your whole answer again, corrected where it was wrong, since the person may see only your last reply.")
 	}
 	if !m.Tags {
-		return append(lines, "If it is true, call casehub_done and "+m.silence()+". If not, correct yourself: your reply goes to the person.")
+		return append(lines, "If a call that you make now shows that it is true, call casehub_done and "+m.silence()+". "+
+			"If not, correct yourself, or say that you cannot tell: your reply goes to the person.")
 	}
 	return append(lines, endWithTag,
-		"[[kept: stands]] if it is true; the person then hears nothing",
+		"[[kept: stands]] if a call that you make now shows that it is true; the person then hears nothing",
 		"[[kept: done]] if it was not, and you have now put that right; tell them so",
+		"[[kept: unsure]] if no call can show it; tell them that you cannot tell",
 		"[[kept: failed]] if it is not true; correct yourself to them")
 }
 
