@@ -3,6 +3,7 @@ package dashboard
 import (
 	"fmt"
 	"regexp"
+	"slices"
 	"strings"
 	"testing"
 	"time"
@@ -35,6 +36,8 @@ func (s *site) spend() {
 	s.report(events...)
 }
 
+const sortedRows = `[...document.querySelectorAll('#by-%s tbody tr')].map(r => [...r.cells].map(c => c.textContent.trim()).join('|')).sort().join('\n')`
+
 func TestSpendingIsThatOfTheCLI(t *testing.T) {
 	s := newSite(t)
 	s.agent.Call(t, "casehub_status", object{"agentId": "idle"})
@@ -49,7 +52,7 @@ func TestSpendingIsThatOfTheCLI(t *testing.T) {
 		for _, by := range []string{"agent", "model", "routine", "day"} {
 			table, rest, _ := strings.Cut(s.Run(t, append(command, "--by", by)...), "\nIn all")
 			_, rows, _ := strings.Cut(columns.ReplaceAllString(table, "|"), "\n")
-			b.want(fmt.Sprintf("[...document.querySelectorAll('#by-%s tbody tr')].map(r => [...r.cells].map(c => c.textContent.trim()).join('|')).join('\\n')", by), rows)
+			b.want(fmt.Sprintf(sortedRows, by), strings.Join(slices.Sorted(strings.SplitSeq(rows, "\n")), "\n"))
 			lines := strings.Split(strings.TrimSpace(rest), "\n")
 			total := strings.Fields(lines[0])
 			b.see("#total", total[1]+" in all, for "+total[0]+" tokens")
@@ -59,6 +62,7 @@ func TestSpendingIsThatOfTheCLI(t *testing.T) {
 			}
 		}
 	}
+	b.see("#by-agent tbody tr:first-child", "main") // the dearest, though others used more tokens
 	b.see(".budget.bad", "$11.00 of $5.00")
 	b.see(".budget", "ops has $5.00 left")
 	b.see(".budget", "idle has $5.00 left")

@@ -57,7 +57,7 @@ func TestTamperedStoreNamesTheFirstBadEntry(t *testing.T) {
 		"of the view commitments": func(l ledger.Log, id string) {
 			l.Tx.PutRaw(store.Commitments, id, bytes.Replace(l.Tx.Raw(store.Commitments, id), []byte("unknown"), []byte("backed"), 1))
 		},
-		"of the view lists": func(l ledger.Log, _ string) { l.Tx.Delete(store.Lists, "all|"+n(2)) },
+		"of the view lists": func(l ledger.Log, _ string) { l.Tx.Delete(store.Lists, "promises|"+n(2)) },
 	} {
 		s := newSample(t)
 		ledgertest.Must(t, store.Update(t.Context(), s.Store, func(tx *store.Tx) error {

@@ -19,6 +19,7 @@ var gapCauses = map[string]string{
 	"recorder_fault": "The plugin is set to fail, by recorderFault",
 	"guest_fault":    "The plugin failed while handling a hook",
 	"missing":        "They were lost with the ledger's end, in a restore or a failover",
+	"hooks_missed":   "A hook of Claude Code or Codex did not reach the daemon",
 	"refused":        "The daemon refused an event",
 	"set_aside":      "An event met a damaged row or a bug, and was set aside",
 	"unclean_stop":   "The gateway was killed, crashed or lost power",

@@ -7,6 +7,7 @@ import (
 	"html/template"
 	"net/http"
 	"net/url"
+	"path"
 	"strconv"
 	"time"
 
@@ -21,7 +22,8 @@ var templateFiles embed.FS
 
 var templates = template.Must(template.New("").Funcs(template.FuncMap{
 	"line": display.Line, "lines": lines, "excerpt": excerpt, "sentence": sentence, "short": display.ShortID,
-	"number": number, "count": count, "who": who, "tokens": wording.Tokens, "cost": wording.Cost, "calls": wording.Calls, "percent": percent[int],
+	"number": number, "count": count, "who": who, "program": program, "base": path.Base,
+	"tokens": wording.Tokens, "cost": wording.Cost, "calls": wording.Calls, "percent": percent[int],
 }).ParseFS(templateFiles, "templates/*.html"))
 
 // seenHeader carries the size of the ledger that a browser's page shows. The answer waits until it has grown.

@@ -115,9 +115,9 @@ func agentsPage(s writer.Snapshot, query url.Values) (page, error) {
 	for _, t := range talliesOf(s, a.Days) {
 		tallies[t.Agent] = append(tallies[t.Agent], t)
 	}
-	rank := map[bool]int{true: 0, false: 1} // agents, then queues and the operator
+	rank := map[bool]int{true: 0, false: 1} // agents, then queues and the operator; of each, those with a record first
 	names := slices.SortedFunc(maps.Keys(tallies), func(x, y string) int {
-		return cmp.Or(rank[party.IsAgent(x)]-rank[party.IsAgent(y)], cmp.Compare(x, y))
+		return cmp.Or(rank[party.IsAgent(x)]-rank[party.IsAgent(y)], rank[tallies[x] != nil]-rank[tallies[y] != nil], cmp.Compare(x, y))
 	})
 
 	from, _ := strconv.Atoi(query.Get("from"))

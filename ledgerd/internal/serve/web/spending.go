@@ -1,6 +1,7 @@
 package web
 
 import (
+	"cmp"
 	"net/url"
 	"slices"
 	"time"
@@ -90,7 +91,7 @@ func spendingPage(s writer.Snapshot, query url.Values) (page, error) {
 	return page{Title: "Spending", Section: "spending", Body: sp}, nil
 }
 
-// add fills in a table. Each grouping has the same total.
+// add fills in a table: day by day, or the longest bar first. Each grouping has the same total.
 func (sp *spending) add(table spendingTable, rows []report.Spend) {
 	sp.Total = entry.Usage{}
 	for _, row := range rows {
@@ -102,9 +103,10 @@ func (sp *spending) add(table spendingTable, rows []report.Spend) {
 	}
 	if table.By == "day" {
 		sp.ByDay = table
-	} else {
-		sp.Tables = append(sp.Tables, table)
+		return
 	}
+	slices.SortStableFunc(table.Rows, func(a, b spendingRow) int { return cmp.Compare(b.Percent, a.Percent) })
+	sp.Tables = append(sp.Tables, table)
 }
 
 // size is what a bar shows of u.
@@ -164,7 +166,7 @@ func budgetsOf(s writer.Snapshot) (budgets []budget) {
 		}
 		budgets = append(budgets, shown)
 	}
-	slices.SortStableFunc(budgets, func(a, b budget) int { return int(b.Percent) - int(a.Percent) })
+	slices.SortStableFunc(budgets, func(a, b budget) int { return cmp.Compare(b.Percent, a.Percent) })
 	return budgets
 }
 

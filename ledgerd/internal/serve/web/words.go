@@ -11,6 +11,7 @@ import (
 	"kept/guest/wire"
 	"kept/ledgerd/internal/core/party"
 	"kept/ledgerd/internal/core/writer"
+	"kept/ledgerd/internal/serve/report"
 	"kept/ledgerd/internal/text/display"
 )
 
@@ -67,6 +68,11 @@ var notAgents = map[string]string{
 func who(name string) string {
 	return cmp.Or(notAgents[name], display.Line(display.Cut(name, nameLength)))
 }
+
+var programNames = map[string]string{"claude-code": "Claude Code", "codex": "Codex"}
+
+// program names a coding agent's program. It is empty for an OpenClaw gateway.
+func program(p report.Producer) string { return programNames[p.Name] }
 
 // clock tells times in the daemon's zone, which is the one that typed deadlines are read in.
 type clock struct{ now time.Time }
