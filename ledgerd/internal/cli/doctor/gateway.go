@@ -123,7 +123,7 @@ func (f Facts) hooks() []Finding {
 		findings = append(findings, Finding{"reader", Warn, "most replies are not in English, so their promises and claims are missed",
 			reconnect + " --reader, which costs one small completion for each reply"})
 	}
-	return findings
+	return append(findings, f.reported("reader", "reader", Warn)...)
 }
 
 func (f Facts) versions() []Finding {

@@ -26,7 +26,7 @@ type Spend struct {
 }
 
 // ownRows names what Kept itself causes, which is in no other row.
-var ownRows = map[string]string{entry.ForWake: "Kept's wake-ups", entry.ForRead: "Kept's reads"}
+var ownRows = map[string]string{entry.ForWake: "Kept's wake-ups", entry.ForRead: "reader"}
 
 var groupings = map[string]func(writer.Snapshot, view.Spending) string{
 	"agent": func(_ writer.Snapshot, row view.Spending) string { return row.Agent },
