@@ -27,14 +27,17 @@ OTHER_PACKAGES = $(filter-out $(CLOCKLESS_PACKAGES) $(RACED_PACKAGES) kept/host/
 GATEWAYS := 3
 
 # Go knows best what is stale, so its outputs are always asked for.
-.PHONY: build bin/ledgerd bin/ledgerd-race bin/guest.wasm run install dist test test-older test-runtimes test-upgrade lint demo bench soak tools clean help
+.PHONY: build bin/ledgerd bin/kept-hook bin/ledgerd-race bin/guest.wasm run install dist test test-older test-runtimes test-upgrade lint demo demo-coding bench soak tools coders clean help
 .PHONY: test-matrix test-setup test-gateways test-clockless test-clocked test-loader test-race test-processes test-volume
 
-build: bin/ledgerd bin/guest.wasm plugin-loader/node_modules/.package-lock.json ## bin/ledgerd and dist/plugin
+build: bin/ledgerd bin/kept-hook bin/guest.wasm plugin-loader/node_modules/.package-lock.json ## bin/ledgerd, bin/kept-hook and dist/plugin
 	cd plugin-loader && npm run --silent build
 
 bin/ledgerd:
 	$(BUILD_LEDGERD) -o $@ ./ledgerd
+
+bin/kept-hook:
+	$(BUILD_LEDGERD) -o $@ ./ledgerd/hook
 
 bin/ledgerd-race:
 	CGO_ENABLED=1 go build -race -trimpath -ldflags "$(LDFLAGS)" -o $@ ./ledgerd
@@ -45,18 +48,18 @@ bin/guest.wasm:
 plugin-loader/node_modules/.package-lock.json: plugin-loader/package-lock.json
 	cd plugin-loader && $(NPM_CI)
 
-run: build ## start the daemon in the background, and offer to connect OpenClaw; YES=1 does not ask
+run: build ## start the daemon in the background, and offer to connect each program on PATH; YES=1 does not ask
 	@bin/ledgerd start
-	@bin/ledgerd connect $(if $(YES),--yes)
+	@bin/ledgerd connect all $(if $(YES),--yes)
 
 install: prefix = $(PREFIX:~/%=$(HOME)/%)
-install: build ## put ledgerd in PREFIX/bin and connect OpenClaw; YES=1 does not ask
+install: build ## put ledgerd in PREFIX/bin, and offer to connect OpenClaw, Claude Code and Codex; YES=1 does not ask
 	@mkdir -p "$(prefix)/bin" "$(prefix)/lib"
 	@rm -rf "$(prefix)/lib/kept" && cp -R dist/plugin "$(prefix)/lib/kept"
 	@ln -sf ../lib/kept/bin/ledgerd "$(prefix)/bin/ledgerd"
 	@echo "Installed $(prefix)/bin/ledgerd."
 	@case ":$$PATH:" in *":$(prefix)/bin:"*) ;; *) echo "Add $(prefix)/bin to your PATH." ;; esac
-	@"$(prefix)/bin/ledgerd" connect $(if $(YES),--yes)
+	@"$(prefix)/bin/ledgerd" connect all $(if $(YES),--yes)
 
 dist: $(PLATFORMS:%=dist/kept-$(VERSION)-%.tgz) ## the plugin as an npm tarball for each of PLATFORMS
 
@@ -65,6 +68,7 @@ dist/kept-$(VERSION)-%.tgz: arch = $(word 2,$(subst -, ,$*))
 dist/kept-$(VERSION)-%.tgz: build
 	rm -rf dist/$* && cp -R dist/plugin dist/$*
 	GOOS=$(os) GOARCH=$(arch) $(BUILD_LEDGERD) -o dist/$*/bin/ledgerd ./ledgerd
+	GOOS=$(os) GOARCH=$(arch) $(BUILD_LEDGERD) -o dist/$*/bin/kept-hook ./ledgerd/hook
 	cd dist/$* && npm pkg set 'os[0]=$(os)' 'cpu[0]=$(arch:amd64=x64)' bin.ledgerd=bin/ledgerd
 	cd dist/$* && mv "$$(npm pack --silent)" ../$(@F)
 	rm -rf dist/$*
@@ -100,11 +104,12 @@ test-volume:
 # One call names every program, so that whatever cannot be installed is reported before any download.
 test-setup:
 	@.ci/tools node ntfy postgres chromium systemd-analyze gcc git perl unshare
-	@$(PINNED) $(MAKE) $(TOGETHER) tools build bin/ledgerd-race
+	@$(PINNED) $(MAKE) $(TOGETHER) tools coders build bin/ledgerd-race
 
-test-matrix: test-setup ## every test that starts a gateway; records its hooks again, and replays them
+test-matrix: test-setup ## every test that starts a gateway or a coding agent; records its hooks again, and replays them
 	KEPT_BUILT=1 $(GO_TEST) -timeout 2h -tags matrix -parallel $(GATEWAYS) ./host/e2e
 	KEPT_BUILT=1 $(GO_TEST) -tags matrix -run Gateway ./host/fleet
+	KEPT_BUILT=1 $(GO_TEST) -tags matrix ./host/coding
 	KEPT_BUILT=1 $(GO_TEST) ./host
 
 test-older: tools build .tools/older/node_modules/openclaw/package.json ## the main job on the oldest supported OpenClaw
@@ -140,6 +145,9 @@ demo: tools ## a kept promise and a broken one, in a throw-away gateway
 	@.ci/tools ntfy
 	@go run ./host/demo
 
+demo-coding: coders ## Claude Code says that the tests pass, and is sent back; needs no OpenClaw and no API key
+	@go run ./host/coding/demo
+
 bench: tools build ## each speed and memory target beside its baseline
 	.ci/tools postgres
 	$(PINNED) go run ./host/bench
@@ -153,6 +161,12 @@ tools: ## install the pinned OpenClaw and MCP clients into .tools
 	@cmp -s .ci/package-lock.json .tools/installed.json || { \
 		mkdir -p .tools && cp .ci/package.json .ci/package-lock.json .tools && \
 		cd .tools && $(PINNED) $(NPM_CI) && cp package-lock.json installed.json; }
+
+coders: ## install the pinned Claude Code and Codex into .tools/coders
+	@.ci/tools node
+	@cmp -s .ci/coders/package-lock.json .tools/coders/installed.json || { \
+		mkdir -p .tools/coders && cp .ci/coders/.npmrc .ci/coders/package*.json .tools/coders && \
+		cd .tools/coders && $(PINNED) $(NPM_CI) && cp package-lock.json installed.json; }
 
 .tools/older/node_modules/openclaw/package.json: | tools
 	$(PINNED) npm install --no-audit --no-fund --prefix .tools/older openclaw@$(OLDER_OPENCLAW)

@@ -31,7 +31,9 @@ for (const { path: file, text } of outputFiles) write(path.basename(file), text)
 
 copy("../bin/guest.wasm", "guest.wasm");
 copy("../README.md", "README.md");
-if (fs.existsSync(here("../bin/ledgerd"))) copy("../bin/ledgerd", "bin/ledgerd");
+for (const program of ["bin/ledgerd", "bin/kept-hook"]) {
+  if (fs.existsSync(here("..", program))) copy(`../${program}`, program);
+}
 for (const skill of fs.readdirSync(here("../skills"), { withFileTypes: true })) {
   if (skill.isDirectory()) copy(`../skills/${skill.name}/SKILL.md`, `skills/${skill.name}/SKILL.md`);
 }

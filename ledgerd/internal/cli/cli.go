@@ -71,7 +71,7 @@ type commands struct {
 	Match   matchCmd   `cmd:"" group:"Prove" help:"Tell whether a text is the prompt, arguments or result that an entry saw."`
 	Erase   eraseCmd   `cmd:"" group:"Prove" help:"Destroy a commitment's texts. Every proof still holds."`
 
-	Connect    connectCmd    `cmd:"" group:"Run" help:"Wire Kept into your OpenClaw."`
+	Connect    connectCmd    `cmd:"" group:"Run" help:"Wire Kept into your OpenClaw, Claude Code or Codex."`
 	Disconnect disconnectCmd `cmd:"" group:"Run" help:"Take it out again, and keep the ledger."`
 	Doctor     doctorCmd     `cmd:"" group:"Run" help:"Find what is wrong, and say the cure."`
 	Serve      serveCmd      `cmd:"" group:"Run" help:"Run the daemon in the foreground."`
@@ -94,7 +94,7 @@ var errSaid = errors.New("failed")
 func Main() int {
 	var all commands
 	parser := kong.Must(&all, kong.Name("ledgerd"), helpValues(),
-		kong.Description("Kept holds OpenClaw agents to their word. Begin with: ledgerd connect"),
+		kong.Description("Kept holds OpenClaw agents, Claude Code and Codex to their word. Begin with: ledgerd connect"),
 		kong.ConfigureHelp(kong.HelpOptions{Compact: true, FlagsLast: true, WrapUpperBound: 100}))
 	args := os.Args[1:]
 	if len(args) == 0 || args[0] == "help" {

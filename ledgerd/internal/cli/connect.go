@@ -7,6 +7,7 @@ import (
 	"strings"
 	"time"
 
+	"kept/ledgerd/internal/coder/setup"
 	"kept/ledgerd/internal/core/writer"
 	"kept/ledgerd/internal/daemon/config"
 	"kept/ledgerd/internal/daemon/datadir"
@@ -17,6 +18,7 @@ import (
 )
 
 type connectCmd struct {
+	Program  string `arg:"" optional:"" default:"openclaw" enum:"openclaw,claude-code,codex,all" help:"openclaw (the default), claude-code, codex, or all for each that is on PATH."`
 	Alert    string `help:"Also add this receiver of alerts, which works without the gateway." placeholder:"URL"`
 	Reader   bool   `help:"Turn the reader on again, if the plugin's settings have it off."`
 	Excerpts bool   `help:"Also keep the first 200 characters of each request and reply that led to work, to name it and find it by."`
@@ -24,7 +26,7 @@ type connectCmd struct {
 
 func (connectCmd) Help() string {
 	return "It lists its changes and asks first. Run it again to upgrade or to repair.\n\n" +
-		examples("ledgerd connect", "ledgerd connect --yes --alert ntfy://ntfy.sh/my-topic")
+		examples("ledgerd connect", "ledgerd connect claude-code", "ledgerd connect --yes --alert ntfy://ntfy.sh/my-topic")
 }
 
 type connected struct {
@@ -40,6 +42,23 @@ func (c *connectCmd) Run(a *app) error {
 	if err != nil {
 		return err
 	}
+	switch c.Program {
+	case wordOpenClaw:
+		return c.connectOpenClaw(a, settings)
+	case wordAll:
+		return c.connectAll(a, settings)
+	}
+	if c.Reader || c.Excerpts {
+		return fmt.Errorf("--reader and --excerpts are for OpenClaw; for %s, set reader or excerpts under [coding] in %s", c.Program, a.dir.Path(datadir.Settings))
+	}
+	p, err := setup.Find(c.Program, a.dir)
+	if err != nil {
+		return err
+	}
+	return c.connectCoder(a, p)
+}
+
+func (c *connectCmd) connectOpenClaw(a *app, settings *config.Config) error {
 	gateway, found := a.openClaw()
 	if !found {
 		return c.withoutOpenClaw(a, settings)
@@ -139,6 +158,9 @@ func (c *connectCmd) withoutOpenClaw(a *app, settings *config.Config) error {
 			{"  Header", "Authorization: Bearer <the contents of " + a.dir.Path(datadir.AgentToken) + ">"},
 		}, false)
 		a.say("Once OpenClaw is installed: ledgerd connect")
+		for _, p := range a.coders(isInstalled) {
+			a.say("To connect %s: ledgerd connect %s", p.Title, p.Name)
+		}
 	})
 }
 

@@ -15,15 +15,17 @@ import (
 	"kept/ledgerd/internal/watch/alert"
 )
 
-type doctorCmd struct{}
+type doctorCmd struct {
+	Program string `arg:"" optional:"" default:"all" enum:"claude-code,codex,all" help:"Also check claude-code or codex if it is not connected."`
+}
 
 func (doctorCmd) Help() string {
 	return "It checks each link from an agent's turn to your phone, and sends each receiver of alerts a test message. It exits 1 if one is broken."
 }
 
-func (doctorCmd) Run(a *app) error {
+func (c *doctorCmd) Run(a *app) error {
 	_, done := progress("Checking")
-	findings := doctor.Diagnose(a.gatherFacts())
+	findings := doctor.Diagnose(a.gatherFacts(c.Program))
 	done()
 	err := a.result(findings, func() {
 		var rows [][]string
@@ -41,7 +43,7 @@ func (doctorCmd) Run(a *app) error {
 	return err
 }
 
-func (a *app) gatherFacts() doctor.Facts {
+func (a *app) gatherFacts(program string) doctor.Facts {
 	f := doctor.Facts{Version: Version, Remote: a.URL != ""}
 	if gateway, found := a.openClaw(); found {
 		state, err := gateway.Inspect(a.ctx)
@@ -53,7 +55,7 @@ func (a *app) gatherFacts() doctor.Facts {
 	if a.URL == "" {
 		f.Config, f.ConfigErr = config.LoadToServe(a.dir.Path(datadir.Settings), config.Settings{})
 		f.Tokens = []doctor.Token{a.examineToken(datadir.AgentToken), a.examineToken(datadir.OperatorToken)}
-		f.Service = a.examineService()
+		f.Service, f.Coders = a.examineService(), a.inspectCoders(program)
 	}
 	return f
 }

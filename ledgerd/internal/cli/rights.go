@@ -101,8 +101,11 @@ func limitConnect(all *commands, a *app) (string, error) {
 	if c := all.Connect; a.inUse() && (c.Alert != "" || c.Reader || c.Excerpts) {
 		return "with --alert, --reader or --excerpts", nil
 	}
+	if all.Connect.leadsElsewhere(a) {
+		return "to another ledger than the hooks lead to", nil
+	}
 	gateway, found := a.openClaw()
-	if !found {
+	if !found || all.Connect.Program != wordOpenClaw && all.Connect.Program != wordAll {
 		return "", nil
 	}
 	root, connected, err := gateway.LedgerRoot(a.ctx)

@@ -23,11 +23,13 @@ func (f Facts) service() []Finding {
 		return nil
 	case s.UsersOwn:
 		return fine("service", "the daemon is your own ledgerd serve")
+	case s.Manager == "" && f.onlyCoders():
+		return fine("service", "no service manager runs here, so a hook starts the daemon")
 	case s.Manager == "":
 		return fine("service", "no service manager runs here, so the plugin starts the daemon")
 	case s.Name == "":
 		return []Finding{{"service", Warn, fmt.Sprintf("the daemon is not a service of %s, so it may end with the gateway and tell nobody", s.Manager), reconnect}}
-	case s.EndsAtLogout:
+	case s.EndsAtLogout && !f.onlyCoders():
 		return []Finding{{"service", Warn, fmt.Sprintf("%s ends the service %s when you log out", s.Manager, s.Name), "run sudo loginctl enable-linger $USER"}}
 	default:
 		return fine("service", "%s runs the daemon as %s", s.Manager, s.Name)
@@ -41,6 +43,8 @@ func (f Facts) wall() []Finding {
 		return fine("wall", "the daemon is elsewhere: an agent that can read neither its files nor your token has only an agent's rights")
 	case f.OpenClaw != nil && f.OpenClaw.Sandboxed:
 		return fine("wall", "every agent's tools run in a sandbox, away from the daemon's files")
+	case f.onlyCoders():
+		return fine("wall", "ledgerd refuses an agent's shell, and a hook blocks its data directory: that stops a helpful agent, not one that cheats")
 	}
 	return fine("wall", "ledgerd refuses an agent's shell, and the plugin blocks its data directory: that stops a helpful agent, not one that cheats")
 }

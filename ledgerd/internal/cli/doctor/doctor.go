@@ -8,6 +8,7 @@ import (
 	"io/fs"
 	"slices"
 
+	"kept/ledgerd/internal/coder/setup"
 	"kept/ledgerd/internal/daemon/config"
 	"kept/ledgerd/internal/gateway/openclaw"
 	"kept/ledgerd/internal/serve/report"
@@ -33,6 +34,8 @@ type Facts struct {
 	// OpenClaw is nil if there is no such program on PATH.
 	OpenClaw    *openclaw.State
 	OpenClawErr error
+	// Coders is Claude Code and Codex, as far as they are connected.
+	Coders []setup.State
 }
 
 // Token is one of the daemon's token files.
@@ -72,7 +75,7 @@ type Finding struct {
 
 // Diagnose returns the findings in the order in which to mend them.
 func Diagnose(f Facts) []Finding {
-	findings := slices.Concat(f.daemon(), f.tokens(), f.wiring(), f.settings())
+	findings := slices.Concat(f.daemon(), f.tokens(), f.wiring(), f.coders(), f.settings())
 	if f.StatusErr != nil {
 		return findings
 	}

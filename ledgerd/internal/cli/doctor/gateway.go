@@ -19,6 +19,8 @@ const reconnect = "run ledgerd connect"
 func (f Facts) wiring() []Finding {
 	permission := f.reported("permission", "permission", Fail)
 	switch {
+	case f.onlyCoders():
+		return nil
 	case f.OpenClawErr != nil:
 		return append(permission, Finding{"plugin", Fail, f.OpenClawErr.Error(), "run openclaw doctor"})
 	case f.OpenClaw == nil:
@@ -78,7 +80,10 @@ func (f Facts) mcpEntry() []Finding {
 }
 
 func (f Facts) gateways() []Finding {
-	i := slices.IndexFunc(f.Status.Producers, func(p report.Producer) bool { return p.State == "connected" || p.State == "idle" })
+	if f.onlyCoders() {
+		return nil
+	}
+	i := slices.IndexFunc(f.Status.Producers, func(p report.Producer) bool { return isGateway(p) && (p.State == "connected" || p.State == "idle") })
 	if i < 0 {
 		return []Finding{{"gateway", Fail, "no gateway has the plugin loaded and reaches this daemon",
 			"start it, or run openclaw gateway restart, and look for [kept] in its output"}}
@@ -100,7 +105,7 @@ func (f Facts) capabilities() (findings []Finding) {
 		for _, c := range p.Lacks {
 			limits = append(limits, consequences[c])
 		}
-		if limits != nil {
+		if limits != nil && isGateway(p) {
 			findings = append(findings, fine("gateway", "by its own account, %s %s", display.ShortID(p.Gateway), strings.Join(limits, ", "))...)
 		}
 	}
@@ -108,9 +113,12 @@ func (f Facts) capabilities() (findings []Finding) {
 }
 
 func (f Facts) hooks() []Finding {
+	if f.onlyCoders() {
+		return nil
+	}
 	var last time.Time
 	for _, p := range f.Status.Producers {
-		if p.LastHook.After(last) {
+		if isGateway(p) && p.LastHook.After(last) {
 			last = p.LastHook
 		}
 	}
