@@ -12,6 +12,7 @@ type Commitment struct {
 	Obligor       string
 	Requester     string
 	Conversation  string
+	Folder        string
 	Task          string
 	Origin        string
 	State         string

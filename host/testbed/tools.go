@@ -69,6 +69,17 @@ func Ledgerd(t T) string {
 	return Root(t, "bin/ledgerd")
 }
 
+// Programs returns the test's own folder with ledgerd and kept-hook, as an install has them side by side.
+func Programs(t T) string {
+	t.Helper()
+	dir := t.TempDir()
+	for _, program := range []string{"bin/ledgerd", "bin/kept-hook"} {
+		build(t, program)
+		Output(t, exec.Command("cp", Root(t, program), dir))
+	}
+	return dir
+}
+
 // Plugin returns the test's own copy of the OpenClaw plugin, built from the sources as they are now.
 func Plugin(t T) string {
 	t.Helper()

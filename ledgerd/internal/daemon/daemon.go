@@ -80,8 +80,10 @@ func serve(ctx context.Context, o Options, l *opened, started func()) (err error
 	settings := newLiveSettings(o, w, outbox.Notify)
 	watch := &watchdog.Watchdog{Writer: w, Notify: outbox.Notify}
 	beat := &heartbeat.Heartbeat{Writer: w, Outbox: outbox, Sign: l.key.Sign, Watching: watch.Watching}
+	coders := newCoders(o, w, outbox, l.key)
 	handler, err := api.New(api.Options{
 		Writer: w, Guard: guard, Outbox: outbox, Key: l.key, Dir: o.Dir, Stop: stop, SettingsProblem: settings.problem.Load, BeatRefused: beat.Refused,
+		Coders: coders,
 		Daemon: report.Daemon{Version: o.Version, URL: url, Store: storeName(o.Config), StartedAt: writer.Instant(o.Now()), Key: l.key.Public},
 	})
 	if err != nil {
@@ -116,6 +118,7 @@ func serve(ctx context.Context, o Options, l *opened, started func()) (err error
 	parts.Go(func() { watch.Run(ctx) })
 	parts.Go(func() { beat.Run(ctx) })
 	parts.Go(func() { check.Run(ctx, w) })
+	parts.Go(func() { coders.Run(ctx) })
 	parts.Go(func() { prune.Run(ctx, w) })
 
 	if err := o.Dir.Publish(address); err != nil {
