@@ -18,7 +18,7 @@ const (
 var stream = map[Runtime]func(io.Writer, Answer){Embedded: streamCompletion, Codex: streamResponse, ClaudeCLI: streamMessage}
 
 func streamCompletion(w io.Writer, answer Answer) {
-	id := rand.Text()
+	id, input := rand.Text(), InputTokens+answer.MoreInput
 	if answer.Rest != nil {
 		begun := Object{"index": 0, "delta": Object{"role": "assistant", "content": answer.Text}}
 		fmt.Fprintf(w, "data: %s\n\n", compact(Object{"id": id, "object": "chat.completion.chunk", "choices": []Object{begun}}))
@@ -34,7 +34,7 @@ func streamCompletion(w io.Writer, answer Answer) {
 	fmt.Fprintf(w, "data: %s\n\ndata: [DONE]\n\n", compact(Object{
 		"id": id, "object": "chat.completion.chunk",
 		"choices": []Object{{"index": 0, "delta": delta, "finish_reason": finish}},
-		"usage":   Object{"prompt_tokens": InputTokens, "completion_tokens": OutputTokens, "total_tokens": InputTokens + OutputTokens},
+		"usage":   Object{"prompt_tokens": input, "completion_tokens": OutputTokens, "total_tokens": input + OutputTokens},
 	}))
 }
 

@@ -16,6 +16,8 @@ type Answer struct {
 	Tool   string
 	Args   Object
 	Status int
+	// MoreInput is added to the tokens that it says it has used, on the embedded runtime.
+	MoreInput int
 	// Rest gives the remainder of a text, once the beginning has been streamed. It may wait.
 	Rest func() string
 }
@@ -81,6 +83,15 @@ func After(release <-chan struct{}, step Step) Step {
 		case <-r.Abandoned:
 			return Answer{Status: http.StatusRequestTimeout}
 		}
+	}
+}
+
+// Costly has a step use a million tokens more.
+func Costly(step Step) Step {
+	return func(r Request) Answer {
+		answer := step(r)
+		answer.MoreInput = 1e6
+		return answer
 	}
 }
 
