@@ -120,6 +120,8 @@ func (l *liveSettings) step(now time.Time) {
 	case !whole:
 	case err != nil:
 		l.report(wording.SettingsFaulty(err))
+	case strings.TrimSpace(l.file.last.text) == "" && len(l.writer.Config().Parts()) > 0: // as a save on a full disk leaves it
+		l.report(wording.SettingsEmpty())
 	default:
 		change := l.Config.ChangeTo(*next)
 		noteSettings(l.Options, change.Config)

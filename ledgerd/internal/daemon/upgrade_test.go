@@ -5,9 +5,12 @@ import (
 	"errors"
 	"fmt"
 	"os"
+	"os/exec"
 	"path/filepath"
+	"regexp"
 	"slices"
 	"strings"
+	"syscall"
 	"testing"
 	"time"
 
@@ -173,6 +176,39 @@ func TestUpgradeSurvivesAKill(t *testing.T) {
 		d.Start(t)
 		releases[0].needWhole(t, d)
 	})
+}
+
+func TestADaemonThatRebuildsShowsItsProgressAndStops(t *testing.T) {
+	testbed.Ledgerd(t)
+	d := format1(t)
+	d.Process = testbed.Start(t, d.Command(t, "serve"))
+	// The daemon runs only for a moment at a time, so that the commands come before the rebuild ends.
+	slowly := func(cmd *exec.Cmd) string {
+		running := testbed.Start(t, cmd)
+		for ; !running.Exited(); time.Sleep(time.Millisecond) {
+			d.Signal(syscall.SIGSTOP)
+			time.Sleep(20 * time.Millisecond)
+			d.Signal(syscall.SIGCONT)
+		}
+		d.Signal(syscall.SIGSTOP)
+		return running.Output()
+	}
+	t.Cleanup(func() { d.Signal(syscall.SIGCONT) })
+	for end := time.Now().Add(testbed.Patience); !strings.Contains(d.Output(), "rebuilding the views") && time.Now().Before(end); {
+		time.Sleep(time.Millisecond)
+	}
+	for _, c := range [][2]string{
+		{"status", `rebuilding its views from the log: \d+% done`}, {"list", `being rebuilt from the log, and are \d+% done`}, {"stop", "has stopped"},
+	} {
+		if said := slowly(d.Command(t, c[0])); !regexp.MustCompile(c[1]).MatchString(said) {
+			t.Fatalf("%s said: %s", c[0], said)
+		}
+	}
+	if !strings.Contains(d.Output(), "stopped while rebuilding") || datadir.Dir(d.Dir).Has("ledgerd.json") {
+		t.Fatalf("it did not stop cleanly in mid-rebuild:\n%s", d.Output())
+	}
+	d.Run(t, "start") // which returns once the views are whole
+	releases[0].needWhole(t, d)
 }
 
 func TestRebuildMendsADamagedView(t *testing.T) {

@@ -23,6 +23,15 @@ func SettingsFaulty(cause error) *SettingsTrouble {
 	}
 }
 
+// SettingsEmpty tells of a file that has lost all its text, which is more often a mishap than a wish.
+func SettingsEmpty() *SettingsTrouble {
+	return &SettingsTrouble{
+		Title: "Kept's settings file is empty or gone",
+		What:  "ledgerd.toml is empty or gone, and the earlier settings stay in force until the next start",
+		Cure:  "put it back; or, to have the defaults now, save it with only a line such as # defaults",
+	}
+}
+
 // SettingsNotApplied names the keys whose new values are not in force. It returns nil if there are none.
 func SettingsNotApplied(needRestart, overridden []string) *SettingsTrouble {
 	var what []string
