@@ -39,6 +39,16 @@ func streamCompletion(w io.Writer, answer Answer) {
 }
 
 func streamResponse(w io.Writer, answer Answer) {
+	response := Object{"id": "resp_" + rand.Text()}
+	event(w, "response.created", Object{"response": response})
+	for i, part := range append([]Answer{answer}, answer.With...) {
+		event(w, "response.output_item.done", Object{"output_index": i, "item": responseItem(part)})
+	}
+	response["usage"] = Object{"input_tokens": InputTokens, "output_tokens": OutputTokens, "total_tokens": InputTokens + OutputTokens}
+	event(w, "response.completed", Object{"response": response})
+}
+
+func responseItem(answer Answer) Object {
 	item := Object{"call_id": "call_" + rand.Text(), "name": answer.Tool}
 	switch {
 	case answer.Tool == "":
@@ -51,26 +61,28 @@ func streamResponse(w io.Writer, answer Answer) {
 	default:
 		item["type"], item["arguments"] = "function_call", compact(answer.Args)
 	}
-	response := Object{"id": "resp_" + rand.Text()}
-	event(w, "response.created", Object{"response": response})
-	event(w, "response.output_item.done", Object{"output_index": 0, "item": item})
-	response["usage"] = Object{"input_tokens": InputTokens, "output_tokens": OutputTokens, "total_tokens": InputTokens + OutputTokens}
-	event(w, "response.completed", Object{"response": response})
+	if answer.Namespace != "" {
+		item["namespace"] = answer.Namespace
+	}
+	return item
 }
 
 func streamMessage(w io.Writer, answer Answer) {
-	block, delta, stop := Object{"type": "text", "text": ""}, Object{"type": "text_delta", "text": answer.Text}, "end_turn"
-	if answer.Tool != "" {
-		block = Object{"type": "tool_use", "id": "toolu_" + rand.Text(), "name": answer.Tool, "input": Object{}}
-		delta, stop = Object{"type": "input_json_delta", "partial_json": compact(answer.Args)}, "tool_use"
-	}
 	event(w, "message_start", Object{"message": Object{
 		"id": "msg_" + rand.Text(), "type": "message", "role": "assistant", "model": "claude-sonnet-5", "content": []Object{},
 		"usage": Object{"input_tokens": InputTokens, "output_tokens": OutputTokens},
 	}})
-	event(w, "content_block_start", Object{"index": 0, "content_block": block})
-	event(w, "content_block_delta", Object{"index": 0, "delta": delta})
-	event(w, "content_block_stop", Object{"index": 0})
+	stop := "end_turn"
+	for i, part := range append([]Answer{answer}, answer.With...) {
+		block, delta := Object{"type": "text", "text": ""}, Object{"type": "text_delta", "text": part.Text}
+		if part.Tool != "" {
+			block = Object{"type": "tool_use", "id": "toolu_" + rand.Text(), "name": part.Tool, "input": Object{}}
+			delta, stop = Object{"type": "input_json_delta", "partial_json": compact(part.Args)}, "tool_use"
+		}
+		event(w, "content_block_start", Object{"index": i, "content_block": block})
+		event(w, "content_block_delta", Object{"index": i, "delta": delta})
+		event(w, "content_block_stop", Object{"index": i})
+	}
 	event(w, "message_delta", Object{"delta": Object{"stop_reason": stop}, "usage": Object{"output_tokens": OutputTokens}})
 	event(w, "message_stop", Object{})
 }

@@ -18,6 +18,9 @@ type Answer struct {
 	Status int
 	// MoreInput is added to the tokens that it says it has used, on the embedded runtime.
 	MoreInput int
+	// Namespace is the MCP server of a tool on Codex. With is further calls in the same answer, on Codex and Claude Code.
+	Namespace string
+	With      []Answer
 	// Rest gives the remainder of a text, once the beginning has been streamed. It may wait.
 	Rest func() string
 }
