@@ -20,7 +20,7 @@ var parts = []struct {
 }{
 	{"hooks", hooks}, {"gateway", inGateway}, {"commit", commit}, {"events", events},
 	{"watchdog", watchdog}, {"scale", scale},
-	{"wear", wear}, {"fleet", fleet}, {"plugin-memory", pluginMemory},
+	{"years", years}, {"wear", wear}, {"fleet", fleet}, {"plugin-memory", pluginMemory},
 }
 
 func main() {

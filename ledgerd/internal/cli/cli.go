@@ -80,6 +80,7 @@ type commands struct {
 	Backup     backupCmd     `cmd:"" group:"Run" help:"Save the ledger, its keys and its settings to one file."`
 	Restore    restoreCmd    `cmd:"" group:"Run" help:"Put a backup in place."`
 	Rebuild    rebuildCmd    `cmd:"" group:"Run" help:"Make the views anew from the log."`
+	Prune      pruneCmd      `cmd:"" group:"Run" help:"Remove old turns and give their room back. Totals and proofs stay."`
 	Token      tokenCmd      `cmd:"" group:"Run" help:"Create, list and revoke the tokens of a fleet's gateways."`
 	Forget     forgetCmd     `cmd:"" group:"Run" help:"Retire a gateway or an agent."`
 	Migrate    migrateCmd    `cmd:"" group:"Run" help:"Move the embedded ledger to PostgreSQL."`

@@ -106,7 +106,7 @@ func (c *listCmd) commitments(a *app, more *bool) iter.Seq2[report.Commitment, e
 // pageLimit is the size of the next page. A limit of 0 is none.
 func pageLimit(limit, shown int) int {
 	if limit == 0 {
-		return report.MaxLimit
+		return report.MaxList
 	}
 	return limit - shown
 }

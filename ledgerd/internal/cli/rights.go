@@ -34,7 +34,7 @@ var operatorCommands = map[string]string{
 
 	"receipt": "", "export": "", "match": "", "erase": "",
 
-	"disconnect": "", "stop": "", "backup": "", "restore": "", "rebuild": "", "forget": "", "migrate": "",
+	"disconnect": "", "stop": "", "backup": "", "restore": "", "rebuild": "", "prune": "", "forget": "", "migrate": "",
 	"token create": "", "token list": "", "token revoke": "",
 }
 

@@ -3,6 +3,7 @@ package prune
 import (
 	"bytes"
 	"cmp"
+	"encoding/json"
 	"fmt"
 	"slices"
 	"strconv"
@@ -12,6 +13,7 @@ import (
 
 	"kept/ledgerd/internal/core/commitment"
 	"kept/ledgerd/internal/core/view"
+	"kept/ledgerd/internal/core/working"
 	"kept/ledgerd/internal/core/writer"
 	"kept/ledgerd/internal/ledger"
 	"kept/ledgerd/internal/ledger/entry"
@@ -144,14 +146,15 @@ func (t *oldTurn) readLeaves(s writer.Snapshot) {
 	}
 }
 
-// needed reports whether a commitment cites the turn, a job of its own is at work, or its own commitment is more than a record:
-// still owed, in the score, or in the inbox.
+// needed reports whether a commitment cites the turn, the reader or a job of its own is at work, or its own commitment is more
+// than a record: still owed, in the score, or in the inbox.
 func (f *finder) needed(s writer.Snapshot, turn *commitment.Turn, own *commitment.Commitment) bool {
 	atWork := func(id string) bool {
 		j := s.Job(id)
 		return !j.Recurs && (j.Pending() || j.Last > f.Through)
 	}
-	if s.Cited(turn.ID) || slices.ContainsFunc(turn.Jobs, atWork) {
+	_, unread := working.Readings[json.RawMessage]().Get(s.State, working.ReadingKey(turn.Gateway, turn.ID))
+	if unread || s.Cited(turn.ID) || slices.ContainsFunc(turn.Jobs, atWork) {
 		return true
 	}
 	return own != nil && (own.Live() || !own.Kind().IsTurn() || !own.Score.DueBy.IsZero() || own.NeedsReview() ||

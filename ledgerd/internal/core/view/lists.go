@@ -145,6 +145,9 @@ func (s State) Commitments(r store.Range) iter.Seq[*commitment.Commitment] {
 }
 
 func (s State) commitmentsOf(ids iter.Seq[string]) iter.Seq[*commitment.Commitment] {
+	if s.bulk.Chunk > 0 {
+		return s.inChunks(ids)
+	}
 	return func(yield func(*commitment.Commitment) bool) {
 		for id := range ids {
 			var c *commitment.Commitment

@@ -16,11 +16,14 @@ import (
 )
 
 // State is the ledger and its views within one transaction.
-type State struct{ ledger.Log }
+type State struct {
+	ledger.Log
+	bulk Bulk
+}
 
 // Of returns the state that tx sees.
 func Of(tx *store.Tx) State {
-	return State{ledger.Log{Tx: tx}}
+	return State{Log: ledger.Log{Tx: tx}}
 }
 
 // Commitment returns the commitment with this full id, or nil.

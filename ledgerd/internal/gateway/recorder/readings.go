@@ -23,22 +23,18 @@ type unread struct {
 
 var unreads = working.Readings[unread]()
 
-func unreadKey(gateway, turn string) string {
-	return "reading/" + working.Key(gateway) + "/" + turn
-}
-
 func (in *batch) endOrAwaitReading(t *commitment.Turn, ev *wire.Event) {
 	announce.Retire(in.Tx, in.site, t.ID, "")
 	if !ev.Rereading {
 		in.settler().TurnEnded(t, ev, in.when(ev))
 		return
 	}
-	unreads.Put(in.State, unreadKey(in.gateway, t.ID), unread{Event: *ev, Since: in.when(ev)})
+	unreads.Put(in.State, working.ReadingKey(in.gateway, t.ID), unread{Event: *ev, Since: in.when(ev)})
 }
 
 // replyRead ends a turn with the reader's reading in place of grammar's.
 func (in *batch) replyRead(read *wire.Event) {
-	waiting, found := unreads.Get(in.State, unreadKey(in.gateway, read.Turn))
+	waiting, found := unreads.Get(in.State, working.ReadingKey(in.gateway, read.Turn))
 	if !found {
 		return
 	}
@@ -54,21 +50,21 @@ func (in *batch) settler() settle.Settler {
 
 func (in *batch) endUnread(waiting unread) {
 	ev := &waiting.Event
-	unreads.Delete(in.State, unreadKey(in.gateway, ev.Turn))
+	unreads.Delete(in.State, working.ReadingKey(in.gateway, ev.Turn))
 	in.settler().TurnEnded(in.Turn(ev.Turn), ev, waiting.Since)
 }
 
 // giveUpReadings stops waiting for the reader on turns that ended by the given time, and uses the grammar's reading.
 func (in *batch) giveUpReadings(before time.Time) {
 	var late []unread
-	for _, waiting := range unreads.Under(in.State, unreadKey(in.gateway, "")) {
+	for _, waiting := range unreads.Under(in.State, working.ReadingKey(in.gateway, "")) {
 		if !waiting.Since.After(before) {
 			late = append(late, waiting)
 		}
 	}
 	for _, waiting := range late {
 		if !in.Full() && !in.Isolate(waiting.Event.Turn, func() { in.endUnread(waiting) }) {
-			unreads.Delete(in.State, unreadKey(in.gateway, waiting.Event.Turn))
+			unreads.Delete(in.State, working.ReadingKey(in.gateway, waiting.Event.Turn))
 			in.gap(&waiting.Event, causeSetAside, 1)
 		}
 	}
@@ -77,7 +73,7 @@ func (in *batch) giveUpReadings(before time.Time) {
 // AwaitsReading reports whether a turn has ended, and what follows from that still waits for the reader. t may be nil.
 func AwaitsReading(s writer.Snapshot, t *commitment.Turn) (waits bool) {
 	if t != nil && t.Outcome != "" {
-		_, waits = unreads.Get(s.State, unreadKey(t.Gateway, t.ID))
+		_, waits = unreads.Get(s.State, working.ReadingKey(t.Gateway, t.ID))
 	}
 	return waits
 }
@@ -88,7 +84,7 @@ func AbandonsReadings(s writer.Snapshot, p roster.Producer, resumed time.Time) b
 	if s.Now.Sub(p.LastContact) < readerTime || s.Now.Sub(resumed) < readerTime {
 		return false
 	}
-	for range unreads.Under(s.State, unreadKey(p.Gateway, "")) {
+	for range unreads.Under(s.State, working.ReadingKey(p.Gateway, "")) {
 		return true
 	}
 	return false

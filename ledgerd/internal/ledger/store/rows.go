@@ -27,6 +27,9 @@ func (tx *Tx) Raw(t Table, key string) []byte {
 	if d, ok := tx.pending[t][key]; ok {
 		return tx.spell(t, key, d)
 	}
+	if value, read := tx.ahead[t][key]; read {
+		return value
+	}
 	if tx.absent[place{table: t, key: key}] {
 		return nil
 	}

@@ -17,7 +17,8 @@ const fullAt = 192 << 10
 type Tx struct {
 	snapshot Snapshot
 	pending  map[Table]map[string]draft
-	absent   map[place]bool // in the snapshot
+	absent   map[place]bool              // in the snapshot
+	ahead    map[Table]map[string][]byte // from the snapshot, by [Tx.ReadAhead]
 	undo     []change
 	size     int
 	faults   []Fault

@@ -116,8 +116,8 @@ func Of(s writer.Snapshot, c *commitment.Commitment) Commitment {
 		r.Gate = &Gate{ID: g.ID, Reason: g.Reason, Outcome: s.Words(claim.Text), Evidence: claim.Evidence}
 		r.Gate.Step, r.Gate.Says = c.Gate.Step, wording.GateProgress(s, c)
 	}
-	if t := s.Turn(c.End.Turn); t != nil && t.Delivery != "" {
-		r.Delivered = new(t.Delivery == observed.OK)
+	if delivery := s.Delivery(c.End.Turn); delivery != "" {
+		r.Delivered = new(delivery == observed.OK)
 	}
 	return r
 }

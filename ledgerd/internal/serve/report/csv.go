@@ -21,15 +21,23 @@ var csvHeader = []string{
 // CSV writes every commitment, oldest first, for a spreadsheet. Like the other export, it names no chat.
 func CSV(w io.Writer, s writer.Snapshot) error {
 	return Sheet(w, csvHeader, func(yield func([]string) bool) {
-		for c := range s.In(view.All) {
-			r, counts := Of(s, c), ""
-			if r.Evidence != nil {
-				counts = r.Evidence.Counts()
+		concealed := map[string]string{}
+		for c := range s.InBulk(view.Bulk{Chunk: MaxList}).In(view.All) {
+			var verdict, counts string
+			if c.Evidence != nil && !c.Kind().Vote {
+				verdict, counts = string(c.Evidence.Verdict), c.Evidence.Counts()
+			}
+			conversation := s.ConversationOf(c)
+			if _, known := concealed[conversation]; !known {
+				if len(concealed) == MaxList {
+					clear(concealed)
+				}
+				concealed[conversation] = s.Concealed(conversation)
 			}
 			row := []string{
-				r.ID, r.Obligor, r.Requester, r.Task, string(r.Origin), string(r.State), string(r.Verdict), counts,
-				instant(r.OpenedAt), instant(r.FirstDeadline), instant(r.Deadline), instant(r.ClosedAt),
-				strconv.FormatBool(r.Late), r.Outcome, s.Concealed(r.Conversation),
+				c.ID, c.Holder.Agent, c.Terms.Requester, s.Words(c.Name()), string(c.Terms.Origin), string(c.State()), verdict, counts,
+				instant(c.Terms.OpenedAt), instant(c.Due.First), instant(c.Due.At), instant(c.End.At),
+				strconv.FormatBool(!c.Live() && c.Score.Late), s.Words(c.End.Outcome), concealed[conversation],
 			}
 			if !yield(row) {
 				return

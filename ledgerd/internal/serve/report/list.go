@@ -43,6 +43,8 @@ type Page struct {
 const (
 	DefaultLimit = 50
 	MaxLimit     = 1000
+	// MaxList is the longest page of commitments. The longer a page, the less each of its rows costs to read.
+	MaxList = 8000
 )
 
 var (
@@ -62,6 +64,10 @@ func List(s writer.Snapshot, f Filter) (Page, error) {
 		return page, err
 	}
 	var last int64
+	size := pageSize(f.Limit, MaxList)
+	if size > MaxLimit {
+		s.State = s.InBulk(view.Bulk{Chunk: size + 1, Turns: true})
+	}
 	for c := range s.Search(search, f.narrowest(), f.Before) {
 		if c.Terms.OpenedAt.Before(f.Since) {
 			break
@@ -75,7 +81,7 @@ func List(s writer.Snapshot, f Filter) (Page, error) {
 		if found == nil {
 			continue
 		}
-		if len(page.Commitments) == pageSize(f.Limit) || c.First < f.DownTo && last != 0 {
+		if len(page.Commitments) == size || c.First < f.DownTo && last != 0 {
 			page.Next = last
 			break
 		}
@@ -84,11 +90,11 @@ func List(s writer.Snapshot, f Filter) (Page, error) {
 	return page, nil
 }
 
-func pageSize(limit int) int {
+func pageSize(limit, most int) int {
 	if limit <= 0 {
 		return DefaultLimit
 	}
-	return min(limit, MaxLimit)
+	return min(limit, most)
 }
 
 // SearchFor reads the words of a search. With none, it finds everything.

@@ -54,7 +54,7 @@ func Log(s writer.Snapshot, f LogFilter) LogPage {
 		if f.chooses(e) {
 			page.Entries = append(page.Entries, lineOf(s, e))
 		}
-		if len(page.Entries) == pageSize(f.Limit) {
+		if len(page.Entries) == pageSize(f.Limit, MaxLimit) {
 			if !f.Tail {
 				page.Through, page.More = e.Seq, e.Seq < size
 			}
