@@ -122,11 +122,11 @@ func TestOnlyTheLatestBootsAreRemembered(t *testing.T) {
 func TestErasingABallotLeavesTheWorkThatItReviews(t *testing.T) {
 	t.Parallel()
 	w := newWorld(t, "[[gate]]\npattern = 'refund'\nreviewers = ['auditor']")
-	said := w.play("gateway start main,auditor\ncommit main task=refund deadline=1h\ndone main id=c1\nvote auditor choice=approve reason=secret\nerase c2")
+	w.play("terse\ngateway start main,auditor\ncommit main task=refund deadline=1h\ndone main id=c1\nturn v auditor wake=w1\nvote v choice=approve reason=secret\nerase c2")
 	w.Look(t, func(s writer.Snapshot) {
 		reviewed, ballot := s.Commitment(w.id("c1")), s.Commitment(w.id("c2"))
 		if task, reason := s.Words(reviewed.Terms.Task), s.Words(ballot.End.Outcome); task != "refund" || reason != "[erased]" {
-			t.Errorf("the task is %q, and the ballot's reason %q, after\n%s", task, reason, said)
+			t.Errorf("the task is %q, and the ballot's reason %q", task, reason)
 		}
 	})
 	_, err := w.Verify()
