@@ -7,10 +7,10 @@ import (
 	"kept/ledgerd/internal/core/writer"
 )
 
-// Unfinished returns the ids of the work that a conversation owes, [wire.MaxListed] at most. A claim to check is no work.
+// Unfinished returns the ids of the work that a conversation owes, [wire.MaxListed] at most.
 func Unfinished(s writer.Snapshot, in commitment.Place) (ids []string) {
 	for c := range s.In(view.OwedIn(in)) {
-		if !c.Kind().ChecksClaim && len(ids) < wire.MaxListed {
+		if len(ids) < wire.MaxListed {
 			ids = append(ids, c.ID)
 		}
 	}

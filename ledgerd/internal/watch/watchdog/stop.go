@@ -15,7 +15,7 @@ import (
 // model back before it ends the turn. It does that once a turn, so the day's budget of challenges does not apply.
 func ChallengeAtStop(ctx context.Context, w *writer.Writer, p roster.Producer, in commitment.Place, turn string) (*wire.Wake, error) {
 	find := func(s writer.Snapshot) (found *commitment.Commitment) {
-		for c := range s.In(view.OwedIn(in)) {
+		for c := range s.Commitments(view.ToWakeFor(in.Agent)) {
 			s.Isolate(c.ID, func() {
 				if c.Wake.Wanted == entry.WakeChallenge && s.Entry(c.First).Turn == turn {
 					found = c
