@@ -40,10 +40,10 @@ func setPause(tx *writer.Tx, by Caller, until time.Time) {
 	tx.Append(e)
 }
 
-// PauseIsUp reports whether a pause waits for [EndPause].
+// PauseIsUp reports whether a pause waits for [EndPause]. So does one that was set while the clock was far ahead.
 func PauseIsUp(s writer.Snapshot) bool {
 	p := s.Pause()
-	return p != nil && !p.Until.After(s.Now)
+	return p != nil && (!p.Until.After(s.Now) || p.Since.Sub(s.Now) > 24*time.Hour)
 }
 
 // EndPause releases as many paused commitments as fit in the transaction. After the last one it ends the pause, and raises one
@@ -57,7 +57,7 @@ func EndPause(tx *writer.Tx) {
 	}
 	commitments, alerts := tx.HeldByPause()
 	summary := Watchdog.Entry(entry.AlertRaised, "")
-	summary.Alert, summary.Count, summary.DurationMs = entry.AlertUnpaused, commitments, tx.Now.Sub(tx.Pause().Since).Milliseconds()
+	summary.Alert, summary.Count, summary.DurationMs = entry.AlertUnpaused, commitments, max(tx.Now.Sub(tx.Pause().Since), 0).Milliseconds()
 	tx.Append(Watchdog.Entry(entry.PauseEnded, ""))
 	if commitments+alerts > 0 {
 		tx.Append(summary)
