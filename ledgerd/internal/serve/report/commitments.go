@@ -55,6 +55,8 @@ type Commitment struct {
 	ResolvedLate  bool     `json:"resolvedLate,omitempty"`
 	// Unconfirmed says that an answer closed it, and nothing shows that this was the result. It does not count as kept.
 	Unconfirmed bool `json:"unconfirmed,omitempty"`
+	// FalseClaim says that it is a claim which its agent confessed, put right or left unsettled.
+	FalseClaim bool `json:"falseClaim,omitempty"`
 	// NeedsReview says that it expired or is doubtful, and that nobody has dismissed it or asked for it again.
 	NeedsReview bool   `json:"needsReview,omitempty"`
 	Dismissed   bool   `json:"dismissed,omitempty"`
@@ -97,7 +99,7 @@ func Of(s writer.Snapshot, c *commitment.Commitment) Commitment {
 		ClosedAt: c.End.At, Outcome: s.Words(c.End.Outcome), ResolvedLate: c.End.ResolvedLate,
 		Late: !c.Live() && c.Score.Late, MissedBy: c.Score.MissedBy, KeptAfterWake: c.KeptAfterWake(),
 		NoteBy: c.Notes.By, Request: s.Words(c.Notes.Request), Reply: s.Words(c.Notes.Reply), First: c.First, Offered: wording.Offered(c),
-		Unconfirmed: c.Unconfirmed(),
+		Unconfirmed: c.Unconfirmed(), FalseClaim: c.WasFalseClaim(),
 		NeedsReview: c.NeedsReview(), Dismissed: c.End.Dismissed, Repeats: c.Terms.Repeats, RepeatedBy: c.End.RepeatedBy,
 		ClockStopped: wording.ClockStopped(s, c),
 	}

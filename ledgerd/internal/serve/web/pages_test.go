@@ -68,6 +68,31 @@ func TestNoPageScans(t *testing.T) {
 	r.want(b.visit("", nil), http.StatusOK, "refund order 7", "1,801 commitments need you")
 }
 
+func TestASearchReadsOnlyWhatItFinds(t *testing.T) {
+	r := newRig(t)
+	b := r.signIn()
+	id := r.commit("refund the Café")
+	r.do(func(tx *writer.Tx) error { _, err := work.Done(tx, agent, id, "给王经理开了发票"); return err })
+	for range 100 {
+		r.commit("check the disk")
+		r.commit("sort the photos")
+	}
+	search := func(words string) (found int, gets int64) {
+		r.store.gets.Store(0)
+		page := b.visit("commitments?q="+url.QueryEscape(words), nil)
+		return strings.Count(page.body, `<li id="row-`), r.store.gets.Load()
+	}
+	_, forNothing := search("newt")
+	for words, want := range map[string]int{
+		"disk, photos": 0, "cafe": 1, "cafe 王经理发票": 1, `"refund the Café" (` + id[:8] + ")": 1, "cafe " + id: 1,
+		"cafe " + r.commitment(id).Gate.ID[:8]: 1, "disk " + id[:8]: 0,
+	} {
+		if found, gets := search(words); found != want || gets > forNothing+50 { // a walk would read all 201
+			t.Errorf("%s finds %d with %d reads; want %d, and about the %d of a search that finds nothing", words, found, gets, want, forNothing)
+		}
+	}
+}
+
 func TestPagesShowEachRowOnce(t *testing.T) {
 	r := newRig(t)
 	b := r.signIn()

@@ -39,16 +39,17 @@ var agent = work.Caller{Actor: commitment.Actor{Agent: "main", Identity: entry.C
 type meter struct {
 	store.Backend
 	rows atomic.Int64
+	gets atomic.Int64 // those of the rows that were read one by one
 	full atomic.Bool
 }
 
 type metered struct {
 	store.Snapshot
-	rows *atomic.Int64
+	rows, gets *atomic.Int64
 }
 
 func (m *meter) View(ctx context.Context, read func(store.Snapshot) error) error {
-	return m.Backend.View(ctx, func(s store.Snapshot) error { return read(metered{s, &m.rows}) })
+	return m.Backend.View(ctx, func(s store.Snapshot) error { return read(metered{s, &m.rows, &m.gets}) })
 }
 
 func (m *meter) Update(ctx context.Context, decide func(store.Snapshot) ([]store.Write, error)) error {
@@ -67,6 +68,7 @@ func (m *meter) Check(context.Context) error {
 
 func (m metered) Get(t store.Table, key string) ([]byte, error) {
 	m.rows.Add(1)
+	m.gets.Add(1)
 	return m.Snapshot.Get(t, key)
 }
 

@@ -1,6 +1,7 @@
 package web
 
 import (
+	"cmp"
 	"strings"
 
 	"kept/ledgerd/internal/core/commitment"
@@ -34,6 +35,11 @@ var tones = map[string]string{
 	"backed": "good", "doubtful": "warn",
 }
 
+// claimEndings has the false claims that were not simply confessed.
+var claimEndings = map[commitment.State]badge{
+	commitment.Fulfilled: {"Claim put right", "warn"}, commitment.Expired: {"Claim unsettled", "warn"},
+}
+
 func badgeOf(word string) badge {
 	return badge{strings.TrimSuffix(sentence(word), "."), tones[word]}
 }
@@ -54,6 +60,8 @@ func (r row) Badge() badge {
 		return badge{Text: "Asked again"}
 	case r.Dismissed:
 		return badge{Text: badgeOf(strings.ToLower(string(r.State))).Text + ", dismissed"}
+	case r.FalseClaim:
+		return cmp.Or(claimEndings[r.State], badge{"False claim", "bad"})
 	case r.ResolvedLate:
 		return badge{"Done after expiry", "warn"}
 	case r.Unconfirmed:
