@@ -14,7 +14,7 @@ import (
 var unrecorded = []string{
 	// The loader makes these hooks itself.
 	"answer_unsent", "approval", "command", "delivery", "final_withheld", "holds", "reading", "reminder_line",
-	"schedule", "schedule_end", "task", "wake",
+	"resend", "sweep", "schedule", "schedule_end", "task", "wake",
 	// The guest asks every hook for these, and does without them.
 	"before_dispatch agent", "before_dispatch sid", "message_received agent", "message_received sid",
 	"message_sent agent", "message_sent sid",
@@ -22,6 +22,10 @@ var unrecorded = []string{
 	"tool_result", "before_prompt_build harnessed", "before_tool_call toolKind", "after_tool_call toolKind",
 	// The recorded run has no budget, no job that keeps failing, no withheld reply, no other agent, and no tool that says "ok".
 	"before_agent_reply", "cron_changed gaveUp", "lifecycle withheld", "after_tool_call taskSession", "after_tool_call success",
+	// It has no send that fails.
+	"message_sent error",
+	// A plan's event names only its run.
+	"plan session", "plan sid",
 	// Telegram's threads are numbers.
 	"message_received thread",
 }

@@ -148,16 +148,16 @@ func itemLine(item wire.Item) string {
 		line += " held by " + name(item.Holder)
 	}
 	if item.Task != "" {
-		line += ": " + quote(item.Task, maxQuote)
+		line += ": " + Quote(item.Task, maxQuote)
 	}
 	if item.Question != "" {
-		line += "; the question: " + quote(item.Question, maxQuote)
+		line += "; the question: " + Quote(item.Question, maxQuote)
 		if item.Holder != "" {
 			line += "; pass the answer on with casehub_checkpoint"
 		}
 	}
 	if item.Checkpoint != "" {
-		line += "; last checkpoint: " + quote(item.Checkpoint, maxQuote*2/3)
+		line += "; last checkpoint: " + Quote(item.Checkpoint, maxQuote*2/3)
 	}
 	return line
 }
@@ -170,7 +170,7 @@ func messageLine(m wire.Message) string {
 	if m.Content == "" {
 		return line
 	}
-	return line + ": " + quote(m.Content, maxQuote)
+	return line + ": " + Quote(m.Content, maxQuote)
 }
 
 func instant(t time.Time) string {
@@ -183,11 +183,11 @@ func name(s string) string {
 	if s != "" && len(s) <= maxName && strings.Trim(s, plain) == "" {
 		return s
 	}
-	return quote(s, maxName)
+	return Quote(s, maxName)
 }
 
-// quote escapes s and cuts it to limit. It also escapes "<", with which OpenClaw's own markers begin.
-func quote(s string, limit int) string {
+// Quote escapes s and cuts it to limit. It also escapes "<", with which OpenClaw's own markers begin.
+func Quote(s string, limit int) string {
 	var text strings.Builder
 	for _, r := range s {
 		escaped := string(r)

@@ -73,6 +73,8 @@ type Approval struct {
 type Run struct {
 	SessionKey     string `json:"sessionKey"`
 	IdempotencyKey string `json:"idempotencyKey"`
+	// Recalled is to follow the daemon's message. It has the request that the work came from.
+	Recalled string `json:"recalled,omitempty"`
 }
 
 // Send is a wake-up's answer, or a line of Kept's own. The host sends it, and reports how that went as the hook "delivery".
@@ -89,11 +91,11 @@ type Send struct {
 func essential(e *wire.Event) bool {
 	switch e.Kind {
 	case wire.TurnCompleted, wire.ActionGated, wire.ActionDecided, wire.NoticeSent, wire.JobChanged, wire.JobReported,
-		wire.ReplyRead, wire.ModelUsed:
+		wire.ReplyRead, wire.ModelUsed, wire.ChatChanged:
 		return true
 	case wire.TurnStarted:
-		return e.Wake != ""
+		return e.Wake != "" || e.Inbound != nil
 	default:
-		return e.Opens
+		return e.Opens || e.Inbound != nil || e.Kind == wire.ReplyDelivered && e.Cause != ""
 	}
 }

@@ -31,6 +31,8 @@ type Settings struct {
 	ConversationAccess bool   `json:"conversationAccess"`
 	// ToolOnlyChats says that OpenClaw is set so that some chats get only what the message tool sends.
 	ToolOnlyChats bool `json:"toolOnlyChats"`
+	// QuietGroups says, by channel, whether OpenClaw lets a message in a group go unanswered. The key "" stands for the others.
+	QuietGroups map[string]bool `json:"quietGroups"`
 	// LedgerRoot is Kept's data directory, Home the home of the gateway's user, and StateDir OpenClaw's own directory.
 	LedgerRoot string `json:"ledgerRoot"`
 	Home       string `json:"home"`
@@ -76,6 +78,9 @@ type Guest struct {
 	wakes    bounded.Map[string, *tracker.WakeOrder]
 	spawning *turn // the turn whose sessions_spawn is in flight
 
+	inbound []*inbound // oldest first
+	sweptAt int64      // when the next sweep of them was asked for, or 0
+
 	scheduled  bounded.Map[string, *scheduledJob]
 	setters    []*setter
 	handedOver []*scheduledJob // those whose text waits for a heartbeat
@@ -101,6 +106,8 @@ var hooks = map[string]hook{
 	"agent_end":           on((*Guest).attemptEnded),
 	"lifecycle":           on((*Guest).lifecycle),
 	"message_sent":        on((*Guest).messageSent),
+	"message_processed":   on((*Guest).messageProcessed),
+	"plan":                on((*Guest).planChanged),
 	"subagent_spawned":    on((*Guest).subagentSpawned),
 	"subagent_ended":      on((*Guest).subagentEnded),
 	"cron_changed":        on((*Guest).scheduleChanged),
@@ -117,6 +124,8 @@ var hooks = map[string]hook{
 	"wake":         on((*Guest).wake),
 	withheldHook:   on((*Guest).finalWithheld),
 	unsentHook:     on((*Guest).answerUnsent),
+	resendHook:     on((*Guest).resendDue),
+	sweepHook:      on((*Guest).sweep),
 	reminderHook:   on((*Guest).reminderLine),
 }
 
@@ -194,7 +203,7 @@ func Warm() {
 		`"before_prompt_build","asked":true,"context":{"owed":[{"task":"t"}]}`,
 		`"before_tool_call","command":"ls | wc"`, `"after_tool_call"`, `"llm_output"`,
 		`"agent_end","reply":"I've sent it. I'll get back to you in 5 minutes."`,
-		`"lifecycle","phase":"end","settled":true`, `"message_sent"`,
+		`"lifecycle","phase":"end","settled":true`, `"message_sent"`, `"message_processed"`,
 	} {
 		_, _ = g.Handle([]byte(`{"session":"s","run":"r","tool":"exec","call":"c","hook":` + rest + `}`))
 	}

@@ -4,11 +4,15 @@ import (
 	"cmp"
 	"fmt"
 	"slices"
+	"strings"
 
 	"kept/guest/observed"
 	"kept/guest/reading"
 	"kept/guest/tracker"
 )
+
+// noSummary begins what OpenClaw gives as the reply of a run that called tools and would then say nothing.
+const noSummary = "The tool run finished, but no final summary was produced"
 
 // lifecycleEvent is a step in a run's life. Most of its fields come only with the last one.
 type lifecycleEvent struct {
@@ -18,6 +22,7 @@ type lifecycleEvent struct {
 	Model       string `from:"event.data.model" max:"key"`
 	Settled     bool   `from:"event.data.executionSettled"`
 	Aborted     bool   `from:"event.data.aborted"`
+	Yielded     bool   `from:"event.data.yielded"`
 	StopReason  string `from:"event.data.stopReason" max:"word"`
 	Withheld    bool   `from:"event.data.terminalReply.code"`
 	Disposition string `from:"event.data.terminalReply.disposition" max:"word"`
@@ -35,6 +40,9 @@ func (g *Guest) lifecycle(in *lifecycleEvent) {
 		return
 	}
 	t.noteModel(in.Provider, in.Model)
+	if strings.HasPrefix(in.Reply, noSummary) {
+		in.Reply, in.Disposition = "", "empty"
+	}
 	if t.IsWake() && last {
 		g.session(t.Session).wakingAt = 0
 	}
@@ -59,6 +67,7 @@ func (g *Guest) endTurn(t *turn, in *lifecycleEvent) {
 	g.noteMissedStart(t)
 	g.failPatch(t, "")
 	outcome := turnOutcome(t, in)
+	t.Request.Yielded, t.Request.CutOff = in.Yielded, in.StopReason == "restart"
 	var shown tracker.Reply
 	if outcome == observed.OK {
 		shown = t.finalReply(in)
@@ -73,6 +82,7 @@ func (g *Guest) endTurn(t *turn, in *lifecycleEvent) {
 	if !t.IsWake() || outcome != observed.OK {
 		g.reportDelivery(t)
 		g.finishReports(t)
+		g.settleEnded(t)
 	}
 	t.injected, t.sends.early, t.reply = "", nil, reply{final: true}
 }

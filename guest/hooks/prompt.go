@@ -52,7 +52,8 @@ func (g *Guest) beforePrompt(in *promptBuild) {
 			return
 		}
 		t.injected = g.tracker.TurnStarted(t.Turn, in.Context)
-		if in.Source == resumedSource {
+		g.takeMessages(t, in.Prompt)
+		if t.Request.Resumes {
 			t.injected = strings.TrimSpace(t.injected + "\n" + resumedWarning)
 		}
 	}
@@ -77,6 +78,7 @@ func (g *Guest) notePrompt(t *turn, in *promptBuild) {
 		session: in.Session, channel: in.Channel, account: in.Account, chat: cmp.Or(in.Address, in.Chat), sender: in.Sender,
 		owner: in.Owner, relayed: in.Source+in.SourceSession != "",
 	})
+	t.Request.Resumes = in.Source == resumedSource
 }
 
 // preamble is what OpenClaw puts before a person's words in a prompt: the time, and blocks about the chat.

@@ -115,7 +115,9 @@ func (t *turn) finalReply(last *lifecycleEvent) tracker.Reply {
 	r := &t.reply
 	// The last event's reply is the one that OpenClaw would send, but a long one is cut there.
 	asSent := t.IsWake() && last.Reply != "" && len(last.Reply) < terminalReplyLimit
-	if last.Disposition == "silent" && r.tags == nil || !r.read || asSent {
+	// After calls and no answer, OpenClaw asks the model once more, and only this event has what it said then.
+	askedAgain := !t.IsWake() && !r.visible && last.Reply != ""
+	if last.Disposition == "silent" && r.tags == nil || !r.read || asSent || askedAgain {
 		t.noteReply(last.Reply)
 	}
 	if r.withheld {

@@ -82,6 +82,7 @@ func (g *Guest) endCall(t *turn, c *call, in *toolResult) {
 			g.spawning = nil
 		}
 	}
+	t.Request.Reacted = t.Request.Reacted || outcome == observed.OK && speaksHere && in.Action == "react"
 	if outcome == observed.OK && in.isMessage() && in.Action != "react" {
 		chat := wire.Audience{Channel: strings.ToLower(cmp.Or(in.ToChannel, t.channel)), To: in.To}
 		if speaksHere {

@@ -91,6 +91,9 @@ type sends struct {
 	// unscheduled says that an answer was sent with OpenClaw's note that no reminder was scheduled.
 	unscheduled  bool
 	reminderLine lineState
+	// excused says that OpenClaw has sent something in place of an answer. resend is set while Kept has one to send again.
+	excused bool
+	resend  *resend
 }
 
 // arrived reports whether a text was sent with success while the turn ran.
@@ -106,6 +109,7 @@ type sentMessage struct {
 	Account string `from:"context.accountId" max:"id"`
 	Chat    string `from:"event.to" max:"id"`
 	Reply   string `from:"event.content" max:"sent"`
+	Error   string `from:"event.error" max:"name"`
 }
 
 func (g *Guest) messageSent(in *sentMessage) {
@@ -117,6 +121,9 @@ func (g *Guest) messageSent(in *sentMessage) {
 		symbol: leadingSymbol(in.Reply), ofRun: in.Run != "",
 	}
 	t, placed := g.sender(s, in)
+	if t == nil && s.ok && s.ofRun && in.Session != "" && g.records(in.agent()) { // OpenClaw's queue had it from an earlier boot
+		g.tracker.ChatChanged(g.named(&in.sessionIDs), namedChat(origin{session: in.Session, channel: in.Channel, chat: in.Chat}), wire.Reached)
+	}
 	if t == nil || t.IsWake() || !g.records(t.Agent) {
 		return
 	}
@@ -130,6 +137,13 @@ func (g *Guest) messageSent(in *sentMessage) {
 	if !t.Ended() {
 		s.letters = strings.Clone(bounded.Text(s.letters, wire.MaxText))
 		t.sends.early = bounded.Append(t.sends.early, s, maxEarly)
+		return
+	}
+	if s.ok && placed && g.awaitsExcuse(t) {
+		g.excuse(t, s)
+		return
+	}
+	if g.holdForResend(t, s, in) {
 		return
 	}
 	soon := g.within(t.endedAt, sendingMs)
@@ -178,6 +192,8 @@ func (g *Guest) sender(s send, in *sentMessage) (t *turn, placed bool) {
 	}
 	t = turns[len(turns)-1]
 	if i := slices.IndexFunc(turns, g.awaitsDelivery); i >= 0 { // replies go out in order
+		t = turns[i]
+	} else if i := slices.IndexFunc(turns, g.awaitsExcuse); i >= 0 && g.within(turns[i].endedAt, sendingMs) {
 		t = turns[i]
 	}
 	return t, in.Session != "" || !g.settings.ConversationAccess && g.awaitsDelivery(t)
@@ -262,6 +278,7 @@ func (g *Guest) reportDelivery(t *turn) {
 	if r.delivery != r.reported {
 		r.reported = r.delivery
 		g.tracker.ReplyDelivered(t.Turn, r.delivery)
+		g.settleTurn(t)
 	}
 	if r.unscheduled && r.reminderLine == notAsked {
 		r.reminderLine = asking

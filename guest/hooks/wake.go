@@ -37,6 +37,7 @@ type wakeOffer struct {
 	Challenge  bool   `from:"event.challenge"`
 	Urgent     bool   `from:"event.urgent"`  // it has waited long enough for its session
 	Dropped    bool   `from:"event.dropped"` // it was let in, and will not run
+	Turns      Texts  `from:"event.turns" max:"prompt"`
 
 	LeastDelayMs float64 `from:"event.leastDelayMs"`
 
@@ -67,6 +68,7 @@ func (g *Guest) wake(in *wakeOffer) {
 	if in.Challenge {
 		run.IdempotencyKey += challengeSuffix
 	}
+	run.Recalled = g.tracker.Recall(in.Turns.Texts)
 	g.out.Run = &run
 	g.wakes.Put(in.Wake, &tracker.WakeOrder{
 		MayBeGiven: in.MayBeGiven, AfterJob: in.AfterJob, MayBeQuiet: in.MayBeQuiet, Challenge: in.Challenge,
@@ -90,6 +92,10 @@ type dispatch struct {
 	Channel string `from:"event.channel" max:"word"`
 	Sender  string `from:"event.senderId" max:"id"`
 	IsGroup bool   `from:"event.isGroup"`
+	Account string `from:"context.accountId" max:"id"`
+	Chat    string `from:"context.conversationId" max:"id"`
+	Message string `from:"event.messageId" max:"id"`
+	Text    string `from:"event.content" max:"prompt" if:"conversation"`
 }
 
 // beforeDispatch makes a message wait while a wake-up in its session is young and has not ended.
@@ -100,6 +106,9 @@ func (g *Guest) beforeDispatch(in *dispatch) {
 		if s.latest != nil && !s.latest.Ended() {
 			s.latest.reply.steered = true
 		}
+	}
+	if !g.out.Busy { // or else the hook comes again
+		g.admit(in)
 	}
 }
 
@@ -117,7 +126,9 @@ func (g *Guest) delivered(in *delivery) {
 			e.Outcome = observed.OK
 		}
 		g.tracker.Report(e)
-	} else if t := g.find(&in.runIDs); t != nil {
+	} else if t := g.find(&in.runIDs); t != nil && t.sends.resend != nil {
+		g.resent(t, isTrue(in.Success))
+	} else if t != nil {
 		g.tracker.AnswerSent(t.Turn, isTrue(in.Success))
 	}
 }

@@ -75,6 +75,7 @@ func (tr *Tracker) CallRequested(t *Turn, c *Call, timeoutMs int64) {
 		t.opened = true
 		e.Opens, e.Trigger, e.Run, e.Parent = true, t.Trigger, t.Run, t.parent
 		e.Label, e.Request = tr.jobName(t), tr.request(t)
+		e.Progress = t.progress()
 	}
 	tr.Report(e)
 }

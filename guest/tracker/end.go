@@ -35,9 +35,11 @@ func (tr *Tracker) TurnEnded(t *Turn, outcome observed.Outcome, reply Reply) (ne
 		question = tr.readReply(t, reply, &e)
 	}
 	t.ended = true
+	tr.addLack(t, reply, &e)
 	tr.noteHistory(t, reply)
 	t.speech.Remember(&tr.session(t.Session).memory, t.calls)
 	tr.reportJobsLeft(t)
+	tr.rememberRequest(t)
 	switch {
 	case !t.IsWake() || outcome != observed.OK:
 		tr.Report(e)
@@ -84,6 +86,8 @@ func (tr *Tracker) moveCursor(t *Turn) {
 
 // forgetTexts frees the texts of a turn that has ended.
 func (tr *Tracker) forgetTexts(t *Turn) {
+	tr.rememberRequest(t)
+	t.Request.text, t.plan = "", nil
 	tr.transcribed = slices.DeleteFunc(tr.transcribed, func(other *Turn) bool { return other == t })
 	t.message, t.transcript, t.speech = "", transcript{}, speech{messaged: t.speech.messaged}
 }
@@ -102,11 +106,8 @@ func (tr *Tracker) excerpt(t *Turn, text string) string {
 
 // request is the excerpt of the message that began a turn, if a person wrote that.
 func (tr *Tracker) request(t *Turn) string {
-	if !tr.settings.Excerpts || t.Audience.Person == "" {
+	if !tr.settings.Excerpts {
 		return ""
 	}
-	if trim := tr.settings.TrimPrompt; trim != nil {
-		return tr.excerpt(t, trim(t.message))
-	}
-	return tr.excerpt(t, t.message)
+	return tr.excerpt(t, tr.requestText(t))
 }

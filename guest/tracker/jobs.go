@@ -142,7 +142,7 @@ func (t *Turn) reportIDs() (ids []string) {
 // reportJobsLeft reports the jobs that outlast a turn. If the turn started none and says "I'll tell you when it is done",
 // it means those of the same chat's last turn.
 func (tr *Tracker) reportJobsLeft(t *Turn) {
-	refersBack := slices.ContainsFunc(t.speech.Promises, func(p promise.Promise) bool { return !p.When.Stated() && !p.Alone })
+	refersBack := t.Request.Yielded || slices.ContainsFunc(t.speech.Promises, func(p promise.Promise) bool { return !p.When.Stated() && !p.Alone })
 	if before := t.previous; t.startedJobs == nil && refersBack && before != nil && before.Audience.Same(t.Audience) {
 		t.startedJobs = slices.DeleteFunc(slices.Clone(before.startedJobs), func(j *Job) bool { return j.State != observed.JobRunning })
 	}

@@ -124,6 +124,11 @@ func (tr *Tracker) question(t *Turn) *reading.Question {
 	if trim := tr.settings.TrimPrompt; trim != nil {
 		q.Message = strings.TrimSpace(trim(q.Message))
 	}
+	for _, step := range tr.OpenPlan(t) {
+		if !step.Done {
+			q.Plan = append(q.Plan, step.Text)
+		}
+	}
 	for _, j := range t.reportsOn {
 		if j.State == observed.JobEnded || j.result != "" {
 			q.Jobs = append(q.Jobs, strings.TrimSpace(fmt.Sprintf("%s (%s): %s", j.Kind, j.Outcome, j.result)))

@@ -31,6 +31,7 @@ type session struct {
 	latest     *Turn
 	memory     claim.Memory
 	history    history
+	plan       *plan
 	jobs       []*Job // the latest that its turns started
 }
 

@@ -2,11 +2,12 @@
 // such as package hooks for OpenClaw, turns its host's hooks into these calls:
 //
 //	a session began or ended   SessionStarted, SessionEnded
-//	a message arrived          NewTurn, TurnSeen, MessageArrived
+//	a message arrived          NewTurn, TurnSeen, MessageArrived, and those of request.go if the host admits messages
 //	a turn started             ContextQuery, TurnStarted
 //	a call was requested       NewCall, CallRequested, and the gates in gate.go
 //	a call ended               CallEnded
 //	something was said         Said
+//	a plan changed             PlanChanged
 //	a job changed              JobStarted, JobChanged, JobEnded
 //	a turn ended               TurnEnded, and then perhaps ReaderAnswered and AnswerSent
 //
@@ -66,6 +67,7 @@ type Tracker struct {
 	sessions bounded.Map[string, *session]
 	jobs     bounded.Map[string, *Job] // by Ref
 	budgets  budgets
+	requests []*remembered // oldest first
 
 	// For the reader: the operator's zone, the day's counts, the agents whose budget stops it, and the turns whose calls are held.
 	zone         *time.Location

@@ -17,6 +17,7 @@ type Turn struct {
 	Model    string
 	Audience wire.Audience // the chat that it speaks to
 	Wake     Wake
+	Request  Request
 	// Owner says that the host's owner asked for it.
 	Owner bool
 	// Incognito says that none of its words may be stored.
@@ -54,6 +55,7 @@ type Turn struct {
 	callCount  int64
 	transcript transcript
 	speech     speech
+	plan       *plan // nil unless it has written or changed one
 
 	// startedJobs is the jobs that it started or took over. reportsOn is those that it runs for, or whose end it was given.
 	startedJobs, reportsOn []*Job
@@ -117,6 +119,7 @@ func (t *Turn) boundary(kind wire.Kind) wire.Event {
 	e := t.Event(kind)
 	e.Run, e.Trigger, e.Model, e.Parent = t.Run, t.Trigger, t.Model, t.parent
 	e.Watched = kind == wire.TurnStarted && t.autoCommit && t.mayOpen() && t.Trigger != wire.TriggerInternal
+	e.Resumes = t.Request.Resumes
 	t.addAudience(&e)
 	return e
 }

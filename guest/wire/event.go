@@ -58,6 +58,10 @@ const (
 	ReplyRead Kind = "reply.read"
 	// NoticeSent gives in Outcome whether a [ChatMessage] reached its audience.
 	NoticeSent Kind = "notice.sent"
+	// PlanChanged gives in Progress how far the turn's plan has got.
+	PlanChanged Kind = "plan.changed"
+	// ChatChanged gives in Cause what has happened in the chat in Audience. With no Cause it only carries Inbound.
+	ChatChanged Kind = "chat.changed"
 	// JobChanged gives one job as it now is. Its Turn, if it has one, started the job or has taken it up.
 	JobChanged Kind = "job.changed"
 	// JobsListed gives every scheduled job, as the gateway listed them at ListedAt.
@@ -103,13 +107,14 @@ type Event struct {
 	Turn string `json:"turn,omitempty"`
 
 	Seen
+	Asked
 
 	// Opens, on ToolRequested, asks for the turn's commitment.
 	Opens bool `json:"opens,omitempty"`
 	// Label, with Opens, is the name of the job that the turn runs for.
 	Label string `json:"label,omitempty"`
 	// Request and Excerpt begin the person's message and the reply, if the operator wants excerpts. Request comes with
-	// Opens and with a Promise.
+	// Opens, with a Promise and with a Lack.
 	Request string `json:"request,omitempty"`
 	Excerpt string `json:"excerpt,omitempty"`
 	// Audience is the turn's chat. It comes when it is first known or changes, and with TurnCompleted.

@@ -53,6 +53,10 @@ func (s *telegram) playEveryHook(t *testing.T) {
 	s.owner.WaitMessage(t, "The child is back.")
 	s.waitCaptured(t, "subagent_ended event.outcome string")
 
+	s.says(t, s.ann.In(-1005, 0), "Planned.", plan(1, "list", "sort"))
+	s.ann.In(-1006, 0).Send("Yield.", gateway.Call("sessions_spawn", object{"task": s.gw.Model.Script(gateway.Say("Back."))}), yield)
+	s.waitCaptured(t, "lifecycle event.data.yielded boolean")
+
 	s.says(t, s.owner, "Painting.", gateway.Call("image_generate", object{"prompt": "a cat"}))
 	s.owner.WaitMessage(t, gateway.TelegramPhoto)
 

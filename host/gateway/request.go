@@ -90,6 +90,9 @@ func readRequest(req *http.Request) (Request, error) {
 	if r.Runtime != Embedded { // whose prompts may retell earlier turns
 		r.Wake = wakePattern.FindString(r.Prompt[max(0, strings.LastIndex(r.Prompt, "[Kept] "), strings.LastIndex(r.Prompt, "[script ")):])
 	}
+	if r.Wake != "" { // which may quote the request, and its cue with it
+		r.Cue = ""
+	}
 	return r, nil
 }
 

@@ -30,7 +30,7 @@ func (k *checker) fieldsHold(s writer.Snapshot, c *commitment.Commitment) error 
 func invariants(s writer.Snapshot, was, c *commitment.Commitment) map[string]bool {
 	frozen := func(before, now any) bool { return was.Live() || reflect.DeepEqual(before, now) }
 	own := func(seq int64) bool { return seq == 0 || s.Entry(seq).Commitment == c.ID }
-	adopted := was.Terms.Origin == entry.FromTurn && c.Terms.Origin == entry.FromSelf
+	adopted := was.Terms.Origin == entry.FromTurn && (c.Terms.Origin == entry.FromSelf || c.Terms.Origin == entry.FromRequest)
 	stopped := c.Wait.On == commitment.OnPerson || c.Wait.On == commitment.AtGate
 	waitsForOthers := c.Gate.ID != "" || c.Holder.Agent == party.Operator || c.Wait.On == commitment.OnBallots
 	lostRule := slices.ContainsFunc(was.Gate.Rules, func(old entry.Steps) bool {

@@ -6,6 +6,8 @@ import "kept/ledgerd/internal/ledger/entry"
 // A word in braces stands for one of the entry's fields.
 var phrases = map[entry.Kind]string{
 	entry.Adopted:          "{actor} made the turn's work a promise, due {due}",
+	entry.Unfinished:       "its turn ended, and the request is still owed ({cause})",
+	entry.Planned:          "{actor} updated its plan",
 	entry.Acknowledged:     "{actor} took it up",
 	entry.Checkpointed:     "{actor} reported progress, due {due}",
 	entry.Blocked:          "{actor} is blocked, and will look again {due}",

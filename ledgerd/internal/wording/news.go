@@ -20,19 +20,27 @@ const (
 
 // newsPhrases has formats that take the holder, and then the task.
 var newsPhrases = map[entry.News]string{
-	entry.NewsDone:      "%s has finished %s",
-	entry.NewsDeclined:  "%s will not do %s",
-	entry.NewsFailed:    "%s could not do %s",
-	entry.NewsCancelled: "%s is no longer to do %s",
-	entry.NewsExpired:   "%s did not finish %s in time",
-	entry.NewsPutOff:    "%s has put off %s",
-	entry.NewsStalled:   "%s may not have done its part of %s, so the work has stopped",
-	entry.NewsRetracted: "%s was wrong to say %s",
-	entry.NewsQuestion:  "%s needs your answer for %s",
+	entry.NewsDone:       "%s has finished %s",
+	entry.NewsDeclined:   "%s will not do %s",
+	entry.NewsFailed:     "%s could not do %s",
+	entry.NewsCancelled:  "%s is no longer to do %s",
+	entry.NewsExpired:    "%s did not finish %s in time",
+	entry.NewsPutOff:     "%s has put off %s",
+	entry.NewsStalled:    "%s may not have done its part of %s, so the work has stopped",
+	entry.NewsRetracted:  "%s was wrong to say %s",
+	entry.NewsUnanswered: "%s gave no answer to %s",
+	entry.NewsQuestion:   "%s needs your answer for %s",
 }
 
 // News tells the person who waits for c what has become of it, in one line that quotes the task.
 func News(s writer.Snapshot, c *commitment.Commitment, news entry.News) string {
+	switch news {
+	case entry.NewsUnanswered:
+		return unanswered(s, c)
+	case entry.NewsMissed:
+		return missedReminder(s, c)
+	default:
+	}
 	if news == entry.NewsRetracted && c.ClaimsUnmadeCall() {
 		return c.Holder.Agent + " wrote out a tool call in its reply and never made it, so that work was not done"
 	}

@@ -5,6 +5,7 @@ import (
 	"slices"
 	"time"
 
+	"kept/guest/observed"
 	"kept/ledgerd/internal/core/party"
 	"kept/ledgerd/internal/ledger/entry"
 )
@@ -47,6 +48,9 @@ func opened(e *entry.Entry) Commitment {
 		c.addAsker(Seat{Place: Place{Agent: e.Requester, Conversation: e.Conversation}, Gateway: e.Gateway})
 		c.moveTo(e.Obligor)
 	}
+	if c.Kind().Request {
+		c.Terms.Lack = observed.Lack(e.Cause)
+	}
 	if c.Kind().Posted {
 		c.Route.Channel = e.Post.Channels[0]
 		c.Route.Command = &Command{Channel: c.Route.Channel, MessageSeq: e.Post.MessageSeq}
@@ -73,6 +77,8 @@ func (c *Commitment) change(e *entry.Entry) {
 		c.enter(Owed, e)
 		c.Terms.Origin, c.Terms.Task, c.Terms.Requester, c.Due.First = entry.FromSelf, e.Text, e.Requester, e.Deadline
 		c.Due.Vague, c.Due.Untimed = e.Vague, e.Vague
+	case entry.Unfinished:
+		c.applyUnfinished(e)
 	case entry.Acknowledged:
 		if e.Obligor != c.Holder.Agent {
 			c.moveTo(e.Obligor)

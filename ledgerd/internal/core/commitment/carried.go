@@ -115,6 +115,8 @@ func (s *step) syncWithJobs(event Event) {
 	unheard := ended != nil && !ended.Heard && !ended.Returned && (awaited == nil || awaited.Kind == observed.JobCommand)
 	var until time.Time
 	switch {
+	case unheard && c.Kind().Request:
+		until = ended.EndedAt.Add(resultTime)
 	case unheard:
 		until = ended.EndedAt.Add(ended.reportDelay())
 	case awaited != nil && c.Wake.Wanted != entry.WakeJob && c.Wake.Reason != entry.WakeJob && !s.needsJobWake():
@@ -152,6 +154,8 @@ func (s *step) jobWaitLimit(l *Link) time.Time {
 		return later(l.Since.Add(maxWatched), l.Next.Add(s.Grace))
 	case untried:
 		return later(c.Due.At, l.Next).Add(s.Grace)
+	case c.needsNoModel() && l.State == observed.JobDue && l.Broke(): // it waits for a retry; a wake-up must still fit in the grace
+		return later(c.Due.At, l.At).Add(s.Grace / 2)
 	case c.Due.Untimed:
 		return later(l.Since, l.At).Add(maxJobWait)
 	}

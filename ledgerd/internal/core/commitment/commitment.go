@@ -12,6 +12,7 @@ import (
 	"slices"
 	"time"
 
+	"kept/guest/observed"
 	"kept/ledgerd/internal/core/party"
 	"kept/ledgerd/internal/ledger/entry"
 )
@@ -25,7 +26,7 @@ type Commitment struct {
 	First int64 `json:"first"`
 	Last  int64 `json:"last"`
 
-	// Terms change once at most: when the agent commits to a task in a turn that Kept was already recording.
+	// Terms change once at most: when a turn's own work outlasts it, as a promise by a tool call or as a request.
 	Terms Terms `json:"terms"`
 	// Due always has a deadline, and does not change once the work has ended.
 	Due Due `json:"due"`
@@ -79,6 +80,8 @@ type Terms struct {
 	// Case is the case that it is part of, if any, and Stage is its position there. Stages count from 1.
 	Case  string `json:"case,omitempty"`
 	Stage int    `json:"stage,omitempty"`
+	// Lack is set exactly on a request.
+	Lack observed.Lack `json:"lack,omitempty"`
 	// Repeats is the closed commitment that this one asks for again.
 	Repeats string `json:"repeats,omitempty"`
 }

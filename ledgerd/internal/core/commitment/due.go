@@ -35,6 +35,8 @@ func (t TimeUp) decide(s *step) error {
 		s.record(e, "")
 	case c.Wait.On == OnPerson:
 		s.close(s.entry(entry.Cancelled, entry.CauseUnanswered), "")
+	case c.Lack().NoWake && c.Ticking() && c.Due.Untimed:
+		t.endUnwoken(s, unwatched)
 	case c.Kind().NoGrace && c.Ticking():
 		t.endUnlessUnderWay(s, unwatched)
 	case c.Wait.On == OnJob && unwatched:
@@ -130,6 +132,10 @@ func (s *step) extendGrace(cause string) {
 // expire closes the work as expired and raises an alert. If the operator already knows that the work is stuck, or has ended
 // the session that owed it, the expiry is only in the digest.
 func (s *step) expire(cause string) {
+	if s.c.tellsOfExpiry() {
+		s.miss()
+		return
+	}
 	s.close(s.entry(entry.Expired, cause), "")
 	if !s.c.Told.Alerted && !s.Audience().Gone {
 		s.alert(entry.AlertExpired)

@@ -14,6 +14,8 @@ type WakeEnded struct {
 	Restarted bool // the gateway restarted during the turn
 	// Idle says that it called no work tool, and Worked that one succeeded.
 	Idle, Worked bool
+	// LeavesSteps says that it worked on a plan and stopped before the last step, with no question.
+	LeavesSteps bool
 	// Acted says that the turn called a tool on the commitment. Skipped says that its reply deals only with other
 	// commitments.
 	Acted, Skipped bool
@@ -64,7 +66,8 @@ func (w WakeEnded) decide(s *step) error {
 	case w.stalls(s):
 		e.Cause = entry.CauseStalled
 	}
-	secondChance := w.Outcome == observed.Failed && w.Idle && !w.Acted && !wake.Crashed
+	missed := holds && w.missesReminder(&s.c)
+	secondChance := !missed && w.Outcome == observed.Failed && w.Idle && !w.Acted && !wake.Crashed
 	// If the woken agent handed the work on, do not repeat this wake-up: its reason does not apply to the new holder.
 	handedOn := s.c.Holder.Agent != s.by.Agent && !queued && wake.Reason != entry.WakeRelay
 	if !handedOn && (w.Restarted || secondChance || w.Skipped && holds && !w.Acted) {
@@ -77,6 +80,9 @@ func (w WakeEnded) decide(s *step) error {
 	}
 	switch {
 	case e.WakeFor != "":
+	case missed:
+		s.miss()
+	case holds && s.c.Kind().Request && w.settleRequest(s, wake):
 	case wake.Reason == entry.WakeRelay:
 		if !w.Heard && !w.Undelivered {
 			s.tell(s.c.Ending())

@@ -13,7 +13,7 @@ func (c *Commitment) Doubted() bool {
 
 // NeedsReview reports whether it ended in a way that a person should see, and they have not dealt with it.
 func (c *Commitment) NeedsReview() bool {
-	dropped := c.State() == Expired && !c.End.ResolvedLate && c.End.Cause != entry.CauseUnsure
+	dropped := c.State() == Expired && !c.End.ResolvedLate && c.End.Cause != entry.CauseUnsure && c.End.Cause != entry.CauseReminded
 	return !c.End.Dismissed && c.Gate.ID == "" && !c.Kind().Vote && (dropped || c.Doubted())
 }
 

@@ -94,6 +94,8 @@ func (n JobNews) settle(s *step) error {
 	case calledOff || !ended.Heard:
 	case worked || !ended.Broke():
 		return n.Done.decide(s)
+	case mayClose && c.needsNoModel(): // they have heard that a job failed, and not what it was to tell them
+		s.miss()
 	case mayClose:
 		s.close(s.entry(entry.Failed, entry.CauseJob), "")
 	}

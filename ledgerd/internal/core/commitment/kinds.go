@@ -32,6 +32,8 @@ type Kind struct {
 	NoGrace bool
 	// ChecksClaim says that its task is a claim which the tool calls do not support. The work is to check that claim.
 	ChecksClaim bool
+	// Request says that its task is a person's message, which its turn left unmet. [Lack] says how.
+	Request bool
 	// Vote says that it is a question to agents, or one agent's answer. It is not scored, and raises no alert when it expires.
 	Vote bool
 }
@@ -46,12 +48,16 @@ var kinds = []Kind{
 		Begins: Owed, Promise: true,
 	},
 	{
-		Origin: entry.FromCommand, Name: "A request", Opening: "{actor} asked {obligor}, due {due}",
+		Origin: entry.FromCommand, Name: "Work that was asked for", Opening: "{actor} asked {obligor}, due {due}",
 		Begins: Owed, Wakes: entry.WakeNew, Promise: true, AskedOfOthers: true, Posted: true,
 	},
 	{
 		Origin: entry.FromSpeech, Name: "A promise in a reply", Opening: "{actor} promised in a reply, due {due}",
 		Begins: Owed, Promise: true, PersonWaits: true, ReadFromWords: true,
+	},
+	{
+		Origin: entry.FromRequest, Name: "A person's request", Opening: "{actor} still owes an answer to a message",
+		Begins: Owed, Promise: true, PersonWaits: true, Request: true,
 	},
 	{
 		Origin: entry.FromJob, Name: "A scheduled job", Opening: "{actor} set a job that is to deliver {due}",

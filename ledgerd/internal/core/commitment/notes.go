@@ -18,6 +18,9 @@ type Notes struct {
 	// Request and Reply are excerpts of the conversation. They go to no receiver of alerts.
 	Request entry.Ref `json:"request,omitempty"`
 	Reply   entry.Ref `json:"reply,omitempty"`
+	// Part is the words of the request that a turn left out. It is an excerpt too.
+	Part entry.Ref `json:"part,omitempty"`
+	Plan Plan      `json:"plan,omitzero"`
 }
 
 // MaxNotes is how many of a commitment's texts are searched, in addition to its task and its excerpts.
@@ -39,24 +42,31 @@ func (x Excerpt) decide(s *step) error {
 	return nil
 }
 
-// Name is what a person knows the commitment by. A turn's own task says only which tool it called.
+// Name is what a person knows the commitment by. A turn's own task says only which tool it called, and a request's what
+// it lacks.
 func (c *Commitment) Name() entry.Ref {
-	if c.Kind().IsTurn() {
-		return cmp.Or(c.Notes.Request, c.Terms.Task)
+	if c.Kind().IsTurn() || c.Kind().Request {
+		return cmp.Or(c.Notes.Part, c.Notes.Request, c.Terms.Task)
 	}
 	return c.Terms.Task
 }
 
 // Texts returns all the texts that are searched.
 func (c *Commitment) Texts() []entry.Ref {
-	return append([]entry.Ref{c.Terms.Task, c.Notes.Request, c.Notes.Reply}, c.Notes.All...)
+	return append([]entry.Ref{c.Terms.Task, c.Notes.Request, c.Notes.Reply, c.Notes.Part}, c.Notes.All...)
 }
 
 func (c *Commitment) applyNotes(before *Commitment, e *entry.Entry) {
 	switch {
+	case e.Kind == entry.Planned:
+		c.Notes.Plan.Progress = *e.Progress
+	case e.Kind == entry.WakeStarted:
+		c.Notes.Plan.DoneAtWake = c.Notes.Plan.Done
 	case e.Text == "" || e.Text == c.Terms.Task:
 	case e.Kind == entry.Excerpt && e.Cause == entry.CauseRequest:
 		c.Notes.Request = e.Text
+	case e.Kind == entry.Excerpt && e.Cause == entry.CausePart:
+		c.Notes.Part = e.Text
 	case e.Kind == entry.Excerpt:
 		c.Notes.Reply = e.Text
 	default:

@@ -29,6 +29,8 @@ type Turn struct {
 	AliveUntil time.Time        `json:"aliveUntil"`
 	Outcome    observed.Outcome `json:"outcome,omitempty"` // empty while it runs
 	Delivery   observed.Outcome `json:"delivery,omitempty"`
+	// ToldOfFailure says that the host has itself told the person that the turn failed, or has no answer.
+	ToldOfFailure bool `json:"toldOfFailure,omitempty"`
 
 	Work    Tally         `json:"work,omitzero"`
 	Calls   claim.Calls   `json:"calls,omitempty"`
@@ -114,6 +116,8 @@ func (t *Turn) Apply(e *entry.Entry) {
 		}
 	case e.Kind == entry.TurnCompleted:
 		t.Outcome = cmp.Or(t.Outcome, e.Outcome)
+	case e.Kind == entry.ReplyDelivered && e.Cause != "": // it was not the reply, or the reply is to be sent again
+		t.ToldOfFailure = t.ToldOfFailure || e.Cause == observed.ToldOfFailure
 	case e.Kind == entry.ReplyDelivered && t.Delivery != observed.Failed: // a reply may go in parts
 		t.Delivery = e.Outcome
 	}

@@ -52,6 +52,9 @@ func (end ended) openPromises(owed []*commitment.Commitment) (undertaken []commi
 			undertaken = append(undertaken, commitment.Undertaking{Commitment: task.Commitment})
 		}
 	}
+	if c := end.request; c != nil && c.Terms.Lack == observed.NoResult {
+		undertaken = append(undertaken, commitment.Undertaking{Commitment: c})
+	}
 	return undertaken
 }
 
@@ -62,6 +65,9 @@ func (end ended) opensCommitment(p commitment.Promise) bool {
 		return false
 	}
 	if end.isPartOfStall(p) {
+		return false
+	}
+	if end.request != nil && end.request.Terms.Lack == observed.StepsLeft { // "Next I'll sort them" is the plan itself
 		return false
 	}
 	j := end.ranFor()

@@ -34,9 +34,11 @@ type ended struct {
 	by     work.Caller
 	viewer audience.Viewer
 	woken  []string // the commitments that it was woken for
+	// request is what it left owed of the person's request, or nil.
+	request *commitment.Commitment
 }
 
-// TurnEnded settles a turn that ended at a time: its own work, then what it was woken for, what its reply promised, and
+// TurnEnded settles a turn that ended at a time: its request and its own work, then what it was woken for, what its reply promised, and
 // what its reply claimed.
 func (in Settler) TurnEnded(t *commitment.Turn, ev *wire.Event, at time.Time) {
 	by := work.InTurn(t)
@@ -46,6 +48,7 @@ func (in Settler) TurnEnded(t *commitment.Turn, ev *wire.Event, at time.Time) {
 	}
 
 	evidence, wanting := end.judge(ev.Claims)
+	end.request = end.followRequest()
 	own := in.Commitment(t.ID)
 	if own != nil {
 		evidence.Handled = end.failureIsHandled(evidence)

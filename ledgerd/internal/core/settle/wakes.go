@@ -36,6 +36,7 @@ func (end ended) settleWake(id string, parts map[string]string) {
 		Done: work.Report(end.Snapshot, end.by, c, ev.Answer, entry.CauseAnswer),
 	}
 	w.Done.Evidence, _ = work.Judge(end.Snapshot, end.by, c, ev.Claims)
+	w.LeavesSteps = ev.Lack == observed.StepsLeft
 	ending, found := end.endingOf(id)
 	w.Ending, w.Tagged = observed.Ending(ending.Is), found && !ending.Untagged
 	w.Skipped = !found && slices.ContainsFunc(ev.Endings, end.namesWoken)

@@ -48,6 +48,9 @@ func Pruning[T any]() Table[T] { return Table[T]{name: store.Meta} }
 // Readings is the ends of turns that wait for the reader. They hold sentences, and so lie among the texts.
 func Readings[T any]() Table[T] { return Table[T]{name: store.Texts} }
 
+// Messages is the people's messages that gateways have yet to answer. They have addresses, and so lie among the texts.
+func Messages[T any]() Table[T] { return Table[T]{name: store.Texts} }
+
 // Key joins parts so that no part, whatever it holds, can pass for two.
 func Key(parts ...string) string {
 	return store.Key(parts...)

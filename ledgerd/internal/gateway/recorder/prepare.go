@@ -77,14 +77,14 @@ func prepare(b *wire.Batch, site string) error {
 
 func prepareEvent(ev *wire.Event, site string) (readable bool, err error) {
 	switch ev.Kind {
-	case wire.GatewayStarted, wire.GatewayStopped, wire.Gap, wire.SessionStarted, wire.SessionEnded, wire.NoticeSent:
+	case wire.GatewayStarted, wire.GatewayStopped, wire.Gap, wire.SessionStarted, wire.SessionEnded, wire.NoticeSent, wire.ChatChanged:
 		ev.Turn = ""
 	case wire.ActionGated, wire.ActionDecided, wire.JobChanged, wire.JobsListed: // which may be outside any turn
 		if !isTurn(ev.Turn) {
 			ev.Turn = ""
 		}
 	case wire.TurnStarted, wire.ToolRequested, wire.ToolCompleted, wire.TurnCompleted, wire.ReplyDelivered, wire.JobReported,
-		wire.ReplyRead, wire.ModelUsed:
+		wire.ReplyRead, wire.ModelUsed, wire.PlanChanged:
 		if !isTurn(ev.Turn) {
 			return false, nil
 		}
@@ -108,6 +108,7 @@ func prepareEvent(ev *wire.Event, site string) (readable bool, err error) {
 	ev.At, ev.Conversation = number(ev.At), name(ev.Conversation)
 	bound(&ev.Seen)
 	boundReply(ev)
+	prepareRequest(&ev.Asked)
 	if ev.Audience != nil {
 		boundChat(ev.Audience)
 	}

@@ -134,7 +134,12 @@ func (in *batch) updateRoster(events []*wire.Event) {
 // take records an event and its effects, and reports whether the transaction had room. If not, the next transaction tries
 // again.
 func (in *batch) take(ev *wire.Event) bool {
+	in.followMessages(ev)
 	switch ev.Kind {
+	case wire.ChatChanged:
+		in.chatChanged(ev)
+	case wire.PlanChanged:
+		in.followPlan(ev)
 	case wire.NoticeSent: // package outbox has taken it
 	case wire.JobChanged, wire.JobsListed:
 		return in.jobEvent(ev)
@@ -160,7 +165,7 @@ func (in *batch) take(ev *wire.Event) bool {
 func (in *batch) endEarlierBoot(started *wire.Event) bool {
 	in.noteKill(started)
 	in.Isolate("", func() { in.giveUpReadings(in.Now) })
-	return in.failEarlierTurns() && in.loseEarlierJobs()
+	return in.oweEarlierMessages() && in.failEarlierTurns() && in.loseEarlierJobs()
 }
 
 // event records an event as the entry of the same name.

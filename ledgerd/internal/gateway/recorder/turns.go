@@ -52,14 +52,18 @@ func (in *batch) turnEvent(ev *wire.Event, e *entry.Entry) {
 	switch {
 	case ev.Opens:
 		in.open(t, ev)
+		in.followPlan(ev)
+	case ev.Kind == wire.TurnStarted && ev.Resumes:
+		in.settler().HostRecovers()
 	case ev.Kind == wire.ModelUsed:
 		in.Isolate("", func() { work.ReviewBudgets(in.Tx, t.Agent, e.Model, *e.Spent) })
 	case ev.Kind == wire.ToolCompleted && strings.Contains(ev.Tool, "casehub_"):
 		announce.Retire(in.Tx, in.site, t.ID, ev.Call)
 	case ev.Kind == wire.TurnCompleted && was.Outcome == "":
+		in.settler().LaterTurnEnded(in.Turn(t.ID), ev)
 		in.endOrAwaitReading(in.Turn(t.ID), ev)
-	case ev.Kind == wire.ReplyDelivered && t.Delivery == observed.Failed && was.Delivery != observed.Failed:
-		in.undelivered(t)
+	case ev.Kind == wire.ReplyDelivered:
+		in.replyDelivered(t, ev, was.Delivery)
 	}
 }
 
@@ -103,11 +107,17 @@ func (in *batch) failEarlierTurns() bool {
 		}
 		in.Isolate(id, func() {
 			if in.Turn(id).Boot != in.boot {
-				in.event(&wire.Event{Kind: wire.TurnCompleted, Turn: id, Seen: wire.Seen{Derived: true, Outcome: observed.Failed, Cause: entry.CauseRestart}})
+				in.failTurn(id, "")
 			}
 		})
 	}
 	return true
+}
+
+// failTurn ends a turn that a restart has cut off. lack is empty unless a person's message was waiting for it.
+func (in *batch) failTurn(id string, lack observed.Lack) {
+	seen := wire.Seen{Derived: true, Outcome: observed.Failed, Cause: entry.CauseRestart}
+	in.event(&wire.Event{Kind: wire.TurnCompleted, Turn: id, Seen: seen, Asked: wire.Asked{Lack: lack}})
 }
 
 // looping tells a person of a turn that keeps calling a tool that fails.

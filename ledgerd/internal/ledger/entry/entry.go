@@ -65,6 +65,9 @@ type Entry struct {
 	// Rules is what each rule of a gate asks of a done. Read it with [Entry.GateRules], which also knows Steps.
 	Rules []Steps `json:"rules,omitempty"`
 
+	// Progress is how far the agent's own plan for the work has got.
+	Progress *observed.Progress `json:"progress,omitempty"`
+
 	// Ballot is the commitment by which an agent owes its vote, and For the one that a ballot is about.
 	Ballot string `json:"ballot,omitempty"`
 	For    string `json:"for,omitempty"`

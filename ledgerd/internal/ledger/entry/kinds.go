@@ -6,7 +6,9 @@ type Kind string
 // Entries about a commitment.
 const (
 	Opened       Kind = "commitment.opened"
-	Adopted      Kind = "commitment.adopted" // casehub_commit took over a turn's commitment
+	Adopted      Kind = "commitment.adopted"    // casehub_commit took over a turn's commitment
+	Unfinished   Kind = "commitment.unfinished" // its turn has ended, and it stays owed as a request
+	Planned      Kind = "commitment.planned"    // the agent's plan for it has changed
 	Acknowledged Kind = "commitment.acknowledged"
 	Checkpointed Kind = "commitment.checkpointed"
 	Blocked      Kind = "commitment.blocked"

@@ -35,6 +35,8 @@ type wakeGroup struct {
 	about  []*commitment.Commitment
 	// atStop says that the agent's turn is still open, and goes on with the wake-up.
 	atStop bool
+	// request says that it is for a person's request, which has a message of its own.
+	request bool
 }
 
 // Wakes gives a gateway the wake-ups that wait for its agents. Each is given out once.
@@ -110,13 +112,13 @@ func wakeGroupFor(s writer.Snapshot, c *commitment.Commitment, agent string, p r
 		return g, false
 	}
 	seat.Agent, seat.Gateway, seat.Conversation = agent, p.Gateway, cmp.Or(seat.Conversation, party.Main(agent))
-	return wakeGroup{Seat: seat, reason: c.Wake.Wanted, chat: audience.OfWake(s.State, c)}, true
+	return wakeGroup{Seat: seat, reason: c.Wake.Wanted, chat: audience.OfWake(s.State, c), request: c.Kind().Request}, true
 }
 
 // joins reports whether g's overdue work can be added to other's. An answer that goes to another agent must
 // be about one commitment alone.
 func (g wakeGroup) joins(other wakeGroup) bool {
-	bothDue := g.reason == entry.WakeDue && other.reason == entry.WakeDue
+	bothDue := g.reason == entry.WakeDue && other.reason == entry.WakeDue && !g.request && !other.request
 	return bothDue && g.Seat == other.Seat && audience.SameChat(g.chat, other.chat) && len(other.about) < maxPerWake
 }
 
@@ -149,7 +151,8 @@ func send(tx *writer.Tx, p roster.Producer, g wakeGroup) (wire.Wake, bool) {
 	if len(g.about) == 0 {
 		return wire.Wake{}, false
 	}
-	wake := wire.Wake{ID: event.ID, Agent: party.Local(g.Agent), Conversation: g.Conversation, Challenge: challenge}
+	wake := wire.Wake{ID: event.ID, Agent: party.Local(g.Agent), Conversation: g.Conversation}
+	wake.Challenge = challenge || g.reason == entry.WakeDue && g.about[0].Lack().OnlyLooks
 	wake.AfterJob = g.reason == entry.WakeRelay || slices.ContainsFunc(g.about, func(c *commitment.Commitment) bool { return c.Jobs != nil })
 	wake.MayBeQuiet = !slices.ContainsFunc(g.about, func(c *commitment.Commitment) bool { return !c.MayOmitAnswer() })
 	wake.MayBeGiven = !slices.ContainsFunc(g.about, func(c *commitment.Commitment) bool {

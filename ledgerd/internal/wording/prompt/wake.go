@@ -54,6 +54,9 @@ func (m Message) silence() string {
 
 func (m Message) String() string {
 	c := m.About[0]
+	if c.Kind().Request && m.Reason == entry.WakeDue {
+		return strings.Join(slices.Concat(m.request(c), []string{m.destination(c)}, m.endings(c), []string{wakeFooter}), "\n")
+	}
 	var lines []string
 	switch m.Reason {
 	case entry.WakeRelay:
