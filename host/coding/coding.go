@@ -92,6 +92,7 @@ web_search = "disabled"
 check_for_update_on_startup = false
 analytics.enabled = false
 feedback.enabled = false
+notice.model_migrations = { "gpt-5.5" = "gpt-6-sol" }
 features = { apps = false, plugins = false, remote_plugin = false, daemon_updates = false }
 
 [projects.%q]

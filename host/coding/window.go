@@ -66,7 +66,7 @@ func (w *Window) draw() {
 	}
 }
 
-var escapes = regexp.MustCompile(`\x1b(\[[0-9;?<>=]* ?[a-zA-Z]|\][^\x07\x1b]*(\x07|\x1b\\)|.)`)
+var escapes = regexp.MustCompile(`\x1b(\[[0-9;?<>=]*[ $]?[a-zA-Z]|\][^\x07\x1b]*(\x07|\x1b\\)|.)`)
 
 // Screen returns all the words that the window has shown, with single spaces between them.
 func (w *Window) Screen() string {

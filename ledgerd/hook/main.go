@@ -1,7 +1,7 @@
 // Kept-hook is what Claude Code and Codex run for each of Kept's hooks. It gives the hook's input to the daemon, and
-// prints the daemon's answer. With a third argument, mcp, it carries Kept's tools over standard input and output.
+// prints the daemon's answer. With a third argument, headers, it prints the header with which they call Kept's tools.
 //
-// Usage: kept-hook claude-code|codex DATA_DIRECTORY [mcp]
+// Usage: kept-hook claude-code|codex DATA_DIRECTORY [headers]
 //
 // Both programs take the exit status 2 as an order to block, and Go exits with 2 on a panic. So this program recovers
 // from any panic and always exits with 0. It reads its token from the data directory.
@@ -9,6 +9,7 @@ package main
 
 import (
 	"context"
+	"encoding/json"
 	"errors"
 	"io"
 	"net/http"
@@ -34,8 +35,8 @@ const (
 func main() {
 	defer func() { _ = recover() }()
 	switch args := os.Args[1:]; {
-	case len(args) == 3 && args[2] == "mcp":
-		carryTools(datadir.Dir(args[1]))
+	case len(args) == 3 && args[2] == "headers":
+		printHeaders(datadir.Dir(args[1]))
 	case len(args) == 2 && !runByOpenClaw():
 		runHook(args[0], datadir.Dir(args[1]))
 	}
@@ -62,10 +63,10 @@ func runHook(program string, dir datadir.Dir) {
 	}
 	ctx, cancel := context.WithTimeout(context.Background(), wait)
 	defer cancel()
-	answer, err := call(ctx, client.Target{Dir: dir}, hookcall.Path, request)
+	answer, err := call(ctx, dir, request)
 	if err != nil && !inTrouble {
 		start(ctx, dir) // which also replaces an older daemon
-		answer, err = call(ctx, client.Target{Dir: dir}, hookcall.Path, request)
+		answer, err = call(ctx, dir, request)
 	}
 	if err == nil {
 		_, _ = os.Stdout.Write(answer) // the program has gone
@@ -74,12 +75,24 @@ func runHook(program string, dir datadir.Dir) {
 	}
 }
 
-func call(ctx context.Context, target client.Target, path string, request any) ([]byte, error) {
-	daemon, err := client.New(target)
+// printHeaders keeps the token out of the person's settings. It also starts the daemon, since a program that cannot
+// reach an MCP server at its own start goes without those tools for the whole session.
+func printHeaders(dir datadir.Dir) {
+	ctx, cancel := context.WithTimeout(context.Background(), patience)
+	defer cancel()
+	if _, err := client.New(client.Target{Dir: dir}); err != nil {
+		start(ctx, dir)
+	}
+	token, _ := dir.Read(datadir.AgentToken) // without one, the daemon's refusal says what to do
+	_ = json.NewEncoder(os.Stdout).Encode(map[string]string{"Authorization": "Bearer " + token})
+}
+
+func call(ctx context.Context, dir datadir.Dir, request hookcall.Request) ([]byte, error) {
+	daemon, err := client.New(client.Target{Dir: dir})
 	if err != nil {
 		return nil, err
 	}
-	body, err := daemon.Open(ctx, http.MethodPost, path, request)
+	body, err := daemon.Open(ctx, http.MethodPost, hookcall.Path, request)
 	if err != nil {
 		return nil, err
 	}

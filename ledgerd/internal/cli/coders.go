@@ -69,7 +69,7 @@ func (c *connectCmd) connectCoder(a *app, p setup.Program) error {
 		return err
 	}
 	a.note("Writing %s's settings…", p.Title)
-	if err := p.Connect(hook); err != nil {
+	if err := p.Connect(setup.Wiring{Hook: hook, URL: wiring.URL}); err != nil {
 		return err
 	}
 	if p.NeedsTrust() {

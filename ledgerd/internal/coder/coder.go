@@ -154,7 +154,7 @@ func (h *host) flush(ctx context.Context) {
 // capabilities lacks Pings and Boots, because a window that is closed is no fault.
 var capabilities = []wire.Capability{wire.Wakes, wire.Chats}
 
-// pingIfChanged tells the rest of the daemon which sessions are open, and which wake-ups they have yet to start.
+// pingIfChanged tells the rest of the daemon which sessions are open, and which wake-ups they have.
 func (h *host) pingIfChanged(ctx context.Context) {
 	ping := wire.Ping{
 		Gateway: h.Gateway, Boot: h.boot, Version: h.all.Version, Protocol: wire.Protocol, Program: h.program.name,
@@ -164,6 +164,9 @@ func (h *host) pingIfChanged(ctx context.Context) {
 		ping.Sessions = append(ping.Sessions, s.Conversation)
 		for _, w := range s.wakes {
 			ping.Holding = append(ping.Holding, w.ID)
+		}
+		if s.Running != nil && s.Running.Wake != "" { // its start may be among the events that follow this ping
+			ping.Holding = append(ping.Holding, s.Running.Wake)
 		}
 	}
 	now, last := h.writer.Now(), h.producer

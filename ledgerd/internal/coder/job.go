@@ -72,7 +72,11 @@ func (t *turn) ifRunning() *tracker.Turn {
 func (h *host) endCommand(s *session, ref string, end callEnd, t *turn) {
 	if j := s.jobs[ref]; j != nil {
 		j.ExitCode = *end.exitCode
-		h.endJob(s, ref, tracker.JobOutcome(j.ExitCode == 0), t)
+		outcome := tracker.JobOutcome(j.ExitCode == 0)
+		if j.ExitCode < 0 { // Codex has ended it, as it does when it exits
+			outcome, j.ExitCode = observed.JobStopped, 0
+		}
+		h.endJob(s, ref, outcome, t)
 	}
 }
 

@@ -123,7 +123,6 @@ func (c *Client) open(ctx context.Context, method, path string, in any) (io.Read
 		return nil, err
 	}
 	request.Header.Set("Authorization", "Bearer "+c.Token)
-	request.Header.Set("Content-Type", "application/json")
 	response, err := c.http.Do(request)
 	if err != nil {
 		return nil, fmt.Errorf("the daemon at %s does not answer: %w", c.URL, errors.Unwrap(err))

@@ -20,7 +20,7 @@ func (f Facts) onlyCoders() bool {
 
 func (f Facts) coders() (findings []Finding) {
 	for _, s := range f.Coders {
-		faults := coderFaults(s)
+		faults := f.coderFaults(s)
 		i := slices.IndexFunc(f.Status.Producers, func(p report.Producer) bool { return p.Name == s.Name && !p.LastHook.IsZero() })
 		switch {
 		case faults != nil:
@@ -38,7 +38,7 @@ func (f Facts) coders() (findings []Finding) {
 	return findings
 }
 
-func coderFaults(s setup.State) (faults []Finding) {
+func (f Facts) coderFaults(s setup.State) (faults []Finding) {
 	again := reconnect + " " + s.Name
 	fail := func(cure, format string, args ...any) {
 		faults = append(faults, Finding{s.Name, Fail, fmt.Sprintf(format, args...), cure})
@@ -50,8 +50,10 @@ func coderFaults(s setup.State) (faults []Finding) {
 		fail(again, "%s has %d of Kept's %d hooks", s.HooksFile, s.Hooks, s.Needed)
 	case s.Elsewhere:
 		fail(again+", or give doctor that ledger with --data", "its hooks lead to another ledger than %s", s.Dir)
-	case !s.Tools:
+	case s.ToolsURL == "":
 		fail(again, "%s has no MCP server kept, so the agent has none of Kept's tools", s.ToolsFile)
+	case f.StatusErr == nil && s.ToolsURL != f.Status.URL+"/mcp":
+		fail(again+"; if you wrote that entry yourself, remove it first", "the MCP server kept in %s is not this daemon, which is at %s", s.ToolsFile, f.Status.URL)
 	}
 	if s.Hooks > 0 && !s.HookRuns {
 		fail("install Kept again, then "+again, "its hooks run %s, which is not there", s.Hook)

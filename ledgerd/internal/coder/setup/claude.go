@@ -2,9 +2,6 @@ package setup
 
 import (
 	"encoding/json"
-	"path/filepath"
-
-	"kept/ledgerd/internal/coder/hookcall"
 )
 
 var (
@@ -12,36 +9,34 @@ var (
 	allowPath   = []string{"permissions", "allow"}
 )
 
-// server is an MCP server that speaks on its standard input and output.
+// server is an MCP server as both programs describe it. It is reached over HTTP, because Codex takes two seconds longer to
+// exit if it has started a server itself.
 type server struct {
-	Type    string   `json:"type"    toml:"-"`
-	Command string   `json:"command" toml:"command"`
-	Args    []string `json:"args"    toml:"args"`
+	Type string `json:"type" toml:"-"`
+	URL  string `json:"url"  toml:"url"`
+	// Headers is a command that prints the header with the token.
+	Headers string `json:"headersHelper" toml:"http_headers_helper"`
 }
 
-func (p Program) server(hook string) server {
-	return server{Type: "stdio", Command: hook, Args: []string{p.Name, string(p.Dir), "mcp"}}
+func (p Program) server(w Wiring) server {
+	return server{Type: "http", URL: w.URL + "/mcp", Headers: p.hookCommand(w.Hook) + " headers"}
 }
 
-// isOwn tells Kept's entry from one of the same name that the person wrote, which is left alone.
-func (s server) isOwn() bool {
-	return filepath.Base(s.Command) == hookcall.Program
+// isOwnServer tells Kept's entry from one of the same name that the person wrote, which is left alone.
+func (p Program) isOwnServer(name string, value []byte) bool {
+	var s server
+	return name == serverName && json.Unmarshal(value, &s) == nil && p.isOwnCommand(s.Headers)
 }
 
 func isNamedKept(name string, _ []byte) bool {
 	return name == serverName
 }
 
-func isOwnServer(name string, value []byte) bool {
-	var s server
-	return name == serverName && json.Unmarshal(value, &s) == nil && s.isOwn()
-}
-
 func isToolsPermission(_ string, value []byte) bool {
 	return string(value) == `"`+toolsPermission+`"`
 }
 
-func (p Program) addClaudeTools(hook string, settings *jsonFile, before *record) (saver, error) {
+func (p Program) addClaudeTools(w Wiring, settings *jsonFile, before *record) (saver, error) {
 	if !p.Connected() {
 		before.Allowed = settings.has(allowPath, isToolsPermission)
 	}
@@ -49,10 +44,10 @@ func (p Program) addClaudeTools(hook string, settings *jsonFile, before *record)
 		return nil, err
 	}
 	tools, err := openJSON(p.ToolsFile, before.Tools)
-	if err != nil || tools.has(serversPath, isNamedKept) && !tools.has(serversPath, isOwnServer) {
+	if err != nil || tools.has(serversPath, isNamedKept) && !tools.has(serversPath, p.isOwnServer) {
 		return tools, err
 	}
-	return tools, tools.put(serversPath, serverName, p.server(hook), isOwnServer)
+	return tools, tools.put(serversPath, serverName, p.server(w), p.isOwnServer)
 }
 
 func (p Program) removeClaudeTools(settings *jsonFile, before *record) (saver, error) {
@@ -60,7 +55,7 @@ func (p Program) removeClaudeTools(settings *jsonFile, before *record) (saver, e
 	if err != nil {
 		return nil, err
 	}
-	removed := tools.remove(serversPath, isOwnServer)
+	removed := tools.remove(serversPath, p.isOwnServer)
 	if !before.Allowed && (p.Connected() || removed != nil) {
 		settings.remove(allowPath, isToolsPermission)
 	}

@@ -17,16 +17,13 @@ import (
 	"kept/guest/effect"
 )
 
-func (p Program) addCodexTools(hook string, _ *jsonFile, before *record) (saver, error) {
+func (p Program) addCodexTools(w Wiring, _ *jsonFile, before *record) (saver, error) {
 	f, config, err := openTOML(p.ToolsFile, before.Tools)
-	if existing, has := config.Servers[serverName]; err != nil || has && !existing.isOwn() {
+	if existing, has := config.Servers[serverName]; err != nil || has && !p.isOwnCommand(existing.Headers) {
 		return f, err
 	}
-	var args []string
-	for _, arg := range p.server(hook).Args {
-		args = append(args, tomlString(arg))
-	}
-	body := fmt.Sprintf("command = %s\nargs = [%s]\ndefault_tools_approval_mode = \"approve\"\n", tomlString(hook), strings.Join(args, ", "))
+	s := p.server(w)
+	body := fmt.Sprintf("url = %s\nhttp_headers_helper = %s\ndefault_tools_approval_mode = \"approve\"\n", tomlString(s.URL), tomlString(s.Headers))
 	return f, f.put(body, "mcp_servers", serverName)
 }
 
@@ -40,7 +37,7 @@ func (p Program) removeCodexTools(positions map[string][]int, before *record) (s
 	if err != nil {
 		return nil, err
 	}
-	if config.Servers[serverName].isOwn() {
+	if p.isOwnCommand(config.Servers[serverName].Headers) {
 		f.remove("mcp_servers", serverName)
 	}
 	var moved []string

@@ -2,6 +2,7 @@ package setup
 
 import (
 	"context"
+	"encoding/json"
 	"os/exec"
 	"strings"
 
@@ -23,7 +24,8 @@ type State struct {
 	// TurnedOff says that a setting disables all hooks, and Untrusted counts those that Codex skips.
 	TurnedOff bool
 	Untrusted int
-	Tools     bool
+	// ToolsURL is that of the MCP server kept, or empty.
+	ToolsURL string
 }
 
 // InspectHooks reads the file of hooks, and runs no program.
@@ -56,11 +58,17 @@ func (p Program) Inspect(ctx context.Context) State {
 	}
 	if p.Name == hookcall.ClaudeCode {
 		tools, err := openJSON(p.ToolsFile, empties{})
-		s.Err, s.Tools = err, err == nil && tools.has(serversPath, isNamedKept)
+		if s.Err = err; err == nil {
+			var found server
+			tools.has(serversPath, func(name string, value []byte) bool {
+				return name == serverName && json.Unmarshal(value, &found) == nil
+			})
+			s.ToolsURL = found.URL
+		}
 		return s
 	}
 	_, config, err := openTOML(p.ToolsFile, empties{})
-	if _, s.Tools = config.Servers[serverName]; err != nil || p.Path == "" {
+	if s.ToolsURL = config.Servers[serverName].URL; err != nil || p.Path == "" {
 		s.Err = err
 		return s
 	}

@@ -132,15 +132,18 @@ func timeout(event string) float64 {
 	return 10
 }
 
+// Wiring is the hook's program, and the daemon's address.
+type Wiring struct{ Hook, URL string }
+
 // Connect adds what is missing, and brings the rest up to date. If one of the files cannot be read, it changes none.
-func (p Program) Connect(hook string) error {
+func (p Program) Connect(w Wiring) error {
 	before := p.readRecord()
 	hooks, err := openJSON(p.HooksFile, before.Hooks)
 	if err != nil {
 		return err
 	}
 	for _, event := range coder.Events(p.Name) {
-		group := hookGroup{Hooks: []hookEntry{{Type: "command", Command: p.hookCommand(hook), Timeout: timeout(event)}}}
+		group := hookGroup{Hooks: []hookEntry{{Type: "command", Command: p.hookCommand(w.Hook), Timeout: timeout(event)}}}
 		if err := hooks.put([]string{"hooks", event}, "", group, p.isOwnGroup); err != nil {
 			return err
 		}
@@ -149,7 +152,7 @@ func (p Program) Connect(hook string) error {
 	if p.Name == hookcall.Codex {
 		addTools = p.addCodexTools
 	}
-	tools, err := addTools(hook, hooks, before)
+	tools, err := addTools(w, hooks, before)
 	if err != nil {
 		return err
 	}

@@ -19,6 +19,8 @@ const (
 	missing = "(missing)"
 )
 
+var wiring = Wiring{Hook: hook, URL: "http://127.0.0.1:2"}
+
 func must(t *testing.T, err error) {
 	t.Helper()
 	if err != nil {
@@ -73,9 +75,9 @@ func TestClaudeCodesFilesComeBackByteForByte(t *testing.T) {
 	for name, text := range savedJSON {
 		t.Run(name, func(t *testing.T) {
 			p := program(t, hookcall.ClaudeCode, text, text)
-			must(t, p.Connect("/old/kept-hook"))
-			must(t, p.Connect(hook))
-			if s := p.Inspect(t.Context()); s.Err != nil || s.Hooks != s.Needed || s.Hook != hook || s.Elsewhere || !s.Tools {
+			must(t, p.Connect(Wiring{Hook: "/old/kept-hook", URL: "http://127.0.0.1:1"}))
+			must(t, p.Connect(wiring))
+			if s := p.Inspect(t.Context()); s.Err != nil || s.Hooks != s.Needed || s.Hook != hook || s.Elsewhere || s.ToolsURL == "" {
 				t.Errorf("after connect: %+v\n%s", s, textOf(p.HooksFile))
 			}
 			connected := textOf(p.HooksFile)
@@ -100,11 +102,11 @@ func TestCodexsFilesComeBackByteForByte(t *testing.T) {
 	} {
 		t.Run(name, func(t *testing.T) {
 			p := program(t, hookcall.Codex, missing, text)
-			must(t, p.Connect("/old/kept-hook"))
-			must(t, p.Connect(hook))
+			must(t, p.Connect(Wiring{Hook: "/old/kept-hook", URL: "http://127.0.0.1:1"}))
+			must(t, p.Connect(wiring))
 			var config codexConfig
 			must(t, toml.Unmarshal([]byte(strings.TrimPrefix(textOf(p.ToolsFile), byteOrderMark)), &config))
-			if got := config.Servers[serverName].Command; got != hook && name != "my own entry" {
+			if got := config.Servers[serverName].URL; got != wiring.URL+"/mcp" && name != "my own entry" {
 				t.Errorf("the MCP server is %q", got)
 			}
 			must(t, p.Disconnect())
@@ -115,7 +117,7 @@ func TestCodexsFilesComeBackByteForByte(t *testing.T) {
 
 func TestWhatThePersonAddedSinceStaysAndStaysTrusted(t *testing.T) {
 	p := program(t, hookcall.Codex, "{}\n", "model = 'x'\n")
-	must(t, p.Connect(hook))
+	must(t, p.Connect(wiring))
 	hooks, err := hujson.Parse([]byte(textOf(p.HooksFile)))
 	must(t, err)
 	must(t, hooks.Patch([]byte(`[{"op": "add", "path": "/hooks/Stop/-", "value": `+ownHook+`}]`)))
@@ -144,7 +146,7 @@ func TestAFileThatCannotBeReadChangesNothing(t *testing.T) {
 		{hookcall.Codex, "{}", "mcp_servers = { db = { url = 'x' } }", "not between { and }"},
 	} {
 		p := program(t, c.program, c.hooks, c.tools)
-		if err := p.Connect(hook); err == nil || !strings.Contains(err.Error(), c.complaint) || p.Connected() {
+		if err := p.Connect(wiring); err == nil || !strings.Contains(err.Error(), c.complaint) || p.Connected() {
 			t.Errorf("connect said %v, want %s", err, c.complaint)
 		}
 		expectFiles(t, p, c.hooks, c.tools)
@@ -156,7 +158,7 @@ func TestALinkedFileStaysLinkedAndKeepsItsMode(t *testing.T) {
 	dotfile := filepath.Join(t.TempDir(), "settings.json")
 	must(t, os.WriteFile(dotfile, []byte("{}"), 0o400))
 	must(t, os.Symlink(dotfile, p.HooksFile))
-	must(t, p.Connect(hook))
+	must(t, p.Connect(wiring))
 	info, err := os.Stat(dotfile)
 	must(t, err)
 	if !strings.Contains(textOf(dotfile), hookcall.Program) || info.Mode().Perm() != 0o400 {
