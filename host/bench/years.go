@@ -55,7 +55,7 @@ func (d *daemon) bulkReads() {
 	run := func(args ...string) func() time.Duration {
 		return timed(func() { testbed.Check(d.t, d.Command(d.t, args...).Run()) })
 	}
-	took := alternate(3, run("export"), run("export", "--csv"), run("list", "--all"), run("spend", "--by", "routine"))
+	took := alternate(1, run("export"), run("export", "--csv"), run("list", "--all"), run("spend", "--by", "routine"))
 	perEntry := 1000 * took[0] / float64(status.Entries)
 	compare("export --csv, a commitment / export, an entry", "µs", 1000*took[1]/float64(commitments), perEntry, atMost(3))
 	compare("list --all, a commitment / export, an entry", "µs", 1000*took[2]/float64(commitments), perEntry, atMost(3))

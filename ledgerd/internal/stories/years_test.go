@@ -2,6 +2,8 @@ package stories
 
 import (
 	"fmt"
+	"reflect"
+	"slices"
 	"strings"
 	"testing"
 	"time"
@@ -13,6 +15,7 @@ import (
 	"kept/ledgerd/internal/core/writer"
 	"kept/ledgerd/internal/ledger/entry"
 	"kept/ledgerd/internal/ledger/store"
+	"kept/ledgerd/internal/serve/report"
 	"kept/ledgerd/internal/stories/ledgertest"
 	"kept/ledgerd/internal/wording"
 )
@@ -131,4 +134,22 @@ func TestErasingABallotLeavesTheWorkThatItReviews(t *testing.T) {
 	})
 	_, err := w.Verify()
 	ledgertest.Must(t, err)
+}
+
+func TestALongListIsTheSameAsItsPages(t *testing.T) {
+	t.Parallel()
+	w := newWorld(t, "")
+	w.play("terse\ngateway start main\n30x turn t$ main from=ann; tool t$ ok; end t$ ok reply=Here.; delivered t$ ok; commit main task=chore$\nerase c3")
+	w.Look(t, func(s writer.Snapshot) {
+		long, err := report.List(s, report.Filter{All: true, Limit: report.MaxList})
+		ledgertest.Must(t, err)
+		short, err := report.List(s, report.Filter{All: true, Limit: 60})
+		ledgertest.Must(t, err)
+		if len(long.Commitments) != 60 || !reflect.DeepEqual(long, short) {
+			t.Errorf("read in bulk, the list is\n%v\nand not\n%v", long, short)
+		}
+		if inSevens := slices.Collect(s.InBulk(view.Bulk{Chunk: 7}).In(view.All)); !reflect.DeepEqual(inSevens, slices.Collect(s.In(view.All))) {
+			t.Error("read in chunks, the commitments differ")
+		}
+	})
 }

@@ -57,7 +57,7 @@ func (s State) readChunk(ids []string) []*commitment.Commitment {
 				texts = append(texts, string(ref))
 			}
 		}
-		if s.bulk.Turns {
+		if s.bulk.Turns && c.End.Turn != "" {
 			turns = append(turns, c.End.Turn)
 		}
 	}

@@ -70,6 +70,8 @@ func (m *model) command(tx *store.Tx) error {
 			tx.Delete(store.Lists, key)
 		case 3:
 			m.scan(tx)
+		case 5:
+			tx.ReadAhead(store.Lists, []string{key, m.key(), m.key(), m.key()})
 		case 4:
 			if n, found := store.Get[int](tx, store.Lists, key); found != (m.rows[key] != "") || (found && strconv.Itoa(n) != m.rows[key]) {
 				m.t.Fatalf("%s decodes to %d (%v), want %q", key, n, found, m.rows[key])

@@ -55,6 +55,8 @@ type Backend interface {
 type Snapshot interface {
 	// Get returns nil for a row that does not exist.
 	Get(t Table, key string) ([]byte, error)
+	// GetAll returns those of the rows that exist. There is at least one key, and they are in order.
+	GetAll(t Table, keys []string) ([]Row, error)
 	// Scan returns the first limit rows of r.
 	Scan(t Table, r Range, limit int) ([]Row, error)
 }

@@ -7,6 +7,7 @@ import (
 	"strconv"
 	"strings"
 	"time"
+	"unicode/utf8"
 
 	"kept/ledgerd/internal/core/view"
 	"kept/ledgerd/internal/core/writer"
@@ -78,7 +79,7 @@ func instant(t time.Time) string {
 func cell(text string) string {
 	parts := strings.Split(display.Line(text), ";")
 	for i, part := range parts {
-		if strings.IndexAny(strings.TrimLeft(part, ` "`), "=+-@＝＋－＠") == 0 {
+		if first, _ := utf8.DecodeRuneInString(strings.TrimLeft(part, ` "`)); strings.ContainsRune("=+-@＝＋－＠", first) {
 			parts[i] = "'" + part
 		}
 	}

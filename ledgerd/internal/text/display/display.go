@@ -17,6 +17,9 @@ func Unsafe(r rune) bool {
 
 // Line returns s on one line, with each unsafe character spelled out as in Go: \n, \x1b.
 func Line(s string) string {
+	if !strings.ContainsFunc(s, func(r rune) bool { return r < ' ' || r > '~' }) {
+		return s
+	}
 	var b strings.Builder
 	for _, r := range s {
 		if Unsafe(r) {

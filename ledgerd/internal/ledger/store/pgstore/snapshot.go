@@ -43,6 +43,13 @@ func (s snapshot) Get(t store.Table, key string) (value []byte, err error) {
 	return value, err
 }
 
+func (s snapshot) GetAll(t store.Table, keys []string) ([]store.Row, error) {
+	ctx, cancel := context.WithTimeout(s.ctx, patience)
+	defer cancel()
+	rows, _ := s.conn.Query(ctx, "SELECT key, value::text FROM "+relation(t)+" WHERE key = ANY($1)", keys) // collecting reports the error
+	return collect(rows)
+}
+
 func (s snapshot) Scan(t store.Table, r store.Range, limit int) ([]store.Row, error) {
 	ctx, cancel := context.WithTimeout(s.ctx, patience)
 	defer cancel()
