@@ -26,6 +26,9 @@ type Ping struct {
 	LoadedByRequest bool `json:"loadedByRequest,omitempty"`
 	// OwnerChat says that the plugin knows a direct chat to send alerts to.
 	OwnerChat bool `json:"ownerChat"`
+	// OwnerChannel is the channel of that chat, and OwnerButtons says that buttons work there.
+	OwnerChannel string `json:"ownerChannel,omitempty"`
+	OwnerButtons bool   `json:"ownerButtons,omitempty"`
 	// Deliveries repeats the latest acknowledgements, [MaxDeliveries] at most, since the events that have them cannot
 	// arrive while the store fails. That is when an alert matters most.
 	Deliveries []Delivery `json:"deliveries,omitempty"`
@@ -105,7 +108,19 @@ type ChatMessage struct {
 	Agent    string   `json:"agent,omitempty"`
 	Audience Audience `json:"audience"`
 	Text     string   `json:"text"`
+	// Buttons is rows of them, to be shown under the text.
+	Buttons [][]Button `json:"buttons,omitempty"`
 }
+
+// Button is one under a [ChatMessage].
+type Button struct {
+	Label string `json:"label"`
+	// Press comes back as [ChatCommand.Press]. It has at most [MaxPress] bytes.
+	Press string `json:"press"`
+}
+
+// MaxPress is the 52 bytes that Telegram leaves a button, less the plugin's prefix.
+const MaxPress = 52 - len("kept:")
 
 // Delivery acknowledges one part of a [ChatMessage]. To receive it twice changes nothing.
 type Delivery struct {
@@ -126,16 +141,19 @@ func (b *Batch) Deliveries() (deliveries []Delivery) {
 	return deliveries
 }
 
-// ChatCommand is /kept as an authorized sender typed it.
+// ChatCommand is /kept as an authorized sender typed it, or a press of a [Button].
 type ChatCommand struct {
 	Agent        string    `json:"agent"`
 	Conversation string    `json:"conversation"`
 	Args         string    `json:"args"` // what follows /kept
 	Owner        bool      `json:"owner,omitempty"`
 	Audience     *Audience `json:"audience,omitempty"` // the chat in which it was typed
+	Press        string    `json:"press,omitempty"`
 }
 
 // ChatReply answers a [ChatCommand], refusals included.
 type ChatReply struct {
 	Text string `json:"text"`
+	// Replaces says that Text is to take the place of the message whose button was pressed, and of its buttons.
+	Replaces bool `json:"replaces,omitempty"`
 }

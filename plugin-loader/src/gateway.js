@@ -1,4 +1,5 @@
 // What the running service can do in its gateway.
+import { presentationOf } from "./buttons.js";
 
 /** @import { Api, Gateway, ServiceContext } from "./types.js" */
 
@@ -29,12 +30,13 @@ export function gatewayOf(api, service) {
       return resolveCommandAuthorization({ ctx, cfg: config(), commandAuthorized: false }).senderIsOwner;
     },
 
-    async send(chat, text, agentId) {
+    async send(chat, text, agentId, buttons) {
       const { buildOutboundSessionContext, sendDurableMessageBatch } = await import("openclaw/plugin-sdk/channel-outbound");
       const cfg = config();
       // The agent decides which files a reply may attach. Left to itself, OpenClaw would send again after each failure.
       const session = agentId ? buildOutboundSessionContext({ cfg, agentId }) : undefined;
-      const { status, error } = await sendDurableMessageBatch({ cfg, ...chat, session, payloads: [{ text }], deliveryRetryOwner: "caller" });
+      const payloads = [{ text, presentation: presentationOf(buttons) }];
+      const { status, error } = await sendDurableMessageBatch({ cfg, ...chat, session, payloads, deliveryRetryOwner: "caller" });
       if (status === "sent") return;
       throw Object.assign(new Error(error?.message ?? `the channel's answer was ${status}`), { unsent: status === "failed" });
     },

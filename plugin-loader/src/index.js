@@ -1,12 +1,13 @@
 // Kept's OpenClaw plugin. It carries hooks to the guest, and the guest's answers to the gateway and the
 // daemon. No fault of its own fails a turn, and only a gate stops a tool.
 import manifest from "../openclaw.plugin.json" with { type: "json" };
+import { BUTTON_CHANNELS, NAMESPACE } from "./buttons.js";
 import { gatewayOf } from "./gateway.js";
 import { withoutTags } from "./history.js";
 import { Runtime } from "./runtime.js";
 import { readSettings, version } from "./settings.js";
 
-/** @import { Api, CommandContext, Gateway, ServiceContext } from "./types.js" */
+/** @import { Api, CommandContext, Gateway, PressContext, ServiceContext } from "./types.js" */
 
 // Never add reply_payload_sending, message_sending or before_agent_finalize. While any plugin has one of them, OpenClaw
 // shows no live previews, or holds back streamed blocks, in every chat.
@@ -62,11 +63,14 @@ export default {
     });
     api.registerCommand({
       name: "kept",
-      description: "Show what is owed or late, and close, extend or approve it",
+      description: "Show what is owed or late, and answer, approve or close it",
       acceptsArgs: true,
       requireAuth: true,
-      handler: async (/** @type {CommandContext} */ context) => ({ text: await runtime.command(context) }),
+      handler: async (/** @type {CommandContext} */ context) => ({ text: (await runtime.command(context)).text }),
     });
+    for (const channel of BUTTON_CHANNELS) {
+      api.registerInteractiveHandler({ channel, namespace: NAMESPACE, handler: (/** @type {PressContext} */ press) => runtime.press(press) });
+    }
   },
 };
 

@@ -1,6 +1,7 @@
 // The long poll: pings go up; wake-ups and messages for chats come down. It runs on the gateway's thread, so a
 // gateway that is frozen stops pinging.
 import { setTimeout as sleep } from "node:timers/promises";
+import { hasButtons } from "./buttons.js";
 import { resolve } from "./outbox.js";
 import { ownerChat } from "./owner.js";
 import { reason } from "./warn.js";
@@ -83,11 +84,14 @@ export class Poll {
    */
   async #ping(gateway) {
     const config = gateway.config();
+    const ownerChannel = ownerChat(config)?.channel;
     /** @type {Orders | undefined} */
     const orders = await this.#thread.ask("poll", {
       capabilities: CAPABILITIES,
       agents: agentIds(config),
-      ownerChat: Boolean(ownerChat(config)),
+      ownerChat: Boolean(ownerChannel),
+      ownerChannel,
+      ownerButtons: hasButtons(config, ownerChannel),
       loadedByRequest: await gateway.loadedByRequest,
       skipped: this.skipped,
       deliveries: this.#outbox.deliveries,

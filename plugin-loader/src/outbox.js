@@ -87,14 +87,14 @@ export function resolve(gateway, audience) {
  * @param {Warn} warn
  * @returns {Promise<boolean>} whether it arrived
  */
-async function deliver(gateway, { agent = "", audience, text }, warn) {
+async function deliver(gateway, { agent = "", audience, text, buttons }, warn) {
   const { channel, to, account, thread, direct } = resolve(gateway, audience);
   if (!channel || !to) return false;
   const addresses = spellings(channel, to, direct);
   for (let tries = 0; ; tries++) {
     try {
       const chat = { channel, to: addresses[tries % addresses.length], accountId: account, threadId: thread };
-      const sending = channel === "webchat" ? gateway.append(agent, to, text) : gateway.send(chat, text, agent);
+      const sending = channel === "webchat" ? gateway.append(agent, to, text) : gateway.send(chat, text, agent, buttons);
       if (await within(HUNG_MS, sending.then(() => true))) return true;
       throw new Error("the channel did not answer");
     } catch (error) {

@@ -1,6 +1,7 @@
 // The one runtime of a process: one boot, one guest, one worker. It outlives reloads, and so do its turns.
 import { randomUUID } from "node:crypto";
 import path from "node:path";
+import { answerPress, asCommand } from "./buttons.js";
 import { carry, carryLater } from "./carrier.js";
 import { Guest } from "./guest.js";
 import { Lists } from "./lists.js";
@@ -14,7 +15,7 @@ import { Thread } from "./thread.js";
 import { createWarn, reason } from "./warn.js";
 import { within } from "./within.js";
 
-/** @import { CommandContext, Gateway, HookResult, Payload, Read, Settings } from "./types.js" */
+/** @import { ChatReply, CommandContext, Gateway, HookResult, Payload, PressContext, Read, Settings } from "./types.js" */
 
 /** How long a gated tool waits for the guest to load. OpenClaw gives up on the hook after 15 seconds. */
 const GATE_MS = 10_000;
@@ -138,19 +139,32 @@ export class Runtime {
   /**
    * Answers /kept.
    * @param {CommandContext} context
-   * @returns {Promise<string>}
+   * @returns {Promise<ChatReply>}
    */
   async command(context) {
-    if (!context.isAuthorizedSender) return "Only authorized senders can use /kept.";
-    if (this.#settings.mode === "capture") return 'Kept is in capture mode. Set its mode to "record" to use /kept.';
+    if (!context.isAuthorizedSender) return { text: "Kept: Nothing was changed: you are not allowed to use Kept here." };
+    if (this.#settings.mode === "capture") return { text: 'Kept is in capture mode. Set its mode to "record" to use /kept.' };
     try {
       const { command } = await this.#guest.call("command", { event: { owner: context.senderIsOwner ?? (await this.#fromOwner(context)) }, context });
-      const reply = await this.#thread.ask("chat", command);
-      return reply?.text ?? "Kept's daemon did not answer. Run `ledgerd doctor` on the gateway's machine.";
+      const reply = await this.#thread.ask("chat", { ...command, press: context.press });
+      return reply ?? { text: "Kept did not answer. Try again in a minute. If that fails too, ask your agent to run Kept's doctor command." };
     } catch (error) {
       this.#guestFailed(error);
-      return "Kept's plugin is not working. The gateway's log says why.";
+      return { text: "Kept's plugin is not working. The gateway's log says why." };
     }
+  }
+
+  /**
+   * Answers a press of a button. It never rejects, or the channel would hand the press in again.
+   * @param {PressContext} press
+   */
+  async press(press) {
+    try {
+      await answerPress(press, await this.command(asCommand(press)), this.#service?.gateway);
+    } catch (error) {
+      this.#warn("press", `the result of a button was not shown on ${press.channel}: ${reason(error)}`);
+    }
+    return { handled: true };
   }
 
   /** @param {any} sender the context of a hook or a command */

@@ -90,9 +90,20 @@ export interface ChatMessage {
   agent?: string;
   audience: Audience;
   text: string;
+  buttons?: Button[][];
   ids?: string[];
   sessionKey?: string;
   runId?: string;
+}
+
+export interface Button {
+  label: string;
+  press: string;
+}
+
+export interface ChatReply {
+  text: string;
+  replaces?: boolean;
 }
 
 export interface Delivery {
@@ -215,14 +226,36 @@ export interface GatewayConfig {
     entries?: Record<string, AgentConfig | undefined>;
     defaults?: AgentConfig & { models?: Record<string, { alias?: string; agentRuntime?: { id?: string } }> };
   };
-  channels?: Record<string, { enabled?: boolean } | undefined>;
+  channels?: Record<string, ChannelConfig | undefined>;
   commands?: { ownerAllowFrom?: (string | number)[] };
   plugins?: { entries?: Record<string, { hooks?: { allowConversationAccess?: boolean }; llm?: { allowAgentIdOverride?: boolean } }> };
   session?: { mainKey?: string; scope?: string };
 }
 
+export interface ChannelConfig {
+  enabled?: boolean;
+  capabilities?: string[] | { inlineButtons?: string };
+  accounts?: Record<string, ChannelConfig>;
+}
+
+export interface PressContext {
+  channel: "telegram" | "slack" | "discord";
+  accountId: string;
+  conversationId: string;
+  senderId?: string;
+  auth: { isAuthorizedSender: boolean };
+  /** Telegram gives the first, and the others the second. */
+  callback?: { payload: string; chatId: string };
+  interaction?: { payload: string };
+  respond: { reply(params: { text: string }): Promise<void>; editMessage(params: object): Promise<void> };
+}
+
 export interface CommandContext {
   channel?: string;
+  accountId?: string;
+  from?: string;
+  /** What a button said, if the command stands for a press. */
+  press?: string;
   senderId?: string;
   isAuthorizedSender?: boolean;
   senderIsOwner?: boolean;
@@ -246,6 +279,7 @@ export interface Api {
   agent: { events: { registerAgentEventSubscription(subscription: object): void } };
   on(hook: string, handler: (event: unknown, context: unknown) => unknown, options?: object): void;
   registerService(service: object): void;
+  registerInteractiveHandler(registration: object): void;
   registerCommand(command: object): void;
 }
 
@@ -288,7 +322,7 @@ export interface Gateway {
   scheduledJobs(): Promise<ScheduledJob[] | undefined>;
   tasks(sessionKey: string): Promise<ListedTask[] | undefined>;
   /** Rejects unless the channel took all of it. The error has `unsent` if it took none. */
-  send(chat: { channel: string; to: string; accountId?: string; threadId?: string }, text: string, agentId?: string): Promise<void>;
+  send(chat: { channel: string; to?: string; accountId?: string; threadId?: string }, text: string, agentId?: string, buttons?: Button[][]): Promise<void>;
   /** Adds a message to a session's transcript, which is all that webchat has. */
   append(agentId: string, sessionKey: string, text: string): Promise<void>;
 }

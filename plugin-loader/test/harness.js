@@ -139,6 +139,7 @@ export class Gateway {
       agent: { events: { registerAgentEventSubscription: ({ handle }) => (this.hooks.lifecycle = handle) } },
       on: (hook, handler) => (this.hooks[hook] = handler),
       registerService: (service) => (this.service = service),
+      registerInteractiveHandler: ({ handler }) => (this.press = handler),
       registerCommand: ({ handler }) => (this.command = handler),
     });
   }

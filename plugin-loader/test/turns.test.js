@@ -145,7 +145,7 @@ test("only the owner's /kept can decide a gate", async (t) => {
     gateway.command({ ...MAIN, channel: "telegram", senderId, senderIsOwner: senderId === "1", isAuthorizedSender: true, args: `approve ${gateId}` });
 
   // The operator's token is never sent to a baseUrl.
-  assert.match((await approve("1")).text, /ledgerd approve/);
+  assert.match((await approve("1")).text, /use Kept's dashboard/);
   gateway = await rig.load({ baseUrl: undefined });
   await approve("2");
   assert.deepEqual(await states(rig.daemon), ["OPEN"]);

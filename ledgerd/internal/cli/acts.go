@@ -105,5 +105,7 @@ func (a *app) order(path string, order work.Order) error {
 }
 
 func (a *app) reply(m wording.Message) {
-	a.say("%s", wording.Terminal.Reply(m))
+	for line := range strings.Lines(wording.Terminal.Write(m)) {
+		a.say("%s", strings.TrimSpace(line))
+	}
 }

@@ -78,7 +78,7 @@ func facts(s report.Story, now time.Time) [][]string {
 		rows = append(rows, []string{"Job", job.Says})
 	}
 	if g := s.Gate; g != nil {
-		next := wording.Terminal.Step(wording.DecideGate(g.ID))
+		next := strings.ReplaceAll(wording.Terminal.Step(wording.DecideGate(g.ID)), "\n", ". ")
 		rows = append(rows, []string{"Gate", fmt.Sprintf("%s: %s. %s", g.ID, g.Reason, next)}, []string{"So far", g.Says})
 	}
 	if s.Evidence != nil {

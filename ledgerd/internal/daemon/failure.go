@@ -10,8 +10,8 @@ import (
 
 	"kept/ledgerd/internal/daemon/config"
 	"kept/ledgerd/internal/daemon/datadir"
-	"kept/ledgerd/internal/text/display"
 	"kept/ledgerd/internal/watch/receiver"
+	"kept/ledgerd/internal/wording"
 )
 
 const (
@@ -39,10 +39,8 @@ func tell(ctx context.Context, dir datadir.Dir, urls []string, cause error) {
 	if errors.Is(ctx.Err(), context.Canceled) { // it was stopped
 		return
 	}
-	message := receiver.Message{
-		Title: "Kept cannot start, so no deadline is being watched",
-		Body:  display.Cut(display.Line(cause.Error()), 600),
-	}
+	title, body, _ := strings.Cut(wording.Receiver.Write(wording.CannotStart(cause)), "\n")
+	message := receiver.Message{Title: title, Body: body}
 	before, _ := dir.Read(failureFile) // as a rule there is none
 	receivers := receiver.All(urls, nil)
 	told := make([]string, len(receivers))

@@ -93,14 +93,14 @@ func LoadSettings(ctx context.Context, dir datadir.Dir, flags config.Settings) (
 type liveSettings struct {
 	Options // with the settings of the start
 	writer  *writer.Writer
-	notify  func(text string)
+	notify  func(wording.Message)
 
 	file    settingsFile
 	applied *save
 	problem atomic.Pointer[report.Problem] // why the file and the settings in force differ
 }
 
-func newLiveSettings(o Options, w *writer.Writer, notify func(string)) *liveSettings {
+func newLiveSettings(o Options, w *writer.Writer, notify func(wording.Message)) *liveSettings {
 	return &liveSettings{Options: o, writer: w, notify: notify, file: settingsFile{path: o.Dir.Path(datadir.Settings), flags: o.Config.Flags()}}
 }
 
@@ -143,7 +143,7 @@ func (l *liveSettings) report(trouble *wording.SettingsTrouble) {
 	problem := report.Problem{Topic: "settings", What: trouble.What, Cure: trouble.Cure}
 	if before := l.problem.Swap(&problem); before == nil || *before != problem {
 		l.Log.Warn(trouble.What, "cure", trouble.Cure)
-		l.notify(trouble.String())
+		l.notify(trouble.Message())
 	}
 }
 

@@ -115,6 +115,10 @@ func (w *world) dispatch(c command) error {
 		return w.deliver(subject, c.words[2], c.args["id"], c.args["output"])
 	case "chat": // PERSON "ARGS" [agent= chat= thread= token=no]: the owner's gateway has the operator's token, unless token=no
 		w.typeCommand(subject, c.words[2], c.args)
+	case "buttons": // the owner's chat has them from now on
+		w.ownerChannel = "telegram"
+	case "press": // PERSON LABEL [back=N]: the latest button with that label, or the Nth before that
+		w.press(subject, c.words[2], c.args["back"])
 	case "damage": // TABLE [KEY]: that row, or each of the table's, can no longer be read; "task ID" is its words
 		w.damage(subject, c.words[2])
 	case "faults": // the gaps, and what has been set aside
@@ -245,10 +249,15 @@ func (w *world) withIDs(text string) string {
 }
 
 func (w *world) typeCommand(person, typed string, args map[string]string) {
+	w.say("%s", w.command(person, typed, "", args).Text)
+}
+
+func (w *world) command(person, typed, press string, args map[string]string) wire.ChatReply {
 	args["from"] = person
 	context, _ := chatContext(cmp.Or(args["agent"], "main"), args)
 	context["from"], context["args"] = fmt.Sprint("telegram:", context["channelId"]), w.withIDs(typed)
 	command := w.gateway.hook(host.Hook{Name: "command", Event: object{"owner": person == "owner"}, Context: context}).Command
 	token := access.Principal{Operator: person == "owner" && args["token"] != "no"}
-	w.say("%s", chat.Answer(w.t.Context(), w.Writer, token, *command).Text)
+	command.Press = press
+	return chat.Answer(w.t.Context(), w.Writer, token, *command)
 }

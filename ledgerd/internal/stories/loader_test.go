@@ -176,6 +176,7 @@ func (l *loader) ping() roster.Producer {
 	ping := wire.Ping{
 		Gateway: "gw", Boot: l.boot, Agents: l.agents, Version: "test", Protocol: l.protocol, Capabilities: l.capabilities, Backlog: len(l.spool),
 		ConversationAccess: true, OwnerChat: l.ownerChat, Holding: slices.Clone(l.holding),
+		OwnerChannel: l.ownerChannel, OwnerButtons: l.ownerChannel != "",
 	}
 	saidAll := !l.lastPing.IsZero() && !slices.Contains(l.capabilities, wire.Pings)
 	if saidAll || l.Now().Sub(l.lastPing).Abs() < 20*time.Second && slices.Equal(l.pinged, l.holding) {
@@ -218,7 +219,7 @@ func (l *loader) poll() bool {
 			id, _, _ := strings.Cut(line, "/")
 			about = append(about, id)
 		}
-		arrived := l.deliver(n.Audience, n.Text, about)
+		arrived := l.deliver(n.Audience, n.Text+l.showButtons(n.Buttons), about)
 		for _, line := range n.IDs {
 			l.hook(host.Hook{Name: "delivery", Event: object{"notice": line, "success": arrived}})
 		}

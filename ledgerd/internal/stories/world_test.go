@@ -43,6 +43,10 @@ type world struct {
 	damaged          bool
 	delayed          []func() // what a slow daemon has yet to take
 
+	// ownerChannel is set once the owner's chat is to have buttons, and buttons is those that it was sent, oldest first.
+	ownerChannel string
+	buttons      []wire.Button
+
 	turnChats map[string]string // by a turn's id
 	messages  []message
 
@@ -166,12 +170,12 @@ func (w *world) settle() {
 		polling = w.gateway.poll()
 	}
 	w.narrate()
-	phone := roster.Producer{Ping: wire.Ping{OwnerChat: true}}
+	phone := roster.Producer{Ping: wire.Ping{OwnerChat: true, OwnerChannel: w.ownerChannel, OwnerButtons: w.ownerChannel != ""}}
 	message, err := w.outbox.ForChat(w.t.Context(), phone)
 	ledgertest.Must(w.t, err)
 	if message != nil {
 		words, _, _ := strings.Cut(message.Text, "\n\n") // the checkpoint follows
-		w.say("ALERT at %s\n| %s", w.Now().Format(time.TimeOnly), strings.ReplaceAll(words, "\n", "\n| "))
+		w.say("ALERT at %s\n| %s", w.Now().Format(time.TimeOnly), strings.ReplaceAll(words+w.showButtons(message.Buttons), "\n", "\n| "))
 		ledgertest.Must(w.t, w.outbox.Confirm(w.t.Context(), phone, message.ID))
 	}
 }

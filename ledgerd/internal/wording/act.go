@@ -8,7 +8,7 @@ import (
 // Act is something that a person can do.
 type Act struct {
 	Verb Verb
-	// On is the id of a commitment, a gate or a routine, or the name of an agent. Some verbs need none.
+	// On is the id of a commitment or a gate, or the name of an agent. Some verbs need none.
 	On string
 }
 
@@ -29,15 +29,20 @@ const (
 	Dismiss  Verb = "dismiss"
 )
 
+// LaterBy is how long [Later] puts a reminder off.
+const LaterBy = "1h"
+
 // The other acts.
 const (
+	Later         Verb = "later" // [Extend] by [LaterBy]
 	ListOpen      Verb = "list"
 	ListRoutines  Verb = "routines"
-	ShowRuns      Verb = "runs"
-	EnableRoutine Verb = "enable"
 	ShowSpending  Verb = "spend"
 	AllowSpending Verb = "allow"
 	Resume        Verb = "resume"
+	CheckGateway  Verb = "gateway"
+	Diagnose      Verb = "doctor"
+	Repair        Verb = "rebuild"
 )
 
 // Offered returns the acts to offer for c, the likeliest first.
@@ -59,9 +64,8 @@ func Offered(c *commitment.Commitment) (verbs []Verb) {
 	if c.State() == commitment.Expired && !c.End.ResolvedLate {
 		verbs = append(verbs, Done)
 	}
-	// Only a promise can be asked for again: a turn's task names just a trigger and a tool, and a claim's is a report.
 	backed := c.Evidence != nil && c.Evidence.Verdict == entry.Backed
-	if c.Kind().Promise && !backed && c.End.RepeatedBy == "" {
+	if canAskAgain(c) && !backed && c.End.RepeatedBy == "" {
 		verbs = append(verbs, AskAgain)
 	}
 	if c.NeedsReview() {
@@ -79,7 +83,7 @@ func (v Verb) MayMean(c *commitment.Commitment) bool {
 	case Answer:
 		return c.Wait.On == commitment.OnPerson
 	case Done, Extend:
-		return c.Live() && !atGate(c)
+		return (c.Live() || c.IsMissedReminder()) && !atGate(c)
 	case Cancel:
 		return c.Live()
 	case AskAgain, Dismiss:
@@ -87,5 +91,9 @@ func (v Verb) MayMean(c *commitment.Commitment) bool {
 	}
 	return v == Show
 }
+
+// canAskAgain reports whether c's task says what is to be done. A turn's names just a trigger and a tool, a claim's is a report,
+// and a request's stands for words that are not stored.
+func canAskAgain(c *commitment.Commitment) bool { return c.Kind().Promise && !c.Kind().Request }
 
 func atGate(c *commitment.Commitment) bool { return c.Gate.ID != "" }

@@ -5,6 +5,7 @@ import (
 	"slices"
 	"strings"
 
+	"kept/guest/observed"
 	"kept/ledgerd/internal/core/audience"
 	"kept/ledgerd/internal/core/job"
 	"kept/ledgerd/internal/core/roster"
@@ -18,27 +19,36 @@ import (
 // maxRoutines is how many routines the alert about their gateway names.
 const maxRoutines = 20
 
-func routine(s writer.Snapshot, e *entry.Entry, gateway string) Message {
-	name := fmt.Sprintf("%s's routine %s", e.Obligor, display.Quote(s.Words(e.Text), 80))
+func routine(s writer.Snapshot, e *entry.Entry) Message {
+	name := "The routine " + display.Quote(s.Words(e.Text), 80)
+	if agent := agentTag(s, e.Obligor); agent != "" {
+		name += " of " + agent
+	}
 	switch {
 	case e.Alert == entry.AlertRecovered && e.Count > 1:
-		return Message{Headline: fmt.Sprintf("%s is running its routines again; %d had missed their time", gateway, e.Count)}
+		return Message{
+			Headline: fmt.Sprintf("%s is running its routines again; %d had missed their time", gatewayName(e.Gateway), e.Count), Next: nothingToDo,
+		}
 	case e.Alert == entry.AlertRecovered:
-		return Message{Headline: name + " works again"}
+		return Message{Headline: name + " works again", Next: nothingToDo}
 	}
-	m := Message{Headline: name + " " + runResults[job.Result(e.Cause)], Next: step("Next: %s", Act{Verb: ListRoutines})}
+	m := Message{Headline: name + " " + runResults[job.Result(e.Cause)]}
+	if job.Result(e.Cause) == job.Failed && e.Job.Outcome == observed.JobOK {
+		m.Headline = name + " ran, but failed to do its work"
+	}
+	advice := "Ask the agent why, or look at that job's runs in OpenClaw."
 	switch job.Result(e.Cause) {
 	case job.Missed:
-		m.Facts = []string{"It was due " + localTime(s, e.Job.Next) + "."}
+		m.Facts, advice = []string{"It was to run " + localTime(s, e.Job.Next) + ", and did not."}, "Check that OpenClaw is running."
 		if roster.Gateway(s.State, e.Gateway).Goodbye {
-			m.Facts = append(m.Facts, "The gateway was stopped. "+stoppedRoutines(s, e.Gateway))
+			m.Facts = append(m.Facts, "OpenClaw was stopped. "+stoppedRoutines(s, e.Gateway))
 		}
 	case job.Disabled:
-		m.Next = step("Next: mend it, then %s", Act{EnableRoutine, display.Line(e.Job.Ref)})
+		m.Facts, advice = []string{"It will not run again until it is turned back on."}, "Ask the agent to mend it and turn it on."
 	default:
-		m.Facts = []string{"That was the run of " + localTime(s, e.Job.RanAt) + "."}
-		m.Next = step("Next: for the cause, %s", Act{ShowRuns, display.Line(e.Job.Ref)})
+		m.Facts = []string{"That was the scheduled run of " + localTime(s, e.Job.RanAt) + ". Kept will tell you when it works again."}
 	}
+	m.Next = step(advice, Act{Verb: ListRoutines})
 	return m
 }
 

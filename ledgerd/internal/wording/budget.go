@@ -12,19 +12,19 @@ import (
 func budget(s writer.Snapshot, e *entry.Entry) Message {
 	b := e.Budget
 	m := Message{
-		Headline: fmt.Sprintf("%s has used %s of its budget for the %s", e.Obligor, e.Cause, b.Per),
+		Headline: fmt.Sprintf("%s has used %s of its budget for the %s", capital(who(s, e.Obligor)), e.Cause, b.Per),
 		Facts:    []string{fmt.Sprintf("That is %s, of %s.", amount(b.Unit, b.Unit.Of(e.Spent.Usage)), amount(b.Unit, b.Limit))},
-		Next:     step("Next: %s", Act{Verb: ShowSpending}),
+		Next:     step("Nothing has been stopped.", Act{Verb: ShowSpending}),
 	}
 	switch {
 	case e.Cause == entry.CauseUnpriced:
-		m.Headline = fmt.Sprintf("the budget of %s cannot see what %s costs", e.Obligor, display.Quote(e.Model, 80))
-		m.Facts = []string{"The gateway knows no price for that model, and the budget is in dollars."}
-		m.Next = step("Next: give the model its cost in OpenClaw's settings, or write the budget in tokens.")
+		m.Headline = fmt.Sprintf("The budget of %s does not count all that it spends", who(s, e.Obligor))
+		m.Facts = []string{fmt.Sprintf("The budget is in dollars, and OpenClaw knows no price for the model %s.", display.Quote(e.Model, 80))}
+		m.Next = step("Give that model its cost in OpenClaw's settings, or write the budget in tokens in Kept's.")
 	case e.Cause == entry.CauseSpent && b.Hold:
-		m.Facts = append(m.Facts, fmt.Sprintf("Its routines and heartbeats are held until %s. Messages, one-time jobs and wake-ups still run.",
+		m.Facts = append(m.Facts, fmt.Sprintf("Its routines and heartbeats are held until %s. It still answers messages, and keeps its promises.",
 			localTime(s, e.Until)))
-		m.Next = step("Next: %s, or lift the hold with %s", Act{Verb: ShowSpending}, Act{AllowSpending, e.Obligor})
+		m.Next = step("", Act{AllowSpending, e.Obligor}, Act{Verb: ShowSpending})
 	}
 	return m
 }

@@ -25,6 +25,8 @@ type Day struct {
 	Since    time.Time `json:"since"`
 	Until    time.Time `json:"until"`
 	Promised int       `json:"promised"`
+	// OneAgent says that there is no other, so the lines name none.
+	OneAgent bool `json:"oneAgent,omitempty"`
 
 	Kept   DaySection `json:"kept"`
 	Broken DaySection `json:"broken"`
@@ -71,7 +73,9 @@ type DayItem struct {
 	ID    string `json:"id"`
 	Agent string `json:"agent"`
 	Task  string `json:"task"`
-	How   string `json:"how,omitempty"`
+	// KnownAs names a turn whose task a person would not know it by.
+	KnownAs string `json:"knownAs,omitempty"`
+	How     string `json:"how,omitempty"`
 }
 
 // DayReader gives the text by which a commitment is named, and whether the reader of the report may know of it.
@@ -79,7 +83,7 @@ type DayReader func(*commitment.Commitment) (name entry.Ref, shown bool)
 
 // DayOf reports on what ended from since through until, and on what is open now.
 func DayOf(s writer.Snapshot, since, until time.Time, reader DayReader) Day {
-	d := Day{Since: since.In(s.Config.Location), Until: until.In(s.Config.Location)}
+	d := Day{Since: since.In(s.Config.Location), Until: until.In(s.Config.Location), OneAgent: roster.HasOneAgent(s.State)}
 	add := func(c *commitment.Commitment) {
 		name, shown := reader(c)
 		if !shown || c.Kind().Vote {
@@ -93,7 +97,7 @@ func DayOf(s writer.Snapshot, since, until time.Time, reader DayReader) Day {
 			if c.End.Dismissed && section == &d.Broken {
 				section.DealtWith++
 			} else if len(section.Items) < maxNamed {
-				section.Items = append(section.Items, DayItem{ID: c.ID, Agent: c.LastWorker(), Task: display.Cut(s.Words(name), dayTaskRoom), How: how})
+				section.Items = append(section.Items, dayItem(s, c, name, how))
 			}
 		}
 	}
@@ -112,6 +116,10 @@ func DayOf(s writer.Snapshot, since, until time.Time, reader DayReader) Day {
 	return d
 }
 
+func dayItem(s writer.Snapshot, c *commitment.Commitment, name entry.Ref, how string) DayItem {
+	return DayItem{ID: c.ID, Agent: c.LastWorker(), Task: display.Cut(s.Words(name), dayTaskRoom), KnownAs: turnName(s, c, name, dayTaskRoom), How: how}
+}
+
 // place returns the sections that c belongs in, with how it stands.
 func (d *Day) place(s writer.Snapshot, c *commitment.Commitment) map[*DaySection]string {
 	in := map[*DaySection]string{}
@@ -120,12 +128,12 @@ func (d *Day) place(s writer.Snapshot, c *commitment.Commitment) map[*DaySection
 		in[&d.Owed] = beingChecked
 	case c.Gate.ID != "":
 		in[&d.Waiting] = "says done, and needs approval"
-	case c.Status() == "escalated":
-		in[&d.Waiting] = "escalated"
 	case c.Wait.On == commitment.OnPerson:
 		in[&d.Waiting] = "has asked a question"
+	case c.Live() && c.Kind().Promise && ClockStopped(s, c) != "":
+		in[&d.Owed] = "has its clock stopped " + ClockStopped(s, c)
 	case c.Live() && c.Kind().Promise:
-		in[&d.Owed] = "due " + display.Relative(c.Due.At, s.Now)
+		in[&d.Owed] = "has it due " + display.Relative(c.Due.At, s.Now)
 	}
 	if c.Live() || c.End.At.Before(d.Since) || c.End.At.After(d.Until) {
 		return in
@@ -137,7 +145,7 @@ func (d *Day) place(s writer.Snapshot, c *commitment.Commitment) map[*DaySection
 	case c.WasFalseClaim():
 		in[&d.FalseClaims] = howClaimEnded(c)
 	case c.Doubted():
-		in[&d.Unsettled] = "said done, but the call behind it failed"
+		in[&d.Unsettled] = "said done, but a step failed"
 	case c.State() == commitment.Expired && !c.Counts() && !c.Kind().ChecksClaim:
 		in[&d.Unsettled] = "went silent"
 	}

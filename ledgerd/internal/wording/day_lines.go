@@ -1,54 +1,70 @@
 package wording
 
 import (
+	"cmp"
 	"fmt"
 	"slices"
 	"strings"
 
 	"kept/ledgerd/internal/core/commitment"
+	"kept/ledgerd/internal/core/party"
 	"kept/ledgerd/internal/ledger/entry"
 	"kept/ledgerd/internal/text/display"
 )
 
 // Lines says the report in sentences: the counts, then any other lines, then the tasks, with what matters most first.
 func (d Day) Lines(others ...string) []string {
-	since := "Since " + d.Since.Format("Mon 2 Jan 15:04")
-	lines := []string{fmt.Sprintf("%s, agents made %s. %s", since, display.Count(d.Promised, "promise"), d.outcome())}
+	agents := map[bool]string{true: "the agent", false: "the agents"}[d.OneAgent]
+	made := "no new promise"
+	if d.Promised > 0 {
+		made = display.Count(d.Promised, "promise")
+	}
+	lines := []string{fmt.Sprintf("Since %s, %s made %s.%s", d.Since.Format("Mon 2 Jan 15:04"), agents, made, d.outcome())}
 	if d.Spent != (entry.Usage{}) {
-		lines = append(lines, "They used "+Usage(d.Spent)+".")
+		lines = append(lines, capital(agents)+" used "+Usage(d.Spent)+".")
 	}
 	if d.Reader != "" {
 		lines = append(lines, d.Reader)
 	}
 	return slices.Concat(lines, others,
-		d.Waiting.lines("Waiting for a person"), d.Broken.lines("Broken"), d.FalseClaims.lines("False claims"),
-		d.Unsettled.lines("Not settled"), d.Unconfirmed.lines("Answered, not confirmed"),
-		d.SetAside.lines("Set aside"), d.Owed.lines("Still owed"), d.Kept.lines("Kept"))
+		d.section("Waiting for a person", d.Waiting), d.section("Broken", d.Broken), d.section("False claims", d.FalseClaims),
+		d.section("Not settled", d.Unsettled), d.section("Answered, not confirmed", d.Unconfirmed),
+		d.section("Set aside", d.SetAside), d.section("Still owed", d.Owed), d.section("Promises kept", d.Kept))
 }
 
+// outcome is a sentence of the counts that are not zero, after a space.
 func (d Day) outcome() string {
 	var how []string
 	if d.AfterWake > 0 {
-		how = append(how, fmt.Sprint(d.AfterWake, " only after a wake-up"))
+		how = append(how, fmt.Sprint(d.AfterWake, " only when prompted"))
 	}
 	if d.Late > 0 {
 		how = append(how, fmt.Sprint(d.Late, " late"))
 	}
-	kept := fmt.Sprint("They kept ", d.Kept.Count)
-	if how != nil {
-		kept += " (" + strings.Join(how, ", ") + ")"
+	var counts []string
+	if d.Kept.Count > 0 {
+		counts = append(counts, strings.TrimSuffix(fmt.Sprintf("%d kept (%s)", d.Kept.Count, strings.Join(how, ", ")), " ()"))
 	}
-	outcome := fmt.Sprintf("%s and broke %d.", kept, d.Broken.Count)
+	if d.Broken.Count > 0 {
+		counts = append(counts, fmt.Sprint(d.Broken.Count, " broken"))
+	}
 	if d.Unconfirmed.Count > 0 {
-		outcome += fmt.Sprintf(" They answered %d more, which nothing confirms.", d.Unconfirmed.Count)
+		counts = append(counts, fmt.Sprint(d.Unconfirmed.Count, " answered but not confirmed"))
 	}
-	return outcome
+	if counts == nil {
+		return ""
+	}
+	return " Of those that ended: " + strings.Join(counts, ", ") + "."
 }
 
-func (s DaySection) lines(title string) (lines []string) {
+func (d Day) section(title string, s DaySection) (lines []string) {
 	for _, item := range s.Items {
-		who := strings.TrimSpace(display.Cut(item.Agent, 40) + " " + item.How)
-		lines = append(lines, fmt.Sprintf("- %s: %s (%s)", who, display.Quote(item.Task, dayTaskRoom), display.ShortID(item.ID)))
+		who := display.Cut(item.Agent, 40)
+		if d.OneAgent && party.IsAgent(item.Agent) {
+			who = map[bool]string{true: "the agent"}[item.How != ""]
+		}
+		lead := strings.TrimPrefix(strings.TrimSpace(who+" "+item.How)+": ", ": ")
+		lines = append(lines, fmt.Sprintf("- %s%s (%s)", lead, cmp.Or(item.KnownAs, display.Quote(item.Task, dayTaskRoom)), display.ShortID(item.ID)))
 	}
 	if more := s.Count - s.DealtWith - len(s.Items); more > 0 {
 		lines = append(lines, fmt.Sprintf("- and %d more", more))
@@ -67,17 +83,17 @@ var endings = map[string]string{
 	entry.CauseUnanswered: "had no answer to its question for a week",
 	entry.CauseRemoved:    "had its job removed",
 	entry.CauseStalled:    "only put it off, twice",
-	entry.CauseLapsed:     "let it lapse",
+	entry.CauseLapsed:     "never came back to it",
 }
 
 func howEnded(c *commitment.Commitment) string {
 	switch {
-	case c.End.ResolvedLate:
-		return "finished it only after it had expired"
+	case c.End.ResolvedLate && c.End.Cause != entry.CauseReminded:
+		return "finished it only after its time had run out"
 	case endings[c.End.Cause] != "":
 		return endings[c.End.Cause]
 	case c.State() == commitment.Expired:
-		return "let it expire"
+		return "did not do it in time"
 	case c.State() == commitment.Failed:
 		return "could not do it"
 	case c.State() == commitment.Declined:
@@ -93,7 +109,7 @@ func howClaimEnded(c *commitment.Commitment) string {
 	case commitment.Fulfilled:
 		return "put it right"
 	case commitment.Expired:
-		return "left it unsettled, and no call bore it out"
+		return "never showed that it is true"
 	default:
 		return "confessed that it was not so"
 	}

@@ -4,12 +4,10 @@ import (
 	"cmp"
 	"fmt"
 
-	"kept/ledgerd/internal/core/audience"
 	"kept/ledgerd/internal/core/commitment"
 	"kept/ledgerd/internal/core/party"
 	"kept/ledgerd/internal/core/writer"
 	"kept/ledgerd/internal/ledger/entry"
-	"kept/ledgerd/internal/text/display"
 )
 
 // How much of a task, and of what was said about it, one line quotes.
@@ -18,7 +16,7 @@ const (
 	wordsRoom = 1500
 )
 
-// newsPhrases has formats that take the holder, and then the task.
+// newsPhrases is for an agent that is to pass the news on. Its formats take the holder, and then the task.
 var newsPhrases = map[entry.News]string{
 	entry.NewsDone:       "%s has finished %s",
 	entry.NewsDeclined:   "%s will not do %s",
@@ -32,35 +30,7 @@ var newsPhrases = map[entry.News]string{
 	entry.NewsQuestion:   "%s needs your answer for %s",
 }
 
-// News tells the person who waits for c what has become of it, in one line that quotes the task.
-func News(s writer.Snapshot, c *commitment.Commitment, news entry.News) string {
-	switch news {
-	case entry.NewsUnanswered:
-		return unanswered(s, c)
-	case entry.NewsMissed:
-		return missedReminder(s, c)
-	default:
-	}
-	if news == entry.NewsRetracted && c.ClaimsUnmadeCall() {
-		return c.Holder.Agent + " wrote out a tool call in its reply and never made it, so that work was not done"
-	}
-	line := NewsHeadline(c, news, display.Quote(s.Words(c.Terms.Task), taskRoom))
-	if news == entry.NewsPutOff {
-		line += " until " + c.Due.At.In(s.Config.Location).Format("Mon 2 Jan 2006 15:04 MST")
-	}
-	if c.End.Cause == entry.CausePassed {
-		line += map[bool]string{true: ", and it has passed its review", false: ", and it has passed its check"}[c.Evidence.Approvals > 0]
-		if audience.Of(s.State, c).Spoken {
-			return line
-		}
-	}
-	if words := LastWords(s, c); words != "" {
-		return line + ": " + display.Quote(words, wordsRoom)
-	}
-	return line
-}
-
-// NewsHeadline says who did what. The task is named as the caller likes: a quotation, "it" or "some work".
+// NewsHeadline tells an agent who did what. The task is named as the caller likes: a quotation or "it".
 func NewsHeadline(c *commitment.Commitment, news entry.News, task string) string {
 	if c.Kind().IsBroadcast() {
 		return fmt.Sprintf("%s asked other agents %s, and that is over", c.Terms.Requester, task)

@@ -9,9 +9,9 @@ import (
 // SettingsTrouble says why ledgerd.toml, as it was saved, is not wholly in force.
 type SettingsTrouble struct{ Title, What, Cure string }
 
-// String is the message to the person. Its first line is its title.
-func (t SettingsTrouble) String() string {
-	return t.Title + "\n" + t.What + "\nCure: " + t.Cure
+// Message tells the person.
+func (t SettingsTrouble) Message() Message {
+	return Message{Headline: t.Title, Facts: []string{t.What + "."}, Detail: "Cure: " + t.Cure + ".", Next: step("", Act{Verb: Diagnose})}
 }
 
 // SettingsFaulty tells of a file that was refused.

@@ -1,66 +1,58 @@
 package wording
 
 import (
+	"strings"
 	"testing"
-	"time"
+
+	"kept/guest/wire"
 )
 
-func TestEachSurfaceWritesActsAsItsOwnCommands(t *testing.T) {
+func TestEachSurfaceOffersOnlyWhatWorksThere(t *testing.T) {
+	long := Act{AllowSpending, strings.Repeat("a", wire.MaxPress)}
 	for name, c := range map[string]struct {
-		step           Step
-		receiver, chat string
+		surface Surface
+		step    Step
+		want    string
+		buttons int
 	}{
-		"no step": {},
-		"advice": {
-			step:     step("Next: %s, then %s to go on", Act{Show, "c1"}, Act{AskAgain, "c1"}),
-			receiver: "Next: ledgerd show c1, then ledgerd ask --again c1 to go on",
-			chat:     "Next: /kept show c1, then /kept ask c1 to go on",
-		},
-		"a choice leaves out what a chat cannot do": {
-			step:     choice(Act{Done, "c1"}, Act{Assign, "c1"}, Act{Cancel, "c1"}),
-			receiver: "Next: ledgerd done c1, ledgerd assign c1 AGENT or ledgerd cancel c1",
-			chat:     "Next: /kept done c1 or /kept cancel c1",
-		},
-		"a receiver is told that a chat can approve": {
-			step:     choice(Act{Approve, "g1"}, Act{Deny, "g1"}),
-			receiver: "Next: ledgerd approve g1 or ledgerd deny g1 REASON (in chat, /kept approve g1)",
-			chat:     "Next: /kept approve g1 or /kept deny g1 REASON",
-		},
-		"an id stays as it is, even if it looks like a command or a format": {
-			step:     step("Next: mend it, then %s", Act{EnableRoutine, "ledgerd open 100%s"}),
-			receiver: "Next: mend it, then openclaw automations enable ledgerd open 100%s",
-			chat:     "Next: mend it, then openclaw automations enable ledgerd open 100%s",
-		},
+		"no step":                              {Terminal, Step{}, "", 0},
+		"a terminal":                           {Terminal, step("", Act{Later, "c1"}), "To have the reminder sent in an hour: ledgerd extend c1 1h", 0},
+		"a chat":                               {ChatOn("signal", false), step("Wait.", Act{Verb: ListOpen}), "Wait.\nTo see what is open, and act on it: /kept", 0},
+		"buttons":                              {ChatOn("telegram", true), choice(Act{Done, "c1"}, Act{Dismiss, "c1"}), "Tap Done to mark it as done, or Dismiss to let it go.", 2},
+		"a name that is too long for a button": {ChatOn("telegram", true), step("", long), "To let them run anyway: /kept allow " + long.On, 0},
+		"what a chat cannot do":                {ChatOn("telegram", true), step("", Act{Verb: Repair}), atTheMachine, 0},
 	} {
-		if got := Receiver.Step(c.step); got != c.receiver {
-			t.Errorf("%s: a receiver gets %q, want %q", name, got, c.receiver)
-		}
-		if got := Chat.Step(c.step); got != c.chat {
-			t.Errorf("%s: a chat gets %q, want %q", name, got, c.chat)
+		if got, buttons := c.surface.Step(c.step), c.surface.Buttons(c.step, ""); got != c.want || len(buttons) != c.buttons {
+			t.Errorf("%s: got %q and %v, want %q and %d buttons", name, got, buttons, c.want, c.buttons)
 		}
 	}
 }
 
-func TestAReplyNamesKeptOnceInAChat(t *testing.T) {
-	now := time.Date(2027, 3, 10, 9, 0, 0, 0, time.UTC)
-	for _, c := range []struct {
-		Message
-		terminal, chat string
-	}{
-		{Resumed(true), "The pause is over.", "Kept: the pause is over."},
-		{Resumed(false), "Kept was not paused.", "Kept was not paused."},
-		{Allowed("ops"), "The routines and heartbeats of ops run again.", "Kept: the routines and heartbeats of ops run again."},
-		{
-			Paused(now.Add(time.Hour), now),
-			"Paused until Wed 10 Mar 2027 10:00 UTC (in 1h). To end it sooner: ledgerd resume",
-			"Kept: paused until Wed 10 Mar 2027 10:00 UTC (in 1h). To end it sooner: /kept resume",
-		},
-	} {
-		if got := Terminal.Reply(c.Message); got != c.terminal {
-			t.Errorf("a terminal gets %q, want %q", got, c.terminal)
+func TestAPressIsReadAsItWasWritten(t *testing.T) {
+	for _, p := range []Press{{Act: Act{Dismiss, "3f2a9c1e"}, Seen: 1 << 40}, {Act: Act{AllowSpending, "a:b c"}, Alone: true}} {
+		if got, ok := ParsePress(p.String()); !ok || got != p || len(p.String()) > wire.MaxPress {
+			t.Errorf("%s is read as %+v", p, got)
 		}
-		if got := Chat.Reply(c.Message); got != c.chat {
-			t.Errorf("a chat gets %q, want %q", got, c.chat)
+	}
+	for _, bad := range []string{"", "approve", "pause:0:true:1h", "approve:x:true:3f2a9c1e"} {
+		if _, ok := ParsePress(bad); ok {
+			t.Errorf("%q is taken for a press", bad)
+		}
+	}
+}
+
+func TestQuotedWordsStayTextInAChat(t *testing.T) {
+	const text = `"*a* _b_ c_d @all ann@x.test /new a/b https://x.test/y \"e\" [f](g)" /kept done`
+	for _, c := range []struct {
+		channel    string
+		afterPress bool
+		want       string
+	}{
+		{"telegram", false, `"\*a\* \_b\_ c_d @·all ann@x.test /·new a/b https://x.test/y \\"e\\" [f]·(g)" /kept done`},
+		{"telegram", true, `"*a* _b_ c_d @·all ann@x.test /·new a/b https://x.test/y \"e\" [f]·(g)" /kept done`},
+	} {
+		if got := strings.ReplaceAll(ChatOn(c.channel, false).Finish(text, c.afterPress), "\u200b", "·"); got != c.want {
+			t.Errorf("%s: got %s, want %s", c.channel, got, c.want)
 		}
 	}
 }

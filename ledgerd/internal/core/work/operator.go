@@ -54,7 +54,11 @@ func Operate(tx *writer.Tx, by Caller, act, id string, order Order) (*commitment
 	if err != nil {
 		return nil, err
 	}
-	return c, do(tx, by, c, order)
+	err = do(tx, by, c, order)
+	if act == "extend" { // a missed reminder has given way to a new one
+		c = Latest(tx.Snapshot, c)
+	}
+	return c, err
 }
 
 // maxOnce bounds an act's id, and recentActs how many entries back it is looked for.
@@ -121,9 +125,13 @@ func cancel(tx *writer.Tx, by Caller, c *commitment.Commitment, order Order) err
 
 func extend(tx *writer.Tx, by Caller, c *commitment.Commitment, order Order) error {
 	until, err := ParseTyped(tx.Snapshot, order.Due)
-	if err == nil {
-		_, err = Step(tx, by, c, commitment.Extend{Until: until, Cause: by.cause()})
+	switch {
+	case err != nil:
+		return err
+	case c.IsMissedReminder():
+		return remindAgain(tx, by, c, until)
 	}
+	_, err = Step(tx, by, c, commitment.Extend{Until: until, Cause: by.cause()})
 	return err
 }
 

@@ -1,6 +1,7 @@
 package outbox
 
 import (
+	"cmp"
 	"context"
 	"fmt"
 	"slices"
@@ -18,14 +19,13 @@ import (
 	"kept/ledgerd/internal/core/work"
 	"kept/ledgerd/internal/core/writer"
 	"kept/ledgerd/internal/ledger/entry"
-	"kept/ledgerd/internal/text/display"
 	"kept/ledgerd/internal/wording"
 )
 
 // maxLines is how many commitments the notices in one answer to a ping are about.
 const maxLines = 20
 
-// NextNotices is the notices' part of [Outbox.Next]: one message for each chat, with a line for each commitment.
+// NextNotices is the notices' part of [Outbox.Next]: one message for each chat, with a part for each commitment.
 func (o Outbox) NextNotices(ctx context.Context, p roster.Producer) ([]wire.ChatMessage, error) {
 	return writer.Read(ctx, o.Writer, func(s writer.Snapshot) (notices []wire.ChatMessage, _ error) {
 		lines := 0
@@ -35,10 +35,7 @@ func (o Outbox) NextNotices(ctx context.Context, p roster.Producer) ([]wire.Chat
 				if slices.Contains(p.Holding, id) || !work.SendsNoticeFor(s, p, c) {
 					return
 				}
-				notices = join(notices, wire.ChatMessage{
-					IDs: []string{id}, Agent: party.Local(c.Home().Agent), Audience: audience.Of(s.State, c).Address(),
-					Text: "Kept: " + display.Unlinked(wording.News(s, c, entry.News(s.Entry(c.Told.Notice).Cause))),
-				})
+				notices = join(notices, notice(s, p, c))
 				lines++
 			})
 			if lines == maxLines {
@@ -49,9 +46,24 @@ func (o Outbox) NextNotices(ctx context.Context, p roster.Producer) ([]wire.Chat
 	})
 }
 
-// join adds n to the notice for the same chat, if there is one.
+// notice writes the one that waits for c's audience. Only the owner's direct chat gets buttons.
+func notice(s writer.Snapshot, p roster.Producer, c *commitment.Commitment) wire.ChatMessage {
+	chat := audience.Of(s.State, c).Address()
+	channel := cmp.Or(chat.Channel, p.OwnerChannel)
+	surface := wording.ChatOn(channel, p.OwnerButtons && chat.Owner && chat.Direct && channel == p.OwnerChannel)
+	m := wording.Notice(s, c, entry.News(s.Entry(c.Told.Notice).Cause))
+	n := wire.ChatMessage{IDs: []string{noticeID(c)}, Agent: party.Local(c.Home().Agent), Audience: chat, Text: surface.Finish(surface.Write(m), false)}
+	if buttons := surface.Buttons(m.Next, ""); buttons != nil {
+		n.Buttons = [][]wire.Button{buttons}
+	}
+	return n
+}
+
+// join adds n to the notice for the same chat, if there is one. A notice with buttons stays alone.
 func join(notices []wire.ChatMessage, n wire.ChatMessage) []wire.ChatMessage {
-	i := slices.IndexFunc(notices, func(other wire.ChatMessage) bool { return audience.SameChat(other.Audience, n.Audience) })
+	i := slices.IndexFunc(notices, func(other wire.ChatMessage) bool {
+		return audience.SameChat(other.Audience, n.Audience) && other.Buttons == nil && n.Buttons == nil
+	})
 	if i < 0 {
 		return append(notices, n)
 	}

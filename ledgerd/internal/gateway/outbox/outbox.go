@@ -43,7 +43,7 @@ func (o Outbox) NextAlerts(ctx context.Context, p roster.Producer) ([]wire.ChatM
 	if err != nil || next == nil {
 		return nil, err
 	}
-	return []wire.ChatMessage{{IDs: []string{alertPrefix + next.ID}, Audience: audience.OwnersChat, Text: next.Text}}, nil
+	return []wire.ChatMessage{{IDs: []string{alertPrefix + next.ID}, Audience: audience.OwnersChat, Text: next.Text, Buttons: next.Buttons}}, nil
 }
 
 // Acknowledge takes a gateway's word on messages that it was given. It needs only the gateway's name and site.

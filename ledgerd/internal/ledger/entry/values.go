@@ -35,6 +35,7 @@ const (
 	CauseRequest    = "request"
 	CauseReply      = "reply"
 	CauseAskedAgain = "asked again"
+	CausePutOff     = "put off" // it takes the place of a missed reminder, which a person has moved
 
 	CauseJob     = "job"     // its job told the audience
 	CauseRemoved = "removed" // a person had its job removed or stopped

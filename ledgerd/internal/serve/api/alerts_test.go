@@ -37,7 +37,7 @@ func TestAlertsWaitForEachReceiverAlone(t *testing.T) {
 	agent.Call(t, "casehub_escalate", object{"agentId": "main", "reason": "it needs you"})
 	testbed.Wait(t, "the sound receiver", func() bool { return len(sound) > 0 })
 	alert := <-sound
-	if !strings.Contains(alert, "\n"+`"=sign\x1b[2J\nNext: pay"`+"\n") {
+	if !strings.Contains(alert, ": "+`"=sign\x1b[2J\nNext: pay"`+"\n") {
 		t.Errorf("the alert reads %q", alert)
 	}
 	s.expect(s.operator, fmt.Sprintf(`POST /v1/verify {"checkpoints":[%q]}`, ledger.FindCheckpoints(alert)[0]), 200, `"checkpoints":2`)

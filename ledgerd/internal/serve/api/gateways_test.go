@@ -96,7 +96,7 @@ func TestTheOwnerFollowsAnAlertInChat(t *testing.T) {
 		owner  = `POST /v1/plugin/chat {"agent": "main", "owner": true, "audience": {"channel": "telegram", "to": "1", "direct": true}, "args": %q}`
 		member = `POST /v1/plugin/chat {"agent": "main", "args": %q}`
 	)
-	s.expect(s.agent, fmt.Sprintf(owner, "show "+id[:8]), 200, "main committed", "file the return")
-	s.expect(s.agent, fmt.Sprintf(member, "show "+id[:8]), 200, `"Kept: main, due in 30m: \"file the return\" (`+id[:8]+`)"`) // and no story
-	s.expect(s.agent, fmt.Sprintf(owner, "routines"), 200, "there are no routines")
+	s.expect(s.agent, fmt.Sprintf(owner, "show "+id[:8]), 200, "the agent committed", "file the return")
+	s.expect(s.agent, fmt.Sprintf(member, "show "+id[:8]), 200, `"Kept: Due in 30m: \"file the return\""`) // and no story
+	s.expect(s.agent, fmt.Sprintf(owner, "routines"), 200, "There are no routines")
 }

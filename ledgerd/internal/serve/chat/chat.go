@@ -5,6 +5,7 @@ package chat
 import (
 	"cmp"
 	"context"
+	"regexp"
 	"slices"
 	"strings"
 
@@ -21,18 +22,6 @@ import (
 	"kept/ledgerd/internal/wording"
 )
 
-const usage = `/kept: what is open, numbered
-/kept today: what was promised, kept and broken
-/kept show 2
-/kept done 2, /kept cancel 1 3: a reason
-/kept extend 2 tomorrow 9am
-For the owner:
-/kept approve 2, /kept deny 2 a reason, /kept dismiss 1-4
-/kept ask 2 (again), /kept ask AGENT a task
-/kept pause monday 9am, /kept resume, /kept routines
-/kept spend, /kept allow AGENT
-An id will do for a number. Where only one thing fits, leave it out.`
-
 // sender is who typed the command.
 type sender struct {
 	audience.Viewer
@@ -41,19 +30,36 @@ type sender struct {
 	operator bool
 }
 
-// Answer runs a command. A refusal is an answer too.
+// Answer runs a command, or a press of a button. A refusal is an answer too.
 func Answer(ctx context.Context, w *writer.Writer, p access.Principal, command wire.ChatCommand) wire.ChatReply {
-	text, err := run(ctx, w, p, command)
-	if err != nil {
-		text = "Kept: " + refusal.From(err).Detail
+	var r reply
+	from, err := senderOf(p, command)
+	switch {
+	case err != nil:
+	case command.Press != "":
+		r, err = from.press(ctx, w, command.Press)
+	default:
+		r.Message, err = from.run(ctx, w, command.Args)
 	}
-	return wire.ChatReply{Text: text}
+	if err != nil {
+		r = reply{Message: wording.Refused(fullID.ReplaceAllStringFunc(refusal.From(err).Detail, display.ShortID))}
+	}
+	surface := wording.ChatOn(from.Chat.Channel, false)
+	return wire.ChatReply{Text: surface.Finish(surface.Write(r.Message), command.Press != ""), Replaces: r.replaces}
 }
 
-func run(ctx context.Context, w *writer.Writer, p access.Principal, command wire.ChatCommand) (string, error) {
+// reply is a message, which may take the place of the one whose button was pressed.
+type reply struct {
+	wording.Message
+	replaces bool
+}
+
+var fullID = regexp.MustCompile(`[0-9a-f]{8}(-[0-9a-f]{4}){3}-[0-9a-f]{12}`)
+
+func senderOf(p access.Principal, command wire.ChatCommand) (sender, error) {
 	agent, err := party.Own(command.Agent, p.Site)
 	if err != nil {
-		return "", err
+		return sender{}, err
 	}
 	from := sender{site: p.Site, operator: p.Operator && command.Owner}
 	from.Agent = agent
@@ -64,38 +70,39 @@ func run(ctx context.Context, w *writer.Writer, p access.Principal, command wire
 		from.Chat = named
 	}
 	from.Chat.Owner = command.Owner
-	act, rest := firstWord(command.Args)
-	act = strings.ToLower(act)
+	return from, nil
+}
+
+func (from sender) run(ctx context.Context, w *writer.Writer, args string) (wording.Message, error) {
+	act, rest := firstWord(args)
+	act = strings.ToLower(strings.TrimSuffix(act, ":"))
 	if read := readers[act]; read != nil {
-		return writer.Read(ctx, w, func(s writer.Snapshot) (string, error) { return read(from, s, rest) })
+		return writer.Read(ctx, w, func(s writer.Snapshot) (wording.Message, error) { return read(from, s, rest) })
 	}
-	return writer.Do(ctx, w, func(tx *writer.Tx) (string, error) {
-		switch {
+	return writer.Do(ctx, w, func(tx *writer.Tx) (wording.Message, error) {
+		switch verb := wording.Verb(act); {
 		case act == "" || act == "list" || act == "status":
 			return from.list(tx), nil
 		case act == "pause" || act == "resume":
 			return from.pause(tx, act, rest)
-		case act == "allow":
+		case verb == wording.AllowSpending:
 			return from.allow(tx, rest)
-		case act == "ask":
+		case verb == wording.AskAgain:
 			return from.ask(tx, rest)
-		case slices.Contains(rowActs, wording.Verb(act)):
-			return from.act(tx, act, rest)
+		case verb == wording.Answer:
+			return from.answer(tx, rest)
+		case slices.Contains(rowActs, verb):
+			return from.act(tx, verb, rest)
 		}
-		return usage, nil
+		return wording.Help(), nil
 	})
-}
-
-// reply joins lines into a message in which no quoted text can become a link.
-func reply(lines []string) string {
-	return display.Unlinked(strings.Join(lines, "\n"))
 }
 
 // rowActs is the commands that [sender.act] does to rows of a list.
 var rowActs = []wording.Verb{wording.Done, wording.Cancel, wording.Extend, wording.Approve, wording.Deny, wording.Dismiss}
 
 // readers is the commands that write nothing.
-var readers = map[string]func(sender, writer.Snapshot, string) (string, error){
+var readers = map[string]func(sender, writer.Snapshot, string) (wording.Message, error){
 	"show": sender.show, "today": sender.today, "routines": sender.routines, "spend": sender.spend,
 }
 
@@ -117,15 +124,15 @@ func (from sender) caller() work.Caller {
 }
 
 // permit refuses an act that the sender may not do. Whatever would get work past a gate needs the operator's token.
-func (from sender) permit(s writer.Snapshot, act, id, text string) error {
-	needsOperator := refusal.New(refusal.Forbidden, "only the owner can decide a gate, here or with ledgerd approve and ledgerd deny")
+func (from sender) permit(s writer.Snapshot, verb wording.Verb, id, text string) error {
+	needsOperator := from.notOperator("approve or deny work")
 	if from.operator {
 		return nil
 	}
-	if act == "approve" || act == "deny" {
+	if verb == wording.Approve || verb == wording.Deny {
 		return needsOperator
 	}
-	if act == "dismiss" && !from.Chat.Owner {
+	if verb == wording.Dismiss && !from.Chat.Owner {
 		return errOwnersAct
 	}
 	c, err := work.Find(s, id)
@@ -135,10 +142,20 @@ func (from sender) permit(s writer.Snapshot, act, id, text string) error {
 	switch rules, _ := work.GateRules(s, work.Caller{}, c, text); {
 	case !from.reaches(s, c):
 		return refusal.New(refusal.Unauthorized, "%s does not belong to this chat", display.ShortID(c.ID))
-	case c.Gate.ID != "", act == "done" && rules != nil:
+	case c.Gate.ID != "", verb == wording.Done && rules != nil:
 		return needsOperator
+	case verb == wording.Answer && c.Wait.Escalation != nil && !from.Chat.Owner:
+		return errOwnersAct
 	}
 	return nil
+}
+
+// notOperator refuses what needs the operator's token. The owner lacks it where the daemon runs on another machine.
+func (from sender) notOperator(deed string) error {
+	if from.Chat.Owner {
+		return refusal.New(refusal.Forbidden, "only the owner can %s, and Kept cannot confirm that from this chat; use Kept's dashboard", deed)
+	}
+	return refusal.New(refusal.Forbidden, "only the owner can %s", deed)
 }
 
 // reaches reports whether the sender may act on c. The owner may, on all of their gateway's, from any chat.

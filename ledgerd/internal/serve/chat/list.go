@@ -1,7 +1,6 @@
 package chat
 
 import (
-	"fmt"
 	"slices"
 	"time"
 
@@ -10,7 +9,6 @@ import (
 	"kept/ledgerd/internal/core/roster"
 	"kept/ledgerd/internal/core/view"
 	"kept/ledgerd/internal/core/writer"
-	"kept/ledgerd/internal/text/display"
 	"kept/ledgerd/internal/wording"
 )
 
@@ -21,29 +19,11 @@ const maxListed = 15
 const maxSearched = 500
 
 // list numbers its rows, and remembers the numbers for this sender.
-func (from sender) list(tx *writer.Tx) string {
+func (from sender) list(tx *writer.Tx) wording.Message {
 	open := from.open(tx.Snapshot)
-	lines := []string{"Kept: open work"}
-	if open == nil {
-		lines[0] = "Kept: nothing is open."
-	}
-	if p := tx.Pause(); p != nil && from.Chat.Owner {
-		lines = append(lines, "Paused until "+display.Moment(p.Until, tx.Local())+".")
-	}
 	shown := open[:min(len(open), maxListed)]
 	from.number(tx, shown)
-	for i, c := range shown {
-		line := "cannot be read (" + display.ShortID(c.ID) + ")"
-		tx.Isolate(c.ID, func() { line = from.line(tx.Snapshot, c) })
-		lines = append(lines, fmt.Sprintf("%d. %s", i+1, line))
-	}
-	if len(open) > maxListed {
-		lines = append(lines, "…and more: ledgerd list")
-	}
-	if open != nil {
-		lines = append(lines, "Next: /kept show, done, cancel or extend, with a number. /kept help has the rest.")
-	}
-	return reply(lines)
+	return wording.OpenWork(tx.Snapshot, shown, len(open) > maxListed, from.Chat.Owner)
 }
 
 // open returns what the sender is shown: what needs a person, then what is due soonest, then what needs review.
@@ -52,7 +32,9 @@ func (from sender) open(s writer.Snapshot) (open []*commitment.Commitment) {
 		searched, before := 0, len(open)
 		for c := range s.In(list) {
 			listed := slices.ContainsFunc(open, func(other *commitment.Commitment) bool { return other.ID == c.ID })
-			needsSomething := c.Gate.ID != "" || c.Live() && c.Wait.On != commitment.InTurn || c.NeedsReview()
+			// A turn at work, and a claim that Kept is having checked, are nothing that a person was promised.
+			promised := c.Live() && c.Wait.On != commitment.InTurn && (!c.Kind().ChecksClaim || c.Wait.On == commitment.OnPerson)
+			needsSomething := c.Gate.ID != "" || promised || c.NeedsReview()
 			s.Isolate(c.ID, func() {
 				if !listed && needsSomething && !c.Kind().IsBallot() && from.reaches(s, c) && from.MaySee(s.State, c) {
 					open = append(open, c)
@@ -90,8 +72,4 @@ func (from sender) lists(s writer.Snapshot) []view.List {
 		}
 	}
 	return lists
-}
-
-func (from sender) line(s writer.Snapshot, c *commitment.Commitment) string {
-	return wording.Commitment(s, c, from.MaySee(s.State, c))
 }

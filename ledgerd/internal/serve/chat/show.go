@@ -1,8 +1,6 @@
 package chat
 
 import (
-	"fmt"
-
 	"kept/guest/when"
 	"kept/ledgerd/internal/core/commitment"
 	"kept/ledgerd/internal/core/party"
@@ -20,47 +18,49 @@ const maxSteps = 8
 var errOwnersOnly = refusal.New(refusal.Forbidden, "only the owner is shown that, in a direct chat")
 
 // show tells how a commitment stands. Only the owner gets the end of its story, which may speak of other chats.
-func (from sender) show(s writer.Snapshot, text string) (string, error) {
+func (from sender) show(s writer.Snapshot, text string) (wording.Message, error) {
 	rows, _, err := from.targets(s, "show", text, neverATime)
 	if err != nil {
-		return "", err
+		return wording.Message{}, err
 	}
 	if len(rows) > 1 {
-		return "", refusal.New(refusal.InvalidArgument, "show takes one at a time")
+		return wording.Message{}, refusal.New(refusal.InvalidArgument, "show takes one at a time")
 	}
 	story, err := report.Tell(s, rows[0].ID)
 	if err != nil {
-		return "", err
+		return wording.Message{}, err
 	}
 	c := s.Commitment(story.ID)
 	if !from.reaches(s, c) || !from.MaySee(s.State, c) {
-		return "", refusal.New(refusal.Unauthorized, "%s does not belong to this chat", display.ShortID(c.ID))
+		return wording.Message{}, refusal.New(refusal.Unauthorized, "%s does not belong to this chat", display.ShortID(c.ID))
 	}
-	lines := []string{"Kept: " + from.line(s, c)}
+	m := wording.Commitment(s, c, true)
+	lines := m.Facts
 	if story.Gate != nil && story.Gate.Outcome != "" {
-		lines = append(lines, "It reports: "+display.Quote(story.Gate.Outcome, 1000))
+		lines = append(lines, "The agent's report: "+display.Quote(story.Gate.Outcome, 1000))
 	}
 	if story.Gate != nil && story.Gate.Says != "" {
 		lines = append(lines, story.Gate.Says)
 	}
 	if story.Evidence != nil {
-		lines = append(lines, fmt.Sprintf("Verdict: %s, because %s.", wording.Verdict(story.Evidence), display.Line(story.Why)))
+		lines = append(lines, "The agent said that it was done. "+wording.Support(story.Evidence))
 	}
 	if !from.SeesAll() {
 		story.Steps = nil
 	}
 	for _, step := range story.Steps[max(len(story.Steps)-maxSteps, 0):] {
-		line := step.At.In(s.Config.Location).Format("Mon 15:04 ") + display.Line(step.Says)
-		if step.Content != "" {
+		line := step.At.In(s.Config.Location).Format("Mon 15:04 ") + wording.Unnamed(s, display.Line(step.Says), c.LastWorker())
+		if step.Content != "" && step.Kind != entry.Opened { // the first line has named the work
 			line += ": " + display.Quote(step.Content, 100)
 		}
 		lines = append(lines, line)
 	}
-	return reply(lines), nil
+	m.Facts = lines
+	return m, nil
 }
 
 // today reports on the sender's own work since midnight.
-func (from sender) today(s writer.Snapshot, _ string) (string, error) {
+func (from sender) today(s writer.Snapshot, _ string) (wording.Message, error) {
 	midnight, err := when.Past("today", s.Local(), false)
 	r := wording.DayOf(s, midnight, s.Now, func(c *commitment.Commitment) (entry.Ref, bool) {
 		return c.Name(), from.reaches(s, c) && from.MaySee(s.State, c)
@@ -68,26 +68,26 @@ func (from sender) today(s writer.Snapshot, _ string) (string, error) {
 	if from.operator && from.SeesAll() {
 		r.AddForOperator(s)
 	}
-	return reply(append([]string{"Kept: today"}, r.Lines()...)), err
+	return wording.Message{Headline: "Today", Facts: r.Lines()}, err
 }
 
 // routines lists those of the sender's gateway, the ones in trouble first.
-func (from sender) routines(s writer.Snapshot, _ string) (string, error) {
+func (from sender) routines(s writer.Snapshot, _ string) (wording.Message, error) {
 	if !from.SeesAll() {
-		return "", errOwnersOnly
+		return wording.Message{}, errOwnersOnly
 	}
-	lines := []string{"Kept: routines"}
+	var lines []string
 	for _, r := range report.Routines(s) {
-		if len(lines) > maxListed {
-			lines = append(lines, "…and more: ledgerd routines")
+		if len(lines) == maxListed {
+			lines = append(lines, "…and more.")
 			break
 		}
 		if party.Site(r.Agent) == from.site {
-			lines = append(lines, fmt.Sprintf("• %s of %s: %s", display.Quote(r.Name, 60), r.Agent, r.Status))
+			lines = append(lines, wording.Row(s, display.Quote(r.Name, 60)+": "+string(r.Status), r.Agent))
 		}
 	}
-	if len(lines) == 1 {
-		return "Kept: there are no routines.", nil
+	if lines == nil {
+		return wording.Message{Headline: "There are no routines"}, nil
 	}
-	return reply(lines), nil
+	return wording.Message{Headline: "Routines", Facts: lines}, nil
 }

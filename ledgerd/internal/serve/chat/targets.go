@@ -8,10 +8,10 @@ import (
 	"slices"
 	"strconv"
 	"strings"
+	"time"
 
 	"kept/ledgerd/internal/core/commitment"
 	"kept/ledgerd/internal/core/refusal"
-	"kept/ledgerd/internal/core/work"
 	"kept/ledgerd/internal/core/working"
 	"kept/ledgerd/internal/core/writer"
 	"kept/ledgerd/internal/wording"
@@ -24,6 +24,9 @@ var numbers = working.Numbers[[]row]()
 type row struct {
 	ID   string `json:"id"`
 	Gate string `json:"gate,omitempty"`
+	// Asks says that it was shown as a question. PickedAt is when its Answer button was pressed.
+	Asks     bool      `json:"asks,omitempty"`
+	PickedAt time.Time `json:"pickedAt,omitzero"`
 }
 
 // numbersKey is a hash, so that no chat's address is stored.
@@ -36,7 +39,7 @@ func (from sender) numbersKey() string {
 func (from sender) number(tx *writer.Tx, shown []*commitment.Commitment) {
 	rows := []row{}
 	for _, c := range shown {
-		rows = append(rows, row{ID: c.ID, Gate: c.Gate.ID})
+		rows = append(rows, row{ID: c.ID, Gate: c.Gate.ID, Asks: wording.Answer.MayMean(c)})
 	}
 	numbers.Put(tx.State, from.numbersKey(), rows)
 }
@@ -80,8 +83,7 @@ func (from sender) targets(s writer.Snapshot, act, text string, isTime func(stri
 }
 
 func names(s writer.Snapshot, id string) bool {
-	_, err := work.Find(s, id)
-	return err == nil || s.FindGate(id) != nil
+	return commitmentOf(s, id) != nil
 }
 
 // onlyFit returns the one open commitment that an act with no number or id can mean.

@@ -4,8 +4,10 @@ import (
 	"context"
 	"fmt"
 
+	"kept/guest/wire"
 	"kept/ledgerd/internal/core/roster"
 	"kept/ledgerd/internal/core/writer"
+	"kept/ledgerd/internal/wording"
 )
 
 // A message's id says all that its arrival means, so any daemon can take a confirmation, however late it comes.
@@ -17,6 +19,7 @@ const (
 // ChatMessage is alerts for the owner's direct chat.
 type ChatMessage struct {
 	ID, Text string
+	Buttons  [][]wire.Button
 }
 
 // ForChat returns the next message for a gateway to send to its owner, if alerts go that way.
@@ -26,7 +29,8 @@ func (o *Outbox) ForChat(ctx context.Context, p roster.Producer) (*ChatMessage, 
 	if !o.usesChat(p) {
 		return nil, nil
 	}
-	msg, err := o.chat.take(ctx)
+	surface := wording.ChatOn(p.OwnerChannel, p.OwnerButtons)
+	msg, err := o.chat.take(ctx, surface)
 	if err != nil || msg == nil {
 		return nil, err
 	}
@@ -34,7 +38,7 @@ func (o *Outbox) ForChat(ctx context.Context, p roster.Producer) (*ChatMessage, 
 	if msg.lastNotice > 0 {
 		id = fmt.Sprintf(noticeID, msg.lastNotice, process)
 	}
-	return &ChatMessage{ID: id, Text: msg.String()}, nil
+	return &ChatMessage{ID: id, Text: surface.Finish(msg.String(), false), Buttons: msg.buttons}, nil
 }
 
 func (o *Outbox) usesChat(p roster.Producer) bool {

@@ -39,7 +39,7 @@ func TestARestoreSwallowsNoChatAlert(t *testing.T) {
 	p.restore(file)
 	after := p.neglect(1)
 	p.pingFor(time.Minute)
-	wantOnce(t, p.sent, before[0], after[0], "/kept show "+after[0])
+	wantOnce(t, p.sent, before[0], after[0], "/kept ask "+after[0])
 	if all := strings.Join(p.sent, "\n"); strings.Contains(all, "ledgerd") || strings.Contains(all, "checkpoint") {
 		t.Errorf("the chat was sent:\n%s", all)
 	}

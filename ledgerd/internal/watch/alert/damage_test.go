@@ -41,7 +41,7 @@ func TestOneDamagedRowStopsNoOtherDeadline(t *testing.T) {
 			r.pass(3 * time.Minute)
 			r.restart(hook("phone"))
 			r.pass(3 * time.Minute)
-			wantOnce(t, r.got("phone"), append(ids[1:], "something was set aside", "ledgerd rebuild")...)
+			wantOnce(t, r.got("phone"), append(ids[1:], "record was set aside", "ledgerd rebuild")...)
 
 			r.taken = nil
 			must(t, view.Rebuild(t.Context(), r.Store, func(float64) {}))

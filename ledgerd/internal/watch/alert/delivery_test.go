@@ -94,7 +94,7 @@ func TestSixtyFailedRepliesAreTwoMessages(t *testing.T) {
 	if len(r.taken) != 2 {
 		t.Errorf("got %q", r.got("phone"))
 	}
-	wantOnce(t, r.got("phone"), "a reply from main was not delivered", "59 replies were not delivered")
+	wantOnce(t, r.got("phone"), "A reply from the agent was not delivered", "59 replies were not delivered")
 }
 
 func TestASteadyStreamIsOneMessageAMinute(t *testing.T) {
@@ -143,14 +143,14 @@ func TestDecisionsComeFirstAndAreNamed(t *testing.T) {
 	r.answer = nil
 	r.pass(5 * time.Minute)
 	lines := strings.Split(r.taken[0].text, "\n")
-	if !strings.Contains(lines[1], "needs your approval") || !strings.Contains(lines[2], "ledgerd approve") ||
-		!strings.Contains(lines[3], escalated) {
+	if !strings.Contains(lines[1], "Your approval is needed") || !strings.Contains(lines[3], "ledgerd approve") ||
+		!strings.Contains(lines[6], escalated) {
 		t.Errorf("the first message is:\n%s", r.taken[0].text)
 	}
 
 	r.taken = nil
 	r.pass(24 * time.Hour)
-	wantOnce(t, r.got("phone"), "daily digest", "says done, and needs approval", "main escalated: ", escalated)
+	wantOnce(t, r.got("phone"), "daily digest", "says done, and needs approval", "has asked a question: ", escalated)
 }
 
 func TestACorrectedURLGetsWhatWaited(t *testing.T) {

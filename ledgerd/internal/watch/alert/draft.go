@@ -6,6 +6,7 @@ import (
 	"slices"
 	"strings"
 
+	"kept/guest/wire"
 	"kept/ledgerd/internal/core/writer"
 	"kept/ledgerd/internal/ledger/entry"
 	"kept/ledgerd/internal/text/display"
@@ -18,6 +19,10 @@ const (
 	maxFollowing = 30
 	// maxAlike is how many alerts about gateways, or about replies, get a line each.
 	maxAlike = 3
+	// maxAlone is how many decisions that wait together get a message each, where there are buttons.
+	maxAlone = 3
+	// letters mark the lines of one message that have buttons.
+	letters = "ABCDE"
 )
 
 // draft makes one message for one receiver.
@@ -30,14 +35,14 @@ type draft struct {
 }
 
 // write returns a message that fits, and the alerts that it leaves for the next. It names the pressing ones first.
-func (d draft) write(alerts []numbered) (msg receiver.Message, left []numbered) {
+func (d draft) write(alerts []numbered) (msg *message, left []numbered) {
 	var tail string
 	if d.room > bareRoom && d.checkpoint != "" && (d.signed || slices.ContainsFunc(alerts, isDigest)) {
 		tail = "\n\nThe ledger's signed checkpoint:\n" + d.checkpoint
 		d.room = max(d.room-len(tail), leastRoom/2)
 	}
-	if len(alerts) == 1 {
-		msg = d.single(alerts[0])
+	if i := d.alone(alerts); i >= 0 {
+		msg, left = d.single(alerts[i]), slices.Delete(slices.Clone(alerts), i, i+1)
 	} else {
 		msg, left = d.group(alerts)
 	}
@@ -45,6 +50,24 @@ func (d draft) write(alerts []numbered) (msg receiver.Message, left []numbered) 
 		msg.Body += tail
 	}
 	return msg, left
+}
+
+// alone returns the index of the alert that is to have this message to itself, or -1. Where there are buttons a decision does,
+// so that its result can take the message's place. It must be the first pressing alert, since those go out in order.
+func (d draft) alone(alerts []numbered) int {
+	if len(alerts) == 1 {
+		return 0
+	}
+	first := slices.IndexFunc(alerts, numbered.pressing)
+	decisions := slices.DeleteFunc(slices.Clone(alerts), func(a numbered) bool { return !a.isDecision() })
+	if d.surface.HasButtons() && first >= 0 && alerts[first].isDecision() && len(decisions) <= maxAlone {
+		return first
+	}
+	return -1
+}
+
+func (a numbered) isDecision() bool {
+	return a.Alert == entry.AlertGate || a.Alert == entry.AlertEscalated
 }
 
 func isDigest(a numbered) bool { return a.Alert == entry.AlertDigest }
@@ -58,44 +81,69 @@ func (d draft) describe(a numbered, room int) wording.Message {
 	} else if a.Alert == entry.AlertSalvaged {
 		m.ID = strings.Trim(salvagedID.FindString(d.Words(a.Text)), "()")
 	}
-	return m
+	return d.surface.For(m)
 }
 
 var salvagedID = regexp.MustCompile(`^\(\w+\)`)
 
-// single lays out one alert. If room is short it cuts the facts first, then the task, and the next step last.
-func (d draft) single(a numbered) receiver.Message {
+// single lays out one alert. If room is short it drops the link, then cuts the facts, then the task, and the next step last.
+func (d draft) single(a numbered) *message {
 	m := d.describe(a, 300)
-	msg := receiver.Message{Title: cutBytes("Kept: "+m.Headline, d.room/2)}
+	title, lines := m.Lead()
+	msg := &message{Message: receiver.Message{Title: cutBytes(title, d.room/2)}}
 	next := d.surface.Step(m.Next)
-	if len(next) > d.room/3 && m.ID != "" {
-		next = "(" + m.ID + ")"
+	if m.ID != "" && (len(next) > d.room/3 || !d.surface.HasButtons() && !strings.Contains(next, m.ID)) {
+		next = strings.TrimSpace(cutBytes(strings.Split(next, "\n")[0], d.room/4) + " (" + m.ID + ")")
 	}
 	next = cutBytes(next, d.room/3)
-	facts := cutBytes(joinLines(append([]string{m.Subject}, m.Facts...)), d.room-len(msg.Title)-len(next)-2)
-	msg.Body = joinLines([]string{facts, next})
+	facts := cutBytes(wording.JoinLines(lines...), d.room-len(msg.Title)-len(next)-2)
+	msg.Body = wording.JoinLines(facts, next)
+	d.addLink(msg, wording.Link(d.Snapshot, a.Entry))
+	msg.addButtons(d.surface.Buttons(m.Next, ""))
 	return msg
 }
 
-func (d draft) group(alerts []numbered) (receiver.Message, []numbered) {
+func (d draft) addLink(msg *message, link string) {
+	if len(msg.String())+len(link) < d.room {
+		msg.Body = wording.JoinLines(msg.Body, link)
+	}
+}
+
+func (msg *message) addButtons(row []wire.Button) {
+	if row != nil {
+		msg.buttons = append(msg.buttons, row)
+	}
+}
+
+func (d draft) group(alerts []numbered) (*message, []numbered) {
 	queue, alike := d.order(alerts)
 	var lines []string
-	for size := 0; len(lines) < len(queue) && size < d.room; {
-		lines = append(lines, d.line(queue[len(lines)]))
-		size += len(lines[len(lines)-1])
+	var buttons [][]wire.Button // of each line
+	for size, lettered := 0, 0; len(lines) < len(queue) && size < d.room; {
+		line, row := d.line(queue[len(lines)], letters[lettered:min(lettered+1, len(letters))])
+		lines, buttons = append(lines, line), append(buttons, row)
+		size, lettered = size+len(line), lettered+min(len(row), 1)
 	}
 	for {
 		rest := slices.Concat(queue[len(lines):], alike)
 		follow := slices.ContainsFunc(rest, numbered.pressing) || alike == nil && len(rest) <= maxFollowing
 		title, footer := d.frame(len(lines), queue[len(lines):], alike, follow)
 		room := d.room - len(title) - len(footer) - 2
-		if body := joinLines(lines); len(body) <= room || len(lines) <= 1 {
-			if !follow {
-				rest = nil
-			}
-			return receiver.Message{Title: title, Body: joinLines([]string{cutBytes(body, room), footer})}, rest
+		body := wording.JoinLines(lines...)
+		if len(body) > room && len(lines) > 1 {
+			lines = lines[:len(lines)-1]
+			continue
 		}
-		lines = lines[:len(lines)-1]
+		msg := &message{Message: receiver.Message{Title: title, Body: wording.JoinLines(cutBytes(body, room), footer)}}
+		d.addLink(msg, wording.InboxLink(d.Snapshot))
+		for _, row := range buttons[:len(lines)] {
+			msg.addButtons(row)
+		}
+		msg.addButtons(d.surface.Buttons(wording.SeveralAlerts, ""))
+		if !follow {
+			rest = nil
+		}
+		return msg, rest
 	}
 }
 
@@ -134,31 +182,35 @@ func (d draft) frame(named int, unnamed, alike []numbered, follow bool) (title, 
 	if d.room > bareRoom {
 		lines = append(lines, d.surface.Step(wording.SeveralAlerts))
 	}
-	return "Kept: " + display.Count(named, "alert"), joinLines(lines)
+	return "Kept: " + display.Count(named, "alert"), wording.JoinLines(lines...)
 }
 
-// line is an alert among others. Its id comes last and is never cut off.
-func (d draft) line(a numbered) string {
+// line is an alert among others. Its id comes last and is never cut off. If a letter is left for it, it may have buttons.
+func (d draft) line(a numbered, letter string) (line string, buttons []wire.Button) {
 	m := d.describe(a, 60)
-	line := "• " + m.Headline
-	if m.Subject != "" {
-		line += ": " + m.Subject
+	line = "• " + m.Line()
+	if m.Next.IsChoice && letter != "" && d.surface.HasButtons() {
+		line, buttons = letter+") "+m.Line(), d.surface.Buttons(m.Next, letter)
 	}
 	if m.ID != "" {
-		line = cutBytes(line, max(d.room-leastRoom/2, bareRoom/2)) + " (" + m.ID + ")"
+		line = cutBytes(line, max(d.room-leastRoom/2, bareRoom/2)) + m.Tag()
 	}
-	if m.Next.IsChoice() && d.room >= 2*leastRoom {
-		line += "\n  " + d.surface.Step(m.Next)
+	// Nobody can decide, or make sense of trouble, from a headline.
+	withFacts := []entry.AlertKind{entry.AlertDigest, entry.AlertSilent, entry.AlertRewound, entry.AlertDamaged}
+	decision := a.isDecision() && m.Next.IsChoice && d.room >= 2*leastRoom
+	if slices.Contains(withFacts, a.Alert) {
+		line = wording.JoinLines(line, wording.JoinLines(m.Facts...))
+	} else if decision {
+		line += indent(cutBytes(strings.ReplaceAll(wording.JoinLines(m.Facts...), "\n", " "), 300))
 	}
-	if slices.Contains([]entry.AlertKind{entry.AlertDigest, entry.AlertSilent, entry.AlertRewound, entry.AlertDamaged}, a.Alert) {
-		line = joinLines(append([]string{line}, m.Facts...))
+	if decision && buttons == nil {
+		line += indent(d.surface.WithoutButtons().Step(m.Next))
 	}
-	return line
+	return line, buttons
 }
 
-// joinLines joins the lines that are not empty.
-func joinLines(lines []string) string {
-	return strings.Join(slices.DeleteFunc(slices.Clone(lines), func(line string) bool { return line == "" }), "\n")
+func indent(lines string) string {
+	return strings.ReplaceAll("\n"+lines, "\n", "\n  ")
 }
 
 // cutBytes returns at most n bytes of text, in whole characters, with an ellipsis if any are left out.

@@ -4,8 +4,10 @@ import (
 	"context"
 	"sync"
 
+	"kept/guest/wire"
 	"kept/ledgerd/internal/core/writer"
 	"kept/ledgerd/internal/watch/receiver"
+	"kept/ledgerd/internal/wording"
 )
 
 // mailbox is one receiver's side of the outbox.
@@ -27,6 +29,8 @@ type marked struct {
 // message is alerts that go out together, or notices.
 type message struct {
 	receiver.Message
+	buttons [][]wire.Button
+
 	from marked   // the cursor while it is being sent
 	to   position // and where that stands once it has arrived
 	mark string   // of to
@@ -87,7 +91,7 @@ func (m *mailbox) save(ctx context.Context, c *marked) error {
 }
 
 // take returns the next message, if one is ready, and keeps other daemons from sending it too.
-func (m *mailbox) take(ctx context.Context) (*message, error) {
+func (m *mailbox) take(ctx context.Context, surface wording.Surface) (*message, error) {
 	now := m.writer.Now()
 	if c := m.writer.Config(); c.Quiet.Contains(now.In(c.Location)) {
 		return nil, nil
@@ -98,7 +102,7 @@ func (m *mailbox) take(ctx context.Context) (*message, error) {
 	if unsaved := m.unsavedCursor(); unsaved != nil {
 		_ = m.save(ctx, unsaved) // it stays in memory
 	}
-	msg, err := writer.Read(ctx, m.writer, func(s writer.Snapshot) (*message, error) { return m.next(s), nil })
+	msg, err := writer.Read(ctx, m.writer, func(s writer.Snapshot) (*message, error) { return m.next(s, surface), nil })
 	if err != nil || msg == nil {
 		return nil, err
 	}

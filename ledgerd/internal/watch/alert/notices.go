@@ -9,6 +9,7 @@ import (
 	"time"
 
 	"kept/ledgerd/internal/watch/receiver"
+	"kept/ledgerd/internal/wording"
 )
 
 // maxNotices bounds what waits in memory for a receiver that is away. The latest say how things stand, so they stay.
@@ -25,10 +26,14 @@ type notices struct {
 	pace    pace
 }
 
-// Notify sends text without the store, for when the store is the trouble. Its first line is its title. A restart forgets it.
-func (o *Outbox) Notify(text string) {
+// Notify sends a message without the store, for when the store is the trouble. A restart forgets it.
+func (o *Outbox) Notify(message wording.Message) {
 	for _, m := range o.mailboxes() {
-		m.notices.add(text)
+		surface := wording.Receiver
+		if m == o.chat {
+			surface = wording.ChatOn("", false)
+		}
+		m.notices.add(surface.Write(message))
 	}
 }
 

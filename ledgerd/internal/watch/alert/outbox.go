@@ -13,6 +13,7 @@ import (
 
 	"kept/ledgerd/internal/core/writer"
 	"kept/ledgerd/internal/watch/receiver"
+	"kept/ledgerd/internal/wording"
 )
 
 // idle is the pause between two looks for something to send.
@@ -87,7 +88,7 @@ func (o *Outbox) Step(ctx context.Context) {
 
 // sendNext sends one message, if one is ready.
 func (m *mailbox) sendNext(ctx context.Context) {
-	msg, err := m.take(ctx)
+	msg, err := m.take(ctx, wording.Receiver)
 	if err != nil || msg == nil { // the watchdog reports a store that fails
 		return
 	}

@@ -82,7 +82,7 @@ func alertAt(s writer.Snapshot, n int64) numbered {
 }
 
 // next returns the receiver's next message, if it is time for one.
-func (m *mailbox) next(s writer.Snapshot) *message {
+func (m *mailbox) next(s writer.Snapshot, surface wording.Surface) *message {
 	c, count := m.cursor(s), s.AlertCount()
 	if c.Delivered >= count || !c.ready(s.Now, count > c.Sending) {
 		return nil
@@ -98,20 +98,12 @@ func (m *mailbox) next(s writer.Snapshot) *message {
 	d := draft{
 		Snapshot:   s,
 		room:       cmp.Or(c.Room, m.to.Room),
-		surface:    wording.Receiver,
+		surface:    surface,
 		signed:     m.to.Program,
 		checkpoint: m.sign(s.Tree().Head()),
 	}
-	if m == m.chat {
-		d.surface = wording.Chat
-	}
-	words, left := d.write(alerts)
-
-	msg := &message{
-		Message: words,
-		from:    marked{cursor: c, mark: c.mark(s.State)},
-		to:      position{Delivered: through, Pressing: through},
-	}
+	msg, left := d.write(alerts)
+	msg.from, msg.to = marked{cursor: c, mark: c.mark(s.State)}, position{Delivered: through, Pressing: through}
 	for _, a := range left {
 		msg.to.Delivered = min(msg.to.Delivered, a.number-1)
 		if a.pressing() {

@@ -4,6 +4,7 @@ import (
 	"context"
 
 	"kept/ledgerd/internal/core/writer"
+	"kept/ledgerd/internal/wording"
 )
 
 // AtPrompt returns the alerts to show at a coding agent's prompt. It is empty if there are none, or if they go to receivers.
@@ -12,8 +13,7 @@ func (o *Outbox) AtPrompt(ctx context.Context, attended bool) (string, error) {
 	if o.direct() != nil {
 		return "", nil
 	}
-	terminal := &mailbox{Outbox: o, to: o.chat.to} // it has the chat's cursor, and is given the terminal's commands
-	msg, err := writer.Read(ctx, o.writer, func(s writer.Snapshot) (*message, error) { return terminal.next(s), nil })
+	msg, err := writer.Read(ctx, o.writer, func(s writer.Snapshot) (*message, error) { return o.chat.next(s, wording.Terminal), nil })
 	if err != nil || msg == nil {
 		return "", err
 	}

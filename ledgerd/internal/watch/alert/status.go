@@ -9,6 +9,7 @@ import (
 	"kept/ledgerd/internal/core/roster"
 	"kept/ledgerd/internal/core/writer"
 	"kept/ledgerd/internal/watch/receiver"
+	"kept/ledgerd/internal/wording"
 )
 
 // How alerts reach a person.
@@ -71,17 +72,16 @@ func (o *Outbox) Status(s writer.Snapshot) Status {
 	return status
 }
 
-const (
-	testMessage = "Kept: this is a test. Alerts will reach you here."
-	// testPatience ends before the request that asked for the test does.
-	testPatience = 25 * time.Second
-)
+var testMessage = wording.Receiver.Write(wording.Test())
+
+// testPatience ends before the request that asked for the test does.
+const testPatience = 25 * time.Second
 
 // Test sends a test message to each URL and reports how that went. The chat's is queued for the gateway.
 func (o *Outbox) Test(ctx context.Context) []Receiver {
 	direct := o.direct()
 	if direct == nil {
-		o.Notify(testMessage)
+		o.Notify(wording.Test())
 		return []Receiver{{Name: o.chat.to.Name, Pending: 1}}
 	}
 	ctx, cancel := context.WithTimeout(context.WithoutCancel(ctx), testPatience)

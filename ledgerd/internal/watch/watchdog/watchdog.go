@@ -12,6 +12,7 @@ import (
 	"kept/ledgerd/internal/core/view"
 	"kept/ledgerd/internal/core/work"
 	"kept/ledgerd/internal/core/writer"
+	"kept/ledgerd/internal/wording"
 )
 
 const (
@@ -32,7 +33,7 @@ const (
 type Watchdog struct {
 	Writer *writer.Writer
 	// Notify tells a person what cannot go through the store.
-	Notify func(text string)
+	Notify func(wording.Message)
 
 	// Stride is added to [blackout], for a caller that skips idle time.
 	Stride time.Duration

@@ -1,6 +1,8 @@
 package work
 
 import (
+	"time"
+
 	"kept/ledgerd/internal/core/commitment"
 	"kept/ledgerd/internal/core/writer"
 	"kept/ledgerd/internal/ledger/entry"
@@ -14,7 +16,15 @@ func giveBack(tx *writer.Tx, expired *commitment.Commitment, denial commitment.D
 		return nil
 	}
 	by := Caller{Actor: commitment.Actor{Agent: denial.Actor, Once: denial.Call}}
-	next, err := reopen(tx, by, expired, last.ID)
+	var next *commitment.Commitment
+	var err error
+	if expired.Terms.Case != "" {
+		next, err = resumeCase(tx, expired, Item{Description: tx.Words(expired.Terms.Task), Assignee: expired.LastWorker(), again: last.ID})
+	} else {
+		e := by.Entry(entry.Opened, "")
+		e.Cause, e.Again, e.Deadline = entry.CauseDenied, last.ID, tx.Now.Add(tx.Config.TTL)
+		next = reopen(tx, e, expired)
+	}
 	if err != nil {
 		return err
 	}
@@ -23,16 +33,20 @@ func giveBack(tx *writer.Tx, expired *commitment.Commitment, denial commitment.D
 	return err
 }
 
-// reopen opens a commitment with the task, the holder and the audience of c.
-func reopen(tx *writer.Tx, by Caller, c *commitment.Commitment, repeats string) (*commitment.Commitment, error) {
-	task := tx.Words(c.Terms.Task)
-	if c.Terms.Case != "" {
-		return resumeCase(tx, c, Item{Description: task, Assignee: c.LastWorker(), again: repeats})
-	}
-	home := c.Home()
+// remindAgain sets a missed reminder anew, for another time.
+func remindAgain(tx *writer.Tx, by Caller, missed *commitment.Commitment, at time.Time) error {
 	e := by.Entry(entry.Opened, "")
-	e.Origin, e.Cause, e.Again, e.Text = entry.FromSelf, entry.CauseDenied, repeats, tx.StoreText(task)
-	e.Obligor, e.Requester, e.Deadline = c.LastWorker(), c.Terms.Requester, tx.Now.Add(tx.Config.TTL)
+	e.Cause, e.Again, e.Deadline = entry.CausePutOff, missed.ID, at
+	e.Reminder, e.Exact = true, true
+	_, err := Step(tx, by, missed, commitment.Dismiss{Again: reopen(tx, e, missed).ID})
+	return err
+}
+
+// reopen opens a commitment with the task, the holder and the audience of c. e has its deadline.
+func reopen(tx *writer.Tx, e *entry.Entry, c *commitment.Commitment) *commitment.Commitment {
+	home := c.Home()
+	e.Origin, e.Text = entry.FromSelf, tx.StoreText(tx.Words(c.Terms.Task))
+	e.Obligor, e.Requester = c.LastWorker(), c.Terms.Requester
 	e.Conversation, e.Gateway = home.Conversation, home.Gateway
 	switch {
 	case c.ForAnAgent():
@@ -40,7 +54,7 @@ func reopen(tx *writer.Tx, by Caller, c *commitment.Commitment, repeats string) 
 	case c.Kind().Promise:
 		e.Origin = c.Terms.Origin
 	}
-	return Open(tx, e, c.ID), nil
+	return Open(tx, e, c.ID)
 }
 
 // Latest returns the commitment that has taken c's place by asking for the same work again, or else c.
