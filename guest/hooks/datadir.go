@@ -20,7 +20,7 @@ type pathArguments struct {
 // guardDataDir keeps an agent out of Kept's data directory, which has the operator's token and every chat's tasks.
 // It needs no turn and no daemon, so it also works for an agent that is not recorded.
 func (g *Guest) guardDataDir(in *toolRequest) *Result {
-	if in.wrapsAnother() || !g.namesDataDir(in) {
+	if in.PutOff || in.wrapsAnother() || !g.namesDataDir(in) {
 		return nil
 	}
 	return refuse(fence.Refusal)

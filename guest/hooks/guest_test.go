@@ -46,13 +46,13 @@ func TestStateIsBoundedAndKeepsWhatIsInUse(t *testing.T) {
 // A mistyped tag would otherwise give a field that is always empty, or is never urgent.
 func TestEveryFieldOfAHookIsCopiedAndRead(t *testing.T) {
 	s := configured(t).settings
-	s.LedgerRoot = "/data"
-	samples := map[Shape]any{AsText: "x", AsContent: "x", AsNumber: 1.5, AsBool: true, AsTruthy: true, AsObject: true, AsTexts: Texts{Incomplete: true}}
+	s.LedgerRoot, s.Reader = "/data", true
+	samples := map[Shape]any{AsText: "x", AsContent: "x", AsNumber: 1.5, AsBool: true, AsTruthy: true, AsObject: true, AsOutline: "x", AsTexts: Texts{Incomplete: true}}
 	for name, fields := range manifest(s) {
 		envelope := map[string]any{}
 		for _, f := range fields {
 			envelope[f.Name] = samples[f.As]
-			if isText := f.As == AsText || f.As == AsContent || f.As == AsTexts; isText != (f.Max > 0) {
+			if isText := f.As == AsText || f.As == AsContent || f.As == AsTexts || f.As == AsOutline; isText != (f.Max > 0) {
 				t.Errorf("%s %s has the shape %q and the size %d", name, f.Name, f.As, f.Max)
 			}
 		}
@@ -62,7 +62,7 @@ func TestEveryFieldOfAHookIsCopiedAndRead(t *testing.T) {
 			t.Fatalf("%s: %v", name, err)
 		}
 		for _, f := range reflect.VisibleFields(hooks[name].input) {
-			givenByHost := f.Name == "At" || f.Name == "Asked" || f.Name == "Context"
+			givenByHost := f.Name == "At" || f.Name == "Asked" || f.Name == "Context" || f.Name == "PutOff"
 			if f.IsExported() && !givenByHost && in.Elem().FieldByIndex(f.Index).IsZero() {
 				t.Errorf("%s: nothing is copied into %s", name, f.Name)
 			}

@@ -43,7 +43,7 @@ type Field struct {
 	// Max bounds a text in UTF-16 units.
 	Max int `json:"max,omitempty"`
 	// Urgent is a regular expression. A host may put off a hook about a tool or a run's progress, and answer nothing,
-	// unless one of its texts matches its field's.
+	// unless one of its texts matches its field's. The envelope then has "putOff": true.
 	Urgent string `json:"urgent,omitempty"`
 }
 

@@ -48,6 +48,8 @@ type toolRequest struct {
 	toolCall
 	pathArguments
 	Arguments Texts `from:"event.params" max:"arguments" if:"gates"`
+	// PutOff says that the host has let the call run already, since none of its texts was urgent.
+	PutOff bool
 
 	// The time that the call says it may take.
 	Timeout        float64 `from:"event.params.timeout"`

@@ -9,6 +9,7 @@ import (
 	"path"
 	"slices"
 	"strings"
+	"sync"
 
 	"mvdan.cc/sh/v3/syntax"
 )
@@ -43,6 +44,9 @@ func Parse(text string, variables map[string]string) (commands []Command, whole 
 	return s.commands, !s.broken
 }
 
+// parsers are kept, since a new one has buffers that cost more than parsing a short command.
+var parsers = sync.Pool{New: func() any { return syntax.NewParser() }}
+
 // maxScripts bounds the scripts inside one command, such as those of `sh -c`.
 const maxScripts = 32
 
@@ -72,12 +76,14 @@ func (s *scope) script(text string, counts bool) {
 		return
 	}
 	var statements []*syntax.Stmt
-	for statement, err := range syntax.NewParser().StmtsSeq(strings.NewReader(text)) {
+	parser := parsers.Get().(*syntax.Parser)
+	for statement, err := range parser.StmtsSeq(strings.NewReader(text)) {
 		s.broken = s.broken || err != nil
 		if statement != nil {
 			statements = append(statements, statement)
 		}
 	}
+	parsers.Put(parser)
 	s.list(statements, counts)
 }
 

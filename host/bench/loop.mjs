@@ -1,11 +1,13 @@
 // Calls the built plugin's hooks in a loop, and prints figures. Usage: loop.mjs time|memory PLUGIN DATA URL
+import { once } from "node:events";
 import fs from "node:fs";
 import { setTimeout as sleep } from "node:timers/promises";
 import { RESULT, Gateway } from "../../plugin-loader/test/harness.js";
 import { awaitCommit } from "./probe/baseline.js";
 
+const COLLECT = "collect garbage";
 const [part, root, ledgerRoot, baseUrl] = process.argv.slice(2);
-const gateway = new Gateway({ ledgerRoot, logRoot: ledgerRoot, baseUrl }, { root });
+const gateway = new Gateway({ ledgerRoot, logRoot: ledgerRoot, baseUrl }, { root: part === "memory" ? withCollectableWorker(root) : root });
 const token = fs.readFileSync(`${ledgerRoot}/agent.token`, "utf8").trim();
 
 /** @type {Record<string, number[]>} milliseconds */
@@ -50,12 +52,27 @@ async function time() {
   return Object.fromEntries(Object.entries(samples).map(([name, all]) => [name, all.sort((a, b) => a - b)[all.length >> 1]]));
 }
 
+/**
+ * Copies the plugin, with a worker that also collects its garbage when asked. That garbage comes and goes by 12 MB.
+ * @param {string} plugin
+ */
+function withCollectableWorker(plugin) {
+  const copy = `${ledgerRoot}-plugin`;
+  fs.cpSync(plugin, copy, { recursive: true });
+  fs.appendFileSync(`${copy}/worker.js`, `new BroadcastChannel("${COLLECT}").onmessage = ({ target }) => (gc(), gc(), target.postMessage("done"));\n`);
+  return copy;
+}
+
 async function memory() {
   timed = async (_, hook) => void (await hook());
   /** @param {number} hooks */
   const after = async (hooks) => {
     while (turns * HOOKS < hooks) await playTurn(`chat-${turns}`);
     await sleep(2000);
+    const workers = new BroadcastChannel(COLLECT);
+    workers.postMessage("now");
+    await once(workers, "message");
+    workers.close();
     globalThis.gc?.();
     await sleep(500);
     return (Number(/RssAnon:\s+(\d+)/.exec(fs.readFileSync("/proc/self/status", "utf8"))?.[1]) * 1024) / 1e6;

@@ -19,7 +19,7 @@ var parts = []struct {
 	run  func(testbed.T)
 }{
 	{"hooks", hooks}, {"gateway", inGateway}, {"commit", commit}, {"events", events},
-	{"watchdog", watchdog}, {"scale", scale},
+	{"watchdog", watchdog}, {"scale", scale}, {"search", search}, {"reader", reader},
 	{"years", years}, {"wear", wear}, {"fleet", fleet}, {"plugin-memory", pluginMemory},
 }
 

@@ -65,7 +65,7 @@ export class Guest {
    * @returns {boolean} false if it cannot wait, and must be a call
    */
   putOff(hook, payload, take, fail) {
-    const envelope = { hook, at: Date.now() };
+    const envelope = { hook, at: Date.now(), putOff: true };
     if (!this.#copiers || this.#unanswered > 0 || this.#putOff.length === MAX_PUT_OFF || this.#copiers[hook](payload, envelope)) return false;
     this.#putOff.push({ envelope, take, fail });
     this.#timer ??= setTimeout(() => this.idle(), PUT_OFF_MS).unref();

@@ -9,18 +9,19 @@ const BAD_FILE = 8;
  * @returns {Promise<(name: string, input: string) => string>} calls an export, and throws if that fails or traps
  */
 export async function instantiate(bytes) {
-  let input = Buffer.alloc(0);
-  let output = Buffer.alloc(0); // the one block that a call allocates, for its answer or its error
+  // Both cross eight bytes at a time, which a DataView does several times faster than a Buffer.
+  let input = viewOf(Buffer.alloc(0));
+  let output = input; // the one block that a call allocates, for its answer or its error
   const memory = () => Buffer.from(exports.memory.buffer);
 
   /** @type {Record<string, (...args: any[]) => unknown>} */
   const extism = {
-    input_length: () => BigInt(input.length),
-    input_load_u8: (at) => input[Number(at)],
-    input_load_u64: (at) => input.readBigUInt64LE(Number(at)),
-    alloc: (length) => ((output = Buffer.allocUnsafe(Number(length))), 0n),
-    store_u8: (at, byte) => (output[Number(at)] = byte),
-    store_u64: (at, word) => output.writeBigInt64LE(word, Number(at)),
+    input_length: () => BigInt(input.byteLength),
+    input_load_u8: (at) => input.getUint8(Number(at)),
+    input_load_u64: (at) => input.getBigInt64(Number(at), true),
+    alloc: (length) => ((output = viewOf(Buffer.allocUnsafe(Number(length)))), 0n),
+    store_u8: (at, byte) => output.setUint8(Number(at), byte),
+    store_u64: (at, word) => output.setBigInt64(Number(at), word, true),
     output_set() {},
     error_set() {},
   };
@@ -44,9 +45,15 @@ export async function instantiate(bytes) {
   const { exports } = instance;
   exports._initialize();
   return (name, text) => {
-    input = Buffer.from(text);
+    input = viewOf(Buffer.from(text));
     const failed = exports[name]();
-    if (failed) throw new Error(output.toString());
-    return output.toString();
+    const answer = Buffer.from(output.buffer, output.byteOffset, output.byteLength).toString();
+    if (failed) throw new Error(answer);
+    return answer;
   };
+}
+
+/** @param {Buffer} bytes */
+function viewOf(bytes) {
+  return new DataView(bytes.buffer, bytes.byteOffset, bytes.length);
 }
