@@ -28,7 +28,7 @@ func TestSameChatWithoutKept(t *testing.T) {
 	ways := []streaming{
 		progressDraft,
 		{"live previews", object{"mode": "partial"}, answerInParts},
-		{"block streaming", object{"mode": "off", "block": blocks}, answerAtOnce},
+		{"block streaming", object{"mode": "partial", "block": blocks}, answerAtOnce}, // the mode "off" turns blocks off too
 	}
 	play := func(group int, way streaming) string {
 		config := object{"block": way.config["block"], "mode": way.config["mode"]}
