@@ -41,7 +41,8 @@ var (
 	verdictOptions = append(options(option{Label: "Any verdict"}, "backed", "doubtful", "unbacked"), option{Value: "unknown", Label: unverified})
 	originOptions  = []option{
 		{Label: "All but turns"}, {Value: "any", Label: "All, with turns"}, {Value: "turn", Label: "Turns"}, {Value: "spoken", Label: "Promises in replies"},
-		{Value: "self", Label: "Agents' own"}, {Value: "command", Label: "Requests"}, {Value: "job", Label: "Scheduled jobs"}, {Value: "claim", Label: "Claims"},
+		{Value: "self", Label: "Agents' own"}, {Value: "command", Label: "Asked-for work"}, {Value: "request", Label: "Unmet requests"},
+		{Value: "job", Label: "Scheduled jobs"}, {Value: "claim", Label: "Claims"},
 		{Value: "broadcast", Label: "Broadcasts"}, {Value: "ballot", Label: "Ballots"},
 	}
 )
