@@ -18,7 +18,7 @@ var parts = []struct {
 	name string
 	run  func(testbed.T)
 }{
-	{"hooks", hooks}, {"gateway", inGateway}, {"commit", commit}, {"events", events},
+	{"hooks", hooks}, {"coding-hook", codingHook}, {"gateway", inGateway}, {"commit", commit}, {"events", events},
 	{"watchdog", watchdog}, {"scale", scale}, {"search", search}, {"reader", reader},
 	{"years", years}, {"wear", wear}, {"fleet", fleet}, {"plugin-memory", pluginMemory},
 }

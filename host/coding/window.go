@@ -1,29 +1,28 @@
 package coding
 
 import (
-	"bytes"
+	"bufio"
 	"os"
 	"os/exec"
-	"regexp"
 	"strings"
-	"sync"
 	"syscall"
 	"time"
 
 	"github.com/creack/pty"
+	"github.com/hinshun/vt10x"
 
 	"kept/host/gateway"
 	"kept/host/testbed"
 )
+
+const rows, columns = 120, 200
 
 // Window is a program in a terminal, as a person has it open.
 type Window struct {
 	agent    *Agent
 	terminal *os.File
 	process  int
-
-	mu    sync.Mutex
-	drawn []byte
+	screen   vt10x.Terminal
 }
 
 // Open starts the program in a terminal, with a first prompt for which the model plays steps.
@@ -35,51 +34,35 @@ func (a *Agent) Open(t testbed.T, prompt string, steps ...gateway.Step) *Window 
 	}
 	cmd := exec.Command(a.program, args...)
 	cmd.Dir, cmd.Env = a.Project, a.Env
-	terminal, err := pty.StartWithSize(cmd, &pty.Winsize{Rows: 50, Cols: 200})
+	terminal, err := pty.StartWithSize(cmd, &pty.Winsize{Rows: rows, Cols: columns})
 	testbed.Check(t, err)
 	w := &Window{agent: a, terminal: terminal, process: cmd.Process.Pid}
-	go w.draw()
+	w.screen = vt10x.New(vt10x.WithSize(columns, rows), vt10x.WithWriter(terminal))
+	go func() {
+		for output := bufio.NewReader(terminal); w.screen.Parse(output) == nil; {
+			continue
+		}
+	}()
 	go func() { _ = cmd.Wait() }() // it ends by a signal
 	t.Cleanup(func() {
 		w.Kill()
 		_ = terminal.Close()
-		if screen := w.Screen(); t.Failed() {
-			t.Logf("the window showed:\n%s", screen[max(0, len(screen)-3000):])
+		if t.Failed() {
+			t.Logf("the window shows:\n%s", w.Screen())
 		}
 	})
 	return w
 }
 
-// draw takes what the program prints, and tells it where the cursor is when it asks.
-func (w *Window) draw() {
-	for buffer := make([]byte, 32<<10); ; {
-		n, err := w.terminal.Read(buffer)
-		if err != nil {
-			return
-		}
-		if bytes.Contains(buffer[:n], []byte("\x1b[6n")) {
-			_, _ = w.terminal.WriteString("\x1b[1;1R")
-		}
-		w.mu.Lock()
-		w.drawn = append(w.drawn, buffer[:n]...)
-		w.mu.Unlock()
-	}
-}
-
-var escapes = regexp.MustCompile(`\x1b(\[[0-9;?<>=]*[ $]?[a-zA-Z]|\][^\x07\x1b]*(\x07|\x1b\\)|.)`)
-
-// Screen returns all the words that the window has shown, with single spaces between them.
+// Screen returns the words that the window shows, with single spaces between them.
 func (w *Window) Screen() string {
-	w.mu.Lock()
-	defer w.mu.Unlock()
-	return strings.Join(strings.Fields(escapes.ReplaceAllString(string(w.drawn), " ")), " ")
+	return strings.Join(strings.Fields(w.screen.String()), " ")
 }
 
-// WaitFor returns once the window has shown some words.
+// WaitFor returns once the window shows some words.
 func (w *Window) WaitFor(t testbed.T, words string) {
 	t.Helper()
-	bare := func(text string) string { return strings.ReplaceAll(text, " ", "") } // a program may redraw part of a word
-	testbed.Wait(t, "the window to show "+words, func() bool { return strings.Contains(bare(w.Screen()), bare(words)) })
+	testbed.Wait(t, "the window to show "+words, func() bool { return strings.Contains(w.Screen(), words) })
 }
 
 // Type sends a prompt, for which the model plays steps.

@@ -104,6 +104,9 @@ func (h *host) callEnded(_ context.Context, s *session, in *hook) Answer {
 	}
 	h.tracker.CloseGate(t.Turn, c.Call, true)
 	h.endCall(s, t, c, result)
+	if end.outcome == observed.OK {
+		h.notePlan(s, t, c, in)
+	}
 	if started.Ref != "" {
 		h.startJob(s, t, c, started)
 	} else if end.exitCode != nil { // on Codex, the model has waited for a command of an earlier turn

@@ -24,7 +24,7 @@ var codex = program{
 }
 
 // personsTriggers is what starts a turn in a window. Under `codex exec` it is exec.
-var personsTriggers = []string{"user", "composer", "queue"}
+var personsTriggers = []string{"user", "queue"}
 
 type codexUsage struct {
 	Input      float64 `json:"input_tokens"` // with the cached ones
@@ -95,13 +95,32 @@ func wakeCodex(ctx context.Context, environment []string, sessionID, message str
 	return nil
 }
 
+// bareCodex turns off what Codex would add to the reader's question: its hooks, its tools and 32 KB of instructions.
+var bareCodex = []string{
+	"features={hooks=false,shell_tool=false,multi_agent=false,view_image=false,apps=false,plugins=false}", "web_search=disabled", "notify=[]",
+	"include_environment_context=false", "include_permissions_instructions=false", "skills.include_instructions=false", "project_doc_max_bytes=0",
+}
+
 func askCodex(ctx context.Context, environment []string, model, instructions, question string) (tracker.ReaderAnswer, error) {
-	args := []string{"codex", "exec", "--json", "--ephemeral", "--skip-git-repo-check", "--disable", "hooks", "--disable", "shell_tool", "-s", "read-only"}
+	// The question has tools' results, which may be anyone's words. So the reader gets none of the person's MCP servers.
+	servers, err := command(ctx, environment, "codex", "mcp", "list", "--json", "--disable", "plugins").Output()
+	if err != nil {
+		return tracker.ReaderAnswer{}, fmt.Errorf("codex mcp list: %w", err)
+	}
+	quoted, _ := json.Marshal(instructions) // a string of JSON is one of TOML too
+	settings := append(slices.Clone(bareCodex), "instructions="+string(quoted))
+	for _, server := range decode[[]struct{ Name string }](servers) {
+		settings = append(settings, "mcp_servers."+server.Name+".enabled=false")
+	}
+	args := []string{"codex", "exec", "--json", "--ephemeral", "--skip-git-repo-check", "--sandbox", "read-only"}
+	for _, setting := range settings {
+		args = append(args, "-c", setting)
+	}
 	if model != "" {
 		args = append(args, "--model="+model)
 	}
 	cmd := command(ctx, environment, append(args, "-")...)
-	cmd.Stdin = strings.NewReader(instructions + "\n\n" + question)
+	cmd.Stdin = strings.NewReader(question)
 	out, err := cmd.Output()
 	if err != nil {
 		return tracker.ReaderAnswer{}, fmt.Errorf("codex exec: %w", err)

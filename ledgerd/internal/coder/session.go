@@ -48,6 +48,7 @@ type session struct {
 	childEdited bool
 	jobs        map[string]*job // those that are running or due, by the program's id
 	wakes       []*wake
+	plan        []planStep
 }
 
 // wakingVariables are stored, so that a session can be woken after the daemon's restart. None of them is a login.

@@ -2,6 +2,7 @@ package coder
 
 import (
 	"context"
+	"runtime/debug"
 	"slices"
 	"strings"
 	"sync"
@@ -52,12 +53,23 @@ func (c *Coders) Run(ctx context.Context) {
 	defer running.Wait()
 	for writer.Await(ctx, nil, tickEvery) {
 		for _, errand := range c.tick(ctx) {
-			running.Go(func() { errand(ctx) })
+			running.Go(func() {
+				defer c.survive()
+				errand(ctx)
+			})
 		}
 	}
 }
 
+// survive keeps a bug here from ending the daemon, which also watches other agents' work.
+func (c *Coders) survive() {
+	if fault := recover(); fault != nil {
+		c.Recorder.Writer.Log.Error("a bug in Kept, please report it", "error", fault, "stack", string(debug.Stack()))
+	}
+}
+
 func (c *Coders) tick(ctx context.Context) (errands []func(context.Context)) {
+	defer c.survive()
 	c.mu.Lock()
 	defer c.mu.Unlock()
 	c.load(ctx)
@@ -128,10 +140,11 @@ func (h *host) deliver(ctx context.Context, s *session, w *wake) {
 	}
 	w.delivered = true
 	environment, id := s.Environment, s.ID
+	message := w.Message + "\n" + w.mark()
 	h.all.errands = append(h.all.errands, func(ctx context.Context) {
 		ctx, cancel := context.WithTimeout(ctx, deliveryTime)
 		defer cancel()
-		if err := h.program.wake(ctx, environment, id, w.Message+"\n"+w.mark()); err != nil {
+		if err := h.program.wake(ctx, environment, id, message); err != nil {
 			h.warn("a session was not woken", err)
 			h.all.mu.Lock()
 			defer h.all.mu.Unlock()
