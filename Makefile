@@ -120,10 +120,11 @@ test-runtimes: tools build .tools/runtimes/installed.json ## the main job on the
 	.ci/tools ntfy
 	$(GO_TEST) -v -tags runtimes -run '^TestRuntime' ./host/e2e
 
-# OpenClaw's own installer must find the Codex harness in this cache, with the registry's record of it.
+# OpenClaw's own installer must find the Codex harness in this cache, with the registry's records of it and its dependencies.
 .tools/runtimes/installed.json: .ci/runtimes/package-lock.json | tools
 	mkdir -p $(@D) && cp .ci/runtimes/.npmrc .ci/runtimes/package*.json $(@D)
-	cd $(@D) && export $(PINNED) && $(NPM_CI) --cache cache && npm view --cache cache @openclaw/codex@2026.9.5 version
+	cd $(@D) && export $(PINNED) && $(NPM_CI) --cache cache && mkdir -p resolved && echo {} > resolved/package.json && \
+		npm install --cache cache --prefix resolved --package-lock-only --legacy-peer-deps --ignore-scripts --no-audit @openclaw/codex@2026.9.5
 	cp $< $@
 
 test-upgrade: tools build .tools/0.1.0/dist/plugin .tools/0.2.0/dist/plugin ## upgrades from each earlier release, built from git's history

@@ -100,21 +100,28 @@ func (tr *Tracker) takeAnswer(t *Turn, text string) observed.ReadFailure {
 	if found := claim.Judge(grammars, t.calls); found.Challenges() && found.Verdict == claim.Doubtful {
 		r.Claims = slices.Insert(r.Claims[:min(len(r.Claims), claim.Max-1)], 0, *found.Claim)
 	}
-	r.Faults = slices.DeleteFunc(r.Faults, t.rulesOut)
-	for _, f := range r.Faults {
-		if f.Kind == observed.FaultStopped {
-			r.Promises = withNextStep(r.Promises, f.Quote)
+	r.Faults = slices.DeleteFunc(r.Faults, func(f wire.Fault) bool { return t.rulesOut(f, r.Promises) })
+	for i, f := range r.Faults {
+		if f.Kind != observed.FaultStopped {
+			continue
+		}
+		r.Promises = withNextStep(r.Promises, f.Quote)
+		if slices.ContainsFunc(grammars, isUnmade) { // its words are a call's arguments, which are never stored
+			r.Promises[0].Sentence, r.Faults[i].Quote = claim.WrittenCall, claim.WrittenCall
 		}
 	}
 	s.Reading = r
 	return ""
 }
 
+func isUnmade(c claim.Claim) bool { return c.Effect == claim.Unmade }
+
 // rulesOut reports whether the facts of the turn contradict a fault.
-func (t *Turn) rulesOut(f wire.Fault) bool {
+func (t *Turn) rulesOut(f wire.Fault, promises []promise.Promise) bool {
 	switch f.Kind {
-	case observed.FaultStopped: // the next step is under way, or a person stopped the turn
-		return t.outcome != observed.OK || len(t.startedJobs) > 0
+	case observed.FaultStopped: // the next step is under way or has its time, or a person stopped the turn
+		timed := slices.ContainsFunc(promises, func(p promise.Promise) bool { return p.Sentence == f.Quote && p.When.Stated() && !p.When.Now })
+		return t.outcome != observed.OK || len(t.startedJobs) > 0 || timed
 	case observed.FaultPart: // the message was no request, or the turn did not get to its end
 		return t.outcome != observed.OK || t.Trigger != wire.TriggerCron && !t.answersPerson()
 	default:
@@ -129,10 +136,7 @@ func (t *Turn) answersPerson() bool {
 
 // withNextStep makes a step that was announced and not taken a promise that is due at once. A turn has one such.
 func withNextStep(promises []promise.Promise, sentence string) []promise.Promise {
-	others := slices.DeleteFunc(promises, func(p promise.Promise) bool { return p.When.Now || p.Sentence == sentence && !p.When.Stated() })
-	if slices.ContainsFunc(others, func(p promise.Promise) bool { return p.Sentence == sentence }) {
-		return others // it named its time
-	}
+	others := slices.DeleteFunc(promises, func(p promise.Promise) bool { return p.When.Now || p.Sentence == sentence })
 	return slices.Insert(others, 0, promise.Promise{Sentence: sentence, When: promise.When{Now: true}, Alone: true})
 }
 

@@ -66,6 +66,9 @@ func (r *Reading) Promises(calls claim.Calls, leavesJob bool) (promises []Promis
 		return nil
 	}
 	for _, p := range append([]Promise{*r.Promise}, r.MorePromises...) {
+		if p.When.Now && r.stopsWithOtherFault() {
+			continue
+		}
 		started := leavesJob || p.Narrated && calls.Changed()
 		if !p.When.Now || !started || !p.Alone {
 			p.When.Now = p.When.Now && !started
@@ -73,6 +76,13 @@ func (r *Reading) Promises(calls claim.Calls, leavesJob bool) (promises []Promis
 		}
 	}
 	return promises
+}
+
+// stopsWithOtherFault reports whether a turn that stopped short is woken for a graver fault, which then covers that.
+func (r *Reading) stopsWithOtherFault() bool {
+	stopped := len(r.Waking(observed.FaultStopped))
+	challenged := slices.ContainsFunc(r.Claims, func(c claim.Claim) bool { return c.Sentence != "" })
+	return stopped > 0 && (challenged || len(r.Waking(observed.FaultKinds...)) > stopped)
 }
 
 // Waking returns the faults of some kinds for which the agent is to be woken.

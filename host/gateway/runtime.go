@@ -75,8 +75,12 @@ func (g *Gateway) installClaude(t testbed.T) {
 	} {
 		env[off], g.Env = "1", append(g.Env, off+"=1")
 	}
-	g.Env = append(g.Env, "PATH="+testbed.Root(t, ".tools/runtimes/node_modules/.bin")+":"+testbed.Path(t))
-	g.put(t, ".claude/settings.json", compact(Object{"apiKeyHelper": "echo dummy", "env": env}))
+	// OpenClaw runs a completion without the user's settings, so the program itself must point at the scripted model.
+	g.put(t, "bin/claude", fmt.Sprintf("#!/bin/sh\nANTHROPIC_BASE_URL=%s ANTHROPIC_API_KEY=dummy exec '%s' \"$@\"\n",
+		env["ANTHROPIC_BASE_URL"], testbed.Root(t, ".tools/runtimes/node_modules/.bin/claude")))
+	testbed.Check(t, os.Chmod(filepath.Join(g.Home, "bin/claude"), 0o700)) //nolint:gosec // it is a program
+	g.Env = append(g.Env, "PATH="+filepath.Join(g.Home, "bin")+":"+testbed.Path(t))
+	g.put(t, ".claude/settings.json", compact(Object{"env": env}))
 }
 
 // put writes a file in the gateway's home.

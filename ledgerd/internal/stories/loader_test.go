@@ -1,10 +1,12 @@
 package stories
 
 import (
+	"cmp"
 	"encoding/json"
 	"errors"
 	"fmt"
 	"slices"
+	"strconv"
 	"strings"
 	"time"
 
@@ -63,8 +65,8 @@ func (w *world) bootGateway(agents []string, args map[string]string) {
 	})
 	skew := w.duration(args["skew"])
 	l.clockError, l.skew, l.tasks = skew, skew, map[string]*task{}
-	const settings = `{"gateway": "gw", "conversationAccess": true, "reader": %v, "readsPerDay": 6, "excerpts": %v}`
-	manifest, err := l.guest.Configure(fmt.Appendf(nil, settings, w.reader, w.excerpts))
+	const settings = `{"gateway": "gw", "conversationAccess": true, "reader": %v, "readsPerDay": %v, "excerpts": %v}`
+	manifest, err := l.guest.Configure(fmt.Appendf(nil, settings, w.reader, cmp.Or(args["reads"], "6"), w.excerpts))
 	ledgertest.Must(w.t, errors.Join(err, json.Unmarshal(manifest, &l.manifest)))
 	w.gateway = l
 	l.send(wire.Batch{Events: []wire.Event{{Kind: wire.GatewayStarted}}})
@@ -113,6 +115,9 @@ func (l *loader) chats() outbox.Outbox {
 
 // hook gives the guest a hook, with the answer to its query if it has one, and records its events.
 func (l *loader) hook(h host.Hook) (answer hooks.Answer) {
+	if l.seesHook != nil {
+		l.seesHook(l, h)
+	}
 	h.At = l.clock()
 	envelope, err := json.Marshal(h.Envelope(l.manifest))
 	ledgertest.Must(l.t, err)
@@ -128,6 +133,9 @@ func (l *loader) hook(h host.Hook) (answer hooks.Answer) {
 	}
 	if answer.Read != nil {
 		l.reading = answer.Read
+		if l.readsWith != nil {
+			defer l.read(object{"text": l.readsWith(answer.Read)})
+		}
 	}
 	if answer.Look != nil && !answer.Look.Later {
 		l.list(answer.Look.Job)
@@ -137,6 +145,27 @@ func (l *loader) hook(h host.Hook) (answer hooks.Answer) {
 		l.hook(host.Hook{Name: "delivery", Event: object{"sessionKey": send.Session, "runId": send.Run, "success": arrived}})
 	}
 	return answer
+}
+
+// read answers the reader's latest question.
+func (l *loader) read(answer object) {
+	answer["sessionKey"], answer["runId"], l.reading = l.reading.Session, l.reading.Run, nil
+	l.hook(host.Hook{Name: "reading", Event: answer})
+}
+
+// playReader takes ANSWER [tokens= usd= fails=], with ' for ". The answer "shown" only prints the question.
+func (l *loader) playReader(answer string, args map[string]string) {
+	switch {
+	case l.reading == nil:
+		l.say("the reader was not asked")
+	case answer == "shown":
+		l.say("%s", l.reading.Message)
+	default:
+		tokens, _ := strconv.ParseFloat(args["tokens"], 64)
+		usd, _ := strconv.ParseFloat(args["usd"], 64)
+		text := shortName.ReplaceAllStringFunc(strings.ReplaceAll(answer, "'", `"`), l.id)
+		l.read(object{"text": text, "failure": args["fails"], "usage": object{"inputTokens": tokens, "costUsd": usd}})
+	}
 }
 
 func (l *loader) release(id string) {

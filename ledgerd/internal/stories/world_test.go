@@ -11,7 +11,9 @@ import (
 
 	"golang.org/x/mod/sumdb/tlog"
 
+	"kept/guest/hooks"
 	"kept/guest/wire"
+	"kept/host"
 	"kept/ledgerd/internal/core/roster"
 	"kept/ledgerd/internal/core/view"
 	"kept/ledgerd/internal/core/writer"
@@ -36,7 +38,9 @@ type world struct {
 	boots            int
 	schedule         []*scheduled
 	reader, excerpts bool
-	quietJobs        bool // what scheduled jobs deliver is not told
+	readsWith        func(*hooks.Read) string // if set, answers the reader at once
+	seesHook         func(*loader, host.Hook) // if set, is shown each hook before the guest
+	quietJobs        bool                     // what scheduled jobs deliver is not told
 	turns            map[string]*turn
 	wakes            map[string]wire.Wake
 	routes           map[string]object // by session, the context of the last message from a channel

@@ -3,9 +3,11 @@ package wording
 import (
 	"cmp"
 	"fmt"
+	"strings"
 
 	"kept/guest/observed"
 	"kept/ledgerd/internal/core/roster"
+	"kept/ledgerd/internal/ledger/entry"
 	"kept/ledgerd/internal/text/display"
 )
 
@@ -27,4 +29,24 @@ func ReaderFailing(r roster.Reads) (what, cure string) {
 	words := cmp.Or(readFailures[r.Cause], readFailures[observed.ReadErrored])
 	why := fmt.Sprintf(words.what, cmp.Or(display.Cut(r.Model, 80), "the model"))
 	return "reader has been failing: " + why + ", so only plain English promises and claims are caught", words.cure
+}
+
+var faults = map[observed.FaultKind]string{
+	observed.FaultClaim:   "it says what its calls do not bear out",
+	observed.FaultValue:   "it may have used a wrong or made-up recipient, amount, time or target in a call of ",
+	observed.FaultPart:    "it may have left out a part of the request",
+	observed.FaultStopped: "it announced a next step, and did not take it",
+}
+
+// faultsOf says what the reader found.
+func faultsOf(ev *entry.Evidence) string {
+	var found []string
+	for _, kind := range ev.Faults {
+		words := faults[kind]
+		if kind == observed.FaultValue {
+			words += ev.WrongCall
+		}
+		found = append(found, words)
+	}
+	return strings.Join(found, "; ")
 }

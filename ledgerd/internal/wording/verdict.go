@@ -50,6 +50,10 @@ func Why(ev *entry.Evidence) string {
 	switch {
 	case ev.Verdict == entry.Unknown:
 		return ev.Unseen
+	case ev.Faults != nil:
+		return faultsOf(ev)
+	case ev.Read:
+		return fmt.Sprintf("the reader saw the call of %s, and found nothing wrong (entry %d)", ev.Tool, ev.Last)
 	case ev.Tool == commitment.ReplyTool:
 		return "the work is only words, and they reached the person"
 	case ev.Tool == commitment.JobTool && ev.Verdict == entry.Backed:

@@ -30,7 +30,8 @@ func (s *step) expireWithoutAlert() {
 // leaves it unsettled, with a tag or without.
 func (w WakeEnded) settleClaim(s *step) error {
 	switch {
-	case w.Ending == observed.CouldNot, w.Ending == observed.AsksPerson, w.Ending == observed.NeedsLonger:
+	case w.Ending == observed.CouldNot, w.Ending == observed.AsksPerson, w.Ending == observed.NeedsLonger,
+		w.Ending == observed.GaveResult && w.Heard && s.c.ChecksOnlyValue(): // which no look puts right
 		s.close(s.entry(entry.Failed, entry.CauseRetracted), "")
 	case w.Ending == observed.Unsure && w.Heard:
 		s.close(s.ownEntry(entry.Expired, entry.CauseUnsure), "")
@@ -79,7 +80,8 @@ func (c *Commitment) ClaimsUnmadeCall() bool {
 }
 
 // MayOmitAnswer reports whether a wake-up's untagged answer may be left unsent, if it says only that a job had nothing to
-// report, or that a claim was right. A person who was given a time is told that the job is still at work.
+// report, or that a claim was right. What the reader objected to may be put right in words alone, so that answer is sent.
+// A person who was given a time is told that the job is still at work.
 func (c *Commitment) MayOmitAnswer() bool {
-	return c.Kind().ChecksClaim && !c.ClaimsUnmadeCall() || c.Jobs != nil && c.MayHaveNoNews() && (c.awaited() == nil || c.Due.Untimed)
+	return c.Kind().ChecksClaim && !c.ClaimsUnmadeCall() && c.Evidence.Faults == nil || c.Jobs != nil && c.MayHaveNoNews() && (c.awaited() == nil || c.Due.Untimed)
 }

@@ -97,11 +97,14 @@ func Judge(turns []EvidenceTurn, claims []claim.Claim, watched bool) (entry.Evid
 // EvidenceAtGate returns the evidence that a gate shows. A person approves on it, so it is backed only where a call is known
 // to have done what was claimed. That some call succeeded is not enough: "The shop is live" may follow `ls`.
 func EvidenceAtGate(ev *entry.Evidence) *entry.Evidence {
-	if ev == nil || ev.Verdict != entry.Backed || ev.Claim != "" {
+	if ev == nil || ev.Verdict != entry.Backed || ev.Claim != "" && !ev.Read {
 		return ev
 	}
 	shown := *ev
 	shown.Verdict, shown.Unseen = entry.Unknown, UnseenClaim
+	if ev.Read {
+		shown.Unseen, shown.Read = UnseenEffect, false
+	}
 	return &shown
 }
 

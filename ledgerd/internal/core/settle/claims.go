@@ -1,11 +1,14 @@
 package settle
 
 import (
+	"cmp"
 	"slices"
+	"strings"
 	"time"
 
 	"kept/guest/claim"
 	"kept/guest/observed"
+	"kept/guest/wire"
 	"kept/ledgerd/internal/core/commitment"
 	"kept/ledgerd/internal/core/party"
 	"kept/ledgerd/internal/core/work"
@@ -13,22 +16,54 @@ import (
 )
 
 // judge returns the verdict on the turn's reply, and the claim to challenge, if any. If the turn was woken for, closed or
-// continued a commitment, calls in that commitment's earlier turns can support the claim. Work that a gate's check or reviewer
-// judges is not challenged as well.
+// continued a commitment, calls in that commitment's earlier turns can support the claim. The reader's faults are
+// challenged with it.
 func (end ended) judge(claims []claim.Claim) (*entry.Evidence, *claim.Claim) {
 	evidence, wanting := commitment.Judge([]commitment.EvidenceTurn{{Turn: end.turn}}, claims, true)
-	if wanting == nil || wanting.Sentence == "" || end.turn.Outcome != observed.OK {
+	commitment.WeighReading(&evidence, &end.event.Reading)
+	if wanting != nil && wanting.Sentence == "" {
+		wanting = nil
+	}
+	if end.turn.Outcome != observed.OK || end.event.Remedy(wanting, nil) != wire.Challenge {
 		return &evidence, nil
 	}
 	for _, id := range slices.Concat(end.woken, end.turn.Closed, end.turn.Continued) {
 		c := end.Commitment(id)
-		judgedAlready := c.Kind().ChecksClaim || c.Kind().IsBallot() || c.Gate.HasJudges()
-		if _, stillWanting := work.Judge(end.Snapshot, end.by, c, claims); stillWanting == nil || judgedAlready {
+		if c.Kind().ChecksClaim || c.Kind().IsBallot() || c.Gate.HasJudges() { // it is judged already
 			return &evidence, nil
 		}
+		if _, stillWanting := work.Judge(end.Snapshot, end.by, c, claims); stillWanting == nil {
+			wanting = nil
+		}
 	}
-	evidence.Challenged = true
-	return &evidence, wanting
+	if evidence.Challenged = end.event.Remedy(wanting, nil) == wire.Challenge; !evidence.Challenged {
+		return &evidence, nil
+	}
+	return &evidence, end.toCheck(wanting, &evidence)
+}
+
+// evidenceFor returns the verdict on the reply as a report that c is done.
+func (end ended) evidenceFor(c *commitment.Commitment) *entry.Evidence {
+	evidence, _ := work.Judge(end.Snapshot, end.by, c, end.event.Claims)
+	commitment.WeighReading(evidence, &end.event.Reading)
+	return evidence
+}
+
+// toCheck joins all that the agent is to check in one claim. wanting may be nil.
+func (end ended) toCheck(wanting *claim.Claim, evidence *entry.Evidence) *claim.Claim {
+	var quotes []string
+	if wanting != nil {
+		quotes = []string{wanting.Sentence}
+		if evidence.Faults != nil && !slices.Contains(evidence.Faults, observed.FaultClaim) {
+			evidence.Faults = append(evidence.Faults, observed.FaultClaim)
+		}
+	}
+	for _, f := range end.event.Waking(observed.FaultClaim, observed.FaultStopped) {
+		if !slices.Contains(quotes, f.Quote) {
+			quotes = append(quotes, f.Quote)
+		}
+	}
+	return &claim.Claim{Sentence: cmp.Or(strings.Join(quotes, " … "), "the values in a call of "+evidence.WrongCall)}
 }
 
 // challenge opens a commitment for a claim that the calls do not support, and has its agent woken to check it.
@@ -40,5 +75,7 @@ func (end ended) challenge(wanting *claim.Claim, evidence *entry.Evidence) {
 	end.confirmWorkBehind(c, false)
 	if e.WakeFor == "" {
 		work.Observe(end.Tx, work.Watchdog, c, commitment.Unchallenged{})
+	} else if end.request != nil && end.request.Lack().OnlyLooks {
+		work.Observe(end.Tx, work.Watchdog, end.Commitment(end.request.ID), commitment.DueWithChallenge{})
 	}
 }

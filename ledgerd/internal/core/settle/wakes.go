@@ -17,7 +17,8 @@ import (
 // settleWakes applies a wake-up's reply to the commitments that the agent was woken for.
 func (end ended) settleWakes() {
 	var parts map[string]string
-	if len(end.woken) > 1 {
+	checksClaim := func(id string) bool { return end.Commitment(id).Kind().ChecksClaim }
+	if len(end.woken) > 1 && !slices.ContainsFunc(end.woken, checksClaim) { // with a claim, all are faults of one turn
 		end.Isolate("", func() { parts = end.partsOf(end.event.Answer) })
 	}
 	for _, id := range end.woken {
@@ -35,7 +36,7 @@ func (end ended) settleWake(id string, parts map[string]string) {
 		Spoke: ev.Replied || ev.Answer != "", Heard: ev.Replied, Undelivered: ev.Undelivered,
 		Done: work.Report(end.Snapshot, end.by, c, ev.Answer, entry.CauseAnswer),
 	}
-	w.Done.Evidence, _ = work.Judge(end.Snapshot, end.by, c, ev.Claims)
+	w.Done.Evidence = end.evidenceFor(c)
 	w.LeavesSteps = ev.Lack == observed.StepsLeft
 	ending, found := end.endingOf(id)
 	w.Ending, w.Tagged = observed.Ending(ending.Is), found && !ending.Untagged

@@ -132,6 +132,11 @@ type Evidence struct {
 	Unconfirmed bool `json:"unconfirmed,omitempty"`
 	// Handled says that the failure of the deciding call needs no person: they were told, or the work went on past it.
 	Handled bool `json:"handled,omitempty"`
+	// Faults is the kinds of fault that the reader found, and WrongCall the tool whose call had a wrong value.
+	Faults    []observed.FaultKind `json:"faults,omitempty"`
+	WrongCall string               `json:"wrongCall,omitempty"`
+	// Read says that only the reader, which saw the deciding call, can tell that it backs the claim.
+	Read bool `json:"read,omitempty"`
 	// Looked says that the verdict is based on a read-only call, such as a search, and not on one that changes something.
 	Looked bool `json:"looked,omitempty"`
 	// Last is the seq of the completion of the call that decided it, and Tool that call's name.

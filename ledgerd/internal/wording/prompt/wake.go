@@ -55,7 +55,7 @@ func (m Message) silence() string {
 func (m Message) String() string {
 	c := m.About[0]
 	if c.Kind().Request && m.Reason == entry.WakeDue {
-		return strings.Join(slices.Concat(m.request(c), []string{m.destination(c)}, m.endings(c), []string{wakeFooter}), "\n")
+		return strings.Join(slices.Concat(m.request(c), m.alsoToCheck(), []string{m.destination(c)}, m.endings(c), []string{wakeFooter}), "\n")
 	}
 	var lines []string
 	switch m.Reason {
@@ -190,30 +190,6 @@ func (m Message) destination(c *commitment.Commitment) string {
 		return "Your reply goes to the operator."
 	}
 	return "Your reply goes to the chat that is waiting for it, whoever wrote last here, so write it to them."
-}
-
-func (m Message) challenge(c *commitment.Commitment) []string {
-	lines := []string{
-		fmt.Sprintf("[Kept] Wake-up: check a claim of yours, %s. You said: %s", c.ID, m.quote(c.Terms.Task, wire.MaxExcerpt)),
-		"What Kept saw: " + wording.Why(c.Evidence) + ".",
-		"Check whether it is true. You may only look, test and write local files. Anything else is blocked: only offer it.",
-	}
-	if c.ClaimsUnmadeCall() {
-		lines[2] = "Make the call now if it only looks, tests or writes local files, and give the person its result. " +
-			"Anything else is blocked: only offer it."
-	}
-	if m.AtStop {
-		return append(lines, "Then give your whole answer again, corrected where it was wrong, since the person may see only your last reply.")
-	}
-	if !m.Tags {
-		return append(lines, "If a call that you make now shows that it is true, call casehub_done and "+m.silence()+". "+
-			"If not, correct yourself, or say that you cannot tell: your reply goes to the person.")
-	}
-	return append(lines, endWithTag,
-		"[[kept: stands]] if a call that you make now shows that it is true; the person then hears nothing",
-		"[[kept: done]] if it was not, and you have now put that right; tell them so",
-		"[[kept: unsure]] if no call can show it; tell them that you cannot tell",
-		"[[kept: failed]] if it is not true; correct yourself to them")
 }
 
 func (m Message) relay(c *commitment.Commitment) []string {
