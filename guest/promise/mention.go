@@ -14,6 +14,17 @@ func SharesSubject(a, b string) bool {
 	return overlap(cluesOf(a), cluesOf(b))
 }
 
+// MayShareSubject reports whether two sentences can be about one thing: they share a subject, or one names nothing but numbers.
+func MayShareSubject(a, b string) bool {
+	return SharesSubject(a, b) || HasAllOfSubject("", a) || HasAllOfSubject("", b)
+}
+
+// HasAllOfSubject reports whether a sentence has each subject word of a task, apart from numbers.
+func HasAllOfSubject(sentence, task string) bool {
+	clues := cluesOf(sentence)
+	return !slices.ContainsFunc(cluesOf(task), func(clue string) bool { return !prose.IsDigit(clue) && !slices.Contains(clues, clue) })
+}
+
 // SentencesAbout returns the sentences of a reply that name a task. Words that the task has in common with the other tasks
 // do not count, unless it has none of its own.
 func SentencesAbout(reply, task string, others ...string) (about []string) {
@@ -60,7 +71,10 @@ var rejects = class(`not | not at | instead | instead of | instead of at`)
 // cluesOf returns the subject words by which a sentence can be known again. The shortest words of other languages are
 // grammar, and a script with no spaces gives its pairs of characters.
 func cluesOf(sentence string) (clues []string) {
-	const shortest = 3
+	shortest, ws := 4, prose.Split(sentence)
+	if len(ws) <= 2 || slices.ContainsFunc(ws, func(word string) bool { return len(word) > 2 && filler.Has(word) }) {
+		shortest = 3 // it is a name, or English, whose grammar is known
+	}
 	for _, stem := range subjectOf(sentence) {
 		runes := []rune(stem)
 		switch {

@@ -16,7 +16,7 @@ var (
 	filler = class(`i/me/my/we/us/our/you/your/it/its/that/this/these/those/them/they/their/there/here/a/an/the/some/any |
 		will/shall/am/is/are/be/been/was/have/has/had/do/does/going/can/would/should/not |
 		to/of/on/in/into/at/by/for/with/about/around/from/over/up/out/off/back/within/until/as/and/or/but/so/if/of |
-		when/once/after/before/then/while/what/how/whether/still/again/also/just/right/away/more/yet/asap/all |
+		when/once/after/before/then/while/what/how/whether/still/again/also/just/right/away/more/yet/asap/all/instead |
 		ok/okay/sure/yes/sorry/thanks/alright/got/promise/definitely/no/problem/worries/thing/first/bit/few/couple |
 		let/know/get/come/circle/tell/send/give/share/post/ping/message/text/notify/update/updates/report/follow/keep |
 		posted/updated/informed/touch/remind/reminder/nudge/check/look/see/take/work/working/try/find/hear/run |
@@ -26,7 +26,7 @@ var (
 		monday/tuesday/wednesday/thursday/friday/saturday/sunday/weekend |
 		one/two/three/four/five/six/seven/eight/nine/ten/fifteen/twenty/thirty`)
 	// timeBefore and timeAfter show that a number between them tells a time, and is not part of the subject.
-	timeBefore = class(`at/by/in/around/within/about/until/before/after/to`)
+	timeBefore = class(`at/by/in/around/within/about/until/before/after/to/not/of`)
 	timeAfter  = class(`am/pm/second/seconds/minute/minutes/min/mins/hour/hours/h/day/days/week/weeks`)
 )
 

@@ -18,7 +18,7 @@ var (
 	// eveningThing puts a bare hour in the evening.
 	eveningThing = class(`dinner/supper/bedtime/drinks | evening _ | for bed`)
 	// afterClock may follow a bare hour; any other word makes it a count, as in "at 5 sites".
-	afterClock = class(`,/and/or/to/with/so/on/in/sharp/o'clock/today/tonight/tomorrow/this/when/once/your/for/then/ish/about`)
+	afterClock = class(`,/and/or/to/with/so/on/in/sharp/o'clock/today/tonight/tomorrow/this/when/once/your/for/then/ish/about/instead`)
 )
 
 // clock reads "at 5", "by 17:30 UTC", "noon", "between 2 and 3pm", and the parts of the day.

@@ -31,6 +31,9 @@ func invariants(s writer.Snapshot, was, c *commitment.Commitment) map[string]boo
 	frozen := func(before, now any) bool { return was.Live() || reflect.DeepEqual(before, now) }
 	own := func(seq int64) bool { return seq == 0 || s.Entry(seq).Commitment == c.ID }
 	adopted := was.Terms.Origin == entry.FromTurn && (c.Terms.Origin == entry.FromSelf || c.Terms.Origin == entry.FromRequest)
+	reworded := was.Terms
+	reworded.Task = c.Terms.Task
+	moved := c.Terms == reworded && c.IsReminder(s.Words(c.Terms.Task))
 	stopped := c.Wait.On == commitment.OnPerson || c.Wait.On == commitment.AtGate
 	waitsForOthers := c.Gate.ID != "" || c.Holder.Agent == party.Operator || c.Wait.On == commitment.OnBallots
 	lostRule := slices.ContainsFunc(was.Gate.Rules, func(old entry.Steps) bool {
@@ -40,7 +43,7 @@ func invariants(s writer.Snapshot, was, c *commitment.Commitment) map[string]boo
 		"ID":    c.Terms.Origin != entry.FromTurn || s.Turn(c.ID) != nil,
 		"First": c.First == was.First && c.First > 0 && own(c.First),
 		"Last":  c.Last >= max(c.First, was.Last) && own(c.Last),
-		"Terms": c.Terms == was.Terms || adopted,
+		"Terms": c.Terms == was.Terms || adopted || moved,
 		"Due":   !c.Due.At.IsZero() && !c.Due.First.IsZero() && frozen(was.Due, c.Due),
 
 		"Holder": c.Holder.Agent != "" && frozen(was.Holder, c.Holder),

@@ -45,7 +45,7 @@ func (k *checker) all() (err error) {
 		for e := range s.Entries(ledger.After(k.read)) {
 			k.read, k.reached[string(e.Kind)], k.reached[string(e.WakeFor)] = e.Seq, true, true
 			k.noteChat(s, e)
-			err = errors.Join(err, k.oneWakeAtATime(e), k.gateHoldsForLife(e), k.gatedIsApproved(s, e), expiryIsTold(s, e))
+			err = errors.Join(err, k.oneWakeAtATime(e), k.gateHoldsForLife(e), k.gatedIsApproved(s, e), expiryIsTold(s, e), claimStandsOnACall(s, e))
 			if c := s.Commitment(e.Commitment); c != nil {
 				k.reached[string(c.State())], k.reached[string(c.Wait.On)] = true, true
 				k.reached[string(c.Terms.Origin)], k.reached[e.Cause] = true, true

@@ -74,13 +74,14 @@ turn {NEW} {a|b} from={ann|bob}; tool {NEW} {failed|ok} run={"go test"|ls}; end 
 turn {NEW} {a|b} from={ann|bob}; end {NEW} ok reply="Luego te mando {MARK}."; reader {""|nonsense|"<'promises': [<'quote': 'Luego te mando', 'due': 'in 5 seconds'>]>"|"<'settled': [<'id': '{C}', 'quote': 'Luego', 'as': 'done'>]>"}
 turn {NEW} a from=ann; commit {NEW} task="{plain|risky} {MARK}"; end {NEW} ok; turn {NEW}b a from=ann; end {NEW}b ok reply="Aqui tienes."; reader "<'settled': [<'id': '{NEXT}', 'quote': 'Aqui tienes.', 'as': '{done|withdrawn}'>]>"
 job add poll agent=a every=5s to=nobody will=failed,failed,failed; advance 20s; job remove poll
+turn {NEW} {a|b} from=ann says="{Please.|Not 9.}"; end {NEW} ok reply="I'll remind you in {5|20} seconds."
 advance {1s|7s|25s}
 advance 7s
 advance 7s
 {gap|restart|jump 3h|jump 200h|jump -1m|channel down|channel up|channel up|gateway die; advance 7s; gateway start a,b reader={""|yes}}`, "\n")
 
 const replies = `{""|Here.|risky|"Here. [[kept: done]]"|"[[kept: earlier]]"|"[[kept: nothing]]"|"[[kept: withdrawn]]"|` +
-	`"No luck. [[kept: failed]]"|"[[kept: later 5s]]"|"Which one? [[kept: waiting]]"|"[[kept: done {C}]]"}`
+	`"On it! [[kept: done]]"|"[[kept: stands]]"|"No luck. [[kept: failed]]"|"[[kept: later 5s]]"|"Which one? [[kept: waiting]]"|"[[kept: done {C}]]"}`
 
 var choice = regexp.MustCompile(`\{([^{}]*)\}`)
 
@@ -135,13 +136,16 @@ func TestKeptKeepsItsPromises(t *testing.T) {
 				}
 			}
 		}
+		if err := check.scoreIsTrue(); err != nil {
+			rt.Fatalf("%v, after:\n%s", err, strings.Join(history, "\n"))
+		}
 		if _, err := w.Verify(); err != nil { // which builds the views again from the log
 			rt.Fatal(err)
 		}
 	})
 	for want := range strings.FieldsSeq("OPEN ACKNOWLEDGED FULFILLED DECLINED FAILED CANCELLED EXPIRED person gate job ballots " +
 		"turn self command spoken job claim broadcast ballot commitment.paused gate.checked vote.cast routine.incident read " +
-		"gate.approved wake.dropped notice.sent relay message words agent-after-denial") {
+		"gate.approved wake.dropped notice.sent relay message words agent-after-denial not-confirmed commitment.moved") {
 		if !reached[want] {
 			t.Errorf("the commands never reached %s", want)
 		}

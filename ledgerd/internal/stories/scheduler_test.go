@@ -143,7 +143,7 @@ func (w *world) nextRun(limit time.Time) time.Time {
 }
 
 // runDue starts and ends the runs whose time has come. A run ends as delivered, silent, failed, retried, undelivered,
-// skipped or slow, which delivers after 40 minutes.
+// skipped, slow, which delivers after 40 minutes, or unfounded, which delivers after its script has failed.
 func (l *loader) runDue() {
 	for _, j := range slices.Clone(l.schedule) {
 		if !j.disabled && j.endAt.IsZero() && !j.next.After(l.Now()) {
@@ -182,9 +182,12 @@ func (l *loader) runTurn(j *scheduled, result, words string) {
 		l.ownTurn(context, "", "failed", "")
 	default:
 		t := l.beginOwnTurn(context, "")
+		if result == "unfounded" {
+			t.exec("failed", "./figures.sh", 0)
+		}
 		t.end("ok", reply)
 	}
-	if (result == "delivered" || result == "slow") && j.to != "nobody" && !l.quietJobs {
+	if (result == "delivered" || result == "slow" || result == "unfounded") && j.to != "nobody" && !l.quietJobs {
 		l.narrate()
 		l.say("CHAT %s, by a job: %s", j.to, reply)
 	}

@@ -12,6 +12,8 @@ var phrases = map[entry.Kind]string{
 	entry.Checkpointed:     "{actor} reported progress, due {due}",
 	entry.Blocked:          "{actor} is blocked, and will look again {due}",
 	entry.Extended:         "it is now due {due} ({cause})",
+	entry.Moved:            "{actor} moved it; it is now due {due}",
+	entry.JobFaulted:       "a run of {actor}'s job admitted failure, or had a fault",
 	entry.Repeated:         "{actor} promised it again",
 	entry.Waiting:          "{actor} waits for the person's answer",
 	entry.Resumed:          "the wait is over; it is {obligor}'s, due {due}",

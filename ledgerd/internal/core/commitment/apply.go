@@ -89,6 +89,8 @@ func (c *Commitment) change(e *entry.Entry) {
 	case entry.Extended, entry.Repeated:
 		c.Due.Vague = c.Due.Vague && (e.Vague || e.Deadline.IsZero())
 		c.Due.Untimed = e.Vague || c.Due.Untimed && e.Deadline.IsZero()
+	case entry.Moved:
+		c.applyMove(e)
 	case entry.Waiting:
 		c.enter(OnPerson, e)
 		c.Wait.Question = e.Text

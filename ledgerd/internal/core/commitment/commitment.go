@@ -27,6 +27,7 @@ type Commitment struct {
 	Last  int64 `json:"last"`
 
 	// Terms change once at most: when a turn's own work outlasts it, as a promise by a tool call or as a request.
+	// Apart from that, only the task of a reminder does, when it is moved.
 	Terms Terms `json:"terms"`
 	// Due always has a deadline, and does not change once the work has ended.
 	Due Due `json:"due"`

@@ -72,6 +72,8 @@ func (c *Commitment) applyScore(before *Commitment, e *entry.Entry) {
 		}
 	case before.Due.Vague && !c.Due.Vague && c.Kind().ReadFromWords, (e.Kind == entry.Linked || e.Kind == entry.WakeHeld) && !e.Deadline.IsZero():
 		s.DueBy = c.Due.At // the first stated time, the job's time, or the time after quiet hours
+	case e.Kind == entry.Moved && (c.Terms.Reminder || c.Kind().Punctual):
+		s.DueBy = c.Due.At
 	default:
 		c.excuse(e)
 	}

@@ -14,6 +14,7 @@ const sameTime = 2 * time.Minute
 // Promise is one that a reply made.
 type Promise struct {
 	Sentence string
+	When     promise.When
 	Due      time.Time
 	Vague    bool // it names no time
 	Reminder bool
@@ -72,7 +73,7 @@ func (p Promise) repeats(t Task, only bool) bool {
 	switch {
 	case p.Reminder != t.Terms.Reminder && t.Kind().ReadFromWords:
 		return false
-	case p.Reminder && !p.Vague && p.Due.Sub(t.Due.At).Abs() > sameTime:
+	case p.Reminder && !p.Vague && !IsSameTime(p.Due, t.Due.At):
 		return false
 	case promise.HasSubject(p.Sentence):
 		return promise.SameSubject(p.Sentence, t.Words)

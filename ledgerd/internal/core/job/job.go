@@ -30,6 +30,9 @@ type Job struct {
 	// ObservedAt is when the gateway last reported a change, on its own clock.
 	ObservedAt int64 `json:"observedAt,omitempty"`
 
+	// Faulted says that its present or last run admitted failure, or had a fault.
+	Faulted bool `json:"faulted,omitempty"`
+
 	// The rest is for routines only. Spoke says that a turn of the present run has sent a message to a chat.
 	Spoke    bool      `json:"spoke,omitempty"`
 	Runs     []Run     `json:"runs,omitempty"` // oldest first
@@ -81,7 +84,8 @@ func (j Job) Apply(e *entry.Entry) Job {
 	}
 	switch e.Kind {
 	case entry.JobAdded, entry.JobChanged, entry.JobEnded:
-		j.Job, j.CheckAt = *e.Job, e.Until
+		newRun := j.State != observed.JobRunning && (e.Job.State == observed.JobRunning || e.Kind == entry.JobEnded)
+		j.Job, j.CheckAt, j.Faulted = *e.Job, e.Until, j.Faulted && !newRun
 		j.Turn, j.Boot, j.ObservedAt = cmp.Or(j.Turn, e.Turn), cmp.Or(e.Boot, j.Boot), max(j.ObservedAt, e.ObservedAt)
 		if j.Recurs && e.Kind != entry.JobChanged && j.Outcome != "" {
 			j.addRun(Run{At: j.RanAt, Result: j.result()})
@@ -89,6 +93,12 @@ func (j Job) Apply(e *entry.Entry) Job {
 		j.Spoke = j.Spoke && j.State == observed.JobRunning
 	case entry.JobReported:
 		j.Spoke = j.State == observed.JobRunning
+	case entry.JobFaulted:
+		j.Faulted = true
+		if last := j.back(0); j.State != observed.JobRunning && (last == Delivered || last == OK || last == Silent) {
+			j.Runs = slices.Clone(j.Runs)
+			j.Runs[len(j.Runs)-1].Result = Failed
+		}
 	case entry.RoutineMissed:
 		j.addRun(Run{At: j.Next, Result: Missed})
 		j.CheckAt = time.Time{}
@@ -109,7 +119,7 @@ func (j *Job) addRun(run Run) {
 
 func (j *Job) result() Result {
 	switch {
-	case j.Broke():
+	case j.Broke() || j.Faulted:
 		return Failed
 	case j.Outcome == observed.JobHeld:
 		return Held

@@ -29,7 +29,12 @@ func (in Settler) ApplyJobNews(c *commitment.Commitment, j *job.Job, news commit
 	news.Name, news.Turns = audience.OfJob(in.State, j.ID).Name, j.Turns
 	news.Done = work.Report(in.Snapshot, by, c, "", entry.CauseJob)
 	news.Done.Evidence = in.judgeJob(j)
+	news.Done.Evidence.Unconfirmed = j.Faulted && !c.Terms.Reminder
+	wasDue := c.Due.At
 	work.Observe(in.Tx, by, c, news)
+	if link != nil && j.State == observed.JobDue && !j.Recurs && !c.Due.At.Equal(wasDue) {
+		in.move(by, c, commitment.Move{Until: c.Due.At, Exact: true}, "")
+	}
 	if c.Gate.ID != "" {
 		audience.NoteSpoken(in.State, c, true)
 	}
@@ -62,6 +67,9 @@ func (in Settler) link(t *commitment.Turn, jobs []*job.Job, open []commitment.Un
 	matched := commitment.Match(snapshots, open, in.Now)
 	for i, j := range jobs {
 		c := matched[i]
+		if c == nil {
+			c = in.promisedEarlier(t, j)
+		}
 		if c == nil {
 			c = in.openForJob(t, j)
 		}

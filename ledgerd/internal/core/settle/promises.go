@@ -20,7 +20,7 @@ func (end ended) promises() []commitment.Promise {
 	var promises []commitment.Promise
 	for _, p := range end.event.Promises(end.turn.Calls, end.leavesJob()) {
 		promises = append(promises, commitment.Promise{
-			Exact: p.When.Exact(), Starting: p.Alone,
+			When: p.When, Exact: p.When.Exact(), Starting: p.Alone,
 			Sentence: p.Sentence, Due: p.When.Due(end.at), Vague: !p.When.Stated(), Reminder: p.Reminder,
 			Span: p.When.Span(), EitherHalf: p.When.EitherHalf, WithJob: end.leavesJob(),
 		})
@@ -87,7 +87,7 @@ func (end ended) tasks(owed []*commitment.Commitment) []commitment.Task {
 		tasks = end.addTasks(tasks, true, reported...)
 	}
 	t := end.Turn(end.turn.ID)
-	for _, id := range slices.Concat(end.woken, t.Promised, t.Committed, t.Continued) {
+	for _, id := range slices.Concat(end.woken, end.moved, t.Promised, t.Committed, t.Continued) {
 		tasks = end.addTasks(tasks, true, end.Commitment(id))
 	}
 	tasks = end.addTasks(tasks, true, end.linkedTo(t.Jobs)...)

@@ -34,6 +34,7 @@ type ended struct {
 	by     work.Caller
 	viewer audience.Viewer
 	woken  []string // the commitments that it was woken for
+	moved  []string // those that it gave a new time
 	// request is what it left owed of the person's request, or nil.
 	request *commitment.Commitment
 }
@@ -63,8 +64,10 @@ func (in Settler) TurnEnded(t *commitment.Turn, ev *wire.Event, at time.Time) {
 	end.takeSettled(owed)
 	owed = slices.DeleteFunc(owed, func(c *commitment.Commitment) bool { return !c.Live() })
 	end.noteSpoken(owed)
+	end.moved = end.takeMoves(owed)
 	end.followJobs(end.openPromises(owed))
 	end.tellPendingNews()
+	end.judgeRun(evidence)
 	if wanting == nil {
 		evidence, wanting = end.judge(ev.DoneClaims)
 	}
@@ -107,12 +110,16 @@ func (end ended) owedHere() []*commitment.Commitment {
 	if !end.event.Replied && end.event.Promise == nil {
 		return nil
 	}
-	var owed []*commitment.Commitment
+	return end.owedTo(end.viewer)
+}
+
+// owedTo returns what an agent owes to a viewer's chat.
+func (in Settler) owedTo(viewer audience.Viewer) (owed []*commitment.Commitment) {
 	searched := 0
-	for c := range end.In(view.OwedIn(end.viewer.Place)) {
-		end.Isolate(c.ID, func() {
-			end.Words(c.Terms.Task) // what follows compares each task with the reply, and must be able to read it
-			if end.viewer.Shares(end.State, c) {
+	for c := range in.In(view.OwedIn(viewer.Place)) {
+		in.Isolate(c.ID, func() {
+			in.Words(c.Terms.Task) // what follows compares each task with other words, and must be able to read it
+			if viewer.Shares(in.State, c) {
 				owed = append(owed, c)
 			}
 		})

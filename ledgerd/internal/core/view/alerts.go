@@ -109,7 +109,7 @@ func (s State) dropNote(c *commitment.Commitment) {
 
 func topicOf(c *commitment.Commitment) string {
 	switch {
-	case c.Kind().ChecksClaim && c.State() == commitment.Expired:
+	case c.Kind().ChecksClaim && c.State() == commitment.Expired && c.End.Cause != entry.CauseUnsure:
 		return TopicUnsettled
 	case c.Kind().ChecksClaim || c.Kind().Vote:
 	case c.Doubted():

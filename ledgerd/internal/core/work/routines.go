@@ -36,6 +36,11 @@ func RoutineTimeUp(tx *writer.Tx, j *job.Job) {
 	ReviewRoutine(tx, j)
 }
 
+// FaultRun records that a scheduled job's present or last run has failed, whatever its gateway says of it.
+func FaultRun(tx *writer.Tx, j *job.Job) {
+	tx.AppendTo(view.Subject{Job: j}, routineEntry(j, entry.JobFaulted))
+}
+
 // ReviewRoutine ends and begins incidents as the routine's runs call for, and tells a person of each.
 func ReviewRoutine(tx *writer.Tx, j *job.Job) {
 	policy := Policy(tx.Snapshot, j)

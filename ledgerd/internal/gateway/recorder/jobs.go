@@ -125,7 +125,7 @@ func (in *batch) changeJob(ev *wire.Event, j *job.Job, now entry.Job, turns ...s
 			in.settler().ApplyJobNews(in.Commitment(id), j, commitment.JobNews{Job: j.Job, Wished: wished})
 		})
 	}
-	if now.Recurs || j.Incident.Cause != "" {
+	if (now.Recurs || j.Incident.Cause != "") && !in.awaitsVerdict(j) {
 		work.ReviewRoutine(in.Tx, j)
 	}
 	switch {
@@ -135,6 +135,16 @@ func (in *batch) changeJob(ev *wire.Event, j *job.Job, now entry.Job, turns ...s
 	case !now.Pending():
 		in.settler().CloseJob(j)
 	}
+}
+
+// awaitsVerdict reports whether a routine's run has ended well, and its reply is yet to be read. It may still prove a failed
+// run, so it ends no incident until then.
+func (in *batch) awaitsVerdict(j *job.Job) bool {
+	if len(j.Turns) == 0 || j.State != observed.JobDue || j.Outcome != observed.JobOK {
+		return false
+	}
+	t := in.Turn(j.Turns[len(j.Turns)-1])
+	return t.Running(in.Now) || AwaitsReading(in.Snapshot, t)
 }
 
 // ownTurn returns a turn of this gateway, or nil.

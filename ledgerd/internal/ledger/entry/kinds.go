@@ -14,6 +14,7 @@ const (
 	Blocked      Kind = "commitment.blocked"
 	Extended     Kind = "commitment.extended"
 	Repeated     Kind = "commitment.repeated" // a reply promised it again
+	Moved        Kind = "commitment.moved"    // it has a new time, and its text is its task from now on
 	Waiting      Kind = "commitment.waiting"  // the agent asked the person something
 	Resumed      Kind = "commitment.resumed"  // the wait for a person is over
 	Linked       Kind = "commitment.linked"   // a job was linked to it, or that job has changed
@@ -67,6 +68,7 @@ const (
 	JobAdded    Kind = "job.added"
 	JobChanged  Kind = "job.changed"
 	JobEnded    Kind = "job.ended"    // one run of the job has ended
+	JobFaulted  Kind = "job.faulted"  // its present or last run admitted failure, or had a fault
 	JobReported Kind = "job.reported" // a turn has told a chat of it
 
 	RoutineMissed    Kind = "routine.missed"
