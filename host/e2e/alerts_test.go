@@ -76,7 +76,7 @@ func (s *stack) chatAlerts(t *testing.T) {
 	group := s.gw.Group("board", gateway.Owner)
 	s.promise(t, group, task, soon)
 
-	holds(t, s.gw.Direct(gateway.Owner).WaitMessage(t, task), "main")
+	holds(t, s.gw.Direct(gateway.Owner).WaitMessage(t, task), "late", "/kept ask")
 	lacks(t, strings.Join(group.Received(t), "\n"), task)
 	none(t, "turns to send it", append(s.unprompted(group.Session), s.unprompted(s.gw.Direct(gateway.Owner).Session)...))
 }

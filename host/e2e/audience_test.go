@@ -51,7 +51,7 @@ func (s *telegram) answersSurviveRestarts(t *testing.T) {
 		s.daemon.Restart(t)
 		s.start(t)
 	})
-	holds(t, s.onlyHears(t, topic, "it is lost"), "Kept: main will not do", "the floor plan")
+	holds(t, s.onlyHears(t, topic, "it is lost"), "Kept: This will not be done", "the floor plan")
 }
 
 func (s *telegram) messageToolIsGuarded(t *testing.T) {
@@ -141,7 +141,7 @@ func (s *telegram) webchat(t *testing.T) {
 
 	var history any
 	s.gw.RPC(t, "chat.history", object{"sessionKey": mainSession, "limit": 10}, &history)
-	holds(t, fmt.Sprint(history), "Your pay was 2,100.", "Kept: main will not do")
+	holds(t, fmt.Sprint(history), "Your pay was 2,100.", "Kept: This will not be done")
 	none(t, "messages on Telegram", append(s.saying("2,100"), s.saying("landlord")...))
 }
 

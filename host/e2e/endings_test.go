@@ -67,7 +67,7 @@ func (s *telegram) questionWaits(t *testing.T) {
 
 	c = s.promised(t, s.bob, "the cake order")
 	s.fallDue(t, c, gateway.Kept("casehub_block", object{"reason": "Lemon or plum?", "blockedUntil": "reply"}), silence)
-	holds(t, s.onlyHears(t, s.bob, "Lemon or plum?"), "needs your answer")
+	holds(t, s.onlyHears(t, s.bob, "Lemon or plum?"), "Your answer is needed")
 	s.ann.Ask(t, "Hello.", gateway.Say("Hello."))
 	holds(t, s.daemon.Run(t, "show", c.ID), "waiting", "Lemon or plum?")
 	s.bob.Ask(t, "Plum.", gateway.Say("Plum it is."))
@@ -81,8 +81,8 @@ func (s *telegram) quietExits(t *testing.T) {
 	s.fallDue(t, rejected, gateway.Kept("casehub_reject", object{"commitmentId": rejected.ID, "reason": "it needs a visit"}), silence)
 	s.fallDue(t, blocked, gateway.Kept("casehub_block", object{"reason": "it is too cold", "blockedUntil": "in 180 days"}), silence)
 
-	holds(t, s.onlyHears(t, s.ann, "it needs a visit"), "will not do", "the passport")
-	holds(t, s.onlyHears(t, topic, "it is too cold"), "has put off", "the fence paint")
+	holds(t, s.onlyHears(t, s.ann, "it needs a visit"), "will not be done", "the passport")
+	holds(t, s.onlyHears(t, topic, "it is too cold"), "Put off", "the fence paint")
 }
 
 func (s *telegram) blockedBot(t *testing.T) {

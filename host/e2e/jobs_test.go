@@ -235,9 +235,9 @@ func (s *telegram) hangsAtOnce(t *testing.T) {
 	s.serveWith(t, s.settings()+"\nturn_ttl = \"5s\"")
 	release := make(chan struct{})
 	s.bob.In(-1005, 0).Send("Hello?", gateway.After(release, gateway.Say("Here at last.")))
-	holds(t, s.ntfy.WaitMessage(t, "no answer from the model"), "a turn of main has been silent")
+	holds(t, s.ntfy.WaitMessage(t, "Stopped part-way"), "has been silent for")
 	close(release)
-	s.ntfy.WaitMessage(t, "resolved late")
+	s.ntfy.WaitMessage(t, "Done after all")
 }
 
 func (s *telegram) killedUnderJobs(t *testing.T) {

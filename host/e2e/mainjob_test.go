@@ -148,7 +148,7 @@ func (s *stack) ignoredWakeUp(t *testing.T) {
 	chat.Ask(t, "/new")
 	s.daemon.Run(t, "extend", c.ID, soon) // in place of the eight hours
 
-	holds(t, s.ntfy.WaitMessage(t, task), "main", "late")
+	holds(t, s.ntfy.WaitMessage(t, task), "Not done", "late")
 	equal(t, "state", s.daemon.Commitment(t, c.ID).State, "EXPIRED")
 	holds(t, only(t, s.unprompted(chat.Session)), task)
 	equal(t, "the wake-up", only(t, s.about(t, c.ID, "wake.ended")).Outcome, "ok")

@@ -27,7 +27,7 @@ func TestAChatThatWasDownGetsOneCopy(t *testing.T) {
 		return outage.Refused.Load() >= 2 && strings.Contains(s.daemon.Run(t, "status"), "has not confirmed")
 	})
 	outage.Down.Store(false)
-	holds(t, s.owner.WaitMessage(t, "renew the lease"), "/kept show")
+	holds(t, s.owner.WaitMessage(t, "renew the lease"), "Ask again")
 	neglect("call the bank")
 	s.owner.WaitMessage(t, "call the bank")
 	equal(t, "copies", strings.Count(strings.Join(s.owner.Received(), "\n"), "renew the lease"), 1)

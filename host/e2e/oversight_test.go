@@ -130,7 +130,7 @@ func (s *telegram) budgetHoldsRoutines(t *testing.T) {
 	id := s.jobID(t, "weather")
 	s.serveWith(t, s.settings()+"\n[[budget]]\nagent = 'main'\ntokens = 100\naction = 'hold'\n[[routine]]\nname = 'weather'\nmust_deliver = true")
 	equal(t, "reply", s.ann.Ask(t, "Hello.", gateway.Say("Hi.")), "Hi.")
-	s.ntfy.WaitMessage(t, "main has used 100%")
+	s.ntfy.WaitMessage(t, "has used 100%")
 	equal(t, "reply while held", s.ann.Ask(t, "Still there?", gateway.Say("Yes.")), "Yes.")
 	morning := func(runs string) {
 		s.gw.RPC(t, "cron.run", object{"id": id, "mode": "force"}, nil)
@@ -155,7 +155,7 @@ func (s *telegram) budgetHoldsRoutines(t *testing.T) {
 }
 
 func (s *telegram) ownerPauses(t *testing.T) {
-	holds(t, s.owner.Ask(t, "/kept pause 2h"), "paused until")
-	holds(t, s.owner.Ask(t, "/kept resume"), "the pause is over")
-	holds(t, s.owner.Ask(t, "/kept today"), "They used")
+	holds(t, s.owner.Ask(t, "/kept pause 2h"), "Paused until")
+	holds(t, s.owner.Ask(t, "/kept resume"), "The pause is over")
+	holds(t, s.owner.Ask(t, "/kept today"), " used ")
 }

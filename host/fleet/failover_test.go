@@ -46,7 +46,7 @@ func TestADatabaseThatCannotCommitIsNotHealthy(t *testing.T) {
 
 			testbed.SQL(t, f.url, "DROP FUNCTION refuse CASCADE")
 			ntfy.WaitMessage(t, "works again")
-			ntfy.WaitMessage(t, "It expired")
+			ntfy.WaitMessage(t, "It was due")
 			equal(t, "/healthz afterwards", health(t, d), http.StatusOK)
 			d.Run(t, "verify")
 		})

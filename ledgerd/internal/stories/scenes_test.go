@@ -42,10 +42,13 @@ var scenes = []scene{
 		done main id=c2 outcome="Here it is at last"; advance 1m`},
 	{title: "A missed reminder", script: `
 		turn t1 main from=owner; end t1 ok reply="I'll remind you to take your pills in 10 minutes."
-		advance 10m; answer all NO_REPLY; advance 6m
+		advance 10m; answer all NO_REPLY; advance 1m
 		press owner Later
-		advance 1h; answer all NO_REPLY; advance 6m
+		advance 1h; answer all NO_REPLY; advance 1m
 		press owner Done`},
+	{title: "A reminder that was missed while OpenClaw was stopped, for somebody else", script: `
+		turn t1 main from=ann; end t1 ok reply="I'll remind you to call Bob in 10 minutes."
+		gateway stop; advance 20m; gateway start main; advance 1m`},
 	{title: "A run that went silent", script: `
 		turn t1 main from=owner; tool t1 ok; advance 31m
 		press owner Details

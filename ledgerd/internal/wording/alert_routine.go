@@ -22,7 +22,7 @@ const maxRoutines = 20
 func routine(s writer.Snapshot, e *entry.Entry) Message {
 	name := "The routine " + display.Quote(s.Words(e.Text), 80)
 	if agent := agentTag(s, e.Obligor); agent != "" {
-		name += " of " + agent
+		name = "The agent " + agent + "'s routine " + display.Quote(s.Words(e.Text), 80)
 	}
 	switch {
 	case e.Alert == entry.AlertRecovered && e.Count > 1:

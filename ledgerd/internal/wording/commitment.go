@@ -15,6 +15,9 @@ const beingChecked = "says done, and is being checked"
 func Commitment(s writer.Snapshot, c *commitment.Commitment, withTask bool) Message {
 	m := about(s, c, 0)
 	m.Headline, m.Subject = capital(standing(s, c)), ""
+	if steps := Steps(c); steps != "" {
+		m.Headline += ", " + steps
+	}
 	if !withTask {
 		return m
 	}
