@@ -109,6 +109,9 @@ func TestFromConnectToDisconnect(t *testing.T) {
 		a.expectRows(t, wrong.Session, "turn FULFILLED doubtful", "claim FAILED doubtful")
 		expectIn(t, a.Daemon.Run(t, "log", "--all", "--json"), `"exitCode":2`)
 		a.expectNotOnDisk(t, "marmalade")
+		if reads := a.Model.Readings(); len(reads) > 0 {
+			t.Errorf("the reader made %d requests with nobody there", len(reads))
+		}
 
 		if findings := testbed.Output(t, a.Ledgerd("doctor")); strings.Contains(findings, "warn") {
 			t.Errorf("doctor warns:\n%s", findings)

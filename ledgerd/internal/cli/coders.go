@@ -53,7 +53,7 @@ func (c *connectCmd) connectCoder(a *app, p setup.Program) error {
 	if !isInstalled(p) {
 		return fmt.Errorf("%s is not on PATH; install %s, and run this as the user who runs it", p.Command, p.Title)
 	}
-	hook, err := setup.HookProgram()
+	programs, err := setup.OwnPrograms()
 	if err != nil {
 		return err
 	}
@@ -65,6 +65,10 @@ func (c *connectCmd) connectCoder(a *app, p setup.Program) error {
 		})
 	}
 	wiring, err := c.prepareDaemon(a, settings, manager)
+	if err != nil {
+		return err
+	}
+	hook, err := programs.CopyTo(a.dir)
 	if err != nil {
 		return err
 	}

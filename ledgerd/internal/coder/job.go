@@ -6,6 +6,7 @@ import (
 	"regexp"
 	"slices"
 	"strconv"
+	"syscall"
 
 	"kept/guest/observed"
 	"kept/guest/tracker"
@@ -69,12 +70,15 @@ func (t *turn) ifRunning() *tracker.Turn {
 	return t.Turn
 }
 
+// killedCodes are those of a command that was told to end, as each is when Codex exits. That is no failure of the work.
+var killedCodes = []int{-1, 128 + int(syscall.SIGINT), 128 + int(syscall.SIGKILL), 128 + int(syscall.SIGTERM)}
+
 func (h *host) endCommand(s *session, ref string, end callEnd, t *turn) {
 	if j := s.jobs[ref]; j != nil {
 		j.ExitCode = *end.exitCode
 		outcome := tracker.JobOutcome(j.ExitCode == 0)
-		if j.ExitCode < 0 { // Codex has ended it, as it does when it exits
-			outcome, j.ExitCode = observed.JobStopped, 0
+		if slices.Contains(killedCodes, j.ExitCode) {
+			outcome = observed.JobStopped
 		}
 		h.endJob(s, ref, outcome, t)
 	}

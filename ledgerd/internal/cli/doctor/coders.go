@@ -56,7 +56,7 @@ func (f Facts) coderFaults(s setup.State) (faults []Finding) {
 		fail(again+"; if you wrote that entry yourself, remove it first", "the MCP server kept in %s is not this daemon, which is at %s", s.ToolsFile, f.Status.URL)
 	}
 	if s.Hooks > 0 && !s.HookRuns {
-		fail("install Kept again, then "+again, "its hooks run %s, which is not there", s.Hook)
+		fail(again, "its hooks run %s, which is not there", s.Hook)
 	}
 	if s.TurnedOff {
 		fail("remove that setting", "disableAllHooks in %s turns Kept's hooks off", s.HooksFile)

@@ -68,22 +68,6 @@ func (p Program) Changes() []string {
 	return append(changes, fmt.Sprintf("let Claude Code call those tools without asking you (%s in permissions.allow)", toolsPermission))
 }
 
-// HookProgram returns the kept-hook that lies beside the running ledgerd.
-func HookProgram() (string, error) {
-	self, err := os.Executable()
-	if err == nil {
-		self, err = filepath.EvalSymlinks(self)
-	}
-	if err != nil {
-		return "", err
-	}
-	hook := filepath.Join(filepath.Dir(self), hookcall.Program)
-	if _, err := exec.LookPath(hook); err != nil {
-		return "", fmt.Errorf("this ledgerd has no %s beside it: run `make install` in a checkout, or install the whole tarball", hookcall.Program)
-	}
-	return hook, nil
-}
-
 const (
 	serverName      = "kept"
 	toolsPermission = "mcp__" + serverName
