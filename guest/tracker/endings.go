@@ -39,7 +39,7 @@ func (t *Turn) wordsOverrule(tag observed.Ending) bool {
 	case !s.GivesNoResult():
 		return false
 	case tag == observed.NothingToReport, t.Wake.Challenge: // "It is still running" may be the very news, or the proof
-		return s.Ending == observed.CouldNot && tag != observed.CouldNot && tag != observed.Unsure
+		return s.Ending == observed.CouldNot && tag != observed.CouldNot && tag != observed.Unsure && tag != observed.AsksPerson
 	}
 	return tag == observed.GaveResult || tag == observed.GaveEarlier || tag == observed.Stands
 }

@@ -35,6 +35,11 @@ type remembered struct {
 
 // rememberRequest is called for a turn that has ended, and again when its reply has been read.
 func (tr *Tracker) rememberRequest(t *Turn) {
+	if t.outcome == observed.OK && t.Request.lack == "" { // it has dealt with what its person had written in vain
+		tr.requests = slices.DeleteFunc(tr.requests, func(r *remembered) bool {
+			return r.unanswered && r.chat.Same(t.Audience) && (t.IsWake() || r.chat.Person == t.Audience.Person)
+		})
+	}
 	s := &t.speech
 	mayBeWoken := t.Request.lack != "" || t.committed || t.startedJobs != nil || s.Promises != nil || s.Faults != nil ||
 		claim.ToQuote(s.Claims, t.calls) != nil
@@ -49,8 +54,8 @@ func (tr *Tracker) rememberRequest(t *Turn) {
 		r.steps = t.plan.steps
 	}
 	tr.requests = append(tr.requests, r)
-	if others := tr.unansweredWith(r); len(others) > maxUnanswered {
-		tr.requests = slices.DeleteFunc(tr.requests, func(other *remembered) bool { return other == others[0] })
+	if others := tr.unansweredWith(r); len(others) > maxUnanswered { // the first is the one that the wake-up will name
+		tr.requests = slices.DeleteFunc(tr.requests, func(other *remembered) bool { return other == others[1] })
 	}
 	tr.requests = slices.Delete(tr.requests, 0, max(0, len(tr.requests)-maxRemembered))
 }

@@ -78,6 +78,8 @@ type Wake struct {
 	Message      string `json:"message"`
 	// Audience is where the plugin sends the answer. With none, only the daemon gets it.
 	Audience *Audience `json:"audience,omitempty"`
+	// Turns is those in which the work was asked for. The host adds their requests to Message, if it still has them.
+	Turns []string `json:"turns,omitempty"`
 	// MayBeGiven says that the audience may have had the result, so an answer that says so need not be sent.
 	MayBeGiven bool `json:"mayBeGiven,omitempty"`
 	// AfterJob says that a job has done the work, or tried to, and MayBeQuiet that it may rightly have had nothing to report.

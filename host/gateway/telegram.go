@@ -31,6 +31,7 @@ type Telegram struct {
 	calls   []TelegramMessage
 	refused map[int64]bool
 	banned  []string // words for which a message is refused
+	faults  sync.Map // by the words of the message that is to fail
 }
 
 // TelegramMessage is one that the bot sent.
@@ -109,6 +110,7 @@ func (tg *Telegram) serve(w http.ResponseWriter, req *http.Request) {
 	if strings.HasPrefix(req.Header.Get("Content-Type"), "application/json") {
 		_ = json.NewDecoder(req.Body).Decode(&call) // some methods take nothing
 	}
+	tg.playFault(req, call.Text)
 	chat, _ := call.Chat.Int64()
 	answer := Object{"ok": true, "result": true}
 	switch method := path.Base(req.URL.Path); method {

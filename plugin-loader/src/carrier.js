@@ -24,6 +24,7 @@ const CAN_WAIT = {
   llm_output: "",
   agent_end: "",
   lifecycle: "",
+  plan: "",
   message_received: "",
 };
 

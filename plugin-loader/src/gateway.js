@@ -23,6 +23,14 @@ export function gatewayOf(api, service) {
     scheduledJobs: async () => service?.getCron?.()?.list({ includeDisabled: true }),
     tasks: async (sessionKey) => api.runtime.tasks?.async?.runs.bindSession({ sessionKey }).list(),
 
+    async watchMessages(listener, signal) {
+      const { onInternalDiagnosticEvent } = await import("openclaw/plugin-sdk/diagnostic-runtime");
+      if (signal.aborted) return;
+      // The filter spares the gateway a copy of every other event. An older OpenClaw ignores it.
+      const stop = onInternalDiagnosticEvent((event) => event.type === "message.processed" && listener(event), { include: ["message.processed"] });
+      signal.addEventListener("abort", stop);
+    },
+
     async isOwner({ channel, accountId, senderId, gatewayClientScopes }) {
       authorization ??= import("openclaw/plugin-sdk/command-auth-native"); // each import() takes a millisecond, even of a loaded module
       const { resolveCommandAuthorization } = await authorization;

@@ -50,7 +50,7 @@ export default {
     api.on("before_message_write", withoutTags);
     api.agent.events.registerAgentEventSubscription({
       id: "kept",
-      streams: ["lifecycle", "tool"],
+      streams: ["lifecycle", "tool", "plan"],
       handle(/** @type {unknown} */ event) {
         const hook = hookOfStream(event);
         return hook && runtime.hook(hook, { event, context: undefined });
@@ -77,6 +77,7 @@ export default {
 /** @param {any} event */
 function hookOfStream(event) {
   try {
+    if (event.stream === "plan") return "plan";
     if (event.stream !== "tool") return "lifecycle";
     // Only Codex, whose events have an itemId, says more here than in a tool's own hook.
     return event.data.phase === "result" && event.data.itemId ? "tool_result" : undefined;

@@ -16,6 +16,10 @@ declare module "openclaw/plugin-sdk/plugin-runtime" {
   export function getPluginRuntimeGatewayRequestScope(): { client?: object } | undefined;
 }
 
+declare module "openclaw/plugin-sdk/diagnostic-runtime" {
+  export function onInternalDiagnosticEvent(listener: (event: { type: string }) => void, filter: { include: string[] }): () => void;
+}
+
 // TypeScript has this only among the browser's types.
 declare namespace WebAssembly {
   function instantiate(bytes: Uint8Array, imports: object): Promise<{ instance: { exports: Record<string, any> } }>;

@@ -135,8 +135,9 @@ export class Poll {
       return;
     }
     // On any other lane a reply is required, and NO_REPLY is tried again.
-    const { sessionKey, idempotencyKey } = run;
-    await (this.#gateway ?? gateway).run({ sessionKey, idempotencyKey, message: wake.message, lane: "subagent", deliver: false });
+    const { sessionKey, idempotencyKey, recalled } = run;
+    const message = recalled ? `${wake.message}\n${recalled}` : wake.message;
+    await (this.#gateway ?? gateway).run({ sessionKey, idempotencyKey, message, lane: "subagent", deliver: false });
   }
 }
 

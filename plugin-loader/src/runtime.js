@@ -87,6 +87,8 @@ export class Runtime {
         this.#thread.start({ settings, gateway: this.#identity().gateway, boot: this.#boot }),
         (records || settings.gates.length > 0) && this.#guest.warm().catch((error) => this.#guestFailed(error)),
       ]);
+      // Without these events, as with diagnostics turned off, the guest lets a message go once its session is idle.
+      gateway.watchMessages((event) => this.hook("message_processed", { event, context: undefined }), pings.signal).catch(() => {});
       if (!records) return;
       this.#lists.start(gateway);
       this.#reader.start(gateway);

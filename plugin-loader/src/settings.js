@@ -35,6 +35,7 @@ export function readSettings(api) {
     mainKey: api.config?.session?.mainKey ?? "",
     globalScope: api.config?.session?.scope === "global",
     toolOnlyChats: hasToolOnlyChats(api.config),
+    quietGroups: quietGroups(api.config),
     conversationAccess: api.config?.plugins?.entries?.kept?.hooks?.allowConversationAccess === true,
   });
 }
@@ -43,6 +44,18 @@ export function readSettings(api) {
 function hasToolOnlyChats(config) {
   const { visibleReplies, groupChat } = config?.messages ?? {};
   return [visibleReplies, groupChat?.visibleReplies].includes("message_tool") || groupChat?.unmentionedInbound === "room_event";
+}
+
+/**
+ * Whether a message in a group may go unanswered, by channel. The key "" stands for the channels that are not listed.
+ * @param {GatewayConfig | undefined} config
+ * @returns {Record<string, boolean>}
+ */
+function quietGroups(config) {
+  // No hook tells a room's chatter from a message that names the agent.
+  if (config?.messages?.groupChat?.unmentionedInbound === "room_event") return { "": true };
+  const policies = Object.entries({ ...config?.surfaces, "": config?.agents?.defaults });
+  return Object.fromEntries(policies.flatMap(([channel, of]) => (of?.silentReply?.group ? [[channel, of.silentReply.group === "allow"]] : [])));
 }
 
 /**

@@ -39,6 +39,7 @@ export interface Settings {
   globalScope: boolean;
   conversationAccess: boolean;
   toolOnlyChats: boolean;
+  quietGroups: Record<string, boolean>;
 }
 
 export interface Field {
@@ -131,7 +132,7 @@ export interface Answer {
   query?: object;
   announce?: Announcement;
   read?: Read;
-  run?: { sessionKey: string; idempotencyKey: string };
+  run?: { sessionKey: string; idempotencyKey: string; recalled?: string };
   busy?: boolean;
   send?: ChatMessage;
   command?: { args: string; owner?: boolean };
@@ -220,11 +221,12 @@ export interface AgentConfig {
 
 /** The parts of OpenClaw's configuration that the plugin reads. */
 export interface GatewayConfig {
+  surfaces?: Record<string, { silentReply?: { group?: string } } | undefined>;
   messages?: { visibleReplies?: string; groupChat?: { visibleReplies?: string; unmentionedInbound?: string } };
   agents?: {
     list?: (AgentConfig & { id: string })[];
     entries?: Record<string, AgentConfig | undefined>;
-    defaults?: AgentConfig & { models?: Record<string, { alias?: string; agentRuntime?: { id?: string } }> };
+    defaults?: AgentConfig & { silentReply?: { group?: string }; models?: Record<string, { alias?: string; agentRuntime?: { id?: string } }> };
   };
   channels?: Record<string, ChannelConfig | undefined>;
   commands?: { ownerAllowFrom?: (string | number)[] };
@@ -314,6 +316,8 @@ export interface Gateway {
   loadedByRequest: Promise<boolean>;
   /** OpenClaw's own verdict on a sender, which it gives to neither a plugin's command nor a prompt's hook. */
   isOwner(sender: Sender): Promise<boolean>;
+  /** Gives the end of each message's dispatch, until the signal says stop. */
+  watchMessages(listener: (event: object) => void, signal: AbortSignal): Promise<void>;
   run(params: object): Promise<unknown>;
   /** One completion, with no session and no tools. Only the first reports its usage, and only the second needs no permission. */
   complete(params: object): Promise<Completion>;

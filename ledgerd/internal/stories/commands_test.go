@@ -134,7 +134,11 @@ func (w *world) dispatch(c command) error {
 			tx.Tx.Delete(store.Messages, store.Key(at.Channel, store.Number(at.MessageSeq)))
 			return nil
 		})
-	default: // an inspection; or a tool without its casehub_, then AGENT, or a TURN: see call
+	default: // one of requestCommands; an inspection; or a tool without its casehub_, then AGENT, or a TURN: see call
+		if play := requestCommands[verb]; play != nil {
+			play(w.gateway, subject, c)
+			return nil
+		}
 		inspect := inspections[verb]
 		if inspect == nil {
 			return w.call("casehub_"+verb, subject, c.args)

@@ -1,12 +1,30 @@
 package wording
 
-import "kept/ledgerd/internal/ledger/entry"
+import (
+	"kept/guest/observed"
+	"kept/ledgerd/internal/ledger/entry"
+)
 
 // phrasesByCause has the words for an entry whose cause says more than its kind. A cause that is not here is given by
 // its name, in the phrase of its kind.
 var phrasesByCause = map[entry.Kind]map[string]string{
 	entry.Opened: {entry.CauseDenied: "{obligor} owes it again after a denial, due {due}"},
+	entry.Unfinished: {
+		string(observed.NoAnswer):    "its turn said nothing, so an answer is still owed",
+		string(observed.NoResult):    "its turn left the answer to a job, so a result is still owed",
+		string(observed.Interrupted): "a restart ended its turn, so an answer is still owed",
+		string(observed.StepsLeft):   "its turn left steps of its plan, so those are still owed",
+		string(observed.PartLeft):    "the reader found that a part was left out, so that is still owed",
+	},
+	entry.ReplyDelivered: {
+		observed.ToldOfFailure:      "the gateway told the person that there is no answer",
+		observed.SentMedia:          "the gateway sent what a tool had made",
+		string(observed.SendFailed): "the reply could not be sent, so Kept sends it again",
+	},
+	entry.Excerpt: {entry.CausePart: "this part of the request was left out"},
 	entry.Extended: {
+		entry.CausePlan:     "its plan has moved on, and the rest is due {due}",
+		entry.CauseRestart:  "the gateway may still take it up after its restart, so it is now due {due}",
 		entry.CauseOperator: "{actor} moved the deadline; it is now due {due}",
 		entry.CauseMember:   "{actor} moved the deadline; it is now due {due}",
 		entry.CausePromise:  "{actor} promised it for later; it is now due {due}",
@@ -19,14 +37,19 @@ var phrasesByCause = map[entry.Kind]map[string]string{
 		entry.CauseDowntime: "Kept was not running, so it does not expire yet",
 	},
 	entry.Failed: {
-		entry.CauseSaid:      "{actor} said that it could not do it",
-		entry.CauseAdmitted:  "{actor} said in its reply that it was not done",
-		entry.CauseRetracted: "{actor} took its claim back",
-		entry.CauseTurn:      "it failed, as its turn ended in an error",
-		entry.CauseRestart:   "it failed, as the gateway restarted during its turn",
-		entry.CauseJob:       "it failed, as its job did",
+		observed.ToldOfFailure:      "it failed, and the gateway has told the person",
+		string(observed.NoAnswer):   "it failed, as this chat's messages keep going unanswered",
+		string(observed.SendFailed): "it failed, as the answer could not be sent again either",
+		entry.CauseSaid:             "{actor} said that it could not do it",
+		entry.CauseAdmitted:         "{actor} said in its reply that it was not done",
+		entry.CauseRetracted:        "{actor} took its claim back",
+		entry.CauseTurn:             "it failed, as its turn ended in an error",
+		entry.CauseRestart:          "it failed, as the gateway restarted before the person had an answer",
+		entry.CauseJob:              "it failed, as its job did",
 	},
 	entry.Cancelled: {
+		entry.CauseTakenOver:  "it was cancelled, as a later turn or request deals with it",
+		entry.CauseStopped:    "it was cancelled, as the person stopped the agent or began afresh",
 		entry.CauseOperator:   "{actor} cancelled it",
 		entry.CauseMember:     "{actor} cancelled it",
 		entry.CauseWithdrawn:  "{actor} said that it is no longer wanted",
@@ -36,10 +59,11 @@ var phrasesByCause = map[entry.Kind]map[string]string{
 		entry.CauseRemoved:    "it was cancelled, as its job was removed",
 	},
 	entry.Expired: {
-		entry.CauseSilence: "it expired, as its turn went silent",
-		entry.CauseStalled: "it expired, as the agent only put it off, twice in a row",
-		entry.CauseUnsure:  "it stays unsettled, as the agent cannot tell whether it is true",
-		entry.CauseLapsed:  "it expired, as the agent had nothing to say of it",
+		entry.CauseReminded: "it expired, and Kept gives the reminder itself",
+		entry.CauseSilence:  "it expired, as its turn went silent",
+		entry.CauseStalled:  "it expired, as the agent only put it off, twice in a row",
+		entry.CauseUnsure:   "it stays unsettled, as the agent cannot tell whether it is true",
+		entry.CauseLapsed:   "it expired, as the agent had nothing to say of it",
 	},
 	entry.Judged: {
 		entry.CauseUnconfirmed: "what followed casts doubt on the done, so it does not count as kept",

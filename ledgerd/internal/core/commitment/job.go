@@ -152,5 +152,5 @@ func (c *Commitment) jobResultUndelivered() bool {
 func (c *Commitment) MayHaveNoNews() bool {
 	ended := c.lastEnded()
 	broke := ended != nil && ended.Kind == observed.JobScheduled && (ended.Broke() || ended.Delivery == observed.Undelivered)
-	return !c.Terms.Reminder && !broke
+	return !c.Terms.Reminder && !broke && (!c.Kind().Request || c.Lack().MayNeedNothing)
 }

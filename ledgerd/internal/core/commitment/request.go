@@ -33,16 +33,18 @@ type Lack struct {
 	MetByReply bool
 	// AfterRestart says that the gateway may yet deal with it by itself, once it has started again.
 	AfterRestart bool
+	// MayNeedNothing says that the agent is believed if it says that no answer was called for.
+	MayNeedNothing bool
 	// OnlyLooks says that its wake-up has the limits of a challenge, since only a model says that something is missing.
 	OnlyLooks bool
 }
 
 var lacks = map[observed.Lack]Lack{
-	observed.NoAnswer:    {Task: "a message that got no answer", Wait: excuseTime, MetByReply: true},
+	observed.NoAnswer:    {Task: "a message that got no answer", Wait: excuseTime, MetByReply: true, MayNeedNothing: true},
 	observed.NoResult:    {Task: "a result that was to follow", Wait: settleTime},
 	observed.Interrupted: {Task: "a message whose turn a restart ended", Wait: RecoveryTime, MetByReply: true, AfterRestart: true},
 	observed.StepsLeft:   {Task: "a plan with steps left", Wait: settleTime, MetByReply: true},
-	observed.PartLeft:    {Task: "a part of a request that was left out", Wait: settleTime, OnlyLooks: true},
+	observed.PartLeft:    {Task: "a part of a request that was left out", Wait: settleTime, OnlyLooks: true, MayNeedNothing: true},
 	observed.NoRun:       {Task: "a message that was lost in a restart", Wait: RecoveryTime, NoWake: true, AfterRestart: true},
 	observed.SendCut:     {Task: "an answer that a restart cut off", Wait: RecoveryTime, NoWake: true, AfterRestart: true},
 	observed.SendFailed:  {Task: "an answer that could not be sent", Wait: resendTime, NoWake: true},
@@ -141,8 +143,8 @@ func (ResendFailed) decide(s *step) error {
 // endUnwoken ends, at its deadline, a request that no model can help with.
 func (t TimeUp) endUnwoken(s *step, unwatched bool) {
 	switch {
-	case unwatched: // news of it may still be in the gateway's spool
-		e := s.entry(entry.Extended, entry.CauseDowntime)
+	case unwatched || t.Turn.Running(s.Now): // news of it may be in the gateway's spool, or it may be queued behind that turn
+		e := s.entry(entry.Extended, entry.CauseRestart)
 		e.Deadline, e.Vague = s.Now.Add(RecoveryTime), true
 		s.record(e, "")
 	case s.c.Terms.Lack == observed.SendFailed:

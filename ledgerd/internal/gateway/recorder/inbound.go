@@ -71,6 +71,7 @@ func (in *batch) agentAt(p commitment.Place) work.Caller {
 // oweEarlierMessages opens a request for what earlier boots left in flight, one for each chat and stage. A message whose turn
 // is still running ends that turn. It reports whether it had room for all.
 func (in *batch) oweEarlierMessages() bool {
+	in.Isolate("", in.settler().HostRecovers)
 	var left []inFlight
 	for _, row := range inFlights.Under(in.State, inFlightKey(in.gateway, "")) {
 		if row.Boot != in.boot {
@@ -86,7 +87,6 @@ func (in *batch) oweEarlierMessages() bool {
 			in.Isolate(row.ID, func() { in.oweMessage(row) })
 		}
 	}
-	in.Isolate("", in.settler().HostRecovers)
 	return true
 }
 

@@ -43,6 +43,8 @@ type Commitment struct {
 	Wakes        int       `json:"wakes"`
 	OpenedAt     time.Time `json:"openedAt"`
 
+	// Progress says how far the agent's plan has got, as in "1 of 3 steps done". It is empty unless steps are left.
+	Progress string `json:"progress,omitempty"`
 	// ClockStopped says what the deadline waits for, as in "until the pause ends". It is empty while the clock runs.
 	ClockStopped string `json:"clockStopped,omitempty"`
 
@@ -101,7 +103,7 @@ func Of(s writer.Snapshot, c *commitment.Commitment) Commitment {
 		NoteBy: c.Notes.By, Request: s.Words(c.Notes.Request), Reply: s.Words(c.Notes.Reply), First: c.First, Offered: wording.Offered(c),
 		Unconfirmed: c.Unconfirmed(), FalseClaim: c.WasFalseClaim(),
 		NeedsReview: c.NeedsReview(), Dismissed: c.End.Dismissed, Repeats: c.Terms.Repeats, RepeatedBy: c.End.RepeatedBy,
-		ClockStopped: wording.ClockStopped(s, c),
+		ClockStopped: wording.ClockStopped(s, c), Progress: wording.Steps(c),
 	}
 	r.Folder = wire.FolderOf(r.Conversation)
 	if c.Kind().Vote {

@@ -5,8 +5,10 @@ import (
 	"slices"
 	"time"
 
+	"kept/guest/observed"
 	"kept/ledgerd/internal/core/commitment"
 	"kept/ledgerd/internal/core/roster"
+	"kept/ledgerd/internal/core/view"
 	"kept/ledgerd/internal/core/work"
 	"kept/ledgerd/internal/core/writer"
 	"kept/ledgerd/internal/gateway/recorder"
@@ -22,12 +24,24 @@ func actOn(tx *writer.Tx, c *commitment.Commitment, resumed time.Time) {
 	switch {
 	case c.Wait.On == commitment.InTurn:
 		event.Turn = tx.Turn(c.ID)
+	case c.Terms.Lack == observed.NoRun:
+		event.Turn = runningAt(tx.Snapshot, c.Holder)
 	case c.Wake.Unstarted():
 		gateway := roster.Gateway(tx.State, c.Wake.Gateway)
 		event.WakeQueued = gateway.Connected(tx.Now) && slices.Contains(gateway.Holding, c.Wake.ID)
 	}
 	event.AwaitsReading = recorder.AwaitsReading(tx.Snapshot, event.Turn)
 	work.Observe(tx, work.Watchdog, c, event)
+}
+
+// runningAt returns a turn that is running in a seat's conversation, or nil.
+func runningAt(s writer.Snapshot, seat commitment.Seat) *commitment.Turn {
+	for id := range s.IDs(view.RunningIn(seat.Gateway).Range()) {
+		if t := s.Turn(id); t.Running(s.Now) && t.Agent == seat.Agent && t.Conversation == seat.Conversation {
+			return t
+		}
+	}
+	return nil
 }
 
 // silent returns the gateways that have stopped pinging without a goodbye.

@@ -153,6 +153,7 @@ func send(tx *writer.Tx, p roster.Producer, g wakeGroup) (wire.Wake, bool) {
 	}
 	wake := wire.Wake{ID: event.ID, Agent: party.Local(g.Agent), Conversation: g.Conversation}
 	wake.Challenge = challenge || g.reason == entry.WakeDue && g.about[0].Lack().OnlyLooks
+	wake.Turns = askedIn(tx.Snapshot, g.about)
 	wake.AfterJob = g.reason == entry.WakeRelay || slices.ContainsFunc(g.about, func(c *commitment.Commitment) bool { return c.Jobs != nil })
 	wake.MayBeQuiet = !slices.ContainsFunc(g.about, func(c *commitment.Commitment) bool { return !c.MayOmitAnswer() })
 	wake.MayBeGiven = !slices.ContainsFunc(g.about, func(c *commitment.Commitment) bool {
@@ -171,6 +172,18 @@ func send(tx *writer.Tx, p roster.Producer, g wakeGroup) (wire.Wake, bool) {
 		InTerminal: p.Program != "", AtStop: g.atStop,
 	}.String()
 	return wake, true
+}
+
+// askedIn returns the turns in which a person asked for the work, or for the work that it repeats. It leaves out work that has
+// gone to another agent, whose conversation is not theirs, and work that was erased.
+func askedIn(s writer.Snapshot, about []*commitment.Commitment) (turns []string) {
+	for _, c := range about {
+		asked := cmp.Or(s.Commitment(c.Terms.Repeats), c)
+		if turn := s.Entry(asked.First).Turn; turn != "" && asked.Home().Agent == c.WakeSeat().Agent && s.Text(asked.Terms.Task) != nil {
+			turns = append(turns, turn)
+		}
+	}
+	return turns
 }
 
 // ConfirmWake tells a plugin whether a wake-up that it is about to run is still needed. If the message names work that no longer
