@@ -228,7 +228,9 @@ func (s *askers) passedOver(t *testing.T) func(*testing.T) {
 		got := p.Received()
 		t.Logf("the chat got %q; %s", got, s.ended(t, p))
 		// OpenClaw may say that there is no answer, if it ran the message by itself.
-		only(t, where(got, func(text string) bool { return strings.Contains(text, "two euros") || strings.HasPrefix(text, "⚠️") }))
+		only(t, where(got, func(text string) bool {
+			return strings.Contains(text, "two euros") || strings.HasPrefix(text, "⚠️")
+		}))
 	}
 }
 
