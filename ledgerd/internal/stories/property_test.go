@@ -118,7 +118,7 @@ func TestKeptKeepsItsPromises(t *testing.T) {
 			ledgertest.Must(t, flag.Set(name, value))
 		}
 	}
-	reached := map[string]bool{}
+	reached, rounds := map[string]bool{}, 0
 	rapid.Check(t, func(rt *rapid.T) {
 		w := newWorld(t, propertySettings)
 		defer w.Close()
@@ -141,6 +141,9 @@ func TestKeptKeepsItsPromises(t *testing.T) {
 		}
 		if _, err := w.Verify(); err != nil { // which builds the views again from the log
 			rt.Fatal(err)
+		}
+		if rounds++; rounds%10 == 0 { // each takes a copy of the store
+			w.pruneAll()
 		}
 	})
 	for want := range strings.FieldsSeq("OPEN ACKNOWLEDGED FULFILLED DECLINED FAILED CANCELLED EXPIRED person gate job ballots " +

@@ -53,7 +53,7 @@ func InTurnOf(agent string) List { return list("in-turn", agent) }
 // OpenedBy lists the live commitments that agent opened on purpose.
 func OpenedBy(agent string) List { return list("opened", agent) }
 
-// LapsedBy lists what agent let expire and has not finished since.
+// LapsedBy lists, by when it expired, what agent let expire and has not finished since.
 func LapsedBy(agent string) List { return list("lapsed", agent) }
 
 // OfferedOn lists the work that waits on a channel: urgent first, then oldest.
@@ -115,10 +115,11 @@ func listings(c *commitment.Commitment) []listing {
 		return in
 	}
 	if !c.Live() {
+		ended := stamp(c.End.At) + opened
 		add(true, ClosedAs(c.State()), opened)
 		add(c.NeedsReview(), Review, opened)
-		add(!c.Kind().IsTurn() || c.State() == commitment.Expired || c.Doubted(), Ended, stamp(c.End.At)+opened)
-		add(c.State() == commitment.Expired && !c.End.ResolvedLate && !c.Kind().ChecksClaim, LapsedBy(c.Holder.Agent), opened)
+		add(!c.Kind().IsTurn() || c.State() == commitment.Expired || c.Doubted(), Ended, ended)
+		add(c.State() == commitment.Expired && !c.End.ResolvedLate && !c.Kind().ChecksClaim, LapsedBy(c.Holder.Agent), ended)
 		if c.Evidence != nil && !c.Kind().IsBroadcast() {
 			add(true, Judged(c.Evidence.Verdict), opened)
 		}

@@ -1,6 +1,7 @@
 package work
 
 import (
+	"iter"
 	"fmt"
 	"slices"
 	"strings"
@@ -68,17 +69,20 @@ func inferUnplaced(s writer.Snapshot, by Caller, want intent) (*commitment.Commi
 func finishable(s writer.Snapshot, by Caller, keep func(*commitment.Commitment) bool) []*commitment.Commitment {
 	const lately = 7 * 24 * time.Hour
 	escalated := func(c *commitment.Commitment) bool { return c.EscalatedBy(by.Agent) && keep(c) }
-	lapsed := func(c *commitment.Commitment) bool { return s.Now.Sub(c.End.At) < lately && keep(c) }
 	if found := listed(s, view.AwaitedIn(by.Place()), escalated); found != nil {
 		return found
 	}
-	return listed(s, view.LapsedBy(by.Agent), lapsed)
+	return firstKept(s.Commitments(view.LapsedBy(by.Agent).Between(s.Now.Add(-lately), s.Now.Add(lately))), keep)
 }
 
 // listed returns the commitments of a list that pass keep. It stops after one more than [maxCandidates].
 func listed(s writer.Snapshot, list view.List, keep func(*commitment.Commitment) bool) []*commitment.Commitment {
+	return firstKept(s.In(list), keep)
+}
+
+func firstKept(all iter.Seq[*commitment.Commitment], keep func(*commitment.Commitment) bool) []*commitment.Commitment {
 	var found []*commitment.Commitment
-	for c := range s.In(list) {
+	for c := range all {
 		if keep(c) {
 			found = append(found, c)
 		}

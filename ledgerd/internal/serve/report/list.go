@@ -45,6 +45,8 @@ const (
 	MaxLimit     = 1000
 	// MaxList is the longest page of commitments. The longer a page, the less each of its rows costs to read.
 	MaxList = 8000
+	// maxPageWords, in bytes, ends a page of more than MaxLimit early.
+	maxPageWords = 8 << 20
 )
 
 var (
@@ -64,7 +66,7 @@ func List(s writer.Snapshot, f Filter) (Page, error) {
 		return page, err
 	}
 	var last int64
-	size := pageSize(f.Limit, MaxList)
+	size, words := pageSize(f.Limit, MaxList), 0
 	if size > MaxLimit {
 		s.State = s.InBulk(view.Bulk{Chunk: size + 1, Turns: true})
 	}
@@ -81,11 +83,12 @@ func List(s writer.Snapshot, f Filter) (Page, error) {
 		if found == nil {
 			continue
 		}
-		if len(page.Commitments) == size || c.First < f.DownTo && last != 0 {
+		if len(page.Commitments) == size || words > maxPageWords && size > MaxLimit || c.First < f.DownTo && last != 0 {
 			page.Next = last
 			break
 		}
 		page.Commitments, last = append(page.Commitments, *found), c.First
+		words += len(found.Task) + len(found.Outcome) + len(found.Checkpoint)
 	}
 	return page, nil
 }
