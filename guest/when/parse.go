@@ -100,10 +100,10 @@ func (t typed) past(now time.Time, end bool) (time.Time, error) {
 		return time.Date(last.Year(), last.Month(), last.Day(), 0, 0, int(clock/time.Second), int(clock%time.Second), now.Location()), errors.Join(err, unclear)
 	}
 	if end {
-		return at(last, dayMinutes).Add(-time.Nanosecond), err
+		return DayOf(last).Until.Add(-time.Nanosecond), err
 	}
 	days := map[Period]int{Week: 7, Month: last.Day(), Year: last.YearDay()}[t.days[0].Period]
-	return at(last.AddDate(0, 0, 1-max(days, 1)), 0), err
+	return OnClock(last, 1-max(days, 1), 0), err
 }
 
 // deadline returns the one instant that t can mean.

@@ -9,6 +9,7 @@ import (
 	"strconv"
 	"time"
 
+	"kept/guest/when"
 	"kept/ledgerd/internal/core/party"
 	"kept/ledgerd/internal/core/view"
 	"kept/ledgerd/internal/core/writer"
@@ -63,7 +64,8 @@ func (d day) Fulfilled() int { return d.Kept + d.Late }
 // Empty reports whether nothing ended that day.
 func (d day) Empty() bool { return d.Fulfilled()+d.Broken()+d.Other+d.Unconfirmed == 0 }
 
-func firstDay(s writer.Snapshot, days int) time.Time { return s.Local().AddDate(0, 0, 1-days) }
+// firstDay is at noon, which every day has.
+func firstDay(s writer.Snapshot, days int) time.Time { return when.OnClock(s.Local(), 1-days, 12*60) }
 
 func talliesOf(s writer.Snapshot, days int) []view.Tally { return s.Tallies(firstDay(s, days)) }
 
