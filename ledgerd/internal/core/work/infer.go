@@ -1,8 +1,8 @@
 package work
 
 import (
-	"iter"
 	"fmt"
+	"iter"
 	"slices"
 	"strings"
 	"time"
