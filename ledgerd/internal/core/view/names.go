@@ -56,7 +56,7 @@ func (s State) EraseNameIn(row Row, name string) {
 
 // Erased reports whether c's texts were erased.
 func (s State) Erased(c *commitment.Commitment) bool {
-	return s.Words(c.Terms.Task) == ledger.ErasedText
+	return c.Terms.Task != "" && s.Tx.Raw(store.Texts, string(c.Terms.Task)) == nil
 }
 
 // ConversationOf is c's conversation as lists show it. Erased work shows none, even if the name is still stored for other work.
