@@ -31,6 +31,10 @@ func events(t testbed.T) {
 	synced := syncedEntriesPerSecond(t)
 	compare("durable events over HTTP / Badger with one sync an entry", "/s", d.fill(1_000_000, 0), synced, atLeast(10))
 	state("the daemon's anonymous memory after 1,000,000 events", "MB", anonymousMB(t, d.PID()), atMost(80))
+	for _, wait := range []time.Duration{3 * time.Second, 17 * time.Second} {
+		time.Sleep(wait)
+		state(fmt.Sprintf("the same, after %s more", wait), "MB", anonymousMB(t, d.PID()), forInformation)
+	}
 }
 
 func scale(t testbed.T) {

@@ -84,7 +84,9 @@ func (s *Store) swapInCopy() error {
 	defer s.writing.Unlock()
 	copied := s.copy
 	s.copy = nil
-	if err := errors.Join(copied.err, s.failed(), copied.closeDB()); err != nil {
+	copied.writing.Lock() // so that Badger has taken in the copy's last update
+	defer copied.writing.Unlock()
+	if err := errors.Join(copied.err, copied.failed(), s.failed(), copied.closeDB()); err != nil {
 		return errors.Join(err, os.RemoveAll(copied.dir))
 	}
 	if !s.awaitReaders(time.Second) {
