@@ -35,6 +35,8 @@ func Calls(ev *entry.Evidence) string {
 	switch {
 	case ev.Tool == commitment.ReplyTool:
 		return "no tool needed" + ev.Passed()
+	case ev.Ran == 0 && ev.Unseen == commitment.UnseenRunning:
+		return "no tool call finished" + ev.Passed()
 	case ev.Ran == 0:
 		return "no tool call seen" + ev.Passed()
 	case ev.Failed == 0:
