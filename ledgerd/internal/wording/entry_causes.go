@@ -8,7 +8,10 @@ import (
 // phrasesByCause has the words for an entry whose cause says more than its kind. A cause that is not here is given by
 // its name, in the phrase of its kind.
 var phrasesByCause = map[entry.Kind]map[string]string{
-	entry.Opened: {entry.CauseDenied: "{obligor} owes it again after a denial, due {due}"},
+	entry.Opened: {
+		entry.CauseDenied: "{obligor} owes it again after a denial, due {due}",
+		entry.CausePutOff: "{actor} put the reminder off; it is due {due}",
+	},
 	entry.Unfinished: {
 		string(observed.NoAnswer):    "its turn said nothing, so an answer is still owed",
 		string(observed.NoResult):    "its turn left the answer to a job, so a result is still owed",

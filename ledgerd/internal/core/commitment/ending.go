@@ -66,7 +66,7 @@ func (w WakeEnded) decide(s *step) error {
 	case w.stalls(s):
 		e.Cause = entry.CauseStalled
 	}
-	missed := holds && w.missesReminder(&s.c)
+	missed := holds && w.missesReminder(s)
 	secondChance := !missed && w.Outcome == observed.Failed && w.Idle && !w.Acted && !wake.Crashed
 	// If the woken agent handed the work on, do not repeat this wake-up: its reason does not apply to the new holder.
 	handedOn := s.c.Holder.Agent != s.by.Agent && !queued && wake.Reason != entry.WakeRelay
@@ -171,7 +171,7 @@ func (w WakeEnded) ending(s *step, reason entry.WakeReason) observed.Ending {
 // MayHaveBeenGiven reports whether Kept can believe an agent which says that the audience already has the result. It normally
 // cannot for a reminder, because words sent before the time do not remind anybody.
 func (c *Commitment) MayHaveBeenGiven(audience Audience) bool {
-	if ended := c.lastEnded(); ended != nil && ended.Outcome == observed.JobUnseen {
+	if c.jobProbablyRan() {
 		return !c.ForAnAgent()
 	}
 	return audience.Spoken && !c.Terms.Reminder && !c.ForAnAgent() && !c.jobResultUndelivered()

@@ -33,12 +33,22 @@ func (c *Commitment) needsNoModel() bool {
 func (c *Commitment) tellsOfExpiry() bool {
 	unheard := c.Wake.LastStart.IsZero() || c.Wake.Turn != "" || c.Wake.Crashed
 	job := c.awaited()
-	return c.Kind().Request || c.needsNoModel() && unheard && (job == nil || job.Broke())
+	return c.Kind().Request || c.needsNoModel() && unheard && (job == nil || job.Broke()) && !c.jobProbablyRan()
+}
+
+// jobProbablyRan reports whether its last job has left the gateway's list unseen, as one does that has delivered.
+func (c *Commitment) jobProbablyRan() bool {
+	ended := c.lastEnded()
+	return ended != nil && ended.Outcome == observed.JobUnseen
 }
 
 // missesReminder reports whether the wake-up for a reminder that is due has failed, or has said nothing. One that says that
 // the reminder was withdrawn, or that there is nothing to remind of, has said something.
-func (w WakeEnded) missesReminder(c *Commitment) bool {
+func (w WakeEnded) missesReminder(s *step) bool {
+	c := &s.c
+	if c.jobProbablyRan() || w.ending(s, c.Wake.Reason) != "" {
+		return false
+	}
 	saidNothing := !w.Spoke && !w.Skipped && !w.LeavesJob && (w.Ending == "" || w.Ending == observed.GaveResult || w.Ending == observed.GaveEarlier)
 	return (w.Reminder || c.needsNoModel()) && c.Overdue() && !w.Acted && !w.Restarted && w.Outcome != observed.Aborted && saidNothing
 }
