@@ -75,6 +75,9 @@ func Duration(text string) (time.Duration, error) {
 // Past reads a bound of a search, where "2h" is two hours ago. A day, a week or a month means its first instant or,
 // with end, its last.
 func Past(text string, now time.Time, end bool) (time.Time, error) {
+	if strings.EqualFold(strings.TrimSpace(text), "now") {
+		return now, nil
+	}
 	var bound time.Time
 	t, err := readTyped(text, now)
 	if err == nil {

@@ -26,3 +26,10 @@ func TestEachInstantIsInOneDayAndOneMonth(t *testing.T) {
 		}
 	}
 }
+
+func TestNowIsABound(t *testing.T) {
+	now := time.Date(2027, time.March, 10, 12, 0, 0, 0, time.UTC)
+	if bound, err := when.Past(" Now", now, false); err != nil || !bound.Equal(now) {
+		t.Errorf("now is %v: %v", bound, err)
+	}
+}
