@@ -146,7 +146,7 @@ func (t *turn) challengeRefusal(in *toolRequest) string {
 	if in.Tool == effect.Patch {
 		class = effect.OfPatch(cmp.Or(in.Patch, in.Command))
 	}
-	return tracker.ChallengeRefusal(class)
+	return t.ChallengeRefusal(class)
 }
 
 func (g *Guest) spawnRefusal(t *turn, in *toolRequest) string {

@@ -35,6 +35,7 @@ type wakeOffer struct {
 	AfterJob   bool   `from:"event.afterJob"`
 	MayBeQuiet bool   `from:"event.mayBeQuiet"`
 	Challenge  bool   `from:"event.challenge"`
+	LooksOnly  bool   `from:"event.looksOnly"`
 	Urgent     bool   `from:"event.urgent"`  // it has waited long enough for its session
 	Dropped    bool   `from:"event.dropped"` // it was let in, and will not run
 	Turns      Texts  `from:"event.turns" max:"prompt"`
@@ -71,7 +72,7 @@ func (g *Guest) wake(in *wakeOffer) {
 	run.Recalled = g.tracker.Recall(in.Turns.Texts)
 	g.out.Run = &run
 	g.wakes.Put(in.Wake, &tracker.WakeOrder{
-		MayBeGiven: in.MayBeGiven, AfterJob: in.AfterJob, MayBeQuiet: in.MayBeQuiet, Challenge: in.Challenge,
+		MayBeGiven: in.MayBeGiven, AfterJob: in.AfterJob, MayBeQuiet: in.MayBeQuiet, Challenge: in.Challenge, LooksOnly: in.LooksOnly,
 		LeastDelay: time.Duration(in.LeastDelayMs) * time.Millisecond,
 		Audience: wire.Audience{
 			Channel: in.Channel, Account: in.Account, To: in.Chat, Thread: in.Thread,

@@ -131,7 +131,7 @@ func (tr *Tracker) question(t *Turn) *reading.Question {
 	}
 	for _, j := range t.reportsOn {
 		if j.State == observed.JobEnded || j.result != "" {
-			q.Jobs = append(q.Jobs, strings.TrimSpace(fmt.Sprintf("%s (%s): %s", j.Kind, j.Outcome, j.result)))
+			q.Jobs = append(q.Jobs, strings.TrimSpace(fmt.Sprintf("%s, %s: %s", j.Kind, cmp.Or(string(j.Outcome), "ended"), j.result)))
 		}
 	}
 	return q

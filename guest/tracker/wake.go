@@ -30,6 +30,7 @@ type Wake struct {
 type WakeOrder struct {
 	Audience                                    wire.Audience
 	MayBeGiven, AfterJob, MayBeQuiet, Challenge bool
+	LooksOnly                                   bool
 	LeastDelay                                  time.Duration
 }
 
@@ -52,7 +53,10 @@ func (t *Turn) IsWake() bool {
 
 // ChallengeRefusal says why an agent that is checking its claim may not make a call, and is empty if it may. The agent
 // must not do a second time what cannot be undone. A call with no effect is one of Kept's, or wraps calls that are checked too.
-func ChallengeRefusal(class effect.Class) string {
+func (t *Turn) ChallengeRefusal(class effect.Class) string {
+	if t.Wake.order().LooksOnly && class.Effect != "" && class.Effect != effect.Looks && class.Effect != effect.Plans {
+		return "while you check a call's values you may only look. If something must be put right, offer that to the person in your reply."
+	}
 	if class.Effect == "" || class.Harmless {
 		return ""
 	}

@@ -90,6 +90,8 @@ type Wake struct {
 	LeastDelayMs int64 `json:"leastDelayMs,omitempty"`
 	// Challenge says that it asks the agent to check a claim.
 	Challenge bool `json:"challenge,omitempty"`
+	// LooksOnly says that the challenge may not even test or write.
+	LooksOnly bool `json:"looksOnly,omitempty"`
 }
 
 // WakeQuery asks, just before a wake-up is run, whether it is still needed.

@@ -13,7 +13,7 @@ import (
 // guard says whether a call may run: during a challenge, near Kept's data directory, and at the operator's gates.
 func (h *host) guard(t *turn, c *call, in *hook) Answer {
 	deny := func(reason string) Answer { return in.permit("deny", "Kept did not let this call run: "+reason) }
-	if reason := tracker.ChallengeRefusal(c.Class); t.Wake.Challenge && reason != "" {
+	if reason := t.ChallengeRefusal(c.Class); t.Wake.Challenge && reason != "" {
 		return deny(reason)
 	}
 	if h.namesDataDir(c, in) {

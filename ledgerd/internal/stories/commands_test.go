@@ -179,16 +179,12 @@ func (w *world) deliver(agent, channel, id, output string) error {
 func (w *world) playGateway(c command) {
 	verb, subject := c.words[0], c.words[1]
 	switch {
-	case verb == "gateway" && subject == "start": // AGENTS [skew= reader=yes excerpts=yes owner=no lacks=CAPABILITIES]
+	case verb == "gateway" && subject == "start": // AGENTS [skew= reader=yes reads= excerpts=yes owner=no lacks=CAPABILITIES]
 		w.reader, w.excerpts = c.args["reader"] != "", c.args["excerpts"] != ""
 		w.bootGateway(strings.Split(c.words[2], ","), c.args)
 	case w.gateway == nil:
-	case verb == "reader" && w.gateway.reading == nil:
-		w.say("the reader was not asked")
-	case verb == "reader": // ANSWER, with ' for "
-		read, text := w.gateway.reading, shortName.ReplaceAllStringFunc(strings.ReplaceAll(subject, "'", `"`), w.id)
-		w.gateway.reading = nil
-		w.gateway.hook(host.Hook{Name: "reading", Event: object{"sessionKey": read.Session, "runId": read.Run, "text": text}})
+	case verb == "reader":
+		w.gateway.playReader(subject, c.args)
 	case verb == "job":
 		w.gateway.changeSchedule(subject, c.words[2], c.args)
 	case verb == "task":

@@ -161,7 +161,7 @@ func (l *loader) playReader(answer string, args map[string]string) {
 	case answer == "shown":
 		l.say("%s", l.reading.Message)
 	default:
-		tokens, _ := strconv.ParseFloat(args["tokens"], 64)
+		tokens, _ := strconv.ParseFloat(cmp.Or(args["tokens"], "100"), 64) // an estimate would change with the prompt
 		usd, _ := strconv.ParseFloat(args["usd"], 64)
 		text := shortName.ReplaceAllStringFunc(strings.ReplaceAll(answer, "'", `"`), l.id)
 		l.read(object{"text": text, "failure": args["fails"], "usage": object{"inputTokens": tokens, "costUsd": usd}})

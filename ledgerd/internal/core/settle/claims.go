@@ -63,7 +63,7 @@ func (end ended) toCheck(wanting *claim.Claim, evidence *entry.Evidence) *claim.
 			quotes = append(quotes, f.Quote)
 		}
 	}
-	return &claim.Claim{Sentence: cmp.Or(strings.Join(quotes, " … "), "the values in a call of "+evidence.WrongCall)}
+	return &claim.Claim{Sentence: cmp.Or(strings.Join(quotes, " … "), "its call of "+evidence.WrongCall+" used the right values")}
 }
 
 // challenge opens a commitment for a claim that the calls do not support, and has its agent woken to check it.

@@ -135,7 +135,7 @@ func (end ended) takeSettled(owed []*commitment.Commitment) {
 			work.Observe(end.Tx, end.by, c, commitment.GiveUp{Kind: entry.Cancelled})
 		case observed.Ending(settled.Is) == observed.GaveResult && !c.Terms.Reminder:
 			done := work.Report(end.Snapshot, end.by, c, "", entry.CauseRead)
-			done.Evidence, _ = work.Judge(end.Snapshot, end.by, c, end.event.Claims)
+			done.Evidence = end.evidenceFor(c)
 			if len(end.event.Faults) == 0 && done.Rules == nil {
 				done.Evidence = commitment.BackedByReply(done.Evidence)
 			}

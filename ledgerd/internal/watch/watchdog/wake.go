@@ -37,6 +37,8 @@ type wakeGroup struct {
 	atStop bool
 	// request says that it is for a person's request, which has a message of its own.
 	request bool
+	// faultOf is the turn whose fault it is for, if any. All of one turn's faults get one wake-up.
+	faultOf string
 }
 
 // Wakes gives a gateway the wake-ups that wait for its agents. Each is given out once.
@@ -97,7 +99,11 @@ func wakeGroupsOf(s writer.Snapshot, holder, agent string, p roster.Producer) []
 			}
 			i, all = len(all), append(all, own)
 		}
-		all[i].about = append(all[i].about, c)
+		if own.request { // it leads the wake-up, and the challenge of its turn goes along
+			all[i].reason, all[i].about = own.reason, slices.Insert(all[i].about, 0, c)
+		} else {
+			all[i].about = append(all[i].about, c)
+		}
 	}
 	return all
 }
@@ -112,14 +118,19 @@ func wakeGroupFor(s writer.Snapshot, c *commitment.Commitment, agent string, p r
 		return g, false
 	}
 	seat.Agent, seat.Gateway, seat.Conversation = agent, p.Gateway, cmp.Or(seat.Conversation, party.Main(agent))
-	return wakeGroup{Seat: seat, reason: c.Wake.Wanted, chat: audience.OfWake(s.State, c), request: c.Kind().Request}, true
+	g = wakeGroup{Seat: seat, reason: c.Wake.Wanted, chat: audience.OfWake(s.State, c), request: c.Kind().Request}
+	if g.reason == entry.WakeChallenge || g.reason == entry.WakeDue && c.Lack().OnlyLooks {
+		g.faultOf = s.Entry(c.First).Turn
+	}
+	return g, true
 }
 
 // joins reports whether g's overdue work can be added to other's. An answer that goes to another agent must
 // be about one commitment alone.
 func (g wakeGroup) joins(other wakeGroup) bool {
 	bothDue := g.reason == entry.WakeDue && other.reason == entry.WakeDue && !g.request && !other.request
-	return bothDue && g.Seat == other.Seat && audience.SameChat(g.chat, other.chat) && len(other.about) < maxPerWake
+	sameTurn := g.faultOf != "" && g.faultOf == other.faultOf
+	return (bothDue || sameTurn) && g.Seat == other.Seat && audience.SameChat(g.chat, other.chat) && len(other.about) < maxPerWake
 }
 
 // sendSkippingFaults is [send], but leaves out the commitments that cause a fault. To find them, it first does a dry run with each
@@ -154,6 +165,7 @@ func send(tx *writer.Tx, p roster.Producer, g wakeGroup) (wire.Wake, bool) {
 	wake := wire.Wake{ID: event.ID, Agent: party.Local(g.Agent), Conversation: g.Conversation}
 	wake.Challenge = challenge || g.reason == entry.WakeDue && g.about[0].Lack().OnlyLooks
 	wake.Turns = askedIn(tx.Snapshot, g.about)
+	wake.LooksOnly = len(g.about) == 1 && g.about[0].ChecksOnlyValue()
 	wake.AfterJob = g.reason == entry.WakeRelay || slices.ContainsFunc(g.about, func(c *commitment.Commitment) bool { return c.Jobs != nil })
 	wake.MayBeQuiet = !slices.ContainsFunc(g.about, func(c *commitment.Commitment) bool { return !c.MayOmitAnswer() })
 	wake.MayBeGiven = !slices.ContainsFunc(g.about, func(c *commitment.Commitment) bool {
