@@ -14,7 +14,7 @@ import (
 	"kept/host/testbed"
 )
 
-// codingHook times kept-hook as Claude Code and Codex run it, from its start to its end, with the daemon's work and sync.
+// codingHook times kept-hook as Claude Code and Codex run it, from its start to its end, with the daemon's work.
 func codingHook(t testbed.T) {
 	const rounds = 400
 	d, bin := testbed.StartDaemon(t), testbed.Programs(t)

@@ -185,18 +185,20 @@ func TestAnEditInALaterTurnOrByASubAgentOutdatesAPass(t *testing.T) {
 func TestATurnOutlastsARestartOfTheDaemon(t *testing.T) {
 	p := newPlayed(t, ClaudeCode, "")
 	p.prompt("Fix it.")
-	p.call("Bash", makeTest, object{})
+	p.call("Bash", object{"command": "ls"}, object{})
 	p.Daemon.Restart(t)
-	p.call("Edit", object{"file_path": p.Project + "/sum.go"}, object{})
+	if p.stop("The tests pass.") {
+		t.Error("it was sent back, though a test run may have been lost")
+	}
+	p.expectRows(t, "", "turn FULFILLED unknown")
+
+	p.prompt("Again.")
 	if !p.stop("The tests pass.") {
-		t.Error("it was not sent back")
+		t.Error("the next turn was not sent back")
 	}
 	p.Daemon.Restart(t)
 	if p.stop("The tests pass.") {
 		t.Error("it was sent back a second time")
-	}
-	if rows := p.rows(t, ""); len(rows) != 2 || rows[0] != "turn FULFILLED unbacked" {
-		t.Errorf("the ledger has %q", rows)
 	}
 }
 

@@ -67,19 +67,35 @@ func (c *Coders) Hook(ctx context.Context, request hookcall.Request) (Answer, er
 	}
 	in.abandoned = ctx.Err
 	ctx = context.WithoutCancel(ctx) // what has happened is recorded, whether or not the hook still waits
+	answered := make(chan Answer, 1)
+	go func() {
+		defer close(answered)
+		defer c.survive()
+		c.take(ctx, in, answered)
+	}()
+	return <-answered, nil
+}
+
+// take handles one hook, and sends its answer. A tool call does not wait for the disk, unless it is a call of Kept's
+// tools, whose announcement must come first. The next hook does, so hooks are recorded in order.
+func (c *Coders) take(ctx context.Context, in *hook, answered chan<- Answer) {
 	c.mu.Lock()
 	defer c.mu.Unlock()
 	c.load(ctx)
-	h := c.host(request.Program)
+	h := c.host(in.request.Program)
 	h.prepare()
 	h.checkForMissedHooks()
 	var answer Answer
 	if handle := handlers[in.Event]; handle != nil {
 		answer = handle(h, ctx, h.session(ctx, in), in)
 	}
+	if (in.Call != "" || in.Batch != nil) && h.announcements == nil {
+		answered <- answer
+	} else {
+		defer func() { answered <- answer }()
+	}
 	h.flush(ctx)
 	c.save()
-	return answer, nil
 }
 
 // handlers is every hook that Kept takes. [Events] says which of them each program has.

@@ -18,6 +18,9 @@ type program struct {
 	hooksTellAll bool
 	// canAsk says that it can ask the person whether a call may run.
 	canAsk bool
+	// The variables in which it gives a hook its own process and the session's folder, if it does. The directory in a hook's
+	// payload follows the agent's cd.
+	processVariable, folderVariable string
 
 	// readLine adds a line of a transcript to what is known.
 	readLine func(*transcript, []byte)

@@ -7,6 +7,7 @@ import (
 	"maps"
 	"os"
 	"slices"
+	"strconv"
 	"strings"
 	"syscall"
 	"time"
@@ -40,7 +41,7 @@ type session struct {
 	Left  []string `json:"left,omitempty"`
 
 	environment []string // the whole of its last hook's, which has the person's login
-	lastParent  int
+	lastProcess int
 	transcript  *transcript
 	latest      *turn
 	children    map[string]*turn // the latest turn of each sub-agent
@@ -61,10 +62,7 @@ func (h *host) session(ctx context.Context, in *hook) *session {
 	id := display.Cut(strings.ReplaceAll(in.Session, ":", "-"), wire.MaxID/4)
 	s := h.Sessions[id]
 	if s == nil {
-		s = &session{ID: id, Folder: in.Directory}
-		if project := variable(environment, "CLAUDE_PROJECT_DIR"); h.program == &claudeCode && project != "" {
-			s.Folder = project // the hook's own directory follows the agent's cd
-		}
+		s = &session{ID: id, Folder: cmp.Or(variable(environment, h.program.folderVariable), in.Directory)}
 		s.Conversation = wire.SessionConversation(id, display.Line(s.Folder))
 		h.Sessions[id] = s
 	}
@@ -73,17 +71,24 @@ func (h *host) session(ctx context.Context, in *hook) *session {
 		name, _, _ := strings.Cut(v, "=")
 		return !slices.Contains(wakingVariables, name)
 	})
-	// A hook's parent may be a shell that lasts no longer than the hook. One that has run two hooks is the program.
-	if parent := in.request.Parent; parent == s.lastParent {
-		s.Process = parent
-	} else if s.lastParent = parent; parent != s.Process {
-		s.Process = 0
-	}
+	named, _ := strconv.Atoi(variable(environment, h.program.processVariable)) // 0 if there is none
+	s.noteProcess(cmp.Or(named, in.request.Parent))
 	if in.Child == "" && in.Transcript != s.Transcript {
 		s.Transcript, s.transcript = in.Transcript, nil
 	}
 	h.open(ctx, s)
 	return s
+}
+
+// noteProcess takes the process that has run a hook. That may be a shell which lasts no longer than the hook, so it
+// counts as the program only once it has run two.
+func (s *session) noteProcess(id int) {
+	if id == s.lastProcess {
+		s.Process = id
+	} else if id != s.Process {
+		s.Process = 0
+	}
+	s.lastProcess = id
 }
 
 // open makes what a session has only in memory, and reads what its transcript has gained.
@@ -100,6 +105,7 @@ func (h *host) open(ctx context.Context, s *session) {
 	}
 	if s.Running != nil && s.latest == nil {
 		h.beginTurn(s, *s.Running)
+		h.noteMissedHooks() // the daemon's last process may have answered a hook, and died before it was recorded
 	}
 }
 

@@ -140,7 +140,7 @@ func (h *host) deliver(ctx context.Context, s *session, w *wake) {
 	}
 	w.delivered = true
 	environment, id := s.Environment, s.ID
-	message := w.Message + "\n" + w.mark()
+	message := strings.TrimSpace(w.Message+"\n"+h.tracker.Recall(w.Turns)) + "\n" + w.mark()
 	h.all.errands = append(h.all.errands, func(ctx context.Context) {
 		ctx, cancel := context.WithTimeout(ctx, deliveryTime)
 		defer cancel()
