@@ -12,6 +12,7 @@ import (
 	"kept/ledgerd/internal/cli/client"
 	"kept/ledgerd/internal/daemon"
 	"kept/ledgerd/internal/daemon/datadir"
+	"kept/ledgerd/internal/daemon/scratch"
 	"kept/ledgerd/internal/ledger"
 	"kept/ledgerd/internal/ledger/proof"
 	"kept/ledgerd/internal/serve/api"
@@ -47,7 +48,7 @@ func (c *verifyCmd) Run(a *app) error {
 }
 
 func (c *verifyCmd) verify(a *app) (v proof.Verified, err error) {
-	check := proof.Check{Key: textOrFile(c.Key), Scratch: a.dir.OpenScratch}
+	check := proof.Check{Key: textOrFile(c.Key), Scratch: scratch.In(a.dir)}
 	for _, given := range c.Checkpoint {
 		found := ledger.FindCheckpoints(textOrFile(given))
 		if found == nil {

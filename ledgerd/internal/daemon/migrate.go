@@ -10,6 +10,7 @@ import (
 	"kept/ledgerd/internal/core/view"
 	"kept/ledgerd/internal/daemon/config"
 	"kept/ledgerd/internal/daemon/datadir"
+	"kept/ledgerd/internal/daemon/scratch"
 	"kept/ledgerd/internal/ledger"
 	"kept/ledgerd/internal/ledger/proof"
 	"kept/ledgerd/internal/ledger/store"
@@ -78,7 +79,7 @@ func copyVerified(ctx context.Context, to *pgstore.Store, from store.Backend, di
 		return head, err
 	}
 	check := proof.Check{
-		Key: key.Public, Checkpoints: []string{key.Sign(head)}, Scratch: dir.OpenScratch, Progress: share(progress, 0.6, 1),
+		Key: key.Public, Checkpoints: []string{key.Sign(head)}, Scratch: scratch.In(dir), Progress: share(progress, 0.6, 1),
 	}
 	if _, err := check.Ledger(ctx, to); err != nil {
 		return head, fmt.Errorf("the copy does not verify: %w", err)

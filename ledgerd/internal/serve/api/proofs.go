@@ -16,6 +16,7 @@ import (
 	"kept/ledgerd/internal/core/writer"
 	"kept/ledgerd/internal/daemon/backup"
 	"kept/ledgerd/internal/daemon/datadir"
+	"kept/ledgerd/internal/daemon/scratch"
 	"kept/ledgerd/internal/ledger/proof"
 	"kept/ledgerd/internal/serve/report"
 	"kept/ledgerd/internal/text/display"
@@ -127,7 +128,7 @@ func (s *server) verify(w *bufio.Writer, header http.Header, r *http.Request) er
 	}
 	header.Set("Content-Type", jsonLines)
 	lines := json.NewEncoder(w)
-	check := proof.Check{Key: cmp.Or(request.Key, s.Key.Public), Checkpoints: append(request.Checkpoints, status.Checkpoint), Scratch: s.Dir.OpenScratch}
+	check := proof.Check{Key: cmp.Or(request.Key, s.Key.Public), Checkpoints: append(request.Checkpoints, status.Checkpoint), Scratch: scratch.In(s.Dir)}
 	check.Progress = func(part float64) {
 		_ = errors.Join(lines.Encode(VerifyLine{Progress: part}), w.Flush()) // a client that has gone ends the context
 	}

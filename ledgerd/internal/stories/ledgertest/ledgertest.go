@@ -16,6 +16,7 @@ import (
 	"kept/ledgerd/internal/core/writer"
 	"kept/ledgerd/internal/daemon/config"
 	"kept/ledgerd/internal/daemon/datadir"
+	"kept/ledgerd/internal/daemon/scratch"
 	"kept/ledgerd/internal/gateway/recorder"
 	"kept/ledgerd/internal/ledger"
 	"kept/ledgerd/internal/ledger/proof"
@@ -110,7 +111,7 @@ func (l *Ledger) Look(t testing.TB, read func(writer.Snapshot)) {
 
 // Verify checks the whole ledger, also against checkpoints.
 func (l *Ledger) Verify(checkpoints ...string) (proof.Verified, error) {
-	return proof.Check{Key: l.Key.Public, Checkpoints: checkpoints, Scratch: l.Dir.OpenScratch}.Ledger(context.Background(), l.Store)
+	return proof.Check{Key: l.Key.Public, Checkpoints: checkpoints, Scratch: scratch.In(l.Dir)}.Ledger(context.Background(), l.Store)
 }
 
 // Must fails the test if err is not nil.
