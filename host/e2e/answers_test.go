@@ -89,7 +89,9 @@ func (s *telegram) replyIsUndelivered(t *testing.T, session string) {
 	t.Helper()
 	s.waitEntries(t, "alert.raised", session, 1)
 	equal(t, "alert", only(t, s.entries(t, "alert.raised", session)).Alert, "undelivered")
-	equal(t, "delivery", only(t, s.entries(t, "reply.delivered", session)).Outcome, "failed")
+	for _, try := range s.entries(t, "reply.delivered", session) { // OpenClaw's, and perhaps Kept's
+		equal(t, "delivery", try.Outcome, "failed")
+	}
 }
 
 // The owner in a group sees no more than the group does, though its session is that of the direct chats.

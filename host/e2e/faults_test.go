@@ -123,7 +123,8 @@ func (s *stack) killedInMidTool(t *testing.T) {
 	s.daemon.Restart(t)
 	s.start(t)
 
-	s.daemon.WaitState(t, dead, "FAILED")
+	s.waitAbout(t, dead, "commitment.unfinished")
+	s.daemon.WaitState(t, dead, "FULFILLED") // by the turn that OpenClaw resumes, or else by a wake-up
 	equal(t, "gaps for the kill", s.killsNoticed(t)-earlier, 1)
 	equal(t, "the explicit commitment", s.daemon.Commitment(t, before.ID), before)
 	holds(t, s.daemon.Run(t, "show", dead), "unknown")

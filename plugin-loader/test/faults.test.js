@@ -144,3 +144,20 @@ test("a daemon that is frozen costs a prompt its injection, and gates still hold
   rig.daemon.process.kill("SIGCONT");
   assert.deepEqual((await rig.daemon.seen(/turn.started/))[0].shown, { skipped: true });
 });
+
+test("a daemon that is frozen holds back no message, and gets it afterwards", async (t) => {
+  const rig = await setUp(t);
+  await rig.daemon.start();
+  // A hook that waited for the daemon at all would wait for longer than the test may run.
+  const gateway = await rig.boot({ timeoutMs: 3_600_000 });
+  await rig.daemon.seen(/gateway.started/);
+  rig.daemon.process.kill("SIGSTOP");
+  const message = { messageId: "1", content: "Hello?", channel: "telegram", senderId: "7" };
+  assert.equal(await gateway.hooks.before_dispatch(message, { sessionKey: "agent:main:chat", conversationId: "7" }), undefined);
+  rig.daemon.process.kill("SIGCONT");
+
+  const turn = gateway.turn("r1", { channel: "telegram", channelId: "7", senderId: "7" });
+  await turn.prompt("Hello?");
+  await turn.end("NO_REPLY");
+  assert.equal((await rig.daemon.seen(/commitment.opened/))[0].origin, "request");
+});

@@ -18,9 +18,6 @@ func Commitment(s writer.Snapshot, c *commitment.Commitment, withTask bool) Mess
 	if steps := Steps(c); steps != "" {
 		m.Headline += ", " + steps
 	}
-	if steps := Steps(c); steps != "" {
-		m.Headline += ", " + steps
-	}
 	if !withTask {
 		return m
 	}

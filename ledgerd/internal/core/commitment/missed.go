@@ -18,7 +18,7 @@ func (s *step) miss() {
 	if tells {
 		s.tell(news)
 	}
-	if !s.c.Told.Alerted && !audience.Gone && (news != entry.NewsMissed || !audience.Owner) {
+	if !s.c.Told.Alerted && !audience.Gone && (news != entry.NewsMissed || !audience.GetsAlerts) {
 		s.alert(entry.AlertExpired)
 	}
 }

@@ -16,6 +16,8 @@ type Audience struct {
 	Waits bool // a person is known to wait for the work
 	// Owner says that they are the operator, and Asked that the operator asked for it outside any chat.
 	Owner, Asked bool
+	// GetsAlerts says that the operator's alerts go to their chat.
+	GetsAlerts bool
 	// Reachable says that a gateway can put words in their chat: a notice, or a wake-up's answer.
 	Reachable bool
 	// Spoken says that the agent has sent them a message since it last promised the work. That message may have been the

@@ -39,6 +39,7 @@ func AudienceOf(s writer.Snapshot, c *commitment.Commitment) commitment.Audience
 		Asked: c.Terms.Requester == party.Operator, Owner: a.Address().Owner, Spoken: a.Spoken, WroteAt: a.WroteAt,
 		Reachable: host.Can(wire.Chats), Gone: host.HasClosed(c.Home().Conversation),
 	}
+	facts.GetsAlerts = facts.Owner && a.Address().Direct && len(s.Config.Alerts) == 0
 	facts.Waits = a.Known() || facts.Asked || c.Kind().PersonWaits
 	if !a.Known() {
 		facts.Reachable = slices.ContainsFunc(roster.Producers(s.State), roster.Producer.ReachesOperator)
