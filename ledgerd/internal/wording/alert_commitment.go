@@ -198,6 +198,9 @@ var supports = map[entry.Verdict]string{
 
 // Support says in a sentence how far the tool calls support a done, for a person who does not know the verdicts.
 func Support(ev *entry.Evidence) string {
+	if len(ev.Faults) > 0 {
+		return fmt.Sprintf("Careful: %s (%s).", faultsOf(ev), Calls(ev))
+	}
 	return fmt.Sprintf("%s (%s).", supports[ev.Verdict], Calls(ev))
 }
 

@@ -52,8 +52,8 @@ type Day struct {
 func (d *Day) AddForOperator(s writer.Snapshot) {
 	for _, p := range roster.Producers(s.State) {
 		if p.Reads.Failing(s.Now) {
-			what, cure := ReaderFailing(p.Reads)
-			d.Reader = "Kept's " + what + ". To mend it, " + cure + "."
+			what, _ := ReaderFailing(p.Reads) // the cure may be a command, and this goes to chats too
+			d.Reader = "Kept's " + what + ". Its doctor command says how to mend that."
 		}
 	}
 	for _, agent := range s.Spenders() {

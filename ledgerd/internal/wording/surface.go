@@ -1,12 +1,8 @@
 package wording
 
 import (
-	"regexp"
 	"slices"
 	"strings"
-
-	"kept/guest/wire"
-	"kept/ledgerd/internal/text/display"
 )
 
 // Surface is a place where a person reads Kept's messages, and perhaps acts on them.
@@ -111,69 +107,4 @@ func (s Surface) Write(m Message) string {
 		title = strings.TrimPrefix(title, signature)
 	}
 	return JoinLines(title, JoinLines(lines...), s.Step(m.Next))
-}
-
-// plainChannels show what a button's handler writes as it is. Any other text passes through OpenClaw's Markdown.
-var plainChannels = []string{"telegram", "slack"}
-
-// markdownChannels take a backslash to mean that the next character is only text.
-var markdownChannels = []string{"telegram", "slack", "discord", "matrix", "mattermost", "msteams", "signal", wire.Webchat}
-
-var (
-	quotation = regexp.MustCompile(`"(?:[^"\\\n]|\\.)*"?`)
-	// mention is the start of a mention or a slash command, which a chat would make live.
-	mention = regexp.MustCompile(`(^|[^\pL\pN/:.])([@/])(\pL)`)
-	markup  = regexp.MustCompile("[\\\\*`~|]|&#?\\w+;|\\b_+|_+\\b")
-)
-
-// Finish makes a text ready for this surface's chat, where nothing in quotation marks may become markup, a link, a mention or a
-// command. afterPress says that it answers a button.
-func (s Surface) Finish(text string, afterPress bool) string {
-	if !s.chat {
-		return text
-	}
-	escapes := slices.Contains(markdownChannels, s.channel) && (!afterPress || !slices.Contains(plainChannels, s.channel))
-	text = quotation.ReplaceAllStringFunc(display.Unlinked(text), func(quoted string) string {
-		quoted = mention.ReplaceAllString(quoted, "$1$2\u200b$3")
-		if escapes {
-			quoted = markup.ReplaceAllStringFunc(quoted, escape)
-		}
-		return quoted
-	})
-	if s.channel == "slack" && strings.Contains(text, "/kept") {
-		text += "\nIn Slack, type a space before /kept, or Slack takes it for a command of its own."
-	}
-	return text
-}
-
-func escape(markup string) string {
-	return `\` + markup[:1] + strings.ReplaceAll(markup[1:], "_", `\_`)
-}
-
-// HasButtons reports whether the surface shows buttons.
-func (s Surface) HasButtons() bool {
-	return s.buttons
-}
-
-// WithoutButtons is the same surface, for a text that can have none.
-func (s Surface) WithoutButtons() Surface {
-	s.buttons = false
-	return s
-}
-
-// Buttons returns the buttons of a step, if the surface has any. In a message of several parts, letter says which part they
-// belong to.
-func (s Surface) Buttons(step Step, letter string) (buttons []wire.Button) {
-	for _, a := range step.Acts {
-		if b, has := s.button(step, a, letter); has {
-			buttons = append(buttons, b)
-		}
-	}
-	return buttons
-}
-
-func (s Surface) button(step Step, a Act, letter string) (b wire.Button, has bool) {
-	b.Label = strings.TrimPrefix(letter+": "+forms[a.Verb].label, ": ")
-	b.Press = Press{Act: a, Seen: step.seen, Alone: letter == ""}.String()
-	return b, s.buttons && forms[a.Verb].chat != "" && len(b.Press) <= wire.MaxPress
 }

@@ -42,14 +42,14 @@ func TestAPressIsReadAsItWasWritten(t *testing.T) {
 }
 
 func TestQuotedWordsStayTextInAChat(t *testing.T) {
-	const text = `"*a* _b_ c_d @all ann@x.test /new a/b https://x.test/y \"e\" [f](g)" /kept done`
+	const text = `"*a* _b_ c_d @all ann@x.test /new a/b https://x.test/y \"e\" [f](g.h) ||i||" /kept done`
 	for _, c := range []struct {
 		channel    string
 		afterPress bool
 		want       string
 	}{
-		{"telegram", false, `"\*a\* \_b\_ c_d @·all ann@x.test /·new a/b https://x.test/y \\"e\\" [f]·(g)" /kept done`},
-		{"telegram", true, `"*a* _b_ c_d @·all ann@x.test /·new a/b https://x.test/y \"e\" [f]·(g)" /kept done`},
+		{"telegram", false, `"\*a\* \_b\_ c_d @·all ann@x.test /·new a/b https://x.test/y \\"e\\" [f]·(g.·h) |·|·i|·|·" /kept done`},
+		{"telegram", true, `"*a* _b_ c_d @·all ann@x.test /·new a/b https://x.test/y \"e\" [f]·(g.·h) |·|·i|·|·" /kept done`},
 	} {
 		if got := strings.ReplaceAll(ChatOn(c.channel, false).Finish(text, c.afterPress), "\u200b", "·"); got != c.want {
 			t.Errorf("%s: got %s, want %s", c.channel, got, c.want)
