@@ -41,7 +41,8 @@ type TelegramMessage struct {
 	// Method is how it was last changed: sendMessage, editMessageText or deleteMessage.
 	Method string
 
-	id int
+	id       int
+	keyboard *keyboard
 }
 
 // AddTelegram turns on the Telegram channel, with OpenClaw's default sessions: all direct chats share one.
@@ -103,6 +104,7 @@ type botCall struct {
 	Message int         `json:"message_id"`
 	Text    string      `json:"text"`
 	Offset  int         `json:"offset"`
+	Buttons *keyboard   `json:"reply_markup"`
 }
 
 func (tg *Telegram) serve(w http.ResponseWriter, req *http.Request) {
@@ -167,7 +169,7 @@ func (tg *Telegram) take(method string, chat int64, call botCall) Object {
 	if i := slices.IndexFunc(tg.calls, func(m TelegramMessage) bool { return m.id == id }); i >= 0 {
 		call.Topic = tg.calls[i].Topic // only a send names it
 	}
-	tg.calls = append(tg.calls, TelegramMessage{Chat: chat, Topic: call.Topic, Text: html.UnescapeString(call.Text), Method: method, id: id})
+	tg.calls = append(tg.calls, TelegramMessage{Chat: chat, Topic: call.Topic, Text: html.UnescapeString(call.Text), Method: method, id: id, keyboard: call.Buttons})
 	return Object{"ok": true, "result": messageObject(id, chat, call.Topic, call.Text)}
 }
 

@@ -49,6 +49,10 @@ var scenes = []scene{
 	{title: "A reminder that was missed while OpenClaw was stopped, for somebody else", script: `
 		turn t1 main from=ann; end t1 ok reply="I'll remind you to call Bob in 10 minutes."
 		gateway stop; advance 20m; gateway start main; advance 1m`},
+	{title: "A message that got no answer", script: `
+		ask a from=ann says="Is it pushed?"; tool a ok; end a ok reply=NO_REPLY
+		advance 1m; answer all NO_REPLY; advance 6m
+		chat owner ""`},
 	{title: "A run that went silent", script: `
 		turn t1 main from=owner; tool t1 ok; advance 31m
 		press owner Details
