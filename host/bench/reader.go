@@ -7,7 +7,7 @@ import (
 	"kept/host/testbed"
 )
 
-var spentInWeek = regexp.MustCompile(`tokens map\[main:(\d+) reader:(\d+)`)
+var spentInWeek = regexp.MustCompile(`tokens map\[.*main:(\d+) reader:(\d+)`)
 
 // reader gives the figures of the made-up week among the stories, which needs their fake clock.
 func reader(t testbed.T) {
