@@ -142,9 +142,9 @@ func (h *host) startTurn(ctx context.Context, s *session, t *turn) string {
 	query, left := h.tracker.ContextQuery(t.Turn), h.all.takeLeft(s.Folder)
 	query.First = false
 	return h.tracker.TurnStarted(t.Turn, read(ctx, h, func(snap writer.Snapshot) *wire.Context {
-		context := report.Context(snap, h.program.name, *query)
-		context.Left = report.Left(snap, left)
-		return &context
+		owed := report.Context(snap, h.program.name, *query)
+		owed.Left = report.Left(snap, left)
+		return &owed
 	}))
 }
 
