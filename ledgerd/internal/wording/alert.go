@@ -32,7 +32,7 @@ func Alert(s writer.Snapshot, e *entry.Entry, room int) Message {
 	case entry.AlertSilent:
 		return Message{
 			Headline: fmt.Sprintf("%s may be down: it has been silent for %s", gatewayName(e.Gateway), lasted(e)),
-			Facts:    []string{"Until it is back, its agents cannot answer or keep their promises.", stoppedRoutines(s, e.Gateway)},
+			Facts:    []string{"It is the program that runs your agents. Until it is back, they cannot answer or keep their promises.", stoppedRoutines(s, e.Gateway)},
 			Next:     step("", Act{Verb: CheckGateway}),
 		}
 	case entry.AlertReturned:
@@ -54,7 +54,7 @@ func Alert(s writer.Snapshot, e *entry.Entry, room int) Message {
 		}
 	case entry.AlertFull:
 		return Message{
-			Headline: "A new promise is not being followed",
+			Headline: "Kept cannot track any more promises",
 			Facts: []string{fmt.Sprintf("%s has %d things open, which is the limit (the setting max_live). "+
 				"Until some are closed, Kept will not notice if it forgets a new promise.", capital(who(s, e.Obligor)), e.Count)},
 			Next: step("Cancel what is no longer wanted.", Act{Verb: ListOpen}),
@@ -68,9 +68,9 @@ func Alert(s writer.Snapshot, e *entry.Entry, room int) Message {
 	case entry.AlertRewound:
 		return Message{
 			Headline: "Kept has lost its latest records",
-			Facts: []string{"Its database went back in time, as after a switch to a standby that was behind. " +
-				"What was promised or finished just before is forgotten."},
-			Next: step("Ask your agents again for anything that is missing.", Act{Verb: ListOpen}),
+			Facts:    []string{"What was promised or finished shortly before " + localTime(s, e.At) + " may be forgotten."},
+			Detail:   fmt.Sprintf("The database went back by at least %s, as after a failover to a standby that was behind.", display.Count(e.Count, "entry")),
+			Next:     step("Ask your agents again for anything that is missing.", Act{Verb: ListOpen}),
 		}
 	case entry.AlertDamaged:
 		return SetAside(e.Cause)

@@ -2,6 +2,7 @@ package wording
 
 import (
 	"fmt"
+	"strings"
 
 	"kept/ledgerd/internal/core/audience"
 	"kept/ledgerd/internal/core/commitment"
@@ -35,9 +36,9 @@ func commitmentAlert(s writer.Snapshot, e *entry.Entry, c *commitment.Commitment
 	case entry.AlertGate:
 		a.gate()
 	case entry.AlertUnwoken:
-		a.Headline = "Nobody is working on this"
-		a.add("It is due %s, but Kept has reached its limit on prompting %s.", display.Relative(c.Due.At, s.Now), a.holder())
-		a.Next = step("If you still want it, ask the agent yourself.", a.act(Cancel))
+		a.Headline = "Still to do, and the agent has not started"
+		a.add("It is due %s. Kept prompts %s only so often, and cannot do so again for now.", display.Relative(c.Due.At, s.Now), a.holder())
+		a.Next = step("Please ask the agent yourself.", a.act(Show))
 	case entry.AlertStalled:
 		a.stalled()
 	case entry.AlertUntold:
@@ -111,7 +112,7 @@ func (a *alerting) expired() {
 		a.Headline, a.Next = missedReminder, choice(a.act(Done), a.act(Later))
 		a.add("It was due %s, and %s did not send it.", due, a.holder())
 		if c.End.Cause == entry.CauseReminded {
-			a.add("Kept has sent it to the person itself.")
+			a.add("Kept itself has now reminded whoever asked for the reminder.")
 		}
 	case c.End.Cause == entry.CauseStalled:
 		a.Headline = "Not done, only put off"
@@ -175,9 +176,9 @@ func (a *alerting) escalated() {
 func (a *alerting) gate() {
 	done := a.Entry(a.Gate(a.cause.Gate).Claim)
 	a.Headline, a.ID = "Your approval is needed", display.ShortID(done.Gate)
-	says := "says that it is done"
+	says := "says that it has already done this"
 	if a.Entry(done.Prev).Kind == entry.GateReplaced {
-		says = "has changed its report, and says that it is done"
+		says = "has changed its report, and says that it has already done this"
 	}
 	a.add("%s %s.", who(a.Snapshot, done.Actor), says)
 	a.quote("Its report", done.Text)
@@ -185,23 +186,27 @@ func (a *alerting) gate() {
 	if a.c.Gate.ID == done.Gate {
 		a.Facts = append(a.Facts, GateProgress(a.Snapshot, a.c))
 	}
-	a.add("Your settings ask for approval of such work (%s).", display.Line(done.Cause))
+	why := ""
+	if !strings.HasPrefix(done.Cause, "it matches gate rule") { // which says only that the rule gives no reason
+		why = " (" + display.Line(done.Cause) + ")"
+	}
+	a.add("Your settings ask you to check such work%s. Denying does not undo what was done.", why)
 	a.Next = choice(a.act(Approve), a.act(Deny))
 }
 
 var supports = map[entry.Verdict]string{
-	entry.Backed:   "What Kept saw it do fits that",
-	entry.Unbacked: "Careful: Kept saw it do nothing that bears that out",
-	entry.Doubtful: "Careful: the step that should have done it failed",
-	entry.Unknown:  "Kept cannot tell whether that is true",
+	entry.Backed:   "What Kept saw it do fits that.",
+	entry.Unbacked: "It may not be done: Kept saw no sign of it.",
+	entry.Doubtful: "It is probably not done: the step that should have done it failed.",
+	entry.Unknown:  "Kept cannot tell whether that is true.",
 }
 
 // Support says in a sentence how far the tool calls support a done, for a person who does not know the verdicts.
 func Support(ev *entry.Evidence) string {
 	if len(ev.Faults) > 0 {
-		return fmt.Sprintf("Careful: %s (%s).", faultsOf(ev), Calls(ev))
+		return "Careful: " + faultsOf(ev) + "."
 	}
-	return fmt.Sprintf("%s (%s).", supports[ev.Verdict], Calls(ev))
+	return supports[ev.Verdict]
 }
 
 // stalls says how a stage of a case ended. Each format takes the holder, and then the number of the stage.

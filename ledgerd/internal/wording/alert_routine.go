@@ -20,10 +20,15 @@ import (
 const maxRoutines = 20
 
 func routine(s writer.Snapshot, e *entry.Entry) Message {
-	name := "The routine " + display.Quote(s.Words(e.Text), 80)
-	if agent := agentTag(s, e.Obligor); agent != "" {
-		name = "The agent " + agent + "'s routine " + display.Quote(s.Words(e.Text), 80)
+	m := routineNews(s, e)
+	if agent := agentTag(s, e.Obligor); agent != "" && e.Count <= 1 {
+		m.Headline += " (agent " + display.Quote(agent, 60) + ")"
 	}
+	return m
+}
+
+func routineNews(s writer.Snapshot, e *entry.Entry) Message {
+	name := "The routine " + display.Quote(s.Words(e.Text), 80)
 	switch {
 	case e.Alert == entry.AlertRecovered && e.Count > 1:
 		return Message{

@@ -22,7 +22,7 @@ func budget(s writer.Snapshot, e *entry.Entry) Message {
 		m.Facts = []string{fmt.Sprintf("The budget is in dollars, and OpenClaw knows no price for the model %s.", display.Quote(e.Model, 80))}
 		m.Next = step("Give that model its cost in OpenClaw's settings, or write the budget in tokens in Kept's.")
 	case e.Cause == entry.CauseSpent && b.Hold:
-		m.Facts = append(m.Facts, fmt.Sprintf("Its routines and heartbeats are held until %s. It still answers messages, and keeps its promises.",
+		m.Facts = append(m.Facts, fmt.Sprintf("What it does on a schedule is stopped until %s. It still answers messages, and keeps its promises.",
 			localTime(s, e.Until)))
 		m.Next = step("", Act{AllowSpending, e.Obligor}, Act{Verb: ShowSpending})
 	}

@@ -21,8 +21,9 @@ func Help() Message {
 		"For the owner:",
 		"/kept approve 2, /kept deny 2 a reason, /kept dismiss 1-4",
 		"/kept ask 2 (again), /kept ask AGENT a task",
-		"/kept pause monday 9am, /kept resume, /kept routines",
-		"/kept spend, /kept allow AGENT",
+		"/kept pause monday 9am: no alerts until then; /kept resume ends that",
+		"/kept routines: how the scheduled jobs stand",
+		"/kept spend: what was used; /kept allow AGENT lets it go over its budget",
 		"The id in brackets will do for a number. Where only one thing fits, leave it out.",
 	}}
 }

@@ -22,7 +22,7 @@ func agentTag(s writer.Snapshot, agent string) string {
 	return display.Cut(agent, 60)
 }
 
-// who names a party within a sentence: "the agent" if there is only one, and else "the agent ops".
+// who names a party within a sentence: "the agent" if there is only one, and else `the agent "ops"`.
 func who(s writer.Snapshot, name string) string {
 	if queue, queued := party.AsQueue(name); queued {
 		return "the queue " + queue
@@ -30,7 +30,10 @@ func who(s writer.Snapshot, name string) string {
 	if name == party.Operator {
 		return "the owner"
 	}
-	return strings.TrimSpace("the agent " + agentTag(s, name))
+	if tag := agentTag(s, name); tag != "" {
+		return "the agent " + display.Quote(tag, 60)
+	}
+	return "the agent"
 }
 
 // Unnamed puts "the agent" for an agent's name in words that Kept wrote for any surface, if it is the only agent.
@@ -67,7 +70,7 @@ func turnName(s writer.Snapshot, c *commitment.Commitment, name entry.Ref, room 
 	}
 	switch trigger {
 	case wire.TriggerUser:
-		return "the work on a message from " + began
+		return "a request made in a chat on " + began
 	case wire.TriggerCron:
 		return "the scheduled run of " + began + ", " + display.Quote(job, room)
 	}

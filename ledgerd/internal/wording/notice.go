@@ -41,7 +41,7 @@ func newsOf(s writer.Snapshot, c *commitment.Commitment, news entry.News, room i
 	case c.Kind().IsBroadcast():
 		m.Headline, lead.deed = "The other agents have had their say", "had asked them, and could not sum up their answers. Ask it for those"
 	case news == entry.NewsRetracted && c.ClaimsUnmadeCall():
-		m.Headline, m.Subject, words = "The last step was not done", "", ""
+		m.Headline, m.Subject, words = "Part of what you just asked for was not done", "", ""
 		lead.deed = "wrote a command out in its reply, and never ran it. Ask again if you still want it"
 	case news == entry.NewsPutOff:
 		lead.deed += c.Due.At.In(s.Config.Location).Format("Mon 2 Jan 2006 15:04 MST")

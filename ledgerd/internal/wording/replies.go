@@ -2,6 +2,7 @@ package wording
 
 import (
 	"cmp"
+	"strings"
 	"time"
 
 	"kept/ledgerd/internal/core/commitment"
@@ -29,7 +30,7 @@ func Resumed(wasPaused bool) Message {
 
 // Allowed answers a person who has let an agent go over its budget.
 func Allowed(agent string) Message {
-	return Message{Headline: "The routines and heartbeats of " + agent + " run again"}
+	return Message{Headline: "The scheduled jobs of " + agent + " may run again"}
 }
 
 // DecideGate tells a person who reads about a gate how to decide it.
@@ -91,5 +92,5 @@ func HowToAnswer(s writer.Snapshot, c *commitment.Commitment) Message {
 
 // Refused says why a command did nothing.
 func Refused(reason string) Message {
-	return Message{Headline: "Nothing was changed: " + reason}
+	return Message{Headline: "Nothing was changed: " + strings.TrimSuffix(reason, ".") + "."}
 }

@@ -11,7 +11,10 @@ type SettingsTrouble struct{ Title, What, Cure string }
 
 // Message tells the person.
 func (t SettingsTrouble) Message() Message {
-	return Message{Headline: t.Title, Facts: []string{t.What + "."}, Detail: "Cure: " + t.Cure + ".", Next: step("", Act{Verb: Diagnose})}
+	return Message{
+		Headline: t.Title, Facts: []string{"The trouble: " + t.What + "."}, Detail: "The cure: " + t.Cure + ".",
+		Next: step("This is for whoever edited the file."),
+	}
 }
 
 // SettingsFaulty tells of a file that was refused.

@@ -45,8 +45,8 @@ var forms = map[Verb]form{
 
 	ListOpen:      {does: "see what is open, and act on it", label: "List", terminal: "ledgerd open", chat: "list"},
 	ListRoutines:  {does: "see all routines", label: "Routines", terminal: "ledgerd routines", chat: "routines"},
-	ShowSpending:  {does: "see the spending", label: "Spending", terminal: "ledgerd spend", chat: "spend"},
-	AllowSpending: {does: "let them run anyway", label: "Allow", terminal: "ledgerd spend allow", chat: "allow"},
+	ShowSpending:  {does: "see what was used, and each budget", label: "Spending", terminal: "ledgerd spend", chat: "spend"},
+	AllowSpending: {does: "let it go on anyway", label: "Allow", terminal: "ledgerd spend allow", chat: "allow"},
 	Resume:        {does: "end it sooner", label: "Resume", terminal: "ledgerd resume", chat: "resume"},
 
 	CheckGateway: {does: "check that it is running", terminal: "openclaw gateway status", instead: "Check that it is running."},
@@ -54,7 +54,7 @@ var forms = map[Verb]form{
 	Repair:       {does: "repair it", terminal: "ledgerd rebuild, then ledgerd verify", instead: atTheMachine},
 }
 
-const atTheMachine = "This cannot be put right from a chat. On the computer that runs Kept, its doctor command says how."
+const atTheMachine = "This cannot be put right from a chat. Tell whoever set Kept up: on its computer, its doctor command says how."
 
 // command is what the person types.
 func (s Surface) command(a Act) string {
@@ -85,6 +85,9 @@ func (s Surface) Step(step Step) string {
 	lines := []string{step.advice}
 	if taps != nil {
 		lines = append(lines, "Tap "+strings.Join(taps, ", or ")+".")
+	}
+	if s.receiver && typed != nil {
+		typed[0] = "In a terminal, t" + strings.TrimPrefix(typed[0], "T")
 	}
 	if s.receiver && step.IsChoice {
 		typed = append(typed, "Or, in your chat with the agent: "+ChatOn("", false).command(step.Acts[0]))

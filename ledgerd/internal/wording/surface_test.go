@@ -19,7 +19,7 @@ func TestEachSurfaceOffersOnlyWhatWorksThere(t *testing.T) {
 		"a terminal":                           {Terminal, step("", Act{Later, "c1"}), "To have the reminder sent in an hour: ledgerd extend c1 1h", 0},
 		"a chat":                               {ChatOn("signal", false), step("Wait.", Act{Verb: ListOpen}), "Wait.\nTo see what is open, and act on it: /kept", 0},
 		"buttons":                              {ChatOn("telegram", true), choice(Act{Done, "c1"}, Act{Dismiss, "c1"}), "Tap Done to mark it as done, or Dismiss to let it go.", 2},
-		"a name that is too long for a button": {ChatOn("telegram", true), step("", long), "To let them run anyway: /kept allow " + long.On, 0},
+		"a name that is too long for a button": {ChatOn("telegram", true), step("", long), "To let it go on anyway: /kept allow " + long.On, 0},
 		"what a chat cannot do":                {ChatOn("telegram", true), step("", Act{Verb: Repair}), atTheMachine, 0},
 	} {
 		if got, buttons := c.surface.Step(c.step), c.surface.Buttons(c.step, ""); got != c.want || len(buttons) != c.buttons {
