@@ -38,7 +38,7 @@ func TestAnAlertIsAcknowledgedByItsEventOrByThePingThatRepeatsIt(t *testing.T) {
 				t.Fatalf("a gateway that is still sending an alert was given %v", got)
 			}
 			first := s.messages(wire.Ping{})
-			if len(first) != 1 || !strings.Contains(first[0].Text, "this is a test") || !first[0].Audience.Owner {
+			if len(first) != 1 || !strings.Contains(first[0].Text, "This is a test") || !first[0].Audience.Owner {
 				t.Fatalf("the gateway was given %v", first)
 			}
 			s.messages(wire.Ping{Deliveries: []wire.Delivery{{ID: first[0].IDs[0]}}})
