@@ -6,6 +6,7 @@ import (
 
 	"kept/guest/internal/bounded"
 	"kept/guest/observed"
+	"kept/guest/wire"
 )
 
 // OpenClaw reports a send as failed only once it will not try again. It does not try again at all if the connection broke in
@@ -31,7 +32,10 @@ type resend struct {
 // holdForResend takes a send for a turn that has ended, and reports whether the resend has dealt with it.
 func (g *Guest) holdForResend(t *turn, s send, in *sentMessage) bool {
 	r := t.sends.resend
-	switch {
+	sentTo, _ := wire.Audience{Channel: in.Channel, To: in.Chat}.Parts()
+	switch own, _ := t.Audience.Parts(); {
+	case sentTo != own: // one session may serve many chats, and no other chat's words may join this answer
+		return r != nil
 	case r != nil && !r.begun && s.ok && s.begins(answerOf(r.text)):
 		g.resent(t, true)
 	case r != nil && !r.begun && !s.ok: // another part of the answer

@@ -288,5 +288,6 @@ func (g *Guest) reportDelivery(t *turn) {
 
 // awaitsDelivery reports whether the turn's reply is probably still on its way to a chat.
 func (g *Guest) awaitsDelivery(t *turn) bool {
-	return t.Ended() && t.inChat() && t.sends.answers != nil && t.sends.delivery == "" && g.within(t.endedAt, sendingMs)
+	return t.Ended() && t.inChat() && t.sends.answers != nil && t.sends.delivery == "" && t.sends.resend == nil &&
+		g.within(t.endedAt, sendingMs)
 }

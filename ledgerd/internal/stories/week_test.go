@@ -115,7 +115,7 @@ stride 4m
 		got := fmt.Sprintf("%d turns, %d routines, %d commitments, %d live, %d wake-ups, %d messages, %d of them alerts or digests",
 			turns, s.Len(view.Routines), promises, s.Len(view.Live), wakes, len(fromKept), s.AlertCount())
 		// The job that was set 8 hours off is a promise of its own.
-		if want := "500 turns, 30 routines, 61 commitments, 0 live, 12 wake-ups, 13 messages, 4 of them alerts or digests"; got != want {
+		if want := "500 turns, 30 routines, 61 commitments, 0 live, 12 wake-ups, 14 messages, 4 of them alerts or digests"; got != want {
 			t.Errorf("the week had %s, want %s", got, want)
 		}
 	})
