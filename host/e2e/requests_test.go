@@ -246,7 +246,7 @@ func (s *askers) brokenSend(t *testing.T) func(*testing.T) {
 }
 
 func (s *askers) providerDown(t *testing.T) func(*testing.T) {
-	p := s.person(gateway.Fail(503))
+	p := s.person(slices.Repeat([]gateway.Step{gateway.Fail(503)}, 30)...) // each try is a step
 	p.Ask(t, "Remind me.", gateway.Say("I'll remind you in 8 hours to take your pills."))
 	s.daemon.Run(t, "extend", s.waitTask(t, "I'll remind you in 8 hours to take your pills.").ID, soon)
 	return func(t *testing.T) {
