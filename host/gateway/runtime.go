@@ -28,6 +28,8 @@ func (g *Gateway) Use(t testbed.T, runtime Runtime) {
 	case Codex:
 		g.installCodex(t)
 		g.useModel(t, runtime, "openai", "gpt-5.5")
+		// With an API key, OpenClaw sends a completion to OpenAI itself, whatever Codex's own settings say.
+		g.Configure(t, Object{"plugins": Object{"entries": Object{"kept": Object{"config": Object{"readerModel": "scripted/model"}}}}})
 	case ClaudeCLI:
 		g.installClaude(t)
 		g.useModel(t, runtime, "anthropic", "claude-sonnet-5")
