@@ -30,8 +30,10 @@ type Request struct {
 var runtimeAt = map[string]Runtime{"/v1/chat/completions": Embedded, "/v1/responses": Codex, "/v1/messages": ClaudeCLI}
 
 var (
-	wakePattern    = regexp.MustCompile(`(?s)\[Kept\] (Wake-up|New work|News of|The (operator|person)|Your (done|broadcast)|A (reviewer|question)|Review).*`)
-	sessionPattern = regexp.MustCompile(`Runtime: [^\n]*?\bsession=(\S+)`)
+	wakePattern = regexp.MustCompile(`(?s)\[Kept\] (Wake-up|New work|News of|The (operator|person)|Your (done|broadcast)|A (reviewer|question)|Review).*`)
+	// A wake-up may quote the request that it came from, with its cue.
+	recalledPattern = regexp.MustCompile(`They had written: .*`)
+	sessionPattern  = regexp.MustCompile(`Runtime: [^\n]*?\bsession=(\S+)`)
 	// OpenClaw sends notes of its own as user messages. They begin no turn, and may quote a cue.
 	notePattern = regexp.MustCompile(`(?s)<<<BEGIN_OPENCLAW_INTERNAL_CONTEXT>>>.*?<<<END_OPENCLAW_INTERNAL_CONTEXT>>>`)
 	// Nor do the preamble that 2026.7 gives a note, and the messages with which a call of the model is tried again.
@@ -88,7 +90,8 @@ func readRequest(req *http.Request) (Request, error) {
 	}
 	r.Wake = wakePattern.FindString(r.Prompt)
 	if r.Runtime != Embedded { // whose prompts may retell earlier turns
-		r.Wake = wakePattern.FindString(r.Prompt[max(0, strings.LastIndex(r.Prompt, "[Kept] "), strings.LastIndex(r.Prompt, "[script ")):])
+		own := recalledPattern.ReplaceAllStringFunc(r.Prompt, func(quote string) string { return strings.Repeat(" ", len(quote)) })
+		r.Wake = wakePattern.FindString(r.Prompt[max(0, strings.LastIndex(own, "[Kept] "), strings.LastIndex(own, "[script ")):])
 	}
 	if r.Wake != "" { // which may quote the request, and its cue with it
 		r.Cue = ""
