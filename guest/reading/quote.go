@@ -28,7 +28,7 @@ func newSource(text string) source {
 			r = '\''
 		}
 		for plain = utf8.AppendRune(plain, unicode.ToLower(r)); len(s.offsets) < len(plain); {
-			s.offsets = append(s.offsets, int32(at)) //nolint:gosec // the hosts bound a text far below that
+			s.offsets = append(s.offsets, int32(at))
 		}
 	}
 	s.plain = string(plain)

@@ -36,7 +36,7 @@ func years(t testbed.T) {
 // household starts a daemon on so many days of a made-up household.
 func household(t testbed.T, days int) *daemon {
 	d := testbed.NewDaemon(t, "[[budget]]\nagent = '*'\nper = 'month'\nusd = 500")
-	write := exec.Command("go", "run", "./ledgerd/internal/stories/household", d.Dir, strconv.Itoa(days))
+	write := exec.Command("go", "run", "./ledgerd/internal/stories/ledgertest/household", d.Dir, strconv.Itoa(days))
 	write.Dir = testbed.Root(t)
 	testbed.Output(t, write)
 	return adopt(t, d)

@@ -132,8 +132,8 @@ func TestRoutinesAndTheHeartbeatAreShownAsTheyAre(t *testing.T) {
 	defer monitor.Close()
 	s := newSite(t, fmt.Sprintf("heartbeat = %q", monitor.URL+"/secret"), fmt.Sprintf("alert = [%q]", testbed.StartNtfy(t).URL))
 	ids := map[string]string{"recovered": uuid.NewString(), "switched off": uuid.NewString()}
-	run := func(name string, hoursAgo time.Duration, outcome observed.JobOutcome, state observed.JobState) wire.Event {
-		at := time.Now().Add(-hoursAgo * time.Hour)
+	run := func(name string, hoursAgo int, outcome observed.JobOutcome, state observed.JobState) wire.Event {
+		at := time.Now().Add(-time.Duration(hoursAgo) * time.Hour)
 		return wire.Event{Kind: wire.JobChanged, Jobs: []wire.Job{{
 			Task: wire.Task{ID: ids[name], Kind: observed.JobScheduled, Ref: ids[name]}, Agent: "main", Name: name, State: state, Recurs: true, Daily: true,
 			RanAt: at.UnixMilli(), Next: at.AddDate(0, 0, 1).UnixMilli(), Outcome: outcome,

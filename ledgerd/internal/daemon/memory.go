@@ -45,7 +45,7 @@ func LimitMemory(ctx context.Context) {
 // paceCollector sets the collector's next goal, now and after each collection.
 func paceCollector(ctx context.Context) {
 	live := max(metric("/gc/heap/live:bytes"), garbageRoom)
-	debug.SetGCPercent(int(max(100*garbageRoom/live, leastPercent))) //nolint:gosec // at most 100
+	debug.SetGCPercent(int(max(100*garbageRoom/live, leastPercent)))
 	if ctx.Err() == nil {
 		runtime.AddCleanup(new(*int), paceCollector, ctx) // for an object that is garbage at once
 	}

@@ -2,6 +2,7 @@ package wording
 
 import (
 	"fmt"
+	"slices"
 	"strings"
 
 	"kept/ledgerd/internal/core/audience"
@@ -43,7 +44,7 @@ func commitmentAlert(s writer.Snapshot, e *entry.Entry, c *commitment.Commitment
 		a.stalled()
 	case entry.AlertUntold:
 		news := newsOf(s, c, entry.News(e.Cause), maxAnswer)
-		a.Headline, a.Facts = news.Headline, append(news.Facts, news.Next.advice)
+		a.Headline, a.Facts = news.Headline, slices.Concat(news.Facts, []string{news.Next.advice})
 		a.Next = step("Kept knows no chat in which to tell whoever asked for it. Please pass this on.", a.act(Show))
 	default:
 		a.Headline = undelivered(s, e)

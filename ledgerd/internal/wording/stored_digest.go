@@ -7,7 +7,6 @@ import (
 	"kept/ledgerd/internal/core/working"
 	"kept/ledgerd/internal/core/writer"
 	"kept/ledgerd/internal/ledger/entry"
-	"kept/ledgerd/internal/ledger/store"
 	"kept/ledgerd/internal/text/display"
 )
 
@@ -30,7 +29,7 @@ func DigestOf(s writer.Snapshot, since, until time.Time) Day {
 
 // StoreDigest stores the report of the digest that entry seq raises, and drops the oldest if that has had its time.
 func StoreDigest(tx *writer.Tx, seq int64, d Day) {
-	digests.Put(tx.State, digestRows+store.Number(seq), d)
+	digests.Put(tx.State, digestRows+working.Number(seq), d)
 	for key, oldest := range digests.Under(tx.State, digestRows) {
 		if d.Until.Sub(oldest.Until).Abs() > digestKept {
 			digests.Delete(tx.State, key)
@@ -41,7 +40,7 @@ func StoreDigest(tx *writer.Tx, seq int64, d Day) {
 
 // digestReport returns the report of a digest, with its tasks. If none is stored, it is made from what is known now.
 func digestReport(s writer.Snapshot, e *entry.Entry) Day {
-	d := digests.GetOrZero(s.State, digestRows+store.Number(e.Seq))
+	d := digests.GetOrZero(s.State, digestRows+working.Number(e.Seq))
 	if d.Until.IsZero() {
 		d = DigestOf(s, e.At.Add(-e.DigestSpan()), e.At)
 	}

@@ -20,7 +20,7 @@ import (
 // challenged with it.
 func (end ended) judge(claims []claim.Claim) (*entry.Evidence, *claim.Claim) {
 	evidence, wanting := commitment.Judge([]commitment.EvidenceTurn{{Turn: end.turn}}, claims, true)
-	commitment.WeighReading(&evidence, &end.event.Reading)
+	weighReading(&evidence, &end.event.Reading)
 	if wanting != nil && wanting.Sentence == "" {
 		wanting = nil
 	}
@@ -45,7 +45,7 @@ func (end ended) judge(claims []claim.Claim) (*entry.Evidence, *claim.Claim) {
 // evidenceFor returns the verdict on the reply as a report that c is done.
 func (end ended) evidenceFor(c *commitment.Commitment) *entry.Evidence {
 	evidence, _ := work.Judge(end.Snapshot, end.by, c, end.event.Claims)
-	commitment.WeighReading(evidence, &end.event.Reading)
+	weighReading(evidence, &end.event.Reading)
 	return evidence
 }
 
@@ -77,5 +77,26 @@ func (end ended) challenge(wanting *claim.Claim, evidence *entry.Evidence) {
 		work.Observe(end.Tx, work.Watchdog, c, commitment.Unchallenged{})
 	} else if end.request != nil && end.request.Lack().OnlyLooks {
 		work.Observe(end.Tx, work.Watchdog, end.Commitment(end.request.ID), commitment.DueWithChallenge{})
+	}
+}
+
+// weighReading corrects a verdict by what the reader has seen, which is each call's arguments and result. A turn with a
+// fault is not backed. With none, a call whose effect Kept cannot tell backs its claim.
+func weighReading(ev *entry.Evidence, r *wire.Reading) {
+	for _, f := range r.Faults {
+		if !slices.Contains(ev.Faults, f.Kind) {
+			ev.Faults = append(ev.Faults, f.Kind)
+		}
+		if f.Kind == observed.FaultValue && ev.WrongCall == "" {
+			ev.WrongCall = f.Tool
+		}
+	}
+	switch {
+	case ev.WrongCall != "":
+		ev.Verdict, ev.Unseen = entry.Doubtful, ""
+	case ev.Faults != nil && ev.Verdict != entry.Doubtful:
+		ev.Verdict, ev.Unseen = entry.Unbacked, ""
+	case r.ByReader && !r.Admits && ev.Verdict == entry.Unknown && (ev.Unseen == commitment.UnseenEffect || ev.Unseen == commitment.UnseenOutcome):
+		ev.Verdict, ev.Unseen, ev.Read = entry.Backed, "", true
 	}
 }

@@ -56,6 +56,11 @@ func Key(parts ...string) string {
 	return store.Key(parts...)
 }
 
+// Number spells n so that keys sort as numbers do.
+func Number(n int64) string {
+	return store.Number(n)
+}
+
 // Get returns a row, or the zero T and false.
 func (t Table[T]) Get(s view.State, key string) (T, bool) {
 	return store.Get[T](s.Tx, t.name, key)

@@ -44,8 +44,8 @@ func scramble(v reflect.Value, dice *rand.Rand) {
 			v.SetMapIndex(key, value)
 		}
 	case kind == reflect.Struct:
-		for i := range v.NumField() {
-			scramble(v.Field(i), dice)
+		for _, field := range v.Fields() {
+			scramble(field, dice)
 		}
 	}
 }

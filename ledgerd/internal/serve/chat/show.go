@@ -83,7 +83,7 @@ func (from sender) routines(s writer.Snapshot, _ string) (wording.Message, error
 			break
 		}
 		if party.Site(r.Agent) == from.site {
-			lines = append(lines, wording.Row(s, display.Quote(r.Name, 60)+": "+string(r.Status), r.Agent))
+			lines = append(lines, wording.Row(s, display.Quote(r.Name, 60)+": "+r.Status, r.Agent))
 		}
 	}
 	if lines == nil {

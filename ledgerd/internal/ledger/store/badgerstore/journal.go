@@ -110,7 +110,7 @@ func (u update) appendTo(record []byte) []byte {
 	for _, w := range u.writes {
 		record = appendField(appendField(appendField(record, string(w.Table)), w.Key), w.Value)
 	}
-	binary.BigEndian.PutUint32(record[4:], uint32(len(record)-recordHeader)) //nolint:gosec // Badger has limited its size
+	binary.BigEndian.PutUint32(record[4:], uint32(len(record)-recordHeader))
 	binary.BigEndian.PutUint32(record, crc32.Checksum(record[4:], castagnoli))
 	return record
 }
