@@ -2,6 +2,7 @@ package e2e
 
 import (
 	"context"
+	"fmt"
 	"net/http/httptest"
 	"os"
 	"path/filepath"
@@ -41,6 +42,7 @@ func onRuntime(t *testing.T, runtime gateway.Runtime) {
 	s.gw.Configure(t, object{"messages": object{"groupChat": object{"visibleReplies": "message_tool"}}})
 	s.start(t)
 
+	s.run(t, "the reader is shown the calls, and objects", s.readerObjects)
 	s.run(t, "a verdict of each kind", s.eachVerdict)
 	s.run(t, "Kept's tools are called as the guide says", s.guidedCalls)
 	s.run(t, "a spoken promise is woken for its audience", s.wokenForItsAudience)
@@ -78,6 +80,34 @@ func (s *runtimeStack) replies(t *testing.T, chat gateway.TelegramChat, reply st
 	heard, opened := s.said(t, chat, append(steps, gateway.Say(reply))...)
 	holds(t, heard, strings.TrimSuffix(strings.TrimPrefix(reply, "<final>"), "</final>"))
 	return opened
+}
+
+func (s *runtimeStack) readerObjects(t *testing.T) {
+	const reply, correction = "Hay 70 archivos.", "Perdón, son 42."
+	s.gw.Model.Reads(reply, gateway.Say(`{"faults": [{"kind": "claim", "quote": "`+reply+`"}]}`))
+	s.gw.Model.Woken(reply, gateway.Say(correction+" [[kept: failed]]"))
+	s.replies(t, s.owner, reply, gateway.Exec("expr 6 '*' 7"))
+	s.onlyHears(t, s.owner, correction)
+	s.daemon.WaitState(t, s.withTask(t, reply).ID, "FAILED")
+
+	read := s.readingOf(t, reply)
+	shown, call := read.Question(), only(t, read.Question().Calls)
+	holds(t, shown.Message, "Go ahead.")
+	holds(t, fmt.Sprint(call.Args), "expr 6")
+	holds(t, call.Result, "42")
+	none(t, "its tools", read.Tools)
+	t.Logf("the read took %d bytes: %s", len(read.Body), read.Prompt)
+}
+
+// readingOf returns the reader's request about a reply, once it has been made.
+func (s *stack) readingOf(t *testing.T, reply string) gateway.Request {
+	t.Helper()
+	var found []gateway.Request
+	testbed.Wait(t, "a read of "+reply, func() bool {
+		found = where(s.gw.Model.Readings(), func(r gateway.Request) bool { return strings.Contains(r.Question().Reply, reply) })
+		return len(found) > 0
+	})
+	return only(t, found)
 }
 
 func (s *runtimeStack) eachVerdict(t *testing.T) {
