@@ -187,3 +187,23 @@ func TestNoGateOpensWhileSettingsAreSavedAndTheDaemonIsKilled(t *testing.T) {
 	s.Run(t, "verify")
 	t.Logf("%d dones, all held", len(held))
 }
+
+func TestAStartWithEmptiedSettingsFailsAndTellsTheEarlierReceivers(t *testing.T) {
+	t.Parallel()
+	ntfy := testbed.StartNtfy(t)
+	s := startWith(t, alertTo(ntfy)+gateOn("deploy"))
+	s.Kill()
+	s.write("")
+	said, err := s.Command(t, "serve", "--listen", s.Addr).CombinedOutput()
+	if err == nil {
+		t.Error("the start did not fail")
+	}
+	needWords(t, string(said), "empty or gone", "# defaults")
+	ntfy.WaitMessage(t, "empty or gone")
+
+	s.write("# defaults\n")
+	s.Start(t, "--listen", s.Addr)
+	if s.gated("deploy") {
+		t.Error("the defaults have a gate")
+	}
+}

@@ -81,6 +81,8 @@ func TestPruneAsksFirstAndTheLedgerMovesOnAfterIt(t *testing.T) {
 	}
 	fails(t, h.Command(t, "prune", "--before", before), "nothing was changed")
 	fails(t, h.Command(t, "prune", "--before", "some time ago", "--yes"), "is not a time")
+	fails(t, h.Command(t, "prune", "--before", "6m", "--yes"), "may be minutes or months")
+	fails(t, h.Command(t, "prune", "--before", time.Now().AddDate(1, 0, 0).Format(time.DateOnly), "--yes"), "is in the future")
 	fails(t, h.Command(t, "prune", "--before", before, "--yes", "--archive", file("receipt")), "name a new file")
 	fails(t, h.Command(t, "prune", "--before", before, "--yes", "--archive", file("no/folder")), "nothing was removed")
 	asAgent := h.Command(t, "prune", "--before", before, "--yes")
@@ -111,6 +113,7 @@ func TestPruneAsksFirstAndTheLedgerMovesOnAfterIt(t *testing.T) {
 	settings, err := os.ReadFile(filepath.Join(h.Dir, "ledgerd.toml"))
 	testbed.Check(t, err)
 	testbed.Check(t, os.WriteFile(filepath.Join(h.Dir, "ledgerd.toml"), append([]byte("retain = '1s'\n"), settings...), 0o600))
+	h.Restart(t) // a running daemon would wait a minute
 	testbed.Wait(t, "retain to remove the rest", func() bool { return len(h.Commitments(t)) == 0 })
 	h.needWhole(was.Checkpoint)
 }

@@ -1,6 +1,7 @@
 package cli
 
 import (
+	"cmp"
 	"encoding/json"
 	"errors"
 	"fmt"
@@ -18,6 +19,7 @@ import (
 
 	"kept/guest/when"
 	"kept/ledgerd/internal/core/prune"
+	"kept/ledgerd/internal/daemon/config"
 	"kept/ledgerd/internal/daemon/durable"
 	"kept/ledgerd/internal/ledger/proof"
 	"kept/ledgerd/internal/serve/api"
@@ -46,7 +48,7 @@ type pruned struct {
 func (c *pruneCmd) Run(a *app) error {
 	now := a.now()
 	before, err := when.Past(c.Before, now, false)
-	if err != nil {
+	if err := cmp.Or(err, config.CheckAge(c.Before)); err != nil {
 		return fmt.Errorf("--before: %w", err)
 	}
 	if _, err := os.Lstat(c.Archive); err == nil {

@@ -3,6 +3,7 @@ package daemon
 import (
 	"context"
 	"errors"
+	"fmt"
 	"os"
 	"slices"
 	"strings"
@@ -22,9 +23,15 @@ const (
 	readEvery = 200 * time.Millisecond
 	// savingTime is how long a file that is faulty, or lacks a part of the settings in force, is taken for half written.
 	savingTime = 3 * time.Second
+	// retainTime is how long the file must stand unchanged before a shorter retain applies. What that removes is gone for
+	// good, and an editor may save "3d" on the way to "365d".
+	retainTime = time.Minute
 	// partsFile lists the parts of the settings that were last in force, for a start that meets a half-written file.
 	partsFile = "settings-parts"
 )
+
+// errEmptied refuses a file that has lost all its settings, as a save on a full disk or in a power cut leaves it.
+var errEmptied = errors.New("is empty or gone, but had settings when Kept last ran")
 
 // save is ledgerd.toml as it was found at one moment.
 type save struct {
@@ -60,9 +67,12 @@ func (f *settingsFile) read(now time.Time) (same bool) {
 
 // parse returns the settings of the last reading. whole is false while the file may be half written.
 func (f *settingsFile) parse(now time.Time, inForce []string) (c *config.Config, whole bool, err error) {
-	if f.last.failure != "" {
+	switch {
+	case f.last.failure != "":
 		err = errors.New(f.last.failure)
-	} else {
+	case strings.TrimSpace(f.last.text) == "" && len(inForce) > 0:
+		err = fmt.Errorf("%s %w; %s", f.path, errEmptied, wording.SettingsEmpty().Cure)
+	default:
 		c, err = config.ParseToServe(f.path, []byte(f.last.text), f.flags)
 	}
 	doubtful := err != nil || slices.ContainsFunc(inForce, func(part string) bool { return !slices.Contains(c.Parts(), part) })
@@ -95,9 +105,10 @@ type liveSettings struct {
 	writer  *writer.Writer
 	notify  func(wording.Message)
 
-	file    settingsFile
-	applied *save
-	problem atomic.Pointer[report.Problem] // why the file and the settings in force differ
+	file        settingsFile
+	applied     time.Time                      // when the save that was last applied was first found
+	retainWaits bool                           // that save's retain is not in force yet
+	problem     atomic.Pointer[report.Problem] // why the file and the settings in force differ
 }
 
 func newLiveSettings(o Options, w *writer.Writer, notify func(wording.Message)) *liveSettings {
@@ -112,26 +123,39 @@ func (l *liveSettings) run(ctx context.Context) {
 
 // step tries a faulty file again each time, since the cure may lie elsewhere, as with a check that may not be run.
 func (l *liveSettings) step(now time.Time) {
-	if !l.file.read(now) || l.applied != nil && *l.applied == l.file.last {
+	if !l.file.read(now) {
+		return
+	}
+	stood := now.Sub(l.file.since) >= retainTime
+	if retainDue := l.retainWaits && stood; l.applied.Equal(l.file.since) && !retainDue {
 		return
 	}
 	next, whole, err := l.file.parse(now, l.writer.Config().Parts())
 	switch {
 	case !whole:
+	case errors.Is(err, errEmptied):
+		l.report(wording.SettingsEmpty())
 	case err != nil:
 		l.report(wording.SettingsFaulty(err))
-	case strings.TrimSpace(l.file.last.text) == "" && len(l.writer.Config().Parts()) > 0: // as a save on a full disk leaves it
-		l.report(wording.SettingsEmpty())
 	default:
-		change := l.Config.ChangeTo(*next)
-		noteSettings(l.Options, change.Config)
-		l.writer.Configure(change.Config)
-		if l.applied != nil {
-			l.Log.Info("applied " + datadir.Settings)
-		}
-		l.applied = new(l.file.last)
-		l.report(wording.SettingsNotApplied(change.NeedRestart, change.Overridden))
+		l.apply(l.Config.ChangeTo(*next), stood)
 	}
+}
+
+// apply puts a change in force, but a shorter retain only if the file has stood for [retainTime].
+func (l *liveSettings) apply(change config.Change, stood bool) {
+	was, saved := l.writer.Config().Retain, change.Config.Retain
+	if l.retainWaits = !stood && saved != 0 && (was == 0 || saved < was); l.retainWaits {
+		change.Config.Retain = was
+		l.Log.Warn("older turns go for good once "+datadir.Settings+" has stood unchanged for a minute", "retain", saved)
+	}
+	noteSettings(l.Options, change.Config)
+	l.writer.Configure(change.Config)
+	if !l.applied.IsZero() {
+		l.Log.Info("applied " + datadir.Settings)
+	}
+	l.applied = l.file.since
+	l.report(wording.SettingsNotApplied(change.NeedRestart, change.Overridden))
 }
 
 // report tells a person of a trouble once, and has the status show it for as long as it lasts.

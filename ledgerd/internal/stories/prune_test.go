@@ -130,6 +130,10 @@ func TestEveryProofOutlastsAPrune(t *testing.T) {
 	ledgertest.Must(t, w.verifyFile(w.export(), checkpoints...))
 	ledgertest.Must(t, w.verifyFile(archive.String(), checkpoints...))
 
+	if strings.Contains(w.export(), `"names"`) {
+		t.Error("an export has names")
+	}
+
 	w.Look(t, func(s writer.Snapshot) {
 		for i := 0; i < len(checkpoints); i += 7 {
 			head, err := ledger.OpenCheckpoint(checkpoints[i], w.Key.Public)
@@ -194,13 +198,20 @@ func TestAnArchiveShowsWhatWasTakenFromIt(t *testing.T) {
 	w := newWorld(t, "")
 	w.play("terse\ngateway start main")
 	w.chores("ann", 2)
+	w.play("turn t main from=bob chat=-4711; tool t ok; end t ok reply=Here.")
 	var archive bytes.Buffer
 	w.Look(t, func(s writer.Snapshot) {
 		ledgertest.Must(t, proof.Archive(&archive, s.Log, w.Key, prune.Going(s, prune.Scope{Before: s.Now.Add(time.Hour)})))
 	})
 	whole := archive.String()
 	ledgertest.Must(t, w.verifyFile(strings.ReplaceAll(whole, "\n", "\r\n")))
+	names := regexp.MustCompile(`"names":\[.*?\],`)
+	if !strings.Contains(names.FindString(whole), "-4711") {
+		t.Errorf("the archive should name the chat:\n%s", whole)
+	}
 	for want, damaged := range map[string]string{
+		"a name of entry":        names.ReplaceAllStringFunc(whole, strings.NewReplacer("-4711", "-4712").Replace),
+		"some entries, names":    names.ReplaceAllString(whole, ""),
 		"it has no seal":         whole[:strings.Index(whole, `{"seal"`)],
 		"was altered":            strings.Replace(whole, `"tokens":100`, `"tokens":1`, 1),
 		"what its seal says":     regexp.MustCompile(`\{"entry".*"model.used".*"leaf":(".*")\}`).ReplaceAllString(whole, `{"omitted":[$1]}`),
@@ -232,11 +243,12 @@ func TestRetainPrunesDailyAndDistrustsALeapOfTheClock(t *testing.T) {
 	const day = 24 * time.Hour
 	w := newWorld(t, `retain = "10d"`)
 	w.play("terse\ngateway start main")
+	retainer := prune.Retainer{Writer: w.Writer}
 	after := func(days int, step time.Duration, want int) {
 		t.Helper()
 		for range days {
 			w.Move(step)
-			ledgertest.Must(t, prune.Retain(t.Context(), w.Writer))
+			ledgertest.Must(t, retainer.Step(t.Context(), func(float64) {}))
 		}
 		w.Look(t, func(s writer.Snapshot) {
 			if s.Len(view.All) != want {
@@ -250,6 +262,9 @@ func TestRetainPrunesDailyAndDistrustsALeapOfTheClock(t *testing.T) {
 	after(2, day, 1)
 	after(1, 365*day, 1)
 	after(3, day, 1)
+	if !strings.Contains(w.log.String(), "retain waits a week") {
+		t.Errorf("the wait was not logged:\n%s", w.log)
+	}
 	after(1, -368*day, 1)
 	after(1, 365*day, 1) // this time the daemon really was down
 	after(7, day, 0)

@@ -30,8 +30,8 @@ func SettingsFaulty(cause error) *SettingsTrouble {
 func SettingsEmpty() *SettingsTrouble {
 	return &SettingsTrouble{
 		Title: "Kept's settings file is empty or gone",
-		What:  "ledgerd.toml is empty or gone, and the earlier settings stay in force until the next start",
-		Cure:  "put it back; or, to have the defaults now, save it with only a line such as # defaults",
+		What:  "ledgerd.toml is empty or gone, and the earlier settings stay in force; Kept cannot start like this",
+		Cure:  "put it back; or, to have the defaults, save it with only a line such as # defaults",
 	}
 }
 

@@ -6,7 +6,7 @@ package prune
 
 import (
 	"context"
-	"fmt"
+	"errors"
 	"time"
 
 	"golang.org/x/mod/sumdb/tlog"
@@ -14,7 +14,6 @@ import (
 	"kept/ledgerd/internal/core/audience"
 	"kept/ledgerd/internal/core/view"
 	"kept/ledgerd/internal/core/work"
-	"kept/ledgerd/internal/core/working"
 	"kept/ledgerd/internal/core/writer"
 	"kept/ledgerd/internal/ledger"
 	"kept/ledgerd/internal/ledger/entry"
@@ -87,23 +86,29 @@ func Going(s writer.Snapshot, scope Scope) (seqs ledger.Set) {
 
 // Prune removes the old turns, at the operator's word, and gives their room back.
 func Prune(ctx context.Context, w *writer.Writer, scope Scope, progress func(float64)) (Summary, error) {
-	removed, err := removeAll(ctx, w, scope, progress, func(tx *writer.Tx) *entry.Entry {
-		unswept.Put(tx.State, unsweptKey, true)
-		return work.Operator.Entry(entry.Pruned, "")
-	})
+	removed, err := removeAll(ctx, w, scope, 0, progress)
 	if err != nil {
 		return removed, err
 	}
 	return removed, finish(ctx, w)
 }
 
-// removeAll removes the old turns. begin starts the entry of each transaction.
-func removeAll(ctx context.Context, w *writer.Writer, scope Scope, progress func(float64), begin func(*writer.Tx) *entry.Entry) (Summary, error) {
+var errRetainChanged = errors.New("retain was changed")
+
+// removeAll removes the old turns. retain is the setting that asks for that, or 0 if the operator does. Once the setting has
+// another value, no more turns go.
+func removeAll(ctx context.Context, w *writer.Writer, scope Scope, retain time.Duration, progress func(float64)) (Summary, error) {
 	if err := w.Inspect(ctx); err != nil {
 		return Summary{}, err
 	}
+	asked := retain == 0
 	return walk(ctx, w, &finder{Scope: scope, hashes: true}, progress, func(turns []*oldTurn) ([]*oldTurn, error) {
-		return writer.Do(ctx, w, func(tx *writer.Tx) ([]*oldTurn, error) { return remove(tx, turns, begin), nil })
+		return writer.Do(ctx, w, func(tx *writer.Tx) ([]*oldTurn, error) {
+			if !asked && tx.Config.Retain != retain {
+				return nil, errRetainChanged
+			}
+			return remove(tx, turns, asked), nil
+		})
 	})
 }
 
@@ -125,8 +130,8 @@ func walk(ctx context.Context, w *writer.Writer, f *finder, progress func(float6
 	return sum, nil
 }
 
-// remove removes the turns that are still as they were found, and returns them.
-func remove(tx *writer.Tx, turns []*oldTurn, begin func(*writer.Tx) *entry.Entry) (removed []*oldTurn) {
+// remove removes the turns that are still as they were found, and returns them. asked says that the operator asked for it.
+func remove(tx *writer.Tx, turns []*oldTurn, asked bool) (removed []*oldTurn) {
 	record := &entry.Pruning{States: map[string]int{}, Verdicts: map[string]int{}, Digest: tx.Digest()}
 	leaves := map[int64]tlog.Hash{}
 	for _, t := range turns {
@@ -145,39 +150,14 @@ func remove(tx *writer.Tx, turns []*oldTurn, begin func(*writer.Tx) *entry.Entry
 		record.Spending, removed = append(record.Spending, t.spending...), append(removed, t)
 	}
 	if removed != nil {
-		e := begin(tx)
+		by := work.Watchdog
+		if asked {
+			by = work.Operator
+		}
+		noteRemoval(tx, len(leaves), asked)
+		e := by.Entry(entry.Pruned, "")
 		record.Runs, record.Spending, e.Pruning = tx.Prune(leaves), view.SumSpending(record.Spending), record
 		tx.Append(e)
 	}
 	return removed
-}
-
-// unswept says that a prune has removed turns, and has not yet given their room back.
-var unswept = working.Pruning[bool]()
-
-const unsweptKey = "prune/unswept"
-
-// finish completes a prune that has removed turns, whether just now or before a crash.
-func finish(ctx context.Context, w *writer.Writer) error {
-	begun, err := writer.Read(ctx, w, func(s writer.Snapshot) (bool, error) { return unswept.GetOrZero(s.State, unsweptKey), nil })
-	if err != nil || !begun {
-		return err
-	}
-	if err := dropNames(ctx, w); err != nil {
-		return err
-	}
-	if err := giveRoomBack(ctx, w); err != nil {
-		return err
-	}
-	return w.Do(ctx, func(tx *writer.Tx) error {
-		unswept.Delete(tx.State, unsweptKey)
-		return nil
-	})
-}
-
-func giveRoomBack(ctx context.Context, w *writer.Writer) error {
-	if err := w.Scrub(ctx, store.Entries, store.Hashes, store.Evidence); err != nil {
-		return fmt.Errorf("the turns are removed, but their room is not given back until prune is run again or the daemon restarts: %w", err)
-	}
-	return nil
 }

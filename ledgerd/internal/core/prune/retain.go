@@ -2,12 +2,11 @@ package prune
 
 import (
 	"context"
+	"errors"
 	"time"
 
-	"kept/ledgerd/internal/core/work"
 	"kept/ledgerd/internal/core/working"
 	"kept/ledgerd/internal/core/writer"
-	"kept/ledgerd/internal/ledger/entry"
 )
 
 const (
@@ -33,11 +32,11 @@ var schedules = working.Pruning[schedule]()
 
 const scheduleKey = "prune/schedule"
 
-// Run finishes a prune that was cut short, and then applies the setting retain until ctx ends.
+// Run finishes a prune that was cut short, and applies the setting retain until ctx ends.
 func Run(ctx context.Context, w *writer.Writer) {
-	for err := finish(ctx, w); ctx.Err() == nil; err = Retain(ctx, w) {
+	for r := (&Retainer{Writer: w}); ctx.Err() == nil; {
 		pause := lookEvery
-		if err != nil {
+		if err := r.Step(ctx, func(float64) {}); err != nil && ctx.Err() == nil {
 			w.Log.Error("old turns were not pruned", "error", err)
 			pause = retryAfter
 		}
@@ -45,26 +44,70 @@ func Run(ctx context.Context, w *writer.Writer) {
 	}
 }
 
-// Retain removes what is older than the setting retain allows, if it is time for that.
-func Retain(ctx context.Context, w *writer.Writer) error {
-	if w.Config().Retain == 0 {
-		return nil
+// Retainer applies one daemon's setting retain.
+type Retainer struct {
+	Writer *writer.Writer
+
+	// off says that retain is off, and its schedule was dropped. That is done once, since another daemon may have it on.
+	off bool
+	// finished says that no pass has run since [finish] last succeeded.
+	finished bool
+}
+
+// Step removes what is older than retain allows, if it is time for that, and finishes any prune that was cut short.
+func (r *Retainer) Step(ctx context.Context, progress func(float64)) error {
+	var passErr, finishErr error
+	if r.Writer.Config().Retain > 0 {
+		r.off, passErr = false, r.passIfDue(ctx, progress)
+	} else if !r.off {
+		passErr = dropSchedule(ctx, r.Writer)
+		r.off = passErr == nil
 	}
+	if !r.finished {
+		finishErr = finish(ctx, r.Writer)
+		r.finished = finishErr == nil
+	}
+	return errors.Join(passErr, finishErr)
+}
+
+// dropSchedule keeps the time in which retain is off from being taken for a leap of the clock.
+func dropSchedule(ctx context.Context, w *writer.Writer) error {
+	was, err := writer.Read(ctx, w, func(s writer.Snapshot) (schedule, error) { return schedules.GetOrZero(s.State, scheduleKey), nil })
+	if err != nil || was.At.IsZero() {
+		return err
+	}
+	return w.Do(ctx, func(tx *writer.Tx) error {
+		schedules.Delete(tx.State, scheduleKey)
+		return nil
+	})
+}
+
+func (r *Retainer) passIfDue(ctx context.Context, progress func(float64)) error {
+	w := r.Writer
 	var was, next schedule
-	var size, pruned int64
 	due, err := writer.Read(ctx, w, func(s writer.Snapshot) (bool, error) {
-		was, size, pruned = schedules.GetOrZero(s.State, scheduleKey), s.Tree().Size, s.PrunedEntries()
+		was = schedules.GetOrZero(s.State, scheduleKey)
 		next = schedule{At: s.Now, Retain: s.Config.Retain, LeaptTo: was.LeaptTo}
-		return next.Retain > 0 && (was.Retain != next.Retain || s.Now.Sub(was.At).Abs() >= min(next.Retain/10, longestBetween)), nil
+		return next.Retain > 0 && (next.Retain < was.Retain || s.Now.Sub(was.At).Abs() >= min(next.Retain/10, longestBetween)), nil
 	})
 	if err != nil || !due {
 		return nil //nolint:nilerr // the watchdog tells of a store that cannot be read, and the next look comes soon
 	}
 	if !was.At.IsZero() && next.At.Sub(was.At) > leap {
 		next.LeaptTo = next.At
+		w.Log.Warn("retain waits a week, since the clock has leapt or the daemon was down", "lastPass", was.At, "until", next.At.Add(leap))
 	}
 	if next.At.Sub(next.LeaptTo).Abs() >= leap {
-		if err := removeOlder(ctx, w, next.At.Add(-next.Retain), size-pruned); err != nil {
+		r.finished = false
+		before := next.At.Add(-next.Retain)
+		removed, err := removeAll(ctx, w, Scope{Before: before}, next.Retain, progress)
+		if removed.Turns > 0 {
+			w.Log.Info("pruned old turns", "turns", removed.Turns, "entries", removed.Entries, "before", before)
+		}
+		if errors.Is(err, errRetainChanged) {
+			return nil
+		}
+		if err != nil {
 			return err
 		}
 	}
@@ -72,18 +115,4 @@ func Retain(ctx context.Context, w *writer.Writer) error {
 		schedules.Put(tx.State, scheduleKey, next)
 		return nil
 	})
-}
-
-// removeOlder writes the store again only if a fifth of its entries went. The store uses a day's room again by itself.
-func removeOlder(ctx context.Context, w *writer.Writer, before time.Time, stored int64) error {
-	begin := func(*writer.Tx) *entry.Entry { return work.Watchdog.Entry(entry.Pruned, "") }
-	removed, err := removeAll(ctx, w, Scope{Before: before}, func(float64) {}, begin)
-	if err != nil || removed.Turns == 0 {
-		return err
-	}
-	w.Log.Info("pruned old turns", "turns", removed.Turns, "entries", removed.Entries, "before", before)
-	if err := dropNames(ctx, w); err != nil || removed.Entries < stored/5 {
-		return err
-	}
-	return giveRoomBack(ctx, w)
 }

@@ -43,7 +43,7 @@ func setPause(tx *writer.Tx, by Caller, until time.Time) {
 // PauseIsUp reports whether a pause waits for [EndPause]. So does one that was set while the clock was far ahead.
 func PauseIsUp(s writer.Snapshot) bool {
 	p := s.Pause()
-	return p != nil && (!p.Until.After(s.Now) || p.Since.Sub(s.Now) > 24*time.Hour)
+	return p != nil && (!p.Until.After(s.Now) || s.FarAhead(p.Since))
 }
 
 // EndPause releases as many paused commitments as fit in the transaction. After the last one it ends the pause, and raises one

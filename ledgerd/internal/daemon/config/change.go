@@ -62,6 +62,9 @@ func (f *file) parts(keys lines) []string {
 	for _, gate := range f.Gate {
 		whole(gate)
 	}
+	for _, gate := range f.Coding.Gate {
+		whole(gate)
+	}
 	for _, budget := range f.Budget {
 		whole(budget)
 	}

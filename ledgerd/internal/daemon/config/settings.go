@@ -127,12 +127,23 @@ func positiveDuration(text string) (time.Duration, error) {
 	return d, err
 }
 
-var bareM = regexp.MustCompile(`(?i)^[\d.]+\s*m$`)
+var (
+	bareM = regexp.MustCompile(`(?i)\d\s*m\b`)
+	// An m is clear after hours, and in ISO 8601.
+	clearM = regexp.MustCompile(`(?i)\d\s*h|^\s*p[\dt]`)
+)
 
-// parseRetain refuses "6m". Whoever means months by it would lose all but six minutes.
+// CheckAge refuses "6m" as the age at which turns are pruned. Whoever means months by it would lose all but six minutes.
+func CheckAge(text string) error {
+	if bareM.MatchString(text) && !clearM.MatchString(text) {
+		return fmt.Errorf(`%q may be minutes or months; write days, such as "180d", or minutes as "6min"`, text)
+	}
+	return nil
+}
+
 func parseRetain(text string) (time.Duration, error) {
-	if bareM.MatchString(text) {
-		return 0, fmt.Errorf(`%q may be minutes or months; write days, such as "180d"`, text)
+	if err := CheckAge(text); err != nil {
+		return 0, err
 	}
 	return positiveDuration(text)
 }

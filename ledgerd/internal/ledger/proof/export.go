@@ -35,6 +35,8 @@ type exportHeader struct {
 type exported struct {
 	Entry json.RawMessage `json:"entry,omitempty"`
 	Text  *text           `json:"text,omitempty"`
+	// Names is, in an archive, the names for the stand-ins that this entry is the first to have.
+	Names []text `json:"names,omitempty"`
 	// Leaf is there only so that a check can name the entry that was altered.
 	Leaf    tlog.Hash   `json:"leaf,omitzero"`
 	Omitted []tlog.Hash `json:"omitted,omitempty"`
@@ -54,6 +56,7 @@ type exporter struct {
 	enc      *json.Encoder
 	omitted  []tlog.Hash // not written yet
 	contents contents
+	named    map[string]bool // the stand-ins that an archive has met; nil in an export, which has no names
 }
 
 func newExporter(w io.Writer) *exporter {
@@ -84,7 +87,10 @@ func (x *exporter) entry(l ledger.Log, leaf ledger.Leaf) error {
 		return fmt.Errorf("entry %d is damaged: %w", leaf.Seq, err)
 	}
 	line := exported{Entry: leaf.Entry, Text: (*text)(l.Text(e.Text)), Leaf: leaf.Hash}
-	x.contents.add(leaf.Seq, line.Text != nil)
+	if x.named != nil {
+		line.Names = x.newNames(l, l.Stored(leaf.Seq))
+	}
+	x.contents.add(leaf.Seq, line)
 	return x.enc.Encode(line)
 }
 
@@ -151,9 +157,13 @@ func (a *audit) addLine(line exported, has contents) error {
 		return fmt.Errorf("entry %d is damaged: a key does not belong", a.tree.Size+1)
 	}
 	if line.Omitted == nil {
-		has.add(a.tree.Size+1, line.Text != nil)
-		_, err := a.add(line.Entry, line.Leaf, func(*entry.Entry) *text { return line.Text })
-		return err
+		has.add(a.tree.Size+1, line)
+		var namesErr error
+		_, err := a.add(line.Entry, line.Leaf, func(e *entry.Entry) *text {
+			namesErr = checkNames(e, line.Names)
+			return line.Text
+		})
+		return cmp.Or(err, namesErr)
 	}
 	for _, leaf := range line.Omitted {
 		if _, err := a.omit(leaf); err != nil {

@@ -5,6 +5,7 @@ import (
 	"encoding/json"
 	"errors"
 	"net/http"
+	"time"
 
 	"kept/ledgerd/internal/core/prune"
 	"kept/ledgerd/internal/core/refusal"
@@ -27,6 +28,11 @@ type PruneLine struct {
 
 var errNoBefore = refusal.New(refusal.InvalidArgument, "before is missing; write a time such as 2027-03-11T17:00:00Z")
 
+var errBeforeIsAhead = refusal.New(refusal.InvalidArgument, "before is in the future, so every turn would go; write a time that has passed")
+
+// clockSkew is how far the caller's "now" may be ahead of the daemon's.
+const clockSkew = time.Minute
+
 func (s *server) prune(w *bufio.Writer, header http.Header, r *http.Request) error {
 	var asked PruneRequest
 	if err := decode(r, &asked); err != nil {
@@ -34,6 +40,9 @@ func (s *server) prune(w *bufio.Writer, header http.Header, r *http.Request) err
 	}
 	if asked.Before.IsZero() {
 		return errNoBefore
+	}
+	if asked.Before.Sub(s.Writer.Now()) > clockSkew {
+		return errBeforeIsAhead
 	}
 	run := prune.Prune
 	if asked.DryRun {

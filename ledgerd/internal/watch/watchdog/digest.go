@@ -13,8 +13,8 @@ import (
 )
 
 // believable returns t, or the zero time if t is from when the clock was set far ahead.
-func believable(t, now time.Time) time.Time {
-	if t.Sub(now) > 24*time.Hour {
+func believable(s writer.Snapshot, t time.Time) time.Time {
+	if s.FarAhead(t) {
 		return time.Time{}
 	}
 	return t
@@ -24,13 +24,13 @@ func believable(t, now time.Time) time.Time {
 // failing, or a decision was already waiting for the operator.
 func (w *Watchdog) digestDue(s writer.Snapshot) bool {
 	d, hour := s.Digest(), s.Config.DigestAt.Last(s.Local())
-	if s.Pause() != nil || believable(w.digestFailed, s.Now).After(hour) {
+	if s.Pause() != nil || believable(s, w.digestFailed).After(hour) {
 		return false
 	}
-	if len(d.Notes) > 0 && hour.After(believable(d.Since, s.Now)) {
+	if len(d.Notes) > 0 && hour.After(believable(s, d.Since)) {
 		return true
 	}
-	if !believable(s.LastDigest(), s.Now).Before(hour) {
+	if !believable(s, s.LastDigest()).Before(hour) {
 		return false
 	}
 	readerFailed := func(p roster.Producer) bool { return p.Reads.Failing(s.Now) && p.Reads.At.Before(hour) }
