@@ -79,7 +79,7 @@ func TestSettingsApplyHoweverTheyAreSaved(t *testing.T) {
 	t.Parallel()
 	s := startWith(t, "")
 	crlf := strings.NewReplacer("\n", "\r\n").Replace
-	var gates string
+	var gates strings.Builder
 	for word, save := range map[string]func(string){
 		"plain":   s.write,
 		"renamed": s.writeAndRename,
@@ -94,8 +94,8 @@ func TestSettingsApplyHoweverTheyAreSaved(t *testing.T) {
 		if s.gated(word) {
 			t.Fatalf("%s was held before it had a gate", word)
 		}
-		gates += gateOn(word)
-		save(s.whole(gates))
+		gates.WriteString(gateOn(word))
+		save(s.whole(gates.String()))
 		testbed.Wait(t, "the gate that was saved as "+word, func() bool { return s.gated(word) })
 	}
 	s.write(s.whole(""))
@@ -158,7 +158,8 @@ func TestNoGateOpensWhileSettingsAreSavedAndTheDaemonIsKilled(t *testing.T) {
 		text := s.whole(alertTo(ntfy) + fmt.Sprintf("ttl = '%dm'\n", 31+n) + rest)
 		switch n / 2 % 4 {
 		case 0:
-			s.write(text[:strings.Index(text, "[[gate]]")]) // which is valid
+			ungated, _, _ := strings.Cut(text, "[[gate]]")
+			s.write(ungated) // which is valid
 		case 1:
 			s.write("")
 		case 2:

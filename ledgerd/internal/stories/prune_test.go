@@ -145,11 +145,11 @@ func TestEveryProofOutlastsAPrune(t *testing.T) {
 		ledgertest.Must(t, proof.WriteReceipt(&receipt, s.Log, w.Key, promise, s.ToolsBehind(promise)))
 		ledgertest.Must(t, w.verifyFile(receipt.String()))
 
-		var texts string
+		var stored strings.Builder
 		for row := range s.Tx.Rows(store.Texts, store.Under("")) {
-			texts += string(row.Value)
+			stored.Write(row.Value)
 		}
-		if strings.Contains(texts, "cyd") || !strings.Contains(texts, "bob") {
+		if texts := stored.String(); strings.Contains(texts, "cyd") || !strings.Contains(texts, "bob") {
 			t.Errorf("the texts should name only the chats that are left: %s", texts)
 		}
 	})
@@ -204,6 +204,7 @@ func TestAnArchiveShowsWhatWasTakenFromIt(t *testing.T) {
 		ledgertest.Must(t, proof.Archive(&archive, s.Log, w.Key, prune.Going(s, prune.Scope{Before: s.Now.Add(time.Hour)})))
 	})
 	whole := archive.String()
+	unsealed, seal, _ := strings.Cut(whole, `{"seal"`)
 	ledgertest.Must(t, w.verifyFile(strings.ReplaceAll(whole, "\n", "\r\n")))
 	names := regexp.MustCompile(`"names":\[.*?\],`)
 	if !strings.Contains(names.FindString(whole), "-4711") {
@@ -212,11 +213,11 @@ func TestAnArchiveShowsWhatWasTakenFromIt(t *testing.T) {
 	for want, damaged := range map[string]string{
 		"a name of entry":        names.ReplaceAllStringFunc(whole, strings.NewReplacer("-4711", "-4712").Replace),
 		"some entries, names":    names.ReplaceAllString(whole, ""),
-		"it has no seal":         whole[:strings.Index(whole, `{"seal"`)],
+		"it has no seal":         unsealed,
 		"was altered":            strings.Replace(whole, `"tokens":100`, `"tokens":1`, 1),
 		"what its seal says":     regexp.MustCompile(`\{"entry".*"model.used".*"leaf":(".*")\}`).ReplaceAllString(whole, `{"omitted":[$1]}`),
 		"or texts were left out": regexp.MustCompile(`"text":\{.*?\},`).ReplaceAllString(whole, ""),
-		"the checkpoint covers":  whole + whole[strings.Index(whole, `{"seal"`):],
+		"the checkpoint covers":  whole + `{"seal"` + seal,
 	} {
 		needError(t, w.verifyFile(damaged), want)
 	}
