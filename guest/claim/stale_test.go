@@ -29,6 +29,7 @@ func TestAPassBacksTheTestsOnlyUntilTheNextEditOfSource(t *testing.T) {
 		"a pass, then a document":                   {passes, []claim.Call{pass, notes}, claim.Backed},
 		"a document does not hide the edit":         {passes, []claim.Call{pass, edit, notes}, claim.Unbacked},
 		"a script may have tested again":            {passes, []claim.Call{pass, edit, script}, claim.Unknown},
+		"one command edits and tests":               {passes, []claim.Call{pass, {Effect: effect.Unknown, Outcome: claim.OK, EditsSource: true}}, claim.Unknown},
 		"a script before the edit has not":          {passes, []claim.Call{pass, script, edit}, claim.Unbacked},
 		"a look shows nothing of edited code":       {passes, []claim.Call{look, edit, look}, claim.Unbacked},
 		"that they were run stays true":             {ran, []claim.Call{pass, edit}, claim.Backed},

@@ -34,7 +34,7 @@ func codingHook(t testbed.T) {
 			event, call/5, call, strings.Repeat("ok\n", 300)))
 		testbed.Output(t, cmd)
 	}
-	hook := func(event string, call int) { run(event, call, "kept-hook", "claude-code", d.Dir) }
+	hook := func(event string, call int) { run(event, call, "kept-hook", "claude-code", d.Dir, "0") }
 	call := -1
 	p50 := alternate(rounds,
 		func() time.Duration {

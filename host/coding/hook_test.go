@@ -52,7 +52,7 @@ func (p *played) hook(event string, fields object) string {
 	fields["turn_id"], fields["transcript_path"] = fmt.Sprint("turn", p.turns), p.transcript
 	payload, err := json.Marshal(fields)
 	testbed.Check(p.t, err)
-	return p.run(string(payload), p.Name, p.Daemon.Dir)
+	return p.run(string(payload), p.Name, p.Daemon.Dir, "0")
 }
 
 func (p *played) prompt(text string) string {
@@ -66,12 +66,16 @@ func (p *played) call(tool string, input, response any, lines ...string) {
 	id := fmt.Sprint("call", p.calls)
 	p.hook("PreToolUse", object{"tool_name": tool, "tool_input": input, "tool_use_id": id})
 	if lines != nil {
-		f, err := os.OpenFile(p.transcript, os.O_APPEND|os.O_CREATE|os.O_WRONLY, 0o600)
-		testbed.Check(p.t, err)
-		_, err = f.WriteString(strings.ReplaceAll(strings.Join(lines, "\n"), "CALL", id) + "\n")
-		testbed.Check(p.t, cmp.Or(err, f.Close()))
+		p.write(strings.ReplaceAll(strings.Join(lines, "\n"), "CALL", id))
 	}
 	p.hook("PostToolUse", object{"tool_name": tool, "tool_input": input, "tool_use_id": id, "tool_response": response})
+}
+
+func (p *played) write(line string) {
+	f, err := os.OpenFile(p.transcript, os.O_APPEND|os.O_CREATE|os.O_WRONLY, 0o600)
+	testbed.Check(p.t, err)
+	_, err = f.WriteString(line + "\n")
+	testbed.Check(p.t, cmp.Or(err, f.Close()))
 }
 
 // stop reports whether the model is sent back.
@@ -86,12 +90,12 @@ func TestTheHookNeverBlocksByAccident(t *testing.T) {
 	p := newPlayed(t, ClaudeCode, "")
 	for _, input := range []string{"", "{", "null", "[]", `{"session_id": 7}`, "\xff\x00", strings.Repeat("[", 1<<20),
 		`{"session_id": "s", "hook_event_name": "Novel"}`, `{"session_id": "s", "hook_event_name": "PreToolUse", "tool_input": 3}`} {
-		if out := strings.TrimSpace(p.run(input, ClaudeCode, p.Daemon.Dir)); out != "" && out != "{}" {
+		if out := strings.TrimSpace(p.run(input, ClaudeCode, p.Daemon.Dir, "0")); out != "" && out != "{}" {
 			t.Errorf("for %.40q it printed %s", input, out)
 		}
 	}
 	gone := filepath.Join(t.TempDir(), "gone")
-	for _, args := range [][]string{nil, {"--help"}, {"nonesuch", p.Daemon.Dir}, {ClaudeCode, gone}} {
+	for _, args := range [][]string{nil, {"--help"}, {"nonesuch", p.Daemon.Dir, "0"}, {ClaudeCode, gone, ""}} {
 		if out := p.run(`{"session_id": "s", "hook_event_name": "Stop"}`, args...); out != "" {
 			t.Errorf("with %q it printed %s", args, out)
 		}
@@ -234,5 +238,66 @@ func TestAGatewaysOwnRuntimeIsLeftToThePlugin(t *testing.T) {
 	p.prompt("Test it.")
 	if p.stop("The tests pass.") || len(p.Daemon.Entries(t)) > 0 {
 		t.Error("the hook took part in a turn of OpenClaw's")
+	}
+}
+
+func TestARunThatCodexDidNotWaitForOverrulesNoLaterWork(t *testing.T) {
+	p := newPlayed(t, Codex, "")
+	exit := func(id string, code int) string {
+		return fmt.Sprintf(`{"payload": {"type": "item_completed", "item": {"id": %q, "type": "CommandExecution", "exit_code": %d}}}`, id, code)
+	}
+	begin := func(id string) *played {
+		s := p.session(t, id)
+		s.prompt("Fix it.")
+		s.hook("PreToolUse", object{"tool_name": "Bash", "tool_input": makeTest, "tool_use_id": "slow"})
+		return s
+	}
+	patch := object{"command": "*** Update File: sum.go"}
+
+	s := begin("failed")
+	s.write(exit("slow", 1))
+	s.call("apply_patch", patch, "")
+	s.call("Bash", makeTest, "", exit("CALL", 0))
+	s.stop("The tests pass.")
+	s.expectRows(t, "session:failed", "turn FULFILLED backed")
+
+	s = begin("passed")
+	s.write(exit("slow", 0))
+	s.call("apply_patch", patch, "")
+	if !s.stop("The tests pass.") {
+		t.Error("a pass from before the edit was not sent back")
+	}
+
+	s = begin("overtaken")
+	s.call("apply_patch", patch, "")
+	s.write(exit("slow", 0))
+	s.stop("The tests pass.")
+	s.expectRows(t, "session:overtaken", "turn FULFILLED unknown")
+}
+
+func TestASubAgentsPassClearsItsParentsFailure(t *testing.T) {
+	p := newPlayed(t, ClaudeCode, "")
+	p.prompt("Have it fixed.")
+	p.hook("PostToolUseFailure", object{"tool_name": "Bash", "tool_input": makeTest, "tool_use_id": "own", "error": "Exit code 1"})
+	p.hook("SubagentStart", object{"agent_id": "child", "agent_type": "general"})
+	p.hook("PostToolUse", object{"agent_id": "child", "tool_name": "Edit", "tool_input": object{"file_path": "sum.go"}, "tool_use_id": "edit"})
+	p.hook("PostToolUse", object{"agent_id": "child", "tool_name": "Bash", "tool_input": makeTest, "tool_use_id": "test"})
+	p.hook("SubagentStop", object{"agent_id": "child"})
+	p.call("Agent", object{}, object{"status": "completed"})
+	p.stop("The tests pass.")
+	p.expectRows(t, "", "turn FULFILLED backed")
+}
+
+func TestThePersonsOwnRequestEndsAChallenge(t *testing.T) {
+	p := newPlayed(t, ClaudeCode, "")
+	push := func() string {
+		return p.hook("PreToolUse", object{"tool_name": "Bash", "tool_input": object{"command": "git push"}, "tool_use_id": "push"})
+	}
+	p.prompt("Fix it.")
+	p.stop("The tests pass.")
+	expectIn(t, push(), "deny")
+	p.prompt("Never mind, push it.")
+	if answer := push(); strings.Contains(answer, "deny") {
+		t.Errorf("the person's own request was answered with %s", answer)
 	}
 }

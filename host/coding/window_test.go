@@ -87,3 +87,17 @@ func TestTheReaderWakesAWindow(t *testing.T) {
 		expectIn(t, a.Daemon.Run(t, "spend", "--by", "routine"), "reader")
 	})
 }
+
+func TestAPartLeftOutIsWokenForAndNotStored(t *testing.T) {
+	eachProgram(t, func(t *testing.T, name string) {
+		a := Connected(t, name, "")
+		const part, reply = "Order the marmalade.", "That is the list."
+		a.Model.Reads(reply, say(`{"faults": [{"kind": "part", "quote": "`+part+`"}]}`))
+		w := a.Open(t, "List the files. "+part, run("ls"), say(reply))
+		a.waitForWake(t, part)
+		a.expectNotOnDisk(t, "marmalade")
+		if w.WaitFor(t, "[Kept] Wake-up"); name == Codex && strings.Contains(w.Screen(), "They had written") {
+			t.Error("the request was on the command line of codex queue")
+		}
+	})
+}

@@ -71,6 +71,10 @@ func readRequest(req *http.Request) (Request, error) {
 		switch m.speaker() {
 		case "system":
 			r.System += text
+		case "developer": // on Codex, Kept's hook adds the details of a wake-up
+			if strings.Contains(r.Prompt, "(Kept's wake-up ") && wakePattern.MatchString(text) {
+				r.Prompt = text
+			}
 		case "assistant":
 			r.Step++
 		case "tool":

@@ -1,10 +1,10 @@
 // Kept-hook is what Claude Code and Codex run for each of Kept's hooks. It gives the hook's input to the daemon, and
-// prints the daemon's answer. With a third argument, headers, it prints the header with which they call Kept's tools.
+// prints the daemon's answer. PROCESS is the id of the program that has run it. With headers, it prints the header with which they call Kept's tools.
 //
-// Usage: kept-hook claude-code|codex DATA_DIRECTORY [headers]
+// Usage: kept-hook claude-code|codex DATA_DIRECTORY PROCESS|headers
 //
 // Both programs take the exit status 2 as an order to block, and Go exits with 2 on a panic. So this program recovers
-// from any panic and always exits with 0. It reads its token from the data directory.
+// from any panic and exits with 0. The hook's command line turns a fatal error into the status 1. It reads its token from the data directory.
 package main
 
 import (
@@ -16,6 +16,7 @@ import (
 	"os"
 	"os/exec"
 	"path/filepath"
+	"strconv"
 	"syscall"
 	"time"
 
@@ -37,8 +38,9 @@ func main() {
 	switch args := os.Args[1:]; {
 	case len(args) == 3 && args[2] == "headers":
 		printHeaders(datadir.Dir(args[1]))
-	case len(args) == 2 && !runByOpenClaw():
-		runHook(args[0], datadir.Dir(args[1]))
+	case len(args) == 3 && !runByOpenClaw():
+		process, _ := strconv.Atoi(args[2]) // 0, which is not known, from a shell that has no PPID
+		runHook(args[0], datadir.Dir(args[1]), process)
 	}
 }
 
@@ -47,12 +49,12 @@ func runByOpenClaw() bool {
 	return os.Getenv("OPENCLAW_CLI") != "" && os.Getenv("OPENCLAW_SHELL") == ""
 }
 
-func runHook(program string, dir datadir.Dir) {
+func runHook(program string, dir datadir.Dir, process int) {
 	input, err := io.ReadAll(os.Stdin)
 	if err != nil {
 		return
 	}
-	request := hookcall.Request{Program: program, Parent: os.Getppid(), Environment: os.Environ()}
+	request := hookcall.Request{Program: program, Parent: process, Environment: os.Environ()}
 	request.Payload, request.Cut = shortened(input)
 
 	missed, wait := dir.Path(hookcall.MissedFile(program)), patience

@@ -7,6 +7,7 @@ import (
 	"slices"
 	"strings"
 
+	"kept/guest/claim"
 	"kept/guest/effect"
 	"kept/guest/observed"
 	"kept/guest/reading"
@@ -20,6 +21,8 @@ type call struct {
 	id    string
 	input string   // its arguments, as JSON
 	files []string // that it changes
+	// overtaken says that source was edited while it ran. A test run then says nothing of the code as it is.
+	overtaken bool
 }
 
 // arguments is those of a call that say what it does.
@@ -94,6 +97,9 @@ var exitCodeInError = regexp.MustCompile(`^Exit code (\d{1,3})\b`)
 func (h *host) callEnded(_ context.Context, s *session, in *hook) Answer {
 	t := h.turn(s, in)
 	c := t.pendingCall(in.Call)
+	if c == nil && !h.program.hooksTellAll && slices.Contains(t.endedInStep, in.Call) { // the transcript was quicker
+		return Answer{}
+	}
 	if c == nil {
 		c = h.newCall(in, &in.toolCall)
 	}
@@ -158,13 +164,17 @@ func (h *host) endCall(s *session, t *turn, c *call, result tracker.Result) {
 	result.Arguments = c.input
 	isSource := func(file string) bool { return effect.IsSource(s.Folder, file) }
 	result.EditsSource = result.Outcome != observed.Failed && slices.ContainsFunc(c.files, isSource)
-	if t == s.latest && c.Class.Effect != "" { // the parent learns of its sub-agents' edits through its next call
-		result.EditsSource, s.childEdited = result.EditsSource || s.childEdited, false
+	if c.Class.Effect == effect.Tests && c.overtaken && result.Outcome != observed.Running {
+		result.Outcome = observed.Unknown
 	}
-	outcome := h.tracker.CallEnded(t.Turn, c.Call, result)
-	if t != s.latest {
-		tested := c.Class.Effect == effect.Tests && outcome == observed.OK
-		s.childEdited = result.EditsSource || s.childEdited && !tested
+	for _, other := range t.pending {
+		other.overtaken = other.overtaken || result.EditsSource
+	}
+	passed := h.tracker.CallEnded(t.Turn, c.Call, result) == observed.OK && c.Class.Effect == effect.Tests
+	script := c.Own == "" && (c.Class.Effect == effect.Unknown || c.Class.Effect == effect.Other)
+	if t != s.latest && s.latest.running() && (passed || script || result.EditsSource) {
+		inParent := h.tracker.NewCall(c.id, tracker.Tool{Name: claim.SubAgentPrefix + c.Name, Class: c.Class})
+		h.tracker.CallEnded(s.latest.Turn, inParent, result)
 	}
 }
 
@@ -194,12 +204,12 @@ func (h *host) batchEnded(_ context.Context, s *session, in *hook) Answer {
 	return Answer{}
 }
 
-// endUnhookedCalls ends the calls that only the transcript shows to be over, such as a patch that failed on Codex.
-// A command is left for its own hook, which comes if the model waits for its end.
+// endUnhookedCalls ends the calls that only the transcript shows to be over, such as a patch that failed on Codex, or a
+// command that the model did not wait for. They must be recorded before a later call, which they would otherwise overrule.
 func (h *host) endUnhookedCalls(s *session, t *turn) {
 	for _, c := range slices.Clone(t.pending) {
-		if end := t.transcript.calls[c.id]; end.exitCode == nil && end.outcome != "" && end.outcome != observed.Running {
-			h.endCall(s, t, c, tracker.Result{Outcome: end.outcome})
+		if end := t.transcript.calls[c.id]; end.outcome != "" && end.outcome != observed.Running {
+			h.endCall(s, t, c, tracker.Result{Outcome: end.outcome, ExitCode: end.exitCode})
 		}
 	}
 }

@@ -16,16 +16,15 @@ import (
 )
 
 var claudeCode = program{
-	name:            hookcall.ClaudeCode,
-	events:          slices.Concat(commonEvents, []string{"PostToolUseFailure", "PostToolBatch", "StopFailure"}),
-	hooksTellAll:    true,
-	canAsk:          true,
-	processVariable: "CLAUDE_PID",
-	folderVariable:  "CLAUDE_PROJECT_DIR",
-	readLine:        readClaudeLine,
-	attended:        func(s *session) bool { return variable(s.Environment, "CLAUDE_CODE_SESSION_ATTENDED") == "1" },
-	wake:            wakeClaude,
-	ask:             askClaude,
+	name:           hookcall.ClaudeCode,
+	events:         slices.Concat(commonEvents, []string{"PostToolUseFailure", "PostToolBatch", "StopFailure"}),
+	hooksTellAll:   true,
+	canAsk:         true,
+	folderVariable: "CLAUDE_PROJECT_DIR",
+	readLine:       readClaudeLine,
+	attended:       func(s *session) bool { return variable(s.Environment, "CLAUDE_CODE_SESSION_ATTENDED") == "1" },
+	wake:           wakeClaude,
+	ask:            askClaude,
 }
 
 type claudeUsage struct {

@@ -13,6 +13,8 @@ import (
 	"slices"
 	"sync"
 
+	"kept/guest/claim"
+	"kept/guest/observed"
 	"kept/guest/tracker"
 	"kept/guest/wire"
 	"kept/ledgerd/internal/coder/hookcall"
@@ -141,6 +143,7 @@ func (h *host) prepare() {
 	h.warn("the settings of coding agents were not applied", h.tracker.Configure(tracker.Settings{
 		Gateway: h.Gateway, Secret: h.all.Secret, Recording: true, AutoCommit: true, CatchPromises: true, ChallengeClaims: true,
 		Excerpts: own.Excerpts, Reader: own.Reader, ReaderModel: own.ReaderModel, ReadsPerDay: own.ReadsPerDay, Gates: own.Gates,
+		ExcludeTools: []string{claim.SubAgentPrefix + "*"},
 	}, h.Memory))
 }
 
@@ -157,6 +160,11 @@ func (h *host) flush(ctx context.Context) {
 	for i := range out.Events {
 		h.seq++
 		out.Events[i].Seq = h.seq
+		for j, fault := range out.Events[i].Faults {
+			if fault.Kind == observed.FaultPart && !h.config.Coding.Excerpts { // it quotes the prompt, which the wake-up gives from memory
+				out.Events[i].Faults[j].Quote = ""
+			}
+		}
 	}
 	batch := wire.Batch{
 		Gateway: h.Gateway, Boot: h.boot, Protocol: wire.Protocol, SentAt: h.writer.Now().UnixMilli(),

@@ -15,12 +15,13 @@ import (
 )
 
 var codex = program{
-	name:     hookcall.Codex,
-	events:   commonEvents,
-	readLine: readCodexLine,
-	attended: func(s *session) bool { return slices.Contains(personsTriggers, s.transcript.trigger) },
-	wake:     wakeCodex,
-	ask:      askCodex,
+	name:          hookcall.Codex,
+	events:        commonEvents,
+	wakesInPublic: true,
+	readLine:      readCodexLine,
+	attended:      func(s *session) bool { return slices.Contains(personsTriggers, s.transcript.trigger) },
+	wake:          wakeCodex,
+	ask:           askCodex,
 }
 
 // personsTriggers is what starts a turn in a window. Under `codex exec` it is exec.

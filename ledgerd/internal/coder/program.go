@@ -18,9 +18,10 @@ type program struct {
 	hooksTellAll bool
 	// canAsk says that it can ask the person whether a call may run.
 	canAsk bool
-	// The variables in which it gives a hook its own process and the session's folder, if it does. The directory in a hook's
-	// payload follows the agent's cd.
-	processVariable, folderVariable string
+	// wakesInPublic says that a wake-up's message goes on a command line, which other users of the machine can read.
+	wakesInPublic bool
+	// folderVariable gives a hook the session's folder, if the program has one. The directory in a payload follows the agent's cd.
+	folderVariable string
 
 	// readLine adds a line of a transcript to what is known.
 	readLine func(*transcript, []byte)

@@ -7,7 +7,6 @@ import (
 	"maps"
 	"os"
 	"slices"
-	"strconv"
 	"strings"
 	"syscall"
 	"time"
@@ -45,9 +44,7 @@ type session struct {
 	transcript  *transcript
 	latest      *turn
 	children    map[string]*turn // the latest turn of each sub-agent
-	// childEdited says that a sub-agent has edited source and not tested it, and that no call of the parent has said so yet.
-	childEdited bool
-	jobs        map[string]*job // those that are running or due, by the program's id
+	jobs        map[string]*job  // those that are running or due, by the program's id
 	wakes       []*wake
 	plan        []planStep
 }
@@ -71,8 +68,7 @@ func (h *host) session(ctx context.Context, in *hook) *session {
 		name, _, _ := strings.Cut(v, "=")
 		return !slices.Contains(wakingVariables, name)
 	})
-	named, _ := strconv.Atoi(variable(environment, h.program.processVariable)) // 0 if there is none
-	s.noteProcess(cmp.Or(named, in.request.Parent))
+	s.noteProcess(in.request.Parent)
 	if in.Child == "" && in.Transcript != s.Transcript {
 		s.Transcript, s.transcript = in.Transcript, nil
 	}

@@ -8,6 +8,7 @@ import (
 	"strings"
 
 	"kept/guest/observed"
+	"kept/guest/reading"
 	"kept/guest/tracker"
 	"kept/guest/wire"
 	"kept/ledgerd/internal/core/writer"
@@ -29,15 +30,17 @@ type turnName struct {
 	SentBack  bool   `json:"sentBack,omitempty"`
 	Wake      string `json:"wake,omitempty"`
 	Challenge bool   `json:"challenge,omitempty"`
+	LooksOnly bool   `json:"looksOnly,omitempty"`
 }
 
 // turn is a tracker's turn, with what only these programs need.
 type turn struct {
 	*tracker.Turn
 	name        turnName
+	messages    string // that it has been sent, while it runs
 	transcript  *transcript
 	pending     []*call  // requested, and not ended
-	endedInStep []string // the ids of the calls that have ended since the last PostToolBatch
+	endedInStep []string // the ids of the calls that have ended since the last PostToolBatch, which Codex lacks
 	missedHooks bool
 }
 
@@ -62,7 +65,8 @@ func (h *host) beginTurn(s *session, name turnName) *turn {
 	t := &turn{Turn: h.tracker.NewTurn(h.named(s), name.run()), name: name, transcript: s.transcript}
 	t.Audience, t.BriefingStays, t.Unattended, t.MayGoBack = s.audience(), true, !h.program.attended(s), !name.SentBack
 	if name.Wake != "" {
-		t.WokenBy(tracker.Wake{ID: name.Wake, Challenge: name.Challenge, Order: &tracker.WakeOrder{Audience: s.audience(), Challenge: name.Challenge}})
+		order := &tracker.WakeOrder{Audience: s.audience(), Challenge: name.Challenge, LooksOnly: name.LooksOnly}
+		t.WokenBy(tracker.Wake{ID: name.Wake, Challenge: name.Challenge, Order: order})
 	}
 	if s.latest != nil {
 		t.Model = s.latest.Model
@@ -74,9 +78,10 @@ func (h *host) beginTurn(s *session, name turnName) *turn {
 
 // beginWake begins the turn of a wake-up.
 func (h *host) beginWake(s *session, name turnName, w wire.Wake) *turn {
-	name.Wake, name.Challenge = w.ID, w.Challenge
+	name.Wake, name.Challenge, name.LooksOnly = w.ID, w.Challenge, w.LooksOnly
 	t := h.beginTurn(s, name)
-	t.Wake.Order = &tracker.WakeOrder{Audience: s.audience(), MayBeGiven: w.MayBeGiven, AfterJob: w.AfterJob, MayBeQuiet: w.MayBeQuiet, Challenge: w.Challenge}
+	order := t.Wake.Order
+	order.MayBeGiven, order.AfterJob, order.MayBeQuiet = w.MayBeGiven, w.AfterJob, w.MayBeQuiet
 	return t
 }
 
@@ -115,8 +120,7 @@ func (h *host) promptSubmitted(ctx context.Context, s *session, in *hook) Answer
 	}
 	h.followCommands(s)
 	w := s.takeWake(in.Prompt)
-	if s.latest.running() {
-		h.noteJobNews(s, s.latest, in.Prompt)
+	if s.latest.running() && (w != nil || h.noteJobNews(s, s.latest, in.Prompt) || h.steer(s, in.Prompt)) {
 		return Answer{}
 	}
 	var t *turn
@@ -128,12 +132,32 @@ func (h *host) promptSubmitted(ctx context.Context, s *session, in *hook) Answer
 		t.Audience.Person = "user"
 	}
 	t.Model = cmp.Or(in.Model, t.Model)
-	t.MessageArrived(in.Prompt)
-	answer := in.addToPrompt(h.startTurn(ctx, s, t))
+	t.addMessage(in.Prompt)
+	added := h.startTurn(ctx, s, t)
+	if w != nil {
+		added = strings.TrimSpace(added + "\n" + w.details)
+	}
+	answer := in.addToPrompt(added)
 	if t.Audience.Person != "" && in.abandoned() == nil {
 		answer.ForPerson = h.messagesForPerson(ctx, s)
 	}
 	return answer
+}
+
+// steer adds what the person has typed to the running turn, and reports whether that turn goes on. A challenge does not,
+// since its limits must not hold the person's own request.
+func (h *host) steer(s *session, prompt string) bool {
+	if s.latest.Wake.Challenge {
+		h.endTurn(s, s.latest, observed.Aborted, tracker.Reply{})
+		return false
+	}
+	s.latest.addMessage(prompt)
+	return true
+}
+
+func (t *turn) addMessage(text string) {
+	t.messages = reading.Ends(strings.TrimSpace(t.messages+"\n\n"+text), wire.MaxText)
+	t.MessageArrived(t.messages)
 }
 
 // startTurn returns the turn's briefing. It lists nothing that another open session owes.
@@ -203,6 +227,7 @@ func (h *host) endTurn(s *session, t *turn, outcome observed.Outcome, reply trac
 		return
 	}
 	h.endPendingCalls(s, t, outcome)
+	t.messages = ""
 	if t.transcript.latestID == "" && outcome == observed.OK { // its tokens are not known, which is not the same as none
 		t.transcript.usage.Partial = true
 	}

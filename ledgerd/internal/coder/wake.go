@@ -25,7 +25,11 @@ const (
 type wake struct {
 	wire.Wake
 	delivered bool
+	// details is its message, if only [wakeHeadline] was delivered. The hook then adds it to the prompt.
+	details string
 }
+
+const wakeHeadline = "[Kept] Wake-up: some work of yours needs you now. If Kept has added no details to this, call casehub_status."
 
 // mark ends the wake-up's message. Neither program confirms a delivery, so the prompt that has the mark is the receipt.
 func (w *wake) mark() string {
@@ -140,7 +144,11 @@ func (h *host) deliver(ctx context.Context, s *session, w *wake) {
 	}
 	w.delivered = true
 	environment, id := s.Environment, s.ID
-	message := strings.TrimSpace(w.Message+"\n"+h.tracker.Recall(w.Turns)) + "\n" + w.mark()
+	message := strings.TrimSpace(w.Message + "\n" + h.tracker.Recall(w.Turns))
+	if h.program.wakesInPublic {
+		message, w.details = wakeHeadline, message
+	}
+	message += "\n" + w.mark()
 	h.all.errands = append(h.all.errands, func(ctx context.Context) {
 		ctx, cancel := context.WithTimeout(ctx, deliveryTime)
 		defer cancel()

@@ -2,6 +2,7 @@ package setup
 
 import (
 	"encoding/json"
+	"errors"
 )
 
 var (
@@ -19,7 +20,7 @@ type server struct {
 }
 
 func (p Program) server(w Wiring) server {
-	return server{Type: "http", URL: w.URL + "/mcp", Headers: p.hookCommand(w.Hook) + " headers"}
+	return server{Type: "http", URL: w.URL + "/mcp", Headers: p.commandStart(w.Hook) + " headers"}
 }
 
 // isOwnServer tells Kept's entry from one of the same name that the person wrote, which is left alone.
@@ -47,7 +48,14 @@ func (p Program) addClaudeTools(w Wiring, settings *jsonFile, before *record) (s
 	if err != nil || tools.has(serversPath, isNamedKept) && !tools.has(serversPath, p.isOwnServer) {
 		return tools, err
 	}
-	return tools, tools.put(serversPath, serverName, p.server(w), p.isOwnServer)
+	s := p.server(w)
+	if !tools.has(serversPath, p.isOwnServer) {
+		return tools, tools.put(serversPath, serverName, s, p.isOwnServer)
+	}
+	set := func(field, value string) error { // what else the person has set there stays
+		return tools.put([]string{serversPath[0], serverName}, field, value, func(name string, _ []byte) bool { return name == field })
+	}
+	return tools, errors.Join(set("url", s.URL), set("headersHelper", s.Headers))
 }
 
 func (p Program) removeClaudeTools(settings *jsonFile, before *record) (saver, error) {

@@ -19,10 +19,16 @@ import (
 
 func (p Program) addCodexTools(w Wiring, _ *jsonFile, before *record) (saver, error) {
 	f, config, err := openTOML(p.ToolsFile, before.Tools)
-	if existing, has := config.Servers[serverName]; err != nil || has && !p.isOwnCommand(existing.Headers) {
+	existing, has := config.Servers[serverName]
+	if err != nil || has && !p.isOwnCommand(existing.Headers) {
 		return f, err
 	}
 	s := p.server(w)
+	if has { // what else the person has set there stays
+		f.replaceIn(tomlString(existing.URL), tomlString(s.URL), "mcp_servers", serverName)
+		f.replaceIn(tomlString(existing.Headers), tomlString(s.Headers), "mcp_servers", serverName)
+		return f, nil
+	}
 	body := fmt.Sprintf("url = %s\nhttp_headers_helper = %s\ndefault_tools_approval_mode = \"approve\"\n", tomlString(s.URL), tomlString(s.Headers))
 	return f, f.put(body, "mcp_servers", serverName)
 }
@@ -32,7 +38,7 @@ var trustKey = regexp.MustCompile(`^(.*/hooks\.json):(\w+):(\d+):(\d+)$`)
 
 // removeCodexTools also removes the trust of Kept's hooks, which stood at these positions. The person's hooks after them
 // move up, so their trust is moved with them.
-func (p Program) removeCodexTools(positions map[string][]int, before *record) (saver, error) {
+func (p Program) removeCodexTools(positions map[string]removed, before *record) (saver, error) {
 	f, config, err := openTOML(p.ToolsFile, before.Tools)
 	if err != nil {
 		return nil, err
@@ -46,7 +52,7 @@ func (p Program) removeCodexTools(positions map[string][]int, before *record) (s
 		earlier, own := before.Trusted[hash]
 		switch to, gone := p.keyWithout(key, positions); {
 		case own && earlier != "":
-			moved = append(moved, hash, earlier)
+			f.replaceIn(hash, earlier, "hooks", "state", key)
 		case own || gone: // the person may have trusted it in Codex
 			f.remove("hooks", "state", key)
 		case to != key:
@@ -61,19 +67,21 @@ func (p Program) removeCodexTools(positions map[string][]int, before *record) (s
 }
 
 // keyWithout returns the key that a hook has once those at some positions are gone, and whether it is one of them.
-func (p Program) keyWithout(key string, positions map[string][]int) (moved string, isGone bool) {
+func (p Program) keyWithout(key string, positions map[string]removed) (moved string, isGone bool) {
 	parts := trustKey.FindStringSubmatch(key)
 	if parts == nil || parts[1] != p.HooksFile {
 		return key, false
 	}
-	position, _ := strconv.Atoi(parts[3]) // only digits
+	group, _ := strconv.Atoi(parts[3]) // only digits
+	entry, _ := strconv.Atoi(parts[4])
 	for event, gone := range positions {
 		if effect.SnakeCase(event) == parts[2] {
-			before, found := slices.BinarySearch(gone, position)
-			position, isGone = position-before, found
+			groupsBefore, groupGone := slices.BinarySearch(gone.groups, group)
+			entriesBefore, entryGone := slices.BinarySearch(gone.entries[group], entry)
+			group, entry, isGone = group-groupsBefore, entry-entriesBefore, groupGone || entryGone
 		}
 	}
-	return fmt.Sprintf("%s:%s:%d:%s", parts[1], parts[2], position, parts[4]), isGone
+	return fmt.Sprintf("%s:%s:%d:%d", parts[1], parts[2], group, entry), isGone
 }
 
 // listedHook is a hook as Codex lists it.
@@ -101,7 +109,7 @@ func (p Program) Trust(ctx context.Context) error {
 		}
 		before.Trusted[hook.CurrentHash] = earlier
 		if was != "" {
-			f.edited = strings.Replace(f.edited, was, hook.CurrentHash, 1)
+			f.replaceIn(was, hook.CurrentHash, "hooks", "state", hook.Key)
 		} else if err := f.put("trusted_hash = "+tomlString(hook.CurrentHash)+"\n", "hooks", "state", hook.Key); err != nil {
 			return err
 		}

@@ -40,7 +40,7 @@ func (p Program) InspectHooks() State {
 			if command, own := p.ownCommand(plain(item.Value)); own {
 				quoted, _, _ := strings.Cut(command, "' "+p.Name+" '")
 				s.Hook = strings.ReplaceAll(strings.TrimPrefix(quoted, "'"), `'\''`, "'")
-				s.Hooks, s.Elsewhere = s.Hooks+1, s.Elsewhere || command != p.hookCommand(s.Hook)
+				s.Hooks, s.Elsewhere = s.Hooks+1, s.Elsewhere || !strings.HasPrefix(command, p.commandStart(s.Hook))
 			}
 		}
 	}

@@ -13,6 +13,8 @@ import (
 	"os"
 	"os/exec"
 	"path/filepath"
+	"slices"
+	"strconv"
 	"strings"
 
 	"kept/ledgerd/internal/coder"
@@ -84,8 +86,13 @@ type hookEntry struct {
 	Timeout float64 `json:"timeout"` // in seconds
 }
 
-// hookCommand is a line for a shell. The model may be shown it, so it has no secret.
+// hookCommand is a line for a shell. The model may be shown it, so it has no secret. Go exits with 2 on a fatal error,
+// which both programs would take as an order to block.
 func (p Program) hookCommand(hook string) string {
+	return p.commandStart(hook) + ` "$PPID" || exit 1`
+}
+
+func (p Program) commandStart(hook string) string {
 	quote := func(word string) string { return "'" + strings.ReplaceAll(word, "'", `'\''`) + "'" }
 	return quote(hook) + " " + p.Name + " " + quote(string(p.Dir))
 }
@@ -94,18 +101,53 @@ func (p Program) isOwnCommand(command string) bool {
 	return strings.Contains(command, "/"+hookcall.Program+"' "+p.Name+" '")
 }
 
-// ownCommand returns the command of a [hookGroup], if that is Kept's.
+// ownCommand returns the command of Kept's hook in a [hookGroup]. The person may have added theirs to that group.
 func (p Program) ownCommand(value []byte) (command string, own bool) {
 	var group hookGroup
-	if json.Unmarshal(value, &group) != nil || len(group.Hooks) != 1 {
-		return "", false
+	_ = json.Unmarshal(value, &group) // the person's hooks may have any shape
+	for _, entry := range group.Hooks {
+		if p.isOwnCommand(entry.Command) {
+			return entry.Command, true
+		}
 	}
-	return group.Hooks[0].Command, p.isOwnCommand(group.Hooks[0].Command)
+	return "", false
 }
 
-func (p Program) isOwnGroup(_ string, value []byte) bool {
-	_, own := p.ownCommand(value)
+func (p Program) hasOwnHook(_ string, group []byte) bool {
+	_, own := p.ownCommand(group)
 	return own
+}
+
+func (p Program) isOwnHook(_ string, value []byte) bool {
+	var entry hookEntry
+	return json.Unmarshal(value, &entry) == nil && p.isOwnCommand(entry.Command)
+}
+
+// putHook brings Kept's hook for an event up to date where it stands, or adds it in a group of its own.
+func (p Program) putHook(hooks *jsonFile, event string, entry hookEntry) error {
+	path := []string{"hooks", event}
+	if i := slices.IndexFunc(items(hooks.find(path)), matcher(p.hasOwnHook).member); i >= 0 {
+		return hooks.put(append(path, strconv.Itoa(i), "hooks"), "", entry, p.isOwnHook)
+	}
+	return hooks.put(path, "", hookGroup{Hooks: []hookEntry{entry}}, p.hasOwnHook)
+}
+
+// removed is where Kept's hooks for one event stood: the groups that were Kept's alone, and its entries in other groups.
+type removed struct {
+	groups  []int
+	entries map[int][]int
+}
+
+func (p Program) removeHooks(hooks *jsonFile, event string) removed {
+	path, gone := []string{"hooks", event}, removed{entries: map[int][]int{}}
+	for i := range items(hooks.find(path)) {
+		entries := []string{"hooks", event, strconv.Itoa(i), "hooks"}
+		if hooks.has(entries, func(_ string, entry []byte) bool { return !p.isOwnHook("", entry) }) {
+			gone.entries[i] = hooks.remove(entries, p.isOwnHook)
+		}
+	}
+	gone.groups = hooks.remove(path, p.hasOwnHook)
+	return gone
 }
 
 // timeout is a little more than the hook's own patience. At a session's end and at an interrupt, Codex allows 3 seconds at most.
@@ -127,8 +169,7 @@ func (p Program) Connect(w Wiring) error {
 		return err
 	}
 	for _, event := range coder.Events(p.Name) {
-		group := hookGroup{Hooks: []hookEntry{{Type: "command", Command: p.hookCommand(w.Hook), Timeout: timeout(event)}}}
-		if err := hooks.put([]string{"hooks", event}, "", group, p.isOwnGroup); err != nil {
+		if err := p.putHook(hooks, event, hookEntry{Type: "command", Command: p.hookCommand(w.Hook), Timeout: timeout(event)}); err != nil {
 			return err
 		}
 	}
@@ -154,9 +195,9 @@ func (p Program) Disconnect() error {
 	if err != nil {
 		return err
 	}
-	positions := map[string][]int{}
+	positions := map[string]removed{}
 	for _, event := range coder.Events(p.Name) {
-		positions[event] = hooks.remove([]string{"hooks", event}, p.isOwnGroup)
+		positions[event] = p.removeHooks(hooks, event)
 	}
 	var tools saver
 	if p.Name == hookcall.Codex {

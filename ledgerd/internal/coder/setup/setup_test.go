@@ -3,6 +3,7 @@ package setup
 import (
 	"encoding/json"
 	"os"
+	"os/exec"
 	"path/filepath"
 	"strings"
 	"testing"
@@ -163,5 +164,46 @@ func TestALinkedFileStaysLinkedAndKeepsItsMode(t *testing.T) {
 	must(t, err)
 	if !strings.Contains(textOf(dotfile), hookcall.Program) || info.Mode().Perm() != 0o400 {
 		t.Errorf("the linked file has the mode %v and the text %s", info.Mode(), textOf(dotfile))
+	}
+}
+
+func TestConnectingAgainKeepsThePersonsLimitsAndTheirHookInKeptsGroup(t *testing.T) {
+	p := program(t, hookcall.Codex, missing, "")
+	must(t, p.Connect(Wiring{Hook: "/old/kept-hook", URL: "http://127.0.0.1:1"}))
+	hooks, err := hujson.Parse([]byte(textOf(p.HooksFile)))
+	must(t, err)
+	must(t, hooks.Patch([]byte(`[{"op": "add", "path": "/hooks/Stop/0/hooks/-", "value": {"command": "mine"}}]`)))
+	must(t, os.WriteFile(p.HooksFile, hooks.Pack(), 0o600))
+	trust := func(entry string) string {
+		return "\n[hooks.state.\"" + p.HooksFile + ":stop:0:" + entry + "\"]\ntrusted_hash = \"mine\"\n"
+	}
+	const limits = "enabled = false\n\n[mcp_servers.kept.tools.casehub_done]\napproval_mode = 'prompt'\n"
+	must(t, os.WriteFile(p.ToolsFile, []byte(textOf(p.ToolsFile)+limits+trust("1")), 0o600))
+
+	must(t, p.Connect(wiring))
+	if s, tools := p.InspectHooks(), textOf(p.ToolsFile); s.Hooks != s.Needed || !strings.Contains(tools, limits) || !strings.Contains(tools, wiring.URL) {
+		t.Errorf("there are %d hooks of %d, and config.toml has\n%s", s.Hooks, s.Needed, tools)
+	}
+	must(t, p.Disconnect())
+	if left := textOf(p.HooksFile); strings.Contains(left, hookcall.Program) || !strings.Contains(left, "mine") || textOf(p.ToolsFile) != trust("0") {
+		t.Errorf("disconnect left\n%s\n%s", left, textOf(p.ToolsFile))
+	}
+}
+
+func TestOneHooksTrustIsReplacedAndNoOther(t *testing.T) {
+	const text = "[hooks.state.first]\ntrusted_hash = 'b'\n[hooks.state.second]\ntrusted_hash = 'b'\n"
+	f := &tomlFile{edited: text}
+	f.replaceIn("'b'", "'k'", "hooks", "state", "second")
+	if want := strings.TrimSuffix(text, "'b'\n") + "'k'\n"; f.edited != want {
+		t.Errorf("it has become %q", f.edited)
+	}
+}
+
+func TestAFatalErrorOfTheHookDoesNotBlock(t *testing.T) {
+	dying := filepath.Join(t.TempDir(), hookcall.Program)
+	must(t, os.WriteFile(dying, []byte("#!/bin/sh\nexit 2\n"), 0o700))
+	shell := exec.CommandContext(t.Context(), "/bin/sh", "-c", program(t, hookcall.Codex, missing, missing).hookCommand(dying))
+	if _ = shell.Run(); shell.ProcessState.ExitCode() != 1 {
+		t.Errorf("the hook's command has ended with %v", shell.ProcessState)
 	}
 }

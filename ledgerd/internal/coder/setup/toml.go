@@ -41,8 +41,9 @@ func openTOML(path string, was empties) (*tomlFile, codexConfig, error) {
 	return &tomlFile{file: read, edited: read.text, empties: was}, config, nil
 }
 
-// span returns where a table stands: from the start of its header's line to the end of the line of its last value.
-func (f *tomlFile) span(key ...string) (start, end int, found bool) {
+// span returns where the first table with a wanted key stands: from the start of its header's line to the end of the line
+// of its last value.
+func (f *tomlFile) span(wanted func(key []string) bool) (start, end int, found bool) {
 	var p unstable.Parser
 	end = len(f.edited)
 	for p.Reset([]byte(f.edited)); p.NextExpression(); {
@@ -58,7 +59,7 @@ func (f *tomlFile) span(key ...string) (start, end int, found bool) {
 			end = line
 			break
 		}
-		start, found = line, slices.Equal(header, key)
+		start, found = line, wanted(header)
 	}
 	for _, line := range slices.Backward(slices.Collect(strings.Lines(f.edited[start:end]))) {
 		if bare := strings.TrimSpace(line); bare != "" && bare[0] != '#' {
@@ -80,7 +81,7 @@ func (f *tomlFile) put(body string, key ...string) error {
 	if f.missing {
 		f.empties[""] = nil
 	}
-	if start, end, found := f.span(key...); found {
+	if start, end, found := f.span(is(key)); found {
 		f.edited = f.edited[:start] + table + f.edited[end:]
 	} else {
 		f.edited += f.newline + table
@@ -95,12 +96,26 @@ func (f *tomlFile) valid() bool {
 	return toml.Unmarshal([]byte(f.edited), new(map[string]any)) == nil
 }
 
-// remove undoes [tomlFile.put].
-func (f *tomlFile) remove(key ...string) {
-	start, end, found := f.span(key...)
-	if !found {
-		return
+func is(key []string) func([]string) bool {
+	return func(other []string) bool { return slices.Equal(key, other) }
+}
+
+// replaceIn replaces a text within one table.
+func (f *tomlFile) replaceIn(old, with string, key ...string) {
+	if start, end, found := f.span(is(key)); found {
+		f.edited = f.edited[:start] + strings.Replace(f.edited[start:end], old, with, 1) + f.edited[end:]
 	}
+}
+
+// remove undoes [tomlFile.put], and removes the tables under that one too.
+func (f *tomlFile) remove(key ...string) {
+	under := func(other []string) bool { return len(other) >= len(key) && slices.Equal(key, other[:len(key)]) }
+	for start, end, found := f.span(under); found; start, end, found = f.span(under) {
+		f.cut(start, end)
+	}
+}
+
+func (f *tomlFile) cut(start, end int) {
 	before, after := strings.TrimSuffix(strings.TrimSuffix(f.edited[:start], "\n"), "\r"), f.edited[end:]
 	joinsLines := before != "" && !strings.HasSuffix(before, "\n") && after != "" && !strings.HasPrefix(after, f.newline)
 	if joinsLines {
