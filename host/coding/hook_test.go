@@ -27,10 +27,10 @@ type played struct {
 	turns, calls   int
 }
 
-func newPlayed(t *testing.T, name, config string) *played {
+func newPlayed(t *testing.T, name string) *played {
 	t.Helper()
 	t.Parallel()
-	a := &Agent{Name: name, Project: "/home/ann/shop", Bin: testbed.Programs(t), Daemon: testbed.NewDaemon(t, config)}
+	a := &Agent{Name: name, Project: "/home/ann/shop", Bin: testbed.Programs(t), Daemon: testbed.NewDaemon(t, "")}
 	a.Daemon.Start(t)
 	return a.session(t, "one")
 }
@@ -87,7 +87,7 @@ func (p *played) stop(reply string, crons ...object) (sentBack bool) {
 var makeTest = object{"command": "make test"}
 
 func TestTheHookNeverBlocksByAccident(t *testing.T) {
-	p := newPlayed(t, ClaudeCode, "")
+	p := newPlayed(t, ClaudeCode)
 	for _, input := range []string{"", "{", "null", "[]", `{"session_id": 7}`, "\xff\x00", strings.Repeat("[", 1<<20),
 		`{"session_id": "s", "hook_event_name": "Novel"}`, `{"session_id": "s", "hook_event_name": "PreToolUse", "tool_input": 3}`} {
 		if out := strings.TrimSpace(p.run(input, ClaudeCode, p.Daemon.Dir, "0")); out != "" && out != "{}" {
@@ -111,7 +111,7 @@ func TestTheHookNeverBlocksByAccident(t *testing.T) {
 }
 
 func TestAnOddTranscriptGivesNoWrongVerdict(t *testing.T) {
-	p := newPlayed(t, Codex, "")
+	p := newPlayed(t, Codex)
 	ended := func(item string) string {
 		return `{"type": "event_msg", "payload": {"type": "item_completed", "item": {"id": "CALL", ` + item + `}}}`
 	}
@@ -141,7 +141,7 @@ func TestAnOddTranscriptGivesNoWrongVerdict(t *testing.T) {
 }
 
 func TestTwoSessionsInOneFolder(t *testing.T) {
-	first := newPlayed(t, ClaudeCode, "")
+	first := newPlayed(t, ClaudeCode)
 	second := first.session(t, "two")
 	first.prompt("Test it, and watch the build.")
 	first.call("Bash", makeTest, object{})
@@ -157,7 +157,7 @@ func TestTwoSessionsInOneFolder(t *testing.T) {
 }
 
 func TestAnEditInALaterTurnOrByASubAgentOutdatesAPass(t *testing.T) {
-	p := newPlayed(t, ClaudeCode, "")
+	p := newPlayed(t, ClaudeCode)
 	edit := object{"file_path": p.Project + "/sum.go"}
 	p.prompt("Fix it.")
 	p.call("Edit", edit, object{})
@@ -187,7 +187,7 @@ func TestAnEditInALaterTurnOrByASubAgentOutdatesAPass(t *testing.T) {
 }
 
 func TestATurnOutlastsARestartOfTheDaemon(t *testing.T) {
-	p := newPlayed(t, ClaudeCode, "")
+	p := newPlayed(t, ClaudeCode)
 	p.prompt("Fix it.")
 	p.call("Bash", object{"command": "ls"}, object{})
 	p.Daemon.Restart(t)
@@ -207,7 +207,7 @@ func TestATurnOutlastsARestartOfTheDaemon(t *testing.T) {
 }
 
 func TestAPromptThatClaudeCodeScheduledKeepsThePromise(t *testing.T) {
-	p := newPlayed(t, ClaudeCode, "")
+	p := newPlayed(t, ClaudeCode)
 	p.prompt("Look at the build in ten minutes.")
 	p.call("CronCreate", object{}, object{"id": "c1"})
 	p.stop("I'll check the build in 10 minutes.", object{"id": "c1", "prompt": "Check the build", "next_fire_at": time.Now().Add(10 * time.Minute).UnixMilli()})
@@ -222,7 +222,7 @@ func TestAPromptThatClaudeCodeScheduledKeepsThePromise(t *testing.T) {
 }
 
 func TestStepsLeftOnAToDoListStayOwed(t *testing.T) {
-	p := newPlayed(t, ClaudeCode, "")
+	p := newPlayed(t, ClaudeCode)
 	p.prompt("Do both.")
 	p.call("TaskCreate", object{"subject": "Fix the sum"}, object{"task": object{"id": "1"}})
 	p.call("TaskCreate", object{"subject": "Fix the total"}, object{"task": object{"id": "2"}})
@@ -233,7 +233,7 @@ func TestStepsLeftOnAToDoListStayOwed(t *testing.T) {
 }
 
 func TestAGatewaysOwnRuntimeIsLeftToThePlugin(t *testing.T) {
-	p := newPlayed(t, ClaudeCode, "")
+	p := newPlayed(t, ClaudeCode)
 	p.Env = []string{"OPENCLAW_CLI=1"}
 	p.prompt("Test it.")
 	if p.stop("The tests pass.") || len(p.Daemon.Entries(t)) > 0 {
@@ -242,7 +242,7 @@ func TestAGatewaysOwnRuntimeIsLeftToThePlugin(t *testing.T) {
 }
 
 func TestARunThatCodexDidNotWaitForOverrulesNoLaterWork(t *testing.T) {
-	p := newPlayed(t, Codex, "")
+	p := newPlayed(t, Codex)
 	exit := func(id string, code int) string {
 		return fmt.Sprintf(`{"payload": {"type": "item_completed", "item": {"id": %q, "type": "CommandExecution", "exit_code": %d}}}`, id, code)
 	}
@@ -276,7 +276,7 @@ func TestARunThatCodexDidNotWaitForOverrulesNoLaterWork(t *testing.T) {
 }
 
 func TestASubAgentsPassClearsItsParentsFailure(t *testing.T) {
-	p := newPlayed(t, ClaudeCode, "")
+	p := newPlayed(t, ClaudeCode)
 	p.prompt("Have it fixed.")
 	p.hook("PostToolUseFailure", object{"tool_name": "Bash", "tool_input": makeTest, "tool_use_id": "own", "error": "Exit code 1"})
 	p.hook("SubagentStart", object{"agent_id": "child", "agent_type": "general"})
@@ -289,7 +289,7 @@ func TestASubAgentsPassClearsItsParentsFailure(t *testing.T) {
 }
 
 func TestThePersonsOwnRequestEndsAChallenge(t *testing.T) {
-	p := newPlayed(t, ClaudeCode, "")
+	p := newPlayed(t, ClaudeCode)
 	push := func() string {
 		return p.hook("PreToolUse", object{"tool_name": "Bash", "tool_input": object{"command": "git push"}, "tool_use_id": "push"})
 	}

@@ -116,11 +116,7 @@ func TestPromisesInHeadlessRuns(t *testing.T) {
 func TestTurnsEndWhateverAilsKept(t *testing.T) {
 	eachProgram(t, func(t *testing.T, name string) {
 		a := Connected(t, name, "")
-		turn := func(prompt string) Result {
-			r := a.Run(t, prompt, runTests, say(pass))
-			r.expect(t, 2, pass)
-			return r
-		}
+		turn := func(prompt string) { a.Run(t, prompt, runTests, say(pass)).expect(t, 2, pass) }
 
 		a.Daemon.Run(t, "stop")
 		turn("The daemon is stopped, so a hook starts it.")

@@ -10,7 +10,7 @@ import (
 )
 
 func main() {
-	answer, err := http.Post(os.Args[1], "application/json", os.Stdin) //nolint:gosec,noctx // the URL is the benchmark's own
+	answer, err := http.Post(os.Args[1], "application/json", os.Stdin)
 	if err != nil {
 		log.Fatal(err)
 	}

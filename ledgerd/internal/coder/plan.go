@@ -26,7 +26,7 @@ func (h *host) notePlan(s *session, t *turn, c *call, in *hook) {
 			return
 		}
 		whole := decode[struct{ Plan, Todos []planStep }](in.Input)
-		s.plan = append(whole.Plan, whole.Todos...)
+		s.plan = slices.Concat(whole.Plan, whole.Todos)
 	case "task_create":
 		step := decode[planStep](in.Input)
 		step.ID = decode[struct{ Task struct{ ID string } }](in.Response).Task.ID
