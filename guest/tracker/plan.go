@@ -7,6 +7,7 @@ import (
 
 	"kept/guest/internal/bounded"
 	"kept/guest/observed"
+	"kept/guest/promise"
 	"kept/guest/wire"
 )
 
@@ -69,12 +70,17 @@ func (t *Turn) progress() *observed.Progress {
 }
 
 // leavesSteps reports whether the turn worked on a plan, and stopped before its end without asking the person anything.
-// A turn that only wrote a plan down has not worked on it: the plan may be all that was asked for.
+// A turn that only looked around and wrote a plan down has not worked on it: the plan may be all that was asked for.
 func (t *Turn) leavesSteps() bool {
 	if t.plan == nil || !t.plan.progress.Unfinished() || endsInQuestion(t.speech.text) {
 		return false
 	}
-	return t.opened || slices.ContainsFunc(t.plan.steps, func(s Step) bool { return s.Done || s.Begun })
+	return t.IsWake() || t.calls.Changed() || t.plan.progress.Done > 0
+}
+
+// namesStepLeft reports whether a sentence speaks of an unfinished step of the turn's plan.
+func (t *Turn) namesStepLeft(sentence string) bool {
+	return t.plan != nil && slices.ContainsFunc(t.plan.steps, func(s Step) bool { return !s.Done && promise.SharesSubject(sentence, s.Text) })
 }
 
 // questionMark does not match the mark in a web address.

@@ -27,7 +27,7 @@ func (tr *Tracker) addReading(t *Turn, e *wire.Event) {
 	}
 	var promises []wire.Promise
 	for _, p := range s.Promises {
-		spoken := wire.Promise{When: p.When, Reminder: p.IsReminder(), Alone: p.Alone, Narrated: p.Narrated}
+		spoken := wire.Promise{When: p.When, Reminder: p.IsReminder(), Alone: p.Alone, Narrated: p.Narrated, OfPlan: t.namesStepLeft(p.Sentence)}
 		if !t.Incognito {
 			spoken.Sentence = p.Sentence
 		}

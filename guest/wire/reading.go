@@ -57,6 +57,8 @@ type Promise struct {
 	// Alone and Narrated are those of [promise.Promise].
 	Alone    bool `json:"alone,omitempty"`
 	Narrated bool `json:"narrated,omitempty"`
+	// OfPlan says that it names a step which is left of the turn's plan.
+	OfPlan bool `json:"ofPlan,omitempty"`
 }
 
 // Promises returns the promises that are still to be kept at the turn's end. "I'm starting on it now" is due at once,

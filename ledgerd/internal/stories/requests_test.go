@@ -24,7 +24,7 @@ var requestCommands = map[string]func(l *loader, name string, c command){
 		l.turns[name] = &turn{gateway: l, context: context, chat: chat}
 		l.hook(host.Hook{Name: "before_prompt_build", Event: object{}, Context: context})
 	},
-	"plan": (*loader).plan, // TURN DONE/TOTAL
+	"plan": (*loader).plan, // TURN DONE/TOTAL [next=]: next is the words of the first step left, which is in progress
 	"yield": func(l *loader, name string, _ command) { // TURN: it ends by sessions_yield
 		data := object{"phase": "end", "executionSettled": true, "yielded": true}
 		l.hook(host.Hook{Name: "lifecycle", Event: object{"data": data}, Context: l.turns[name].context})
@@ -61,6 +61,9 @@ func (l *loader) plan(name string, c command) {
 	steps := []any{}
 	for i := range total {
 		steps = append(steps, object{"step": fmt.Sprint("step ", i+1), "status": map[bool]string{true: "completed", false: "pending"}[i < done]})
+	}
+	if next := c.args["next"]; next != "" {
+		steps[done] = object{"step": next, "status": "in_progress"}
 	}
 	l.hook(host.Hook{Name: "plan", Event: object{"runId": l.turns[name].context["runId"], "data": object{"steps": steps}}})
 }

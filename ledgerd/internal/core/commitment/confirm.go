@@ -30,11 +30,11 @@ func (w WakeEnded) reminds() bool {
 }
 
 // confirms reports whether anything shows that the answer is the result: its words, a tag that they do not gainsay, a tool or
-// a job.
+// a job. A job confirms no bare silence.
 func (w WakeEnded) confirms(c *Commitment) bool {
 	byWords := w.Says == observed.GaveResult || w.Says == observed.GaveEarlier || w.Says == observed.NothingToReport || w.Says == observed.Stands
 	byJob := slices.ContainsFunc(c.Jobs, func(l Link) bool { return l.State == observed.JobEnded && l.Outcome == observed.JobOK })
-	return byWords || w.Tagged && w.Says != observed.CouldNot || w.Worked || byJob
+	return byWords || w.Tagged && w.Says != observed.CouldNot || w.Worked || byJob && (w.Spoke || w.Ending != "")
 }
 
 // isTheWork reports whether the work is only words, and those have reached the person.

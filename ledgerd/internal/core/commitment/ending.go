@@ -150,6 +150,9 @@ func (w WakeEnded) ending(s *step, reason entry.WakeReason) observed.Ending {
 	if ending == observed.GaveResult && !w.Spoke {
 		ending = observed.GaveEarlier
 	}
+	if (ending == "" || ending == observed.GaveEarlier) && !w.Spoke && c.jobHadNoNews() {
+		ending = observed.NothingToReport
+	}
 	switch ending {
 	case observed.GaveResult, observed.AsksPerson:
 		if !w.Spoke || w.Undelivered && !s.Audience().Asked {

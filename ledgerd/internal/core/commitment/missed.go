@@ -24,8 +24,17 @@ func (s *step) miss() {
 }
 
 // needsNoModel reports whether Kept can give the work itself: it is a reminder, or a job that was to speak at a set time.
+// A job that had no news has left nothing to give.
 func (c *Commitment) needsNoModel() bool {
-	return c.Terms.Reminder || c.Kind().Punctual
+	return c.Terms.Reminder || c.Kind().Punctual && !c.jobHadNoNews()
+}
+
+// jobHadNoNews reports whether the work is only a scheduled job, which ran well and chose to say nothing, as for "tell me only
+// if it rains".
+func (c *Commitment) jobHadNoNews() bool {
+	ended := c.lastEnded()
+	quiet := ended != nil && ended.Outcome == observed.JobOK && ended.Delivery == observed.Silent
+	return c.Kind().Punctual && quiet && c.awaited() == nil && c.MayHaveNoNews()
 }
 
 // tellsOfExpiry reports whether work that runs out of time ends by [step.miss]. A reminder does if no agent has had its say
@@ -46,7 +55,7 @@ func (c *Commitment) jobProbablyRan() bool {
 // the reminder was withdrawn, or that there is nothing to remind of, has said something.
 func (w WakeEnded) missesReminder(s *step) bool {
 	c := &s.c
-	if c.jobProbablyRan() || w.ending(s, c.Wake.Reason) != "" {
+	if c.jobProbablyRan() || c.jobHadNoNews() || w.ending(s, c.Wake.Reason) != "" {
 		return false
 	}
 	saidNothing := !w.Spoke && !w.Skipped && !w.LeavesJob && (w.Ending == "" || w.Ending == observed.GaveResult || w.Ending == observed.GaveEarlier)

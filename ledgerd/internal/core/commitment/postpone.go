@@ -25,6 +25,8 @@ func (w WakeEnded) promisesAgain(p Promise) bool {
 		return same || w.Ending != observed.GaveResult
 	case w.Ending == observed.GaveResult && w.Says != observed.GaveResult && !w.Reminder, w.Ending == observed.CouldNot:
 		return same || !promise.HasSubject(p.Sentence)
+	case w.Ending == observed.GaveResult && !w.Reminder: // "the rest of it shortly" is this work, and "next week's" is not
+		return same && !p.Distant && !p.Reminder
 	}
 	return false
 }
@@ -44,7 +46,7 @@ func (w WakeEnded) LaterTime(limit time.Time) (until time.Time, sentence string)
 	return cmp.Or(w.TaggedUntil, until), sentence
 }
 
-// stalls reports whether the turn ran no work call, and put the work off by less than the ttl.
+// stalls reports whether the turn ran no work call, gave no part of the result, and put the work off by less than the ttl.
 func (w WakeEnded) stalls(s *step) bool {
 	c := &s.c
 	var until time.Time
@@ -52,7 +54,7 @@ func (w WakeEnded) stalls(s *step) bool {
 	case w.Skipped || w.Outcome != observed.OK || c.Kind().NoGrace || c.Wake.Reason == entry.WakeRelay:
 	case w.Withheld:
 		return true
-	case !w.Idle:
+	case !w.Idle || w.Says == observed.GaveResult:
 	case w.Ending == observed.NeedsLonger && (w.Tagged || !w.Acted):
 		until, _ = w.LaterTime(s.Now.Add(s.TTL))
 	case w.Acted && c.Wait.Setback == "blocked" && !c.Overdue():

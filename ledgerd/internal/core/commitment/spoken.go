@@ -28,6 +28,16 @@ type Promise struct {
 	// WithJob says that its turn leaves a job running. A promise with no subject, such as "I'll let you know", is then about
 	// that job.
 	WithJob bool
+	// OfPlan says that it names a step which is left of its turn's plan.
+	OfPlan bool
+	// Distant says that it names a time at least half a day away.
+	Distant bool
+}
+
+// IsThePlan reports whether a promise, in a turn that leaves steps of its plan, only says that the plan goes on: "Next I'll
+// sort them" does, and "I'll tell you when the parcel ships" does not.
+func (p Promise) IsThePlan() bool {
+	return !p.Reminder && (p.Starting || p.OfPlan || !promise.HasSubject(p.Sentence))
 }
 
 // Task is a live commitment of the same agent to the same audience, with its words.

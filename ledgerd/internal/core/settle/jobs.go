@@ -159,6 +159,14 @@ func (end ended) leavesJob() bool {
 	return slices.ContainsFunc(end.turn.Jobs, func(id string) bool { return end.Job(id).Pending() })
 }
 
+// leavesJobRunning is as leavesJob, but a job that is only scheduled does not count.
+func (end ended) leavesJobRunning() bool {
+	return slices.ContainsFunc(end.turn.Jobs, func(id string) bool {
+		j := end.Job(id)
+		return j.Pending() && j.Kind != observed.JobScheduled
+	})
+}
+
 // ranFor returns the scheduled job whose run the turn is, or nil.
 func (end ended) ranFor() *job.Job {
 	for _, id := range end.event.Reports {

@@ -15,14 +15,18 @@ import (
 	"kept/ledgerd/internal/ledger/entry"
 )
 
+// halfDay parts a promise that belongs to the present piece of work from one for its next occasion.
+const halfDay = 12 * time.Hour
+
 // promises returns what the turn's reply promised.
 func (end ended) promises() []commitment.Promise {
 	var promises []commitment.Promise
 	for _, p := range end.event.Promises(end.turn.Calls, end.leavesJob()) {
 		promises = append(promises, commitment.Promise{
-			When: p.When, Exact: p.When.Exact(), Starting: p.Alone,
+			When: p.When, Exact: p.When.Exact(), Starting: p.Alone, OfPlan: p.OfPlan,
 			Sentence: p.Sentence, Due: p.When.Due(end.at), Vague: !p.When.Stated(), Reminder: p.Reminder,
 			Span: p.When.Span(), EitherHalf: p.When.EitherHalf, WithJob: end.leavesJob(),
+			Distant: p.When.Stated() && !p.When.Due(end.at).Before(end.at.Add(halfDay)),
 		})
 	}
 	return promises
@@ -67,19 +71,20 @@ func (end ended) opensCommitment(p commitment.Promise) bool {
 	if end.isPartOfStall(p) {
 		return false
 	}
-	if end.request != nil && end.request.Terms.Lack == observed.StepsLeft { // "Next I'll sort them" is the plan itself
+	if end.request != nil && end.request.Terms.Lack == observed.StepsLeft && p.IsThePlan() {
 		return false
 	}
 	j := end.ranFor()
 	if j == nil || !j.Recurs {
 		return j == nil || j.Speaks
 	}
-	beforeNextRun := j.Daily && !p.Vague && p.Due.Before(end.Now.Add(12*time.Hour))
+	beforeNextRun := j.Daily && !p.Vague && !p.Distant
 	return j.Speaks && beforeNextRun && promise.HasSubject(p.Sentence)
 }
 
 // tasks returns the commitments that a promise may repeat: first those that the turn opened or continued, then older ones. It
 // leaves out work whose job the turn reports on, because that is about to close, unless the turn has left another job running.
+// Of older requests, a promise can repeat only one for a result that was to follow. The others close for reasons of their own.
 func (end ended) tasks(owed []*commitment.Commitment) []commitment.Task {
 	var tasks []commitment.Task
 	reported := end.linkedTo(end.event.Reports)
@@ -93,7 +98,8 @@ func (end ended) tasks(owed []*commitment.Commitment) []commitment.Task {
 	tasks = end.addTasks(tasks, true, end.linkedTo(t.Jobs)...)
 	for _, c := range owed {
 		closing := slices.ContainsFunc(reported, func(r *commitment.Commitment) bool { return r.ID == c.ID })
-		if (c.Ticking() || c.Wait.On == commitment.OnJob) && !closing {
+		repeatable := !c.Kind().Request || c.Terms.Lack == observed.NoResult
+		if (c.Ticking() || c.Wait.On == commitment.OnJob) && repeatable && !closing {
 			tasks = end.addTasks(tasks, false, c)
 		}
 	}

@@ -60,19 +60,26 @@ func (end ended) followRequest() *commitment.Commitment {
 }
 
 // lack returns what the turn's request still lacks, or "". Work that the agent has taken on by a tool call, or has promised
-// for a time, is owed already.
+// for a time, is owed already. A reminder is other work than a plan or a result, and stands in for neither.
 func (end ended) lack() observed.Lack {
 	t, ev := end.turn, end.event
-	promises := end.promises()
+	promises, committed := end.promises(), slices.Concat(t.Committed, t.Continued)
+	if ev.Lack == observed.StepsLeft || ev.Lack == observed.NoResult {
+		promises = slices.DeleteFunc(promises, func(p commitment.Promise) bool { return p.Reminder })
+		committed = slices.DeleteFunc(end.readable(committed), func(id string) bool {
+			c := end.Commitment(id)
+			return c.IsReminder(end.Words(c.Terms.Task))
+		})
+	}
 	timed := slices.ContainsFunc(promises, func(p commitment.Promise) bool { return p.Due.After(end.at.Add(time.Minute)) && !p.Vague })
 	switch {
 	case t.Wake != "" || t.Outcome == observed.Aborted || end.viewer.Chat.Person == "":
 		return ""
 	case len(ev.Waking(observed.FaultPart)) > 0:
 		return observed.PartLeft
-	case len(t.Committed)+len(t.Continued) > 0 || timed:
+	case len(committed) > 0 || timed:
 		return ""
-	case ev.Lack == observed.StepsLeft && (end.leavesJob() && ev.Replied || ev.Admits), ev.Lack == observed.NoResult && promises != nil:
+	case ev.Lack == observed.StepsLeft && (end.leavesJobRunning() && ev.Replied || ev.Admits), ev.Lack == observed.NoResult && len(promises) > 0:
 		return ""
 	case ev.Lack == observed.NoAnswer && t.Outcome == observed.OK && end.leavesJob():
 		return observed.NoResult

@@ -100,10 +100,10 @@ func (end ended) confirmWorkBehind(claim *commitment.Commitment, holds bool) {
 	}
 }
 
-// wakesUsed is how many wake-ups a new promise has already had. One that a wake-up makes for a short while, with no work done,
-// goes on with that wake-up's count, so that no chain of such promises is endless.
+// wakesUsed is how many wake-ups a new promise has already had. One that a wake-up makes for a short while goes on with
+// that wake-up's count, so that no chain of such promises is endless.
 func (end ended) wakesUsed(p commitment.Promise) (used int) {
-	if end.turn.Work.Ran == 0 && !p.Reminder && p.Due.Before(end.Now.Add(end.Config.TTL)) {
+	if !p.Reminder && p.Due.Before(end.Now.Add(end.Config.TTL)) {
 		for _, id := range end.woken {
 			used = max(used, end.Commitment(id).Wake.Spent)
 		}
