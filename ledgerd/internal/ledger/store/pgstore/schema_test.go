@@ -72,7 +72,7 @@ func textsInSQL(t *testing.T, server *testbed.Postgres) {
 	text, err := json.Marshal(map[string]string{"words": "a \x00 b \\u0000 \\\x00 \"é\" <😀>"})
 	testbed.Check(t, err)
 	testbed.Check(t, write(t, open(t, url), row(store.Texts, "ref", string(text)),
-		row(store.Commitments, "id", `{"obligor":"main","task":"ref","deadline":"9999-12-31T23:59:59Z"}`)))
+		row(store.Commitments, "id", `{"holder":{"agent":"main"},"terms":{"task":"ref"},"due":{"at":"9999-12-31T23:59:59Z"}}`)))
 	selects(t, url, "SELECT id, obligor, extract(year FROM deadline AT TIME ZONE 'UTC'), task FROM kept.work",
 		"id|main|9999|a \ufffd b \\u0000 \\\ufffd \"é\" <😀>")
 }
