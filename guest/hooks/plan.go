@@ -21,7 +21,7 @@ func (g *Guest) planChanged(in *planUpdate) {
 	var steps []tracker.Step
 	for pair := range slices.Chunk(in.Steps.Texts, 2) {
 		if len(pair) == 2 {
-			steps = append(steps, tracker.Step{Text: pair[1], Done: pair[0] == "completed", Begun: pair[0] != "pending"})
+			steps = append(steps, tracker.Step{Text: pair[1], Done: pair[0] == "completed"})
 		}
 	}
 	g.tracker.PlanChanged(t.Turn, steps)

@@ -20,8 +20,8 @@ const (
 // Step is one line of a plan that an agent keeps with its host's tool.
 type Step struct {
 	Text string
-	// Done says that it is finished or dropped, and Begun that the agent has at least started on it.
-	Done, Begun bool
+	// Done says that it is finished or dropped.
+	Done bool
 }
 
 // plan is the latest that a session's turns have written. Its words stay in memory.

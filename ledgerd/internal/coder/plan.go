@@ -45,7 +45,7 @@ func (h *host) notePlan(s *session, t *turn, c *call, in *hook) {
 	for _, step := range s.plan {
 		steps = append(steps, tracker.Step{
 			Text: cmp.Or(step.Step, step.Content, step.Subject),
-			Done: step.Status == "completed" || step.Status == "deleted", Begun: step.Status != "" && step.Status != "pending",
+			Done: step.Status == "completed" || step.Status == "deleted",
 		})
 	}
 	if s.latest != nil {
