@@ -19,9 +19,10 @@ type ReadFailure string
 
 // The failures.
 const (
-	ReadRefused  ReadFailure = "refused"  // the host does not let Kept use that model
-	ReadErrored  ReadFailure = "error"    // the provider or the host failed
-	ReadTimedOut ReadFailure = "timeout"  // no answer came in time
-	ReadGarbled  ReadFailure = "garbled"  // the answer is not the JSON that was asked for
-	ReadInvented ReadFailure = "invented" // the answer names what the reader was not shown
+	ReadRefused   ReadFailure = "refused"   // the host does not let Kept use that model
+	ReadErrored   ReadFailure = "error"     // the provider or the host failed
+	ReadTimedOut  ReadFailure = "timeout"   // no answer came in time
+	ReadGarbled   ReadFailure = "garbled"   // the answer is not the JSON that was asked for
+	ReadInvented  ReadFailure = "invented"  // the answer names what the reader was not shown
+	ReadElsewhere ReadFailure = "elsewhere" // it was not made, as it might have gone to a provider that did not see the turn
 )

@@ -162,7 +162,7 @@ func (tr *Tracker) faultsToReport(t *Turn) (faults []wire.Fault) {
 // reportRead reports what a read used, and whether it failed.
 func (tr *Tracker) reportRead(t *Turn, answer ReaderAnswer) {
 	usage := answer.Usage
-	reachedModel := answer.Failure != observed.ReadRefused && answer.Failure != observed.ReadErrored
+	reachedModel := !slices.Contains([]observed.ReadFailure{observed.ReadRefused, observed.ReadErrored, observed.ReadElsewhere}, answer.Failure)
 	if usage == (wire.Usage{}) && reachedModel {
 		usage = estimate(t.speech.asked.size, len(answer.Text))
 	}

@@ -29,11 +29,18 @@ func (g *Gateway) Use(t testbed.T, runtime Runtime) {
 		g.installCodex(t)
 		g.useModel(t, runtime, "openai", "gpt-5.5")
 		// With an API key, OpenClaw sends a completion to OpenAI itself, whatever Codex's own settings say.
-		g.Configure(t, Object{"plugins": Object{"entries": Object{"kept": Object{"config": Object{"readerModel": "scripted/model"}}}}})
+		g.useReader(t, "scripted/model")
 	case ClaudeCLI:
 		g.installClaude(t)
 		g.useModel(t, runtime, "anthropic", "claude-sonnet-5")
+		g.useReader(t, "claude-cli/claude-sonnet-5")
 	}
+}
+
+// useReader names the reader's model. Kept would ask none, as the runtime's own settings point at the scripted model.
+func (g *Gateway) useReader(t testbed.T, model string) {
+	t.Helper()
+	g.Configure(t, Object{"plugins": Object{"entries": Object{"kept": Object{"config": Object{"readerModel": model}}}}})
 }
 
 func (g *Gateway) useModel(t testbed.T, runtime Runtime, provider, model string) {

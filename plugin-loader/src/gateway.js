@@ -20,6 +20,10 @@ export function gatewayOf(api, service) {
     run: (params) => api.runtime.subagent.run(params),
     complete: (params) => api.runtime.llm.complete(params),
     completeAsAgent: (params) => api.runtime.subagent.complete(params),
+    directories: (agent) => ({
+      agentDir: api.runtime.agent.resolveAgentDir(config(), agent),
+      workspace: api.runtime.agent.resolveAgentWorkspaceDir(config(), agent),
+    }),
     scheduledJobs: async () => service?.getCron?.()?.list({ includeDisabled: true }),
     tasks: async (sessionKey) => api.runtime.tasks?.async?.runs.bindSession({ sessionKey }).list(),
 

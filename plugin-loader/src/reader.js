@@ -1,4 +1,5 @@
 // Puts a turn to the reader. No turn waits for this, and after any fault the guest is told that there is no answer.
+import { findRedirect } from "./endpoint.js";
 import { reason } from "./warn.js";
 import { within } from "./within.js";
 
@@ -11,14 +12,19 @@ export class Reader {
   #gateway;
   /** @type {Map<AbortController, Promise<unknown>>} the reads under way */
   #reads = new Map();
+  /** @type {Map<string, string>} by agent and provider, since a running program keeps a setting that has left its file */
+  #redirects = new Map();
+  #env;
   #hook;
   #warn;
 
   /**
    * @param {(hook: string, payload: Payload) => Promise<unknown>} hook
    * @param {Warn} warn
+   * @param {NodeJS.ProcessEnv} [env]
    */
-  constructor(hook, warn) {
+  constructor(hook, warn, env = process.env) {
+    this.#env = env;
     this.#hook = hook;
     this.#warn = warn;
   }
@@ -54,8 +60,7 @@ export class Reader {
     if (!this.#gateway || !read.model) return { failure: "error" };
     try {
       const stopped = new Promise((resolve) => signal.addEventListener("abort", () => resolve(undefined)));
-      const completion = await within(READ_MS, Promise.race([stopped, complete(this.#gateway, read, signal)]));
-      return completion ? { text: completion.text, usage: completion.usage } : { failure: "timeout" };
+      return (await within(READ_MS, Promise.race([stopped, this.#read(this.#gateway, read, signal)]))) ?? { failure: "timeout" };
     } catch (error) {
       // A provider's message may quote the request, so only OpenClaw's own refusal is logged in words.
       const { code = "" } = Object(error);
@@ -65,6 +70,37 @@ export class Reader {
     } finally {
       giveUp.abort();
     }
+  }
+
+  /**
+   * @param {Gateway} gateway
+   * @param {Read} read
+   * @param {AbortSignal} signal
+   * @returns {Promise<Completion | {failure: string}>}
+   */
+  async #read(gateway, read, signal) {
+    const doubt = await this.#doubt(gateway, read).catch(reason);
+    if (doubt !== undefined) {
+      this.#warn("reader", `grammar read the reply, since a read might not go where the turn went: ${doubt}. Set readerModel`);
+      return { failure: "elsewhere" };
+    }
+    signal.throwIfAborted();
+    const { text, usage } = await complete(gateway, read, signal);
+    return { text, usage };
+  }
+
+  /**
+   * Says why a read might reach a provider that did not see the turn, and that the operator has not named.
+   * @param {Gateway} gateway
+   * @param {Read} read
+   */
+  async #doubt(gateway, { agent, model }) {
+    if (gateway.config().plugins?.entries?.kept?.config?.readerModel?.trim() === model) return undefined;
+    const key = `${agent}/${model.split("/")[0]}`;
+    const setting = this.#redirects.get(key) ?? (await findRedirect(gateway, agent, model, this.#env));
+    if (setting === undefined) return undefined;
+    this.#redirects.set(key, setting);
+    return `${setting} may name another endpoint`;
   }
 }
 

@@ -230,8 +230,19 @@ export interface GatewayConfig {
   };
   channels?: Record<string, ChannelConfig | undefined>;
   commands?: { ownerAllowFrom?: (string | number)[] };
-  plugins?: { entries?: Record<string, { hooks?: { allowConversationAccess?: boolean }; llm?: { allowAgentIdOverride?: boolean } }> };
+  plugins?: {
+    entries?: {
+      kept?: { hooks?: { allowConversationAccess?: boolean }; llm?: { allowAgentIdOverride?: boolean }; config?: { readerModel?: string } };
+      codex?: { config?: CodexConfig };
+    };
+  };
   session?: { mainKey?: string; scope?: string };
+}
+
+/** The settings of the Codex harness that decide which of Codex's own settings apply. */
+export interface CodexConfig {
+  appServer?: { transport?: string; homeScope?: string; command?: string; args?: string | string[] };
+  supervision?: { enabled?: boolean };
 }
 
 export interface ChannelConfig {
@@ -273,7 +284,11 @@ export interface Api {
   runtime: {
     version: string;
     config?: { current?(): GatewayConfig };
-    agent: { session: { getSessionEntry(params: object): { sessionId: string } | undefined } };
+    agent: {
+      session: { getSessionEntry(params: object): { sessionId: string } | undefined };
+      resolveAgentDir(config: GatewayConfig, agent: string): string;
+      resolveAgentWorkspaceDir(config: GatewayConfig, agent: string): string;
+    };
     llm: { complete(params: object): Promise<Completion> };
     subagent: { run(params: object): Promise<unknown>; complete(params: object): Promise<Completion> };
     tasks?: { async?: { runs: { bindSession(params: object): { list(): Promise<ListedTask[]> } } } };
@@ -322,6 +337,7 @@ export interface Gateway {
   /** One completion, with no session and no tools. Only the first reports its usage, and only the second needs no permission. */
   complete(params: object): Promise<Completion>;
   completeAsAgent(params: object): Promise<Completion>;
+  directories(agent: string): { agentDir: string; workspace: string };
   /** Each is undefined where the gateway has no such list. */
   scheduledJobs(): Promise<ScheduledJob[] | undefined>;
   tasks(sessionKey: string): Promise<ListedTask[] | undefined>;

@@ -1,5 +1,6 @@
 import assert from "node:assert/strict";
 import { test } from "node:test";
+import { setImmediate } from "node:timers/promises";
 import { Reader } from "../src/reader.js";
 
 const agents = { defaults: { model: { primary: "home/small", fallbacks: ["cloud/large"] } } };
@@ -35,6 +36,6 @@ test("a provider's error is not logged in its own words", async () => {
 });
 
 test("a stop ends a read that hangs", async () => {
-  const { calls, event } = await ask(granted, "home/small", () => new Promise(() => {}), (reader) => reader.stop());
+  const { calls, event } = await ask(granted, "home/small", () => new Promise(() => {}), (reader) => setImmediate().then(() => reader.stop()));
   assert.deepEqual([event.failure, calls[0].signal.aborted], ["timeout", true]);
 });

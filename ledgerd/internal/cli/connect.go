@@ -81,7 +81,8 @@ func (c *connectCmd) connectOpenClaw(a *app, settings *config.Config) error {
 	a.note("  - install and enable the plugin kept, with its skills")
 	a.note("  - let it add to prompts and see replies (plugins.entries.kept.hooks.allowConversationAccess)")
 	a.note("  - let it have each turn read by the model that wrote it (plugins.entries.kept.llm.allowAgentIdOverride and allowModelOverride)")
-	a.note("    That costs 1,000 to 3,500 tokens a reply. Past 30 reads a day it stops at a tenth of what your agents use.")
+	a.note("    That costs 1,000 to 3,500 tokens a reply, and on claude-cli 5,000 to 7,500. Codex with a ChatGPT login adds its own prompt.")
+	a.note("    Past 30 reads a day it stops at a tenth of what your agents use.")
 	a.note("    To turn it off, set plugins.entries.kept.config.reader to false.")
 	a.note("  - give agents Kept's tools (mcp.servers.kept)")
 	for _, o := range policy.Curable() {

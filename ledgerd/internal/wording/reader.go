@@ -22,6 +22,10 @@ var readFailures = map[observed.ReadFailure]struct{ what, cure string }{
 	observed.ReadTimedOut: {"%s does not answer in time", checkProvider},
 	observed.ReadGarbled:  {"%s does not answer in the form that it is asked for", otherReader},
 	observed.ReadInvented: {"%s quotes what was not said", otherReader},
+	observed.ReadElsewhere: {
+		"without readerModel it does not ask %s, whose turns Codex's or Claude Code's own settings may send where a read would not follow",
+		"name a model that may see every turn in the plugin's readerModel; the gateway's log names the setting",
+	},
 }
 
 // ReaderFailing says why the reader has been failing, what that means, and what to do.
