@@ -57,7 +57,7 @@ func (tr *Tracker) noteContext(t *Turn, c wire.Context) {
 	}
 	tr.budgetWarned[t.Agent] = c.BudgetWarned
 	for _, item := range slices.Concat(c.Questions, c.Owed) {
-		owed := reading.Owed{ID: item.ID, Task: item.Task, Due: tr.clock(item.Deadline), JobRuns: tr.clock(item.JobAt)}
+		owed := reading.Owed{ID: item.ID, Task: tr.withUnanswered(t, item), Due: tr.clock(item.Deadline), JobRuns: tr.clock(item.JobAt)}
 		t.transcript.owed = append(t.transcript.owed, owed)
 	}
 	for _, r := range c.Routines {

@@ -67,6 +67,17 @@ func (tr *Tracker) unansweredWith(r *remembered) []*remembered {
 	})
 }
 
+// withUnanswered is an item's task and, if that is a message of t's chat which got no answer, its words. Without them the
+// reader could not tell whether t has answered it.
+func (tr *Tracker) withUnanswered(t *Turn, item wire.Item) string {
+	for _, r := range tr.requests {
+		if r.turn == item.ID && r.unanswered && r.chat.Same(t.Audience) && item.Task != "" {
+			return item.Task + ": " + r.text
+		}
+	}
+	return item.Task
+}
+
 // deeds describes the turn's latest calls that may have changed something.
 func (t *Turn) deeds() (deeds []string) {
 	for _, call := range t.transcript.calls {

@@ -153,8 +153,11 @@ func (l *loader) read(answer object) {
 	l.hook(host.Hook{Name: "reading", Event: answer})
 }
 
-// playReader takes ANSWER [tokens= usd= fails=], with ' for ". The answer "shown" only prints the question.
+// playReader takes ANSWER [tokens= usd= fails= turn=], with ' for ". The answer "shown" only prints the question.
 func (l *loader) playReader(answer string, args map[string]string) {
+	if t := l.turns[args["turn"]]; t != nil { // an earlier turn than the latest
+		l.reading = &hooks.Read{Session: fmt.Sprint(t.context["sessionKey"]), Run: fmt.Sprint(t.context["runId"])}
+	}
 	switch {
 	case l.reading == nil:
 		l.say("the reader was not asked")

@@ -70,7 +70,7 @@ var phrasesByCause = map[entry.Kind]map[string]string{
 	},
 	entry.Judged: {
 		entry.CauseUnconfirmed: "what followed casts doubt on the done, so it does not count as kept",
-		entry.CauseStands:      "a call has borne out the done, so it counts as kept",
+		entry.CauseStands:      "it has been confirmed after all, so it counts as kept",
 		entry.CauseReply:       "the reply reached the person, so the verdict is {verdict}",
 	},
 	entry.WakeEnded: {entry.CauseStalled: "{actor} did no work, and only put it off"},

@@ -98,7 +98,8 @@ func (p Planned) decide(s *step) error {
 
 // AwaitHost sets the time for which a request is left to its host, before Kept acts on it.
 type AwaitHost struct {
-	// Recovering says that the host is still taking up the messages from before its restart. Otherwise it has tried this one.
+	// Recovering says that the host is still taking up the messages from before its restart, or that a reply which may
+	// settle this one is being read. Otherwise the host has tried this one.
 	Recovering bool
 }
 

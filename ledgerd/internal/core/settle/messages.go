@@ -23,21 +23,52 @@ func (in Settler) LaterTurnEnded(t *commitment.Turn, ev *wire.Event) {
 		in.resumedTurnEnded(by, chat, ev)
 		return
 	}
+	for _, c := range in.requestsOf(by.Place(), chat) {
+		in.repliedAfter(c, t, chat, ev)
+	}
+}
+
+// repliedAfter applies a later turn's reply to a request of the same chat. Whoever has had an answer since is not to be
+// bothered, so the request closes. But any reply does that, so it counts as kept only if something confirms it.
+func (in Settler) repliedAfter(c *commitment.Commitment, t *commitment.Turn, chat wire.Audience, ev *wire.Event) {
 	if t.Trigger != wire.TriggerUser || chat.Channel == "" || !ev.Replied || ev.Lack == observed.NoAnswer {
 		return
 	}
-	for _, c := range in.requestsOf(by.Place(), chat) {
-		theirs := chat.Direct || audience.Of(in.State, c).Chat.Person == chat.Person
-		if chat.Person == "" { // the host has asked the model again
-			theirs = c.Terms.Lack == observed.NoAnswer && ev.Reports == nil
-		}
-		met := c.Lack().MetByReply && c.Due.Untimed || slices.Contains(t.Answered, c.ID)
-		switch finishesPlan := ev.Progress != nil && ev.Progress.Total > 0 && !ev.Progress.Unfinished(); {
-		case !theirs || !met || !c.Ticking() || t.ActedOn(c.ID):
-		case c.Notes.Plan.Unfinished() && !finishesPlan: // they have dropped it, or this turn's own request takes it over
-			work.Observe(in.Tx, by, c, commitment.RequestOver{Kind: entry.Cancelled, Cause: entry.CauseTakenOver})
-		default:
-			in.answered(by, c)
+	by, retried := work.InTurn(t), chat.Person == "" // the host has asked the model again
+	theirs := chat.Direct || audience.Of(in.State, c).Chat.Person == chat.Person
+	if retried {
+		theirs = c.Terms.Lack == observed.NoAnswer && ev.Reports == nil
+	}
+	awaited := slices.Contains(t.Answered, c.ID)
+	met := c.Lack().MetByReply && c.Due.Untimed || awaited
+	switch finishesPlan := ev.Progress != nil && ev.Progress.Total > 0 && !ev.Progress.Unfinished(); {
+	case !theirs || !met || !c.Ticking() || t.ActedOn(c.ID):
+	case c.Notes.Plan.Unfinished() && finishesPlan:
+		in.answered(by, c)
+	case ev.Rereading && t.Work.Ran == 0 && !awaited && in.cutOffAtWork(c): // it stays owed, unless the reader settles it
+		work.Observe(in.Tx, work.Watchdog, c, commitment.AwaitHost{Recovering: true})
+	case c.Notes.Plan.Unfinished(): // they have dropped it, or this turn's own request takes it over
+		work.Observe(in.Tx, by, c, commitment.RequestOver{Kind: entry.Cancelled, Cause: entry.CauseTakenOver})
+	default:
+		done := work.Report(in.Snapshot, by, c, "", entry.CauseAnswer)
+		done.Evidence.Unconfirmed = !retried && !awaited
+		work.Observe(in.Tx, by, c, done)
+	}
+}
+
+// cutOffAtWork reports whether c is a request whose turn had called tools when a restart ended it. Words alone seldom finish that.
+func (in Settler) cutOffAtWork(c *commitment.Commitment) bool {
+	own := in.Turn(c.ID)
+	return c.Terms.Lack == observed.Interrupted && own != nil && own.Work.Ran+len(own.Pending) > 0
+}
+
+// confirmAnswers confirms the requests that the turn's reply has closed, if the reader finds that it gave their result.
+func (end ended) confirmAnswers() {
+	for _, settled := range end.event.Settled {
+		c := end.Commitment(settled.Commitment)
+		isRequestHere := c != nil && c.Kind().Request && c.Holder.Place == end.by.Place()
+		if isRequestHere && end.turn.Wake == "" && observed.Ending(settled.Is) == observed.GaveResult && len(end.event.Faults) == 0 {
+			work.Observe(end.Tx, end.by, c, commitment.Confirmation{Holds: true})
 		}
 	}
 }
@@ -68,12 +99,14 @@ func (in Settler) answered(by work.Caller, c *commitment.Commitment) {
 // Delivered takes the news that something was sent for a turn that has ended: its answer after all, or the host's word that
 // there is none.
 func (in Settler) Delivered(t *commitment.Turn, cause string) {
-	c := in.RequestOf(t.ID)
-	switch {
-	case c == nil || !c.Live():
-	case c.Terms.Lack == observed.NoAnswer && cause == observed.ToldOfFailure:
+	if c := in.ResendOf(t.ID); c != nil && c.Live() {
+		in.answered(work.InTurn(t), c)
+	}
+	switch c := in.requestOf(t.ID); {
+	case c == nil || !c.Live() || c.Terms.Lack != observed.NoAnswer:
+	case cause == observed.ToldOfFailure:
 		work.Observe(in.Tx, work.Watchdog, c, commitment.RequestOver{Kind: entry.Failed, Cause: observed.ToldOfFailure})
-	case c.Terms.Lack == observed.NoAnswer && cause == observed.SentMedia, c.Terms.Lack == observed.SendFailed:
+	case cause == observed.SentMedia:
 		in.answered(work.InTurn(t), c)
 	}
 }
@@ -81,9 +114,13 @@ func (in Settler) Delivered(t *commitment.Turn, cause string) {
 // ChatStopped cancels a chat's requests: the person has stopped the agent, or has begun afresh.
 func (in Settler) ChatStopped(place commitment.Place, chat wire.Audience) {
 	for _, c := range in.requestsOf(place, chat) {
-		if c.Terms.Lack != observed.SendFailed {
-			work.Observe(in.Tx, work.Watchdog, c, commitment.RequestOver{Kind: entry.Cancelled, Cause: entry.CauseStopped})
-		}
+		in.stopped(c)
+	}
+}
+
+func (in Settler) stopped(c *commitment.Commitment) {
+	if c.Terms.Lack != observed.SendFailed {
+		work.Observe(in.Tx, work.Watchdog, c, commitment.RequestOver{Kind: entry.Cancelled, Cause: entry.CauseStopped})
 	}
 }
 

@@ -34,7 +34,7 @@ func (end ended) followRequest() *commitment.Commitment {
 	if joins && end.Commitment(end.turn.ID) == nil {
 		return nil
 	}
-	c := end.Owe(end.turn, lack)
+	c := end.owe(end.turn, lack)
 	if c == nil {
 		return nil
 	}
@@ -87,13 +87,13 @@ func (end ended) lack() observed.Lack {
 	return ev.Lack
 }
 
-// Owe is the one place where a turn's request stays owed after the turn. The turn's own commitment becomes that request,
-// if it is still open. At the deadline its agent is woken, unless the lack needs no model. Owe returns nil if the turn has
+// owe is the one place where a turn's request stays owed after the turn. The turn's own commitment becomes that request,
+// if it is still open. At the deadline its agent is woken. It returns nil if the turn has
 // a request already, or its agent has too much that is live.
-func (in Settler) Owe(t *commitment.Turn, lack observed.Lack) *commitment.Commitment {
+func (in Settler) owe(t *commitment.Turn, lack observed.Lack) *commitment.Commitment {
 	own := in.Commitment(t.ID)
 	switch {
-	case in.RequestOf(t.ID) != nil || !work.HasRoomOrAlert(in.Tx, t.Agent):
+	case in.requestOf(t.ID) != nil || !work.HasRoomOrAlert(in.Tx, t.Agent):
 		return nil
 	case own == nil:
 		return in.OpenRequest(work.InTurn(t), t.ID, "", lack)
@@ -113,8 +113,8 @@ func (in Settler) OpenRequest(by work.Caller, id, arisesFrom string, lack observ
 	return work.Open(in.Tx, e, arisesFrom)
 }
 
-// RequestOf returns the request that a turn has left, live or not, or nil.
-func (in Settler) RequestOf(turn string) *commitment.Commitment {
+// requestOf returns the request that a turn has left, live or not, or nil.
+func (in Settler) requestOf(turn string) *commitment.Commitment {
 	own := in.Commitment(turn)
 	if own == nil || own.Kind().Request {
 		return own
@@ -125,6 +125,24 @@ func (in Settler) RequestOf(turn string) *commitment.Commitment {
 // laterRequestID names the request of a turn whose own commitment had already closed, or had become a promise.
 func laterRequestID(turn string) string {
 	return uuid.NewSHA1(uuid.NameSpaceOID, []byte("request of "+turn)).String()
+}
+
+// OweResend keeps a turn's answer owed to its chat while Kept sends it again. That is apart from the turn's own commitment and
+// request: sending the answer does nothing about what it lacks.
+func (in Settler) OweResend(t *commitment.Turn, chat wire.Audience) {
+	if in.ResendOf(t.ID) == nil && work.HasRoomOrAlert(in.Tx, t.Agent) {
+		audience.Set(in.State, resendID(t.ID), audience.Audience{Chat: chat})
+		in.OpenRequest(work.InTurn(t), resendID(t.ID), "", observed.SendFailed)
+	}
+}
+
+// ResendOf returns what [Settler.OweResend] opened for a turn, live or not, or nil.
+func (in Settler) ResendOf(turn string) *commitment.Commitment {
+	return in.Commitment(resendID(turn))
+}
+
+func resendID(turn string) string {
+	return uuid.NewSHA1(uuid.NameSpaceOID, []byte("resend of "+turn)).String()
 }
 
 // requestsOf returns the live requests of one chat or, if that is not known, of the whole conversation.

@@ -7,6 +7,7 @@ import (
 	"kept/guest/wire"
 	"kept/ledgerd/internal/core/audience"
 	"kept/ledgerd/internal/core/commitment"
+	"kept/ledgerd/internal/core/settle"
 	"kept/ledgerd/internal/core/work"
 	"kept/ledgerd/internal/core/working"
 	"kept/ledgerd/internal/ledger/entry"
@@ -59,6 +60,7 @@ func (in *batch) chatChanged(ev *wire.Event) {
 		}
 	case ev.Cause == wire.Stopped:
 		in.settler().ChatStopped(place, *ev.Audience)
+		in.keepForUnread(settle.Sequel{Kind: ev.Kind, Chat: *ev.Audience}, in.ranIn(place, *ev.Audience))
 	case ev.Cause == wire.Reached:
 		in.settler().ChatReached(in.agentAt(place), *ev.Audience)
 	}
@@ -98,7 +100,7 @@ func (in *batch) oweMessage(row inFlight) {
 	}
 	if t != nil {
 		lack = observed.SendCut
-		if held := in.settler().RequestOf(t.ID); held != nil && held.Terms.Lack == observed.SendFailed { // its text is gone
+		if held := in.settler().ResendOf(t.ID); held != nil { // its text is gone
 			work.Observe(in.Tx, work.Watchdog, held, commitment.RequestOver{Kind: entry.Cancelled, Cause: entry.CauseTakenOver})
 		}
 	}
@@ -137,17 +139,16 @@ func (in *batch) followPlan(ev *wire.Event) {
 
 // replyDelivered takes the news of a send for a turn. was is how its sends had gone before.
 func (in *batch) replyDelivered(t *commitment.Turn, ev *wire.Event, was observed.Outcome) {
-	request := in.settler().RequestOf(t.ID)
-	switch resending := request != nil && request.Terms.Lack == observed.SendFailed; {
+	switch resend := in.settler().ResendOf(t.ID); {
 	case ev.Outcome == observed.OK:
 		in.settler().Delivered(t, ev.Cause)
-	case ev.Cause == string(observed.SendFailed):
-		if ev.Audience != nil && request == nil { // the turn's own was forgotten at its end
-			audience.Set(in.State, t.ID, audience.Audience{Chat: *ev.Audience})
+		if ev.Cause != "" { // the host has sent something in place of an answer
+			in.keepForUnread(settle.Sequel{Kind: ev.Kind, Cause: ev.Cause}, func(other *commitment.Turn) bool { return other.ID == t.ID })
 		}
-		in.settler().Owe(t, observed.SendFailed)
-	case resending:
-		work.Observe(in.Tx, work.Watchdog, request, commitment.ResendFailed{})
+	case ev.Cause == string(observed.SendFailed) && ev.Audience != nil:
+		in.settler().OweResend(t, *ev.Audience)
+	case resend != nil:
+		work.Observe(in.Tx, work.Watchdog, resend, commitment.ResendFailed{})
 	case was != observed.Failed:
 		in.undelivered(t)
 	}

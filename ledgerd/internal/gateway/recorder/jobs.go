@@ -10,6 +10,7 @@ import (
 	"kept/ledgerd/internal/core/audience"
 	"kept/ledgerd/internal/core/commitment"
 	"kept/ledgerd/internal/core/job"
+	"kept/ledgerd/internal/core/settle"
 	"kept/ledgerd/internal/core/view"
 	"kept/ledgerd/internal/core/work"
 	"kept/ledgerd/internal/core/writer"
@@ -168,6 +169,7 @@ func (in *batch) jobReported(ev *wire.Event) {
 			Job: new(j.Job), JobTurns: turns[max(0, len(turns)-maxJobTurns):],
 		})
 		in.settler().JobReported(j, *ev.Audience)
+		in.keepForUnread(settle.Sequel{Kind: ev.Kind, Chat: *ev.Audience, Job: id}, func(t *commitment.Turn) bool { return slices.Contains(t.Jobs, id) })
 	}
 }
 

@@ -19,6 +19,8 @@ const readerTime = 40 * time.Second
 type unread struct {
 	Event wire.Event `json:"event"`
 	Since time.Time  `json:"since"` // when the turn ended, on the daemon's clock
+	// Sequels is what has happened since, and bears on what the turn will leave owed.
+	Sequels []settle.Sequel `json:"sequels,omitempty"`
 }
 
 var unreads = working.Readings[unread]()
@@ -52,6 +54,9 @@ func (in *batch) endUnread(waiting unread) {
 	ev := &waiting.Event
 	unreads.Delete(in.State, working.ReadingKey(in.gateway, ev.Turn))
 	in.settler().TurnEnded(in.Turn(ev.Turn), ev, waiting.Since)
+	for _, sequel := range waiting.Sequels {
+		in.settler().CatchUp(in.Turn(ev.Turn), sequel)
+	}
 }
 
 // giveUpReadings stops waiting for the reader on turns that ended by the given time, and uses the grammar's reading.

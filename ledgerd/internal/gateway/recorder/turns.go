@@ -61,6 +61,7 @@ func (in *batch) turnEvent(ev *wire.Event, e *entry.Entry) {
 		announce.Retire(in.Tx, in.site, t.ID, ev.Call)
 	case ev.Kind == wire.TurnCompleted && was.Outcome == "":
 		in.settler().LaterTurnEnded(in.Turn(t.ID), ev)
+		in.keepReplyForUnread(in.Turn(t.ID), ev)
 		in.endOrAwaitReading(in.Turn(t.ID), ev)
 	case ev.Kind == wire.ReplyDelivered:
 		in.replyDelivered(t, ev, was.Delivery)
