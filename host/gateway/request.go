@@ -31,8 +31,8 @@ var runtimeAt = map[string]Runtime{"/v1/chat/completions": Embedded, "/v1/respon
 
 var (
 	wakePattern = regexp.MustCompile(`(?s)\[Kept\] (Wake-up|New work|News of|The (operator|person)|Your (done|broadcast)|A (reviewer|question)|Review).*`)
-	// A wake-up may quote the request that it came from, with its cue.
-	recalledPattern = regexp.MustCompile(`They had written: .*`)
+	// A wake-up may quote the request that it came from and the calls made for it, with their cues.
+	recalledPattern = regexp.MustCompile(`(They had written:|Calls that you made then,) .*`)
 	sessionPattern  = regexp.MustCompile(`Runtime: [^\n]*?\bsession=(\S+)`)
 	// OpenClaw sends notes of its own as user messages. They begin no turn, and may quote a cue.
 	notePattern = regexp.MustCompile(`(?s)<<<BEGIN_OPENCLAW_INTERNAL_CONTEXT>>>.*?<<<END_OPENCLAW_INTERNAL_CONTEXT>>>`)
