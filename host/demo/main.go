@@ -29,6 +29,14 @@ func play(t testbed.T) {
 		fmt.Println("agent: " + chat.Ask(t, message, steps...))
 	}
 
+	// The agent's model also reads each turn for Kept.
+	reads := func(reply, answer string) { gw.Model.Reads(reply, gateway.Say(answer)) }
+	reads("get back to you", `{"promises": [{"quote": "I'll check and get back to you in 5 seconds.", "due": "in 5 seconds"}]}`)
+	reads("the disk has room", `{"ending": "done"}`)
+	reads("about the bread", `{"promises": [{"quote": "I'll remind you about the bread.", "reminder": true}]}`)
+	reads("take the bread out", `{"ending": "done"}`)
+	reads("Consider it done", `{}`)
+
 	heading("A promise that is kept")
 	gw.Model.Unprompted(chat.Session, gateway.Exec("df -h ."), gateway.Say("I looked: the disk has room."))
 	talk("Is the disk filling up?", gateway.Say("I'll check and get back to you in 5 seconds."))
