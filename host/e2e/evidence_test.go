@@ -5,6 +5,7 @@ import (
 	"testing"
 
 	"kept/host/gateway"
+	"kept/host/testbed"
 )
 
 // background starts a command that outlives the turn, and ends when the gateway does.
@@ -41,8 +42,10 @@ func (s *stack) undeliveredReply(t *testing.T) {
 	chat := s.gw.Direct("unreachable")
 	s.turn(t, chat, gateway.Exec("true"), gateway.Say("Here it is."))
 
-	c := only(t, s.commitments(t, chat))
-	equal(t, "state", c.State, "FULFILLED")
+	// Kept sends the answer again, which fails too.
+	s.waitEntries(t, "alert.raised", chat.Session, 1)
+	c := only(t, where(s.commitments(t, chat), func(c testbed.Commitment) bool { return c.Origin == "request" }))
+	equal(t, "state", c.State, "FAILED")
 	holds(t, s.ntfy.WaitMessage(t, c.ID[:8]), "deliver")
 	holds(t, s.daemon.Run(t, "show", c.ID), "not delivered")
 }
