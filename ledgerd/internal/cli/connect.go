@@ -20,8 +20,8 @@ import (
 type connectCmd struct {
 	Program  string `arg:"" optional:"" default:"openclaw" enum:"openclaw,claude-code,codex,all" help:"openclaw (the default), claude-code, codex, or all for each that is on PATH."`
 	Alert    string `help:"Also add this receiver of alerts, which works without the gateway." placeholder:"URL"`
-	Reader   bool   `help:"Turn the reader on again, if the plugin's settings have it off."`
-	Excerpts bool   `help:"Also keep the first 200 characters of each request and reply that led to work, to name it and find it by."`
+	Reader   bool   `help:"For OpenClaw: turn the reader on again, if the plugin's settings have it off."`
+	Excerpts bool   `help:"For OpenClaw: also keep the first 200 characters of each request and reply that led to work, to name it and find it by."`
 }
 
 func (connectCmd) Help() string {

@@ -129,7 +129,7 @@ func (f Facts) hooks() []Finding {
 	findings := orFine(faults, "hooks", "the last one arrived %s", display.Relative(last, f.Status.Now))
 	if slices.ContainsFunc(f.Status.Producers, func(p report.Producer) bool { return p.NeedsReader }) {
 		findings = append(findings, Finding{"reader", Warn, "most replies are not in English, so their promises and claims are missed",
-			reconnect + " --reader, which costs one small completion for each reply"})
+			reconnect + " --reader, which says what that costs before it changes anything"})
 	}
 	return append(findings, f.reported("reader", "reader", Warn)...)
 }
