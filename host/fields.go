@@ -63,8 +63,13 @@ func lastAssistant(value any) any {
 func talk(value any) any {
 	messages, _ := value.([]any)
 	var found []any
+	answers := 0
 	for _, m := range slices.Backward(messages[max(len(messages)-hooks.MaxLookback, 0):]) {
-		if member(m, "stopReason") != "toolUse" || len(found) == hooks.MaxTalk {
+		isTalk := member(m, "stopReason") == "toolUse"
+		if !isTalk && member(m, "role") == "assistant" {
+			answers++
+		}
+		if !isTalk || len(found) == hooks.MaxTalk || answers > hooks.MaxTalkAnswers {
 			continue
 		}
 		if said, ok := shape(hooks.Field{As: hooks.AsContent, Max: maxTalkText}, member(m, "content")); ok {

@@ -37,7 +37,8 @@ type Field struct {
 	// From lists dotted paths into {event, context, host}; the first that fits is taken. host is what the host
 	// itself knows: whether the sender is the owner. The step "@assistant" takes
 	// a list's last assistant message, looking back no further than a user message or [MaxLookback]. The step "@talk" takes
-	// the texts of a list's last [MaxTalk] assistant messages that have text and end in a tool call, within [MaxLookback].
+	// the texts of a list's last [MaxTalk] assistant messages that have text and end in a tool call. It looks only at those that
+	// led to the last [MaxTalkAnswers] answers, within [MaxLookback], so a long session costs no more than a short one.
 	From []string `json:"from"`
 	As   Shape    `json:"as"`
 	// Max bounds a text in UTF-16 units.
@@ -66,9 +67,10 @@ const (
 
 // Bounds on a host's work.
 const (
-	MaxLookback = 1000
-	MaxTalk     = 32
-	ValueCost   = 16
+	MaxLookback    = 1000
+	MaxTalk        = 32
+	MaxTalkAnswers = 4
+	ValueCost      = 16
 
 	MaxOutlined     = 100
 	MaxOutlinedList = 20

@@ -4,6 +4,7 @@ package e2e
 
 import (
 	"fmt"
+	"maps"
 	"os"
 	"path/filepath"
 	"slices"
@@ -36,7 +37,9 @@ func TestInstallFromClone(t *testing.T) {
 		before := s.gw.Config(t)
 		connect("--alert", s.ntfy.URL)
 		after := s.gw.Config(t)
-		delete(after["plugins"].(object)["entries"].(object)["kept"].(object)["config"].(object), "reloadedAt")
+		entry := after["plugins"].(object)["entries"].(object)["kept"].(object)
+		equal(t, "the plugin's settings", fmt.Sprint(slices.Collect(maps.Keys(entry["config"].(object)))), "[reloadedAt]")
+		delete(entry, "config")
 		equal(t, "config", fmt.Sprint(after["plugins"], after["mcp"]), fmt.Sprint(before["plugins"], before["mcp"]))
 		s.recordsATurn(t, "reconnected")
 		none(t, "faults", failures(doctor(t, s.gw, ledgerd)))

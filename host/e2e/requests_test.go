@@ -246,14 +246,18 @@ func (s *askers) brokenSend(t *testing.T) func(*testing.T) {
 }
 
 func (s *askers) providerDown(t *testing.T) func(*testing.T) {
-	p := s.person(slices.Repeat([]gateway.Step{gateway.Fail(503)}, 30)...) // each try is a step
+	p := s.person()
 	p.Ask(t, "Remind me.", gateway.Say("I'll remind you in 8 hours to take your pills."))
+	s.gw.Model.GoesDown(p.session)
 	s.daemon.Run(t, "extend", s.waitTask(t, "I'll remind you in 8 hours to take your pills.").ID, soon)
 	return func(t *testing.T) {
 		got := p.Received()
 		t.Logf("the chat got %q", got)
 		holds(t, only(t, where(got, func(text string) bool { return strings.Contains(text, "Missed reminder") })), "take your pills")
 		equal(t, "ended", s.ended(t, p), "spoken EXPIRED")
+		for _, try := range s.gw.Model.Requests(p.session)[1:] {
+			holds(t, try.Body, "[Kept] Wake-up")
+		}
 	}
 }
 

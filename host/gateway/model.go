@@ -21,13 +21,14 @@ type Model struct {
 	mu       sync.Mutex
 	scripts  map[string][]Step // by cue, or by sessionKey
 	wakes    map[string][]Step // by words of the wake-up's message
+	outages  map[string]bool   // by session
 	readings map[string]Step   // by words of the reply that the reader is shown
 	requests []Request
 }
 
 // StartModel starts a model with no scripts.
 func StartModel(t testbed.T) *Model {
-	m := &Model{scripts: map[string][]Step{}, wakes: map[string][]Step{}, readings: map[string]Step{}}
+	m := &Model{scripts: map[string][]Step{}, wakes: map[string][]Step{}, outages: map[string]bool{}, readings: map[string]Step{}}
 	server := httptest.NewServer(http.HandlerFunc(m.serve))
 	t.Cleanup(func() {
 		server.CloseClientConnections()
@@ -62,6 +63,13 @@ func (m *Model) Woken(about string, steps ...Step) {
 	m.wakes[about] = steps
 }
 
+// GoesDown makes every later request of a session fail as in a provider's outage, however often it is tried again.
+func (m *Model) GoesDown(session string) {
+	m.mu.Lock()
+	defer m.mu.Unlock()
+	m.outages[session] = true
+}
+
 // Requests returns what the model was asked in a session, or with "" in any, oldest first. The reader's are in [Model.Readings].
 func (m *Model) Requests(session string) []Request {
 	m.mu.Lock()
@@ -76,6 +84,9 @@ func (m *Model) record(r Request) Step {
 	m.requests = append(m.requests, r)
 	if r.Reading {
 		return m.read(r)
+	}
+	if m.outages[r.Session] {
+		return Fail(http.StatusServiceUnavailable)
 	}
 	steps := m.scripts[cmp.Or(r.Cue, r.Session)]
 	for about, woken := range m.wakes {

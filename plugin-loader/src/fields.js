@@ -5,6 +5,7 @@
 
 const MAX_LOOKBACK = 1000;
 const MAX_TALK = 32;
+const MAX_TALK_ANSWERS = 4;
 const MAX_TALK_TEXT = 65536;
 const VALUE_COST = 16;
 const MAX_OUTLINED = 100;
@@ -81,9 +82,15 @@ function lastAssistant(messages) {
 /** @param {any[]} messages */
 function talk(messages) {
   const found = [];
+  let answers = 0;
   for (let i = messages.length - 1; i >= Math.max(messages.length - MAX_LOOKBACK, 0) && found.length < MAX_TALK; i--) {
-    const said = messages[i]?.stopReason === "toolUse" && SHAPES.content(messages[i].content, MAX_TALK_TEXT);
-    if (said) found.push(said);
+    const message = messages[i];
+    if (message?.stopReason === "toolUse") {
+      const said = SHAPES.content(message.content, MAX_TALK_TEXT);
+      if (said) found.push(said);
+    } else if (message?.role === "assistant" && ++answers > MAX_TALK_ANSWERS) {
+      break;
+    }
   }
   return found.length > 0 ? found : undefined;
 }

@@ -121,7 +121,7 @@ test("a guest that traps in mid-turn is replaced, and the turn still closes", as
   await turn.before("c1");
   await rig.daemon.seen(/tool.requested/);
   // The guest reads its input through this method, so a throw in it unwinds the guest as a trap does.
-  t.mock.method(Buffer.prototype, "readBigUInt64LE").mock.mockImplementationOnce(() => {
+  t.mock.method(DataView.prototype, "getBigInt64").mock.mockImplementationOnce(() => {
     throw new WebAssembly.RuntimeError("unreachable");
   });
   assert.equal(await turn.after("c1"), undefined);
