@@ -196,7 +196,7 @@ func (s *stack) nextPrompt(t *testing.T, chat gateway.Chat) string {
 // unprompted returns the prompts of a session's turns that no message of the test began.
 func (s *stack) unprompted(session string) (prompts []string) {
 	for _, r := range s.gw.Model.Requests(session) {
-		if r.Step == 0 && r.Cue == "" && !strings.Contains(r.Prompt, "Go ahead.") {
+		if r.Step == 0 && r.Cue == "" && (r.Wake != "" || !strings.Contains(r.Prompt, "Go ahead.")) { // a wake-up quotes the request
 			prompts = append(prompts, r.Prompt)
 		}
 	}
