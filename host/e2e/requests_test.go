@@ -331,7 +331,7 @@ func TestAKillLosesNoMessageUnseen(t *testing.T) {
 			p.Ask(t, "/whoami")
 			return gets(p, "Here is your answer", "send it again")
 		},
-		"in the send": func(s *askers, t *testing.T) func(*testing.T) {
+		"in the send": func(s *askers, _ *testing.T) func(*testing.T) {
 			p := s.person()
 			held := s.bot.HoldOnce("This answer hangs")
 			p.Send(secret, gateway.Say("This answer hangs."))

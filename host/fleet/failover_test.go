@@ -85,7 +85,7 @@ func TestAFailoverToAStandbyThatIsBehind(t *testing.T) {
 	standby.TakeOver(t, primary)
 	down.Store(false)
 
-	ntfy.WaitMessage(t, "has lost its latest entries")
+	ntfy.WaitMessage(t, "has lost its latest records")
 	ntfy.WaitMessage(t, "raised and not yet told")
 	testbed.Wait(
 		t,

@@ -45,7 +45,7 @@ func TestAShorterRetainAppliesOnceTheFileHasStoodForAMinute(t *testing.T) {
 	for _, c := range []struct {
 		saved  string
 		stands time.Duration
-		days   time.Duration
+		days   int
 	}{
 		{"retain = '400d'", time.Second, 400},
 		{"retain = '3d'", 50 * time.Second, 400},
@@ -59,7 +59,7 @@ func TestAShorterRetainAppliesOnceTheFileHasStoodForAMinute(t *testing.T) {
 	} {
 		e.save(c.saved)
 		e.wait(c.stands)
-		if got := e.writer.Config().Retain; got != c.days*24*time.Hour {
+		if got := e.writer.Config().Retain; got != time.Duration(c.days)*24*time.Hour {
 			t.Errorf("%v after %q was saved, retain is %v", c.stands, c.saved, got)
 		}
 	}
