@@ -93,7 +93,7 @@ func readRequest(req *http.Request) (Request, error) {
 		return r, nil
 	}
 	r.Wake = wakePattern.FindString(r.Prompt)
-	if r.Runtime != Embedded { // whose prompts may retell earlier turns
+	if r.Runtime != Embedded || strings.Contains(r.Session, ":cron:") { // whose prompts may retell earlier turns
 		own := recalledPattern.ReplaceAllStringFunc(r.Prompt, func(quote string) string { return strings.Repeat(" ", len(quote)) })
 		r.Wake = wakePattern.FindString(r.Prompt[max(0, strings.LastIndex(own, "[Kept] "), strings.LastIndex(own, "[script ")):])
 	}
