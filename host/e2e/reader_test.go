@@ -111,7 +111,9 @@ func (s *telegram) shownIsNotStored(t *testing.T) {
 	holds(t, s.readingOf(t, "Filed.").Prompt, marker+"-request", marker+"-argument", marker+"-result")
 	woken := only(t, where(s.gw.Model.Requests(""), func(r gateway.Request) bool { return strings.Contains(r.Wake, "wrong or made-up") && r.Step == 1 }))
 	holds(t, woken.Results[0], "may only look")
-	lacks(t, woken.Wake+s.written(t)+s.backupText(t)+s.daemon.Output()+s.pluginLog(), marker)
+	holds(t, woken.Wake, marker+"-request")
+	lacks(t, woken.Wake, marker+"-result")
+	lacks(t, s.written(t)+s.backupText(t)+s.daemon.Output()+s.pluginLog(), marker)
 }
 
 func (s *telegram) ownProviderReads(t *testing.T, other *gateway.Model) {
