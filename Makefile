@@ -129,7 +129,7 @@ test-runtimes: tools build .tools/runtimes/installed.json ## the main job on the
 
 test-upgrade: tools build .tools/0.1.0/dist/plugin .tools/0.2.0/dist/plugin ## upgrades from each earlier release, built from git's history
 	.ci/tools ntfy postgres
-	$(GO_TEST) -v -tags upgrade -run '^TestUpgrade' ./host/e2e
+	$(GO_TEST) -v -tags upgrade -parallel $(GATEWAYS) -run '^TestUpgrade' ./host/e2e
 
 .tools/%/dist/plugin: | tools
 	mkdir -p .tools/$* && git archive $(RELEASE_$*) | tar -x -C .tools/$*
@@ -142,7 +142,7 @@ lint: ## golangci-lint, ESLint and tsc
 	$(PINNED) GOOS=wasip1 GOARCH=wasm golangci-lint run ./guest
 	cd plugin-loader && export $(PINNED) && npm run --silent lint && npm run --silent typecheck
 
-demo: tools ## a kept promise and a broken one, in a throw-away gateway
+demo: tools ## what Kept catches, in a throw-away gateway; needs no API key
 	@.ci/tools ntfy
 	@go run ./host/demo
 
