@@ -1,6 +1,6 @@
 // Package observed defines what a gateway reports and the ledger stores in the same words.
 //
-// It is a part of the ledger's format (docs/format.md), which the transport borrows. So a key or a value here never
+// It is a part of the ledger's format (docs/reference/format.md), which the transport borrows. So a key or a value here never
 // changes, and a field that is added here is stored for ever: the golden test of package entry fails until that is
 // intended. What only has to reach the daemon belongs in wire.Event.
 package observed

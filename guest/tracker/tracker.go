@@ -31,7 +31,7 @@ import (
 	"kept/guest/wire"
 )
 
-// Settings are the operator's choices, which docs/plugin.md describes, and the identity of the host.
+// Settings are the operator's choices, which docs/reference/settings.md describes, and the identity of the host.
 type Settings struct {
 	Gateway string // the host's id
 	// Secret goes into a turn's id, so that nobody can test guesses at the session's key, which may contain a phone number.

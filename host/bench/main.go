@@ -1,5 +1,5 @@
 // Bench measures each of Kept's speed and memory targets beside its baseline, with the real loader, guest
-// and daemon. docs/performance.md gives the method. It reads memory from /proc, and so needs Linux.
+// and daemon. docs/reference/figures.md gives the method. It reads memory from /proc, and so needs Linux.
 //
 // Usage: go run ./host/bench [PART...], where the parts are those of the list below; with none it runs all.
 package main

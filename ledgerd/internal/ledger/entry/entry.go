@@ -1,4 +1,4 @@
-// Package entry is the ledger's format: what one leaf of the tree says. docs/format.md describes it for
+// Package entry is the ledger's format: what one leaf of the tree says. docs/reference/format.md describes it for
 // other verifiers. Fields and kinds are only ever added, and an entry's bytes never change.
 package entry
 

@@ -64,7 +64,7 @@ func TestEveryFieldKeepsItsBytes(t *testing.T) {
 	var want bytes.Buffer
 	testbed.Check(t, json.Compact(&want, []byte(read(t, golden))))
 	if !bytes.Equal(stored, want.Bytes()) {
-		t.Errorf("an entry is stored as\n%s\nand %s has\n%s\nIf a field was only added, describe it in docs/format.md and run this test with -update",
+		t.Errorf("an entry is stored as\n%s\nand %s has\n%s\nIf a field was only added, describe it in docs/reference/format.md and run this test with -update",
 			stored, golden, &want)
 	}
 }

@@ -1,6 +1,6 @@
 // Package proof writes receipts, exports and backups, and checks them and whole ledgers.
 //
-// docs/format.md is its specification: TestAnotherVerifier checks a real receipt with a verifier that was
+// docs/reference/format.md is its specification: TestAnotherVerifier checks a real receipt with a verifier that was
 // written from that page alone.
 package proof
 

@@ -1,5 +1,5 @@
 // Package api is the daemon's one port. Every route but /healthz and the dashboard, which has its own
-// sign-in, needs a token, and every refusal is {"error": "CODE: detail"}. docs/http.md lists the routes.
+// sign-in, needs a token, and every refusal is {"error": "CODE: detail"}. docs/reference/http.md lists the routes.
 package api
 
 import (

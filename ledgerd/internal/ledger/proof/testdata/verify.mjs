@@ -1,4 +1,4 @@
-// Verifies a receipt by the steps of docs/format.md, with nothing of Kept's. Usage: verify.mjs FILE KEY
+// Verifies a receipt by the steps of docs/reference/format.md, with nothing of Kept's. Usage: verify.mjs FILE KEY
 import assert from "node:assert/strict";
 import { createHash, createPublicKey, verify } from "node:crypto";
 import { readFileSync } from "node:fs";
