@@ -40,16 +40,28 @@ func (r release) refuses(t *testing.T, d *testbed.Daemon, args ...string) {
 	}
 }
 
-// TestUpgradeUnderARunningGateway runs connect of release 0.2.0, and then this one's, and restarts nothing itself.
 func TestUpgradeUnderARunningGateway(t *testing.T) {
+	server := testbed.StartPostgres(t)
+	for _, r := range []release{first, second} {
+		for store, setting := range map[string]string{"Badger": "", "PostgreSQL": fmt.Sprintf("store = %q", server.NewDatabase(t))} {
+			t.Run(string(r)+" on "+store, func(t *testing.T) {
+				t.Parallel()
+				r.upgradeByConnect(t, setting)
+			})
+		}
+	}
+}
+
+// upgradeByConnect runs connect of the earlier release, and then this one's, and restarts nothing itself.
+func (r release) upgradeByConnect(t *testing.T, storeSetting string) {
 	s := &telegram{stack: &stack{gw: gateway.New(t), ntfy: testbed.StartNtfy(t)}}
-	s.daemon = s.gw.NewDaemon(t, s.settings()+"\n[[gate]]\npattern = \"wire\"")
+	s.daemon = s.gw.NewDaemon(t, s.settings()+"\n"+storeSetting+"\n[[gate]]\npattern = \"wire\"")
 	s.addPeople(t)
 	s.gw.Configure(t, object{"session": object{"dmScope": "per-channel-peer"}})
 	ledgerd := func(plugin string, args ...string) string {
 		return testbed.Output(t, s.gw.Command(filepath.Join(plugin, "bin/ledgerd"), args...))
 	}
-	older, newer := second.plugin(t), testbed.Plugin(t)
+	older, newer := r.plugin(t), testbed.Plugin(t)
 	ledgerd(older, "connect", "--yes")
 	s.start(t)
 
@@ -61,9 +73,12 @@ func TestUpgradeUnderARunningGateway(t *testing.T) {
 	s.waitAbout(t, gated.ID, "gate.opened")
 	s.waitEntries(t, "turn.completed", "", 4)
 	gated = s.daemon.Commitment(t, gated.ID)
-	receipt := filepath.Join(t.TempDir(), "receipt.json")
+	saved, exported := t.TempDir(), ledgerd(older, "export")
+	receipt, export, backup := filepath.Join(saved, "receipt.json"), filepath.Join(saved, "export.jsonl"), filepath.Join(saved, "backup")
 	testbed.Check(t, os.WriteFile(receipt, []byte(ledgerd(older, "receipt", direct.ID)), 0o600))
-	_, before, _ := strings.Cut(ledgerd(older, "export"), "\n")
+	testbed.Check(t, os.WriteFile(export, []byte(exported), 0o600))
+	ledgerd(older, "backup", backup)
+	_, before, _ := strings.Cut(exported, "\n")
 
 	// The earlier daemon hangs, and is killed before it has read of one more promise.
 	const spooled = "I'll send you the menu in 8 hours."
@@ -89,7 +104,17 @@ func TestUpgradeUnderARunningGateway(t *testing.T) {
 			equal(t, c.Task, s.daemon.Commitment(t, c.ID), c)
 		}
 		none(t, "gaps", s.entries(t, "gap", ""))
-		s.daemon.Run(t, "verify", receipt)
+	})
+	s.run(t, "the earlier receipt and export verify, and the backup restores", func(t *testing.T) {
+		restored := testbed.NewDaemon(t, "")
+		restored.Run(t, "restore", backup)
+		restored.Start(t)
+		for _, d := range []*testbed.Daemon{s.daemon, restored} {
+			d.Run(t, "verify", receipt)
+			d.Run(t, "verify", export)
+			equal(t, "the promise", d.Commitment(t, direct.ID), direct)
+		}
+		restored.Run(t, "verify")
 	})
 	s.run(t, "each promise is kept in its own chat", func(t *testing.T) {
 		for _, kept := range []struct {
@@ -107,7 +132,7 @@ func TestUpgradeUnderARunningGateway(t *testing.T) {
 		s.owner.Ask(t, "/kept approve "+gated.ID)
 		s.daemon.WaitState(t, gated.ID, "FULFILLED")
 	})
-	s.run(t, "new work names nobody, and the earlier release verifies its receipt", func(t *testing.T) {
+	s.run(t, "new work names nobody, and release 0.2.0 verifies its receipt", func(t *testing.T) {
 		holds(t, before, "7001001")
 		text := s.daemon.Run(t, "receipt", s.withTask(t, spooled).ID)
 		namesNobody(t, text)
@@ -146,8 +171,8 @@ func TestUpgradedLedgerIsRefusedByEarlierReleases(t *testing.T) {
 	d.Run(t, "verify")
 }
 
-// TestUpgradeFromTheFirstRelease goes the way of a user: the daemon first, then the plugin, with promises open throughout.
-func TestUpgradeFromTheFirstRelease(t *testing.T) {
+// TestUpgradeTheDaemonBeforeThePlugin is the way of a fleet, with promises open throughout.
+func TestUpgradeTheDaemonBeforeThePlugin(t *testing.T) {
 	s := &telegram{stack: &stack{gw: gateway.New(t), ntfy: testbed.StartNtfy(t)}}
 	s.daemon = s.gw.NewDaemon(t, s.settings())
 	s.daemon.Process = testbed.Start(t, first.ledgerd(t, s.daemon, "serve"))
@@ -194,7 +219,7 @@ func TestUpgradeFromTheFirstRelease(t *testing.T) {
 	})
 }
 
-func TestUpgradeOnPostgres(t *testing.T) {
+func TestUpgradeOneDaemonOfAFleet(t *testing.T) {
 	server := testbed.StartPostgres(t)
 	for _, r := range []release{first, second} {
 		t.Run(string(r), func(t *testing.T) { r.upgradeFleet(t, server.NewDatabase(t)) })
