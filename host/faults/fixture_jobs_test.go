@@ -3,6 +3,7 @@
 package faults
 
 import (
+	"strings"
 	"time"
 
 	"github.com/google/uuid"
@@ -10,10 +11,8 @@ import (
 	"kept/guest/observed"
 	"kept/guest/promise"
 	"kept/guest/wire"
+	"kept/host/testbed"
 )
-
-// chat is where the fixture's person writes.
-var chat = wire.Audience{Channel: "telegram", To: "1001", Direct: true, Person: "1001", Owner: true}
 
 func scheduled(name string, next time.Time) wire.Job {
 	id := uuid.NewString()
@@ -25,14 +24,6 @@ func scheduled(name string, next time.Time) wire.Job {
 
 func changed(job wire.Job) wire.Event {
 	return wire.Event{Kind: wire.JobChanged, Jobs: []wire.Job{job}}
-}
-
-// chats plays one of the person's turns, which ends as completed says.
-func (a *author) chats(completed wire.Event, during ...wire.Event) {
-	completed.Kind, completed.Audience, completed.Seen = wire.TurnCompleted, &chat, wire.Seen{Outcome: observed.OK, Replied: true}
-	events := append([]wire.Event{{Kind: wire.TurnStarted, Audience: &chat, Seen: wire.Seen{Trigger: wire.TriggerUser, Model: "scripted"}}}, during...)
-	used := wire.Event{Kind: wire.ModelUsed, Usage: &wire.Usage{Input: 900, Output: 100, Total: 1000, USD: 0.01}}
-	a.report(uuid.NewString(), append(events, completed, used, seen(wire.ReplyDelivered, wire.Seen{Outcome: observed.OK}))...)
 }
 
 // jobs leaves a reminder that was delivered, one that waits, and a routine that failed and recovered.
@@ -59,38 +50,39 @@ func (a *author) jobs() {
 	}
 }
 
-// namedChats leaves a promise in a conversation that is named for a phone number, and another whose name was erased.
-func (a *author) namedChats() {
-	defer func() { a.conversation = "" }()
-	var id string
-	for _, number := range []string{"+15550100001", "+15550100002"} {
-		a.conversation = "agent:main:whatsapp:direct:" + number
-		a.chats(wire.Event{Reading: wire.Reading{Promise: &wire.Promise{Sentence: "I'll write in eight years.", When: promise.When{Seconds: 2900 * 86400}}}})
-		for _, c := range a.d.Commitments(a.t) {
-			if c.Conversation == a.conversation {
-				id = c.ID
-			}
-		}
-	}
-	a.d.Run(a.t, "cancel", id)
-	a.d.Run(a.t, "erase", "--yes", id)
+// missedRoutine leaves a routine that did not run at its time, and was then removed.
+func (a *author) missedRoutine() {
+	routine := scheduled("backup", time.Now().Add(time.Second))
+	routine.Recurs = true
+	a.report("", changed(routine))
+	testbed.Wait(a.t, "the routine to be missed", func() bool {
+		a.ping()
+		return strings.Contains(a.d.Run(a.t, "export"), "routine.missed")
+	})
+	routine.State = observed.JobRemoved
+	a.report("", changed(routine))
 }
 
-// oversight leaves a check that passed, a review, a broadcast that waits for one answer, and a pause that has ended.
-func (a *author) oversight() {
-	a.call("done", "ann", "commitmentId", a.promise("deploy the shop"), "outcome", "live")
-	a.await("gate.checked")
+// troubledJobs leaves a job that was moved, whose run admitted failure, and a command that failed behind a promise.
+func (a *author) troubledJobs() {
+	check := scheduled("check the tyres", time.Now().Add(time.Hour))
+	check.At = check.Next
+	a.chats(wire.Event{}, changed(check))
+	check.At = time.Now().Add(2 * time.Hour).UnixMilli()
+	check.Next = check.At
+	a.report("", changed(check))
+	a.report(uuid.NewString(), seen(wire.TurnStarted, wire.Seen{Trigger: wire.TriggerCron}),
+		wire.Event{Kind: wire.TurnCompleted, Seen: wire.Seen{Outcome: observed.OK, Replied: true}, Reports: []string{check.ID}, Reading: wire.Reading{Admits: true}},
+		wire.Event{Kind: wire.JobReported, Reports: []string{check.ID}, Audience: &chat})
+	check.State = observed.JobRemoved
+	a.report("", changed(check))
 
-	a.call("status", "critic") // which makes the agents known
-	a.call("status", "cook")
-	a.call("done", "ann", "commitmentId", a.promise("publish the post"), "outcome", "posted")
-	a.call("vote", "critic", "choice", "approve", "reason", "reads well")
-
-	a.d.MCP(a.t).Call(a.t, "casehub_broadcast", object{
-		"agentId": "planner", "message": "Which day?", "to": []string{"critic", "cook"}, "options": []string{"Monday", "Friday"},
-	})
-	a.call("vote", "critic", "choice", "Friday")
-
-	a.d.Run(a.t, "pause", "1h")
-	a.d.Run(a.t, "resume")
+	id := uuid.NewString()
+	build := wire.Job{Task: wire.Task{ID: id, Kind: observed.JobCommand, Ref: id}, Agent: "main", State: observed.JobRunning}
+	a.chats(saying("I'll tell you when it is built.", promise.When{}), append(oneCall(), changed(build))...)
+	owed := a.newest()
+	build.State, build.RanAt, build.Outcome, build.ExitCode = observed.JobEnded, time.Now().UnixMilli(), "failed", 1
+	a.report("", changed(build))
+	a.await("commitment.returned")
+	a.d.Run(a.t, "cancel", owed)
 }

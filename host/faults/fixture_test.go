@@ -38,6 +38,12 @@ check = ["true"]
 pattern = "publish"
 reviewers = ["critic"]
 
+[[budget]]
+agent = "main"
+per = "month"
+tokens = 5000
+action = "hold"
+
 [[plan]]
 name = "review"
 [[plan.stage]]
@@ -68,8 +74,11 @@ func TestWriteRelease(t *testing.T) {
 	flags := []string{"--grace", "3s", "--digest-at", time.Now().UTC().Add(90 * time.Second).Format("15:04")}
 	d.Start(t, flags...)
 	a := &author{client: operator(t, d), t: t, d: d}
+	a.pruning(r.path("archive.jsonl"))
 	proved := a.turns()
 	a.lateness(flags)
+	a.heldBack(flags)
+	a.missedRoutine()
 	a.silence()
 	earlier := filepath.Join(t.TempDir(), "backup")
 	d.Run(t, "backup", earlier)
@@ -77,9 +86,14 @@ func TestWriteRelease(t *testing.T) {
 	d.Run(t, "restore", "--yes", earlier)
 	d.Start(t)
 	a.jobs()
+	a.troubledJobs()
+	a.request()
+	a.secondThoughts()
 	a.namedChats()
 	a.oversight()
+	a.failedReview()
 	a.acts()
+	a.housekeeping()
 	a.gatesAndCases() // after the erasure, and so in the log rather than in a table
 
 	var status struct{ Key string }
@@ -146,6 +160,11 @@ func (a *author) await(words string) {
 	testbed.Wait(a.t, words, func() bool { return strings.Contains(a.d.Run(a.t, "export"), words) })
 }
 
+// newest returns the id of the latest commitment.
+func (a *author) newest() string {
+	return a.d.Commitments(a.t)[0].ID
+}
+
 func (a *author) ping() (orders object) {
 	orders, err := a.post(wire.PollPath, wire.Ping{Gateway: "home", Boot: "boot", Protocol: wire.Protocol, Agents: []string{"main", "ann", "bob"}})
 	testbed.Check(a.t, err)
@@ -160,7 +179,7 @@ func (a *author) turns() (fulfilled string) {
 	asked := wire.Event{Kind: wire.ToolRequested, Opens: true, Seen: wire.Seen{
 		Tool: "exec", Call: "1", Work: true, Trigger: "cron", Digests: map[string]observed.Digest{"arguments": {MAC: "00ff", Size: 12}},
 	}}
-	a.report("", wire.Event{Kind: wire.GatewayStarted}, seen(wire.SessionStarted, wire.Seen{Generation: 1}))
+	a.report("", seen(wire.SessionStarted, wire.Seen{Generation: 1}))
 	for _, outcome := range []observed.Outcome{observed.Aborted, observed.Failed, observed.OK} {
 		fulfilled = uuid.NewString()
 		a.report(fulfilled, started, asked, seen(wire.ActionGated, wire.Seen{Tool: "exec", Call: "1", Cause: "it deletes"}),
@@ -190,9 +209,52 @@ func (a *author) lateness(flags []string) {
 	time.Sleep(4 * time.Second)
 	a.d.Start(a.t, flags...)
 	a.await("commitment.expired")
+	a.d.Run(a.t, "dismiss", late)
 	a.call("done", "main", "commitmentId", late, "outcome", "sent after all")
 	a.d.Run(a.t, "ask", "main", "book the venue")
 	a.ping()
+}
+
+// pruning leaves a turn of which only the hashes remain, and its archive.
+func (a *author) pruning(archive string) {
+	a.report("", wire.Event{Kind: wire.GatewayStarted})
+	a.chats(wire.Event{})
+	time.Sleep(2 * time.Second)
+	a.d.Run(a.t, "prune", "--yes", "--before", time.Now().Format(time.RFC3339), "--archive", archive)
+}
+
+// heldBack leaves wake-ups that a pause and quiet hours delayed, and one that was no longer needed.
+func (a *author) heldBack(flags []string) {
+	a.d.Run(a.t, "pause", "1h")
+	paused := fmt.Sprint(a.call("commit", "bob", "task", "water the plants", "deadline", "1s")["commitmentId"])
+	a.await("commitment.paused")
+	a.d.Run(a.t, "resume")
+	a.await("commitment.unpaused")
+	a.ping()
+	a.d.Run(a.t, "cancel", paused)
+
+	now := time.Now().UTC()
+	a.d.Stop(a.t)
+	a.d.Start(a.t, "--quiet-hours", now.Add(-time.Hour).Format("15:04-")+now.Add(time.Hour).Format("15:04"))
+	held := fmt.Sprint(a.call("commit", "ann", "task", "mow the lawn", "deadline", "1s")["commitmentId"])
+	testbed.Wait(a.t, "quiet hours to delay a wake-up", func() bool {
+		a.ping()
+		return strings.Contains(a.d.Run(a.t, "export"), "wake.held")
+	})
+	a.d.Run(a.t, "cancel", held)
+	a.d.Stop(a.t)
+	a.d.Start(a.t, flags...)
+}
+
+// housekeeping lifts a budget's hold, and retires a second gateway.
+func (a *author) housekeeping() {
+	a.d.Run(a.t, "spend", "allow", "main")
+	now := time.Now().UnixMilli()
+	_, err := a.post(wire.BatchPath, wire.Batch{Gateway: "old-laptop", Boot: "boot", Protocol: wire.Protocol, SentAt: now, Events: []wire.Event{
+		{Seq: 1, At: now, Kind: wire.GatewayStarted}, {Seq: 2, At: now, Kind: wire.GatewayStopped},
+	}})
+	testbed.Check(a.t, err)
+	a.d.Run(a.t, "forget", "--yes", "old-laptop")
 }
 
 func (a *author) silence() {
@@ -231,5 +293,8 @@ func (a *author) gatesAndCases() {
 	a.d.Run(a.t, "done", open("renew the domain"))
 	a.d.Run(a.t, "cancel", open("paint the shed"))
 	a.call("reject", "ann", "commitmentId", open("audit the books", "planId", "review"), "reason", "no access")
+	stalled := open("count the stock", "planId", "review")
+	a.call("reject", "ann", "commitmentId", stalled, "reason", "no key")
+	a.d.Run(a.t, "ask", "--again", stalled)
 	open(openCaseTask, "planId", "review")
 }

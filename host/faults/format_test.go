@@ -83,6 +83,17 @@ func (r release) goesOn(t *testing.T, d *testbed.Daemon) {
 	d.Stop(t)
 }
 
+func TestEveryReleasesArchiveVerifies(t *testing.T) {
+	archives, _ := filepath.Glob(testbed.Root(t, "fixtures/format/*/archive.jsonl"))
+	if len(archives) == 0 {
+		t.Fatal("fixtures/format has no archive")
+	}
+	for _, archive := range archives {
+		r := release(filepath.Dir(archive))
+		needWords(t, testbed.NewDaemon(t, "").Run(t, "verify", archive, "--key", r.path("public.key")), "Verified")
+	}
+}
+
 func TestANewerFormatIsRefusedUntouched(t *testing.T) {
 	r := release(testbed.Root(t, "fixtures/format/1"))
 	d := r.data(t)

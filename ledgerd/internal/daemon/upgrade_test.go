@@ -35,7 +35,7 @@ type release struct {
 	schema int
 }
 
-var releases = []release{{"1", 2}, {"2", 5}, {"3", 6}}
+var releases = []release{{"1", 2}, {"2", 5}, {"3", 7}}
 
 func (r release) read(t *testing.T, name string) string {
 	text, err := os.ReadFile(testbed.Root(t, "fixtures/format", r.format, name))
