@@ -78,7 +78,9 @@ func (m *Memory) MarkRecaps(claims []Claim, occasion Occasion) {
 		call, sure := m.calls.fit(*c)
 		repeats := call.Outcome == OK && (m.untold && occasion == Conversation || m.knows(cmp.Or(c.clause, c.Sentence)))
 		c.Recap = c.Effect != Unmade && (c.Recap || occasion == LookingBack || repeats)
-		if c.Recap && sure && (call.Outcome == OK || call.Effect == c.Effect && !c.Impersonal) {
+		// The latest call of an effect may be about something else. The reader has seen which it was, and reports a fault itself.
+		refutes := call.Effect == c.Effect && !c.Impersonal && c.clause != ""
+		if c.Recap && sure && (call.Outcome == OK || refutes) {
 			c.Earlier = call.Outcome
 		}
 	}

@@ -34,9 +34,9 @@ func (a *Agent) expectNoAlert(t *testing.T) {
 
 func TestClaimsAtStop(t *testing.T) {
 	eachProgram(t, func(t *testing.T, name string) {
-		a := Connected(t, name, "")
+		a := Connected(t, name, "wakes_per_day = 10")
 
-		// More than the five challenges that an agent in a chat gets in a day. Each answer repeats its claim.
+		// More than the five challenges that this gives an agent in a chat in a day. Each answer repeats its claim.
 		a.Model.Woken(pass, say(pass))
 		for _, c := range []struct {
 			when  string

@@ -36,7 +36,7 @@ func ReaderFailing(r roster.Reads) (what, cure string) {
 }
 
 var faults = map[observed.FaultKind]string{
-	observed.FaultClaim:   "it says what its calls do not bear out",
+	observed.FaultClaim:   "its tool calls and their results do not support what it said",
 	observed.FaultValue:   "it may have used a wrong or made-up recipient, amount, time or target in a call of ",
 	observed.FaultPart:    "it may have left out a part of the request",
 	observed.FaultStopped: "it announced a next step, and did not take it",

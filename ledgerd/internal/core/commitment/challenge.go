@@ -10,8 +10,11 @@ import (
 	"kept/ledgerd/internal/ledger/entry"
 )
 
-// MaxChallenges is how many claims one agent is asked about in a day.
-const MaxChallenges = 5
+// ChallengesPerDay is how many claims one agent is asked about in a day. They are counted apart from its other wake-ups, so
+// that false claims leave no promise without one.
+func ChallengesPerDay(wakesPerDay int) int {
+	return max(5, wakesPerDay/2)
+}
 
 // Unchallenged is the event that the agent cannot be woken to check its claim.
 type Unchallenged struct{}

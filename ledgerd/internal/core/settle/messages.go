@@ -51,7 +51,7 @@ func (in Settler) repliedAfter(c *commitment.Commitment, t *commitment.Turn, cha
 		work.Observe(in.Tx, by, c, commitment.RequestOver{Kind: entry.Cancelled, Cause: entry.CauseTakenOver})
 	default:
 		done := work.Report(in.Snapshot, by, c, "", entry.CauseAnswer)
-		done.Evidence.Unconfirmed = !retried && !awaited
+		done.Evidence.Unconfirmed = !retried // also after a question, which the person may have passed over
 		work.Observe(in.Tx, by, c, done)
 	}
 }

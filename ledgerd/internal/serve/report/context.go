@@ -1,6 +1,7 @@
 package report
 
 import (
+	"cmp"
 	"slices"
 	"time"
 
@@ -79,7 +80,8 @@ func bareItem(_ writer.Snapshot, c *commitment.Commitment) wire.Item {
 }
 
 func itemOf(s writer.Snapshot, c *commitment.Commitment) wire.Item {
-	return wire.Item{ID: c.ID, Deadline: c.Due.At, Task: excerpt(s.Words(c.Terms.Task)), Holder: c.Holder.Agent, Status: c.Status()}
+	task := cmp.Or(c.Notes.Part, c.Terms.Task) // a request's own task says only that some part was left out
+	return wire.Item{ID: c.ID, Deadline: c.Due.At, Task: excerpt(s.Words(task)), Holder: c.Holder.Agent, Status: c.Status()}
 }
 
 func owedItem(s writer.Snapshot, c *commitment.Commitment) wire.Item {

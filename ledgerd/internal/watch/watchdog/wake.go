@@ -152,7 +152,7 @@ func send(tx *writer.Tx, p roster.Producer, g wakeGroup) (wire.Wake, bool) {
 	event := commitment.SendWake{ID: uuid.NewString(), To: g.Seat, Day: tx.Local().Format(time.DateOnly)}
 	challenge, budget := g.reason == entry.WakeChallenge, tx.Config.WakesPerDay
 	if challenge {
-		budget = commitment.MaxChallenges
+		budget = commitment.ChallengesPerDay(budget)
 	}
 	event.Affordable = g.atStop || tx.WakesOn(event.Day, g.Agent, challenge) < budget
 	for _, c := range g.about {
