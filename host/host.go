@@ -32,11 +32,6 @@ func Compile(ctx context.Context, wasm []byte) (*Module, error) {
 	return &Module{compiled}, nil
 }
 
-// Close ends the module and its guests.
-func (m *Module) Close(ctx context.Context) error {
-	return m.compiled.Close(ctx)
-}
-
 // Guest is one instance, with the state of one gateway. It is not safe for concurrent use. After an error
 // from [Guest.Handle], start another.
 type Guest struct {

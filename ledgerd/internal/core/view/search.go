@@ -30,14 +30,26 @@ func markOf(ref string) string {
 	return ref[:min(len(ref), markLength)]
 }
 
+// keyOf is [markOf] as a map's key. A map with no pointers costs the garbage collector nothing, and keeps no row alive.
+func keyOf(ref string) (key [markLength]byte) {
+	copy(key[:], ref)
+	return key
+}
+
 // Search is [State.Newest] for the commitments that have each term of q, in one of their texts or as their id.
 // It reads the texts themselves, so what is erased is not found.
 func (s State) Search(q query.Query, l List, seq int64) iter.Seq[*commitment.Commitment] {
 	if len(q) == 0 {
 		return s.Newest(l, seq)
 	}
+	if l == All {
+		return s.commitmentsOf(s.matching(q, All.newest(seq)))
+	}
 	return s.commitmentsOf(func(yield func(string) bool) {
-		found := s.matching(q)
+		found := map[string]bool{}
+		for id := range s.matching(q, All.Range()) {
+			found[id] = true
+		}
 		if len(found) == 0 {
 			return
 		}
@@ -52,13 +64,13 @@ func (s State) Search(q query.Query, l List, seq int64) iter.Seq[*commitment.Com
 	})
 }
 
-// matching returns the ids of all the commitments that q finds.
-func (s State) matching(q query.Query) map[string]bool {
+// matching returns the ids of the commitments that q finds in a range of [All].
+func (s State) matching(q query.Query, r store.Range) iter.Seq[string] {
 	var anywhere query.Terms
-	inText, named := map[string]query.Terms{}, map[string]query.Terms{}
+	inText, named := map[[markLength]byte]query.Terms{}, map[string]query.Terms{}
 	for row := range s.Tx.Rows(store.Texts, store.Under("")) {
 		if terms := q.In(foldedWords(row.Value)); terms != 0 {
-			inText[markOf(row.Key)] |= terms
+			inText[keyOf(row.Key)] |= terms
 			anywhere |= terms
 		}
 	}
@@ -68,21 +80,21 @@ func (s State) matching(q query.Query) map[string]bool {
 			anywhere |= 1 << i
 		}
 	}
-	found := map[string]bool{}
-	if anywhere != q.All() {
-		return found
-	}
-	for row := range s.Tx.Rows(store.Lists, All.Range()) {
-		id := strings.Trim(string(row.Value), `"`) // an id needs no decoding
-		terms := named[id]
-		for _, marks, _ := strings.Cut(row.Key, "/"); marks != ""; marks = marks[len(markOf(marks)):] {
-			terms |= inText[markOf(marks)]
+	return func(yield func(string) bool) {
+		if anywhere != q.All() {
+			return
 		}
-		if terms == q.All() {
-			found[id] = true
+		for row := range s.Tx.Rows(store.Lists, r) {
+			id := bytes.Trim(row.Value, `"`) // an id needs no decoding
+			terms := named[string(id)]
+			for _, marks, _ := strings.Cut(row.Key, "/"); marks != ""; marks = marks[len(markOf(marks)):] {
+				terms |= inText[keyOf(marks)]
+			}
+			if terms == q.All() && !yield(string(id)) {
+				return
+			}
 		}
 	}
-	return found
 }
 
 // namedBy returns the commitments that an id or its beginning names. It may be that of a gate or a case.
