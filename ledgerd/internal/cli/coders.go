@@ -98,7 +98,7 @@ func (a *app) listChanges(p setup.Program, settings *config.Config, manager serv
 	}
 	if settings.Coding.Reader {
 		a.note("  - have each turn in an open window read by the model that wrote it, on your own login")
-		a.note("    That is one more request a turn. Past 30 a day it stops at a tenth of what %s uses.", p.Title)
+		a.note("    That is one more request a turn, of 1,000 to 3,500 tokens. Past 30 a day it stops at a tenth of what %s uses.", p.Title)
 		a.note("    To turn it off, set reader = false under [coding] in %s.", a.dir.Path(datadir.Settings))
 	}
 }
