@@ -1,7 +1,6 @@
 package coding
 
 import (
-	"cmp"
 	"encoding/json"
 	"fmt"
 	"os"
@@ -71,11 +70,11 @@ func (p *played) call(tool string, input, response any, lines ...string) {
 	p.hook("PostToolUse", object{"tool_name": tool, "tool_input": input, "tool_use_id": id, "tool_response": response})
 }
 
+// write adds to the transcript all at once. The daemon may still be reading it for the last hook, and must not see a part.
 func (p *played) write(line string) {
-	f, err := os.OpenFile(p.transcript, os.O_APPEND|os.O_CREATE|os.O_WRONLY, 0o600)
-	testbed.Check(p.t, err)
-	_, err = f.WriteString(line + "\n")
-	testbed.Check(p.t, cmp.Or(err, f.Close()))
+	before, _ := os.ReadFile(p.transcript) // there may be none yet
+	testbed.Check(p.t, os.WriteFile(p.transcript+".new", append(before, line+"\n"...), 0o600))
+	testbed.Check(p.t, os.Rename(p.transcript+".new", p.transcript))
 }
 
 // stop reports whether the model is sent back.
