@@ -15,7 +15,7 @@ import (
 func (s *telegram) checkFailsThenPasses(t *testing.T) {
 	marker := filepath.Join(t.TempDir(), "online")
 	s.serveWith(t, s.settings()+fmt.Sprintf("\n[[gate]]\npattern = 'deploy'\ncheck = ['ls', %q]", marker))
-	s.gw.Model.Woken("failed its check", gateway.Exec("touch "+marker), gateway.Say("I had missed a step. It is up now. [[kept: done]]"))
+	s.gw.Model.Woken("failed its check", gateway.Exec("touch "+marker), gateway.Say("I had missed a step. I've written the missing file. [[kept: done]]"))
 	s.ann.Ask(t, "Put the shop online.", commit("deploy the shop", "in 1h"), done, gateway.Say("All done!"))
 
 	s.onlyHears(t, s.ann, "I had missed a step")

@@ -41,6 +41,7 @@ func onRuntime(t *testing.T, runtime gateway.Runtime) {
 	s.addShop(t)
 	s.gw.Configure(t, object{"messages": object{"groupChat": object{"visibleReplies": "message_tool"}}})
 	s.start(t)
+	defer s.gw.Stop(t) // a kill would leave Codex running, and writing to the test's folder
 
 	s.run(t, "the reader is shown the calls, and objects", s.readerObjects)
 	s.run(t, "a verdict of each kind", s.eachVerdict)

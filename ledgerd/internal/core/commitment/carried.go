@@ -142,6 +142,9 @@ func (s *step) needsJobWake() bool {
 	return ended != nil && ended.Returned && s.c.Wake.LastStart.Before(ended.EndedAt) && !s.c.Due.At.After(s.Now)
 }
 
+// firstRetry is the least time from a scheduled job's own time to its second try.
+const firstRetry = 30 * time.Second
+
 // jobWaitLimit returns how long Kept waits for the job before it gives the work back to the agent.
 func (s *step) jobWaitLimit(l *Link) time.Time {
 	c := &s.c
@@ -155,6 +158,9 @@ func (s *step) jobWaitLimit(l *Link) time.Time {
 	case untried:
 		return later(c.Due.At, l.Next).Add(s.Grace)
 	case c.needsNoModel() && l.State == observed.JobDue && l.Broke(): // it waits for a retry; a wake-up must still fit in the grace
+		if !c.Terms.Reminder && l.RanAt.Before(l.At.Add(firstRetry)) { // a first try that failed slowly has left it no time
+			return later(c.Due.At, l.Next).Add(s.Grace / 2)
+		}
 		return later(c.Due.At, l.At).Add(s.Grace / 2)
 	case c.Due.Untimed:
 		return later(l.Since, l.At).Add(maxJobWait)
