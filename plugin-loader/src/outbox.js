@@ -53,6 +53,18 @@ export class Outbox {
     this.#sending.delete(message);
   }
 
+  /**
+   * Says whether OpenClaw's report of a send is about one of these messages, and so about no turn's reply.
+   * @param {any} sent the event of message_sent
+   */
+  isOwn(sent) {
+    try {
+      return this.#sending.size > 0 && [...this.#sending.keys()].some(({ text }) => text === sent.content);
+    } catch {
+      return false; // The guest deals with what cannot be read.
+    }
+  }
+
   /** Waits a moment for what is being sent, lest it be sent again after a restart. */
   drain() {
     return within(DRAIN_MS, Promise.all(this.#sending.values()));

@@ -116,6 +116,7 @@ export class Runtime {
       if (hook !== "approval") this.#queue.push([{ row: captureRow(hook, payload) }]);
       if (gates.length === 0 || !GATE_HOOKS.includes(hook)) return undefined;
     }
+    if (hook === "message_sent" && this.#outbox.isOwn(payload.event)) return undefined;
     if (hook === "before_prompt_build") payload = { ...payload, host: { owner: (await within(timeoutMs, this.#fromOwner(payload.context))) ?? false } };
     const gated = gates.length > 0 && hook === "before_tool_call";
     if (!gated && carryLater(this.#parts, hook, payload, this.#lose)) return undefined;

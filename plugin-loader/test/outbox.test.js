@@ -39,6 +39,15 @@ for (const [what, { message, to, parts }] of Object.entries(MESSAGES)) {
   }
 }
 
+test("the report of its own send is not taken for a turn's", async () => {
+  const outbox = new Outbox(async () => {}, () => {});
+  outbox.gateway = { send: async () => {} };
+  const sending = outbox.send({ ids: ["alert/1"], audience: ANN, text: "hello" });
+  assert.deepEqual([{ content: "hello" }, { content: "a reply" }, null].map((sent) => outbox.isOwn(sent)), [true, false, false]);
+  await sending;
+  assert.equal(outbox.isOwn({ content: "hello" }), false);
+});
+
 test("a send that hangs is given up, so that the daemon can order the alert again", async (t) => {
   t.mock.timers.enable({ apis: ["setTimeout"] });
   const outbox = new Outbox(async () => {}, () => {});
