@@ -3,7 +3,6 @@
 package faults
 
 import (
-	"strings"
 	"time"
 
 	"github.com/google/uuid"
@@ -11,7 +10,6 @@ import (
 	"kept/guest/observed"
 	"kept/guest/promise"
 	"kept/guest/wire"
-	"kept/host/testbed"
 )
 
 func scheduled(name string, next time.Time) wire.Job {
@@ -55,10 +53,7 @@ func (a *author) missedRoutine() {
 	routine := scheduled("backup", time.Now().Add(time.Second))
 	routine.Recurs = true
 	a.report("", changed(routine))
-	testbed.Wait(a.t, "the routine to be missed", func() bool {
-		a.ping()
-		return strings.Contains(a.d.Run(a.t, "export"), "routine.missed")
-	})
+	a.pingUntil("routine.missed")
 	routine.State = observed.JobRemoved
 	a.report("", changed(routine))
 }

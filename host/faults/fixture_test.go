@@ -156,8 +156,25 @@ func (a *author) promise(task string) string {
 	return fmt.Sprint(a.call("commit", "ann", "task", task)["commitmentId"])
 }
 
+// dueAtOnce has an agent promise work whose deadline is a second away.
+func (a *author) dueAtOnce(agent, task string) string {
+	return fmt.Sprint(a.call("commit", agent, "task", task, "deadline", "1s")["commitmentId"])
+}
+
+func (a *author) recorded(words string) bool {
+	return strings.Contains(a.d.Run(a.t, "export"), words)
+}
+
 func (a *author) await(words string) {
-	testbed.Wait(a.t, words, func() bool { return strings.Contains(a.d.Run(a.t, "export"), words) })
+	testbed.Wait(a.t, words, func() bool { return a.recorded(words) })
+}
+
+// pingUntil is [author.await] for an entry that comes only while the gateway is in contact.
+func (a *author) pingUntil(words string) {
+	testbed.Wait(a.t, words, func() bool {
+		a.ping()
+		return a.recorded(words)
+	})
 }
 
 // newest returns the id of the latest commitment.
@@ -202,7 +219,7 @@ func (a *author) turns() (fulfilled string) {
 }
 
 func (a *author) lateness(flags []string) {
-	late := fmt.Sprint(a.call("commit", "main", "task", "send the invoice", "deadline", "1s")["commitmentId"])
+	late := a.dueAtOnce("main", "send the invoice")
 	wake, turn := a.ping()["wakes"].([]any)[0].(object)["id"].(string), uuid.NewString()
 	a.report(turn, seen(wire.TurnStarted, wire.Seen{Trigger: wire.TriggerWake, Wake: wake}), seen(wire.TurnCompleted, wire.Seen{Wake: wake, Outcome: observed.OK}))
 	a.d.Stop(a.t)
@@ -226,7 +243,7 @@ func (a *author) pruning(archive string) {
 // heldBack leaves wake-ups that a pause and quiet hours delayed, and one that was no longer needed.
 func (a *author) heldBack(flags []string) {
 	a.d.Run(a.t, "pause", "1h")
-	paused := fmt.Sprint(a.call("commit", "bob", "task", "water the plants", "deadline", "1s")["commitmentId"])
+	paused := a.dueAtOnce("bob", "water the plants")
 	a.await("commitment.paused")
 	a.d.Run(a.t, "resume")
 	a.await("commitment.unpaused")
@@ -236,11 +253,8 @@ func (a *author) heldBack(flags []string) {
 	now := time.Now().UTC()
 	a.d.Stop(a.t)
 	a.d.Start(a.t, "--quiet-hours", now.Add(-time.Hour).Format("15:04-")+now.Add(time.Hour).Format("15:04"))
-	held := fmt.Sprint(a.call("commit", "ann", "task", "mow the lawn", "deadline", "1s")["commitmentId"])
-	testbed.Wait(a.t, "quiet hours to delay a wake-up", func() bool {
-		a.ping()
-		return strings.Contains(a.d.Run(a.t, "export"), "wake.held")
-	})
+	held := a.dueAtOnce("ann", "mow the lawn")
+	a.pingUntil("wake.held")
 	a.d.Run(a.t, "cancel", held)
 	a.d.Stop(a.t)
 	a.d.Start(a.t, flags...)
