@@ -32,6 +32,8 @@ type Claim struct {
 	// matching earlier call, if there is a record of one.
 	Recap   bool    `json:"recap,omitempty"`
 	Earlier Outcome `json:"earlier,omitempty"`
+	// ByReader says that the reader found it, and not grammar. The daemon treats both alike.
+	ByReader bool `json:"-"`
 
 	clause string // of Sentence, if grammar has read it
 }

@@ -79,7 +79,7 @@ func (m *Memory) MarkRecaps(claims []Claim, occasion Occasion) {
 		repeats := call.Outcome == OK && (m.untold && occasion == Conversation || m.knows(cmp.Or(c.clause, c.Sentence)))
 		c.Recap = c.Effect != Unmade && (c.Recap || occasion == LookingBack || repeats)
 		// The latest call of an effect may be about something else. The reader has seen which it was, and reports a fault itself.
-		refutes := call.Effect == c.Effect && !c.Impersonal && c.clause != ""
+		refutes := call.Effect == c.Effect && !c.Impersonal && !c.ByReader
 		if c.Recap && sure && (call.Outcome == OK || refutes) {
 			c.Earlier = call.Outcome
 		}

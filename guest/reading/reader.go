@@ -94,7 +94,7 @@ func (t *taker) inReply(quote word) bool {
 
 func (t *taker) claim(i item) bool {
 	sentence, found := t.said.find(i.Quote)
-	c := claim.Claim{Effect: effect.Effect(i.Effect.lower()), Sentence: sentence, Recap: i.Recap.isTrue()}
+	c := claim.Claim{Effect: effect.Effect(i.Effect.lower()), Sentence: sentence, Recap: i.Recap.isTrue(), ByReader: true}
 	if !c.Effect.Known() {
 		c.Effect = effect.Other
 	}

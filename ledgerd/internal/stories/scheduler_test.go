@@ -143,22 +143,24 @@ func (w *world) nextRun(limit time.Time) time.Time {
 }
 
 // runDue starts and ends the runs whose time has come. A run ends as delivered, silent, failed, retried, undelivered,
-// skipped, slow, which delivers after 40 minutes, or unfounded, which delivers after its script has failed.
+// skipped, slow, which delivers after 40 minutes, hung, which is retried after 4, or unfounded, which delivers after its
+// script has failed.
 func (l *loader) runDue() {
 	for _, j := range slices.Clone(l.schedule) {
 		if !j.disabled && j.endAt.IsZero() && !j.next.After(l.Now()) {
-			j.endAt, j.state["runningAtMs"] = l.Now(), millis(l.Now().Add(l.clockError))
-			if j.will[0] == "slow" {
-				j.endAt = l.Now().Add(40 * time.Minute)
-			}
+			takes := map[string]time.Duration{"slow": 40 * time.Minute, "hung": 4 * time.Minute}[j.will[0]]
+			j.endAt, j.state["runningAtMs"] = l.Now().Add(takes), millis(l.Now().Add(l.clockError))
 			l.changed(j, "started")
 		}
 		if !j.endAt.IsZero() && !j.endAt.After(l.Now()) {
-			result, _, _ := strings.Cut(j.will[0], ":")
+			result, words, _ := strings.Cut(j.will[0], ":")
+			if result == "hung" {
+				result = "retried"
+			}
 			if l.holds && l.refuses(object{"agentId": j.agent, "jobId": j.id(), "trigger": "cron"}) {
 				result = "silent"
 			} else {
-				l.runTurn(j, result, strings.TrimPrefix(j.will[0], result))
+				l.runTurn(j, result, words)
 			}
 			j.will = j.will[min(1, len(j.will)-1):]
 			l.finishRun(j, result)
@@ -168,7 +170,7 @@ func (l *loader) runDue() {
 
 // runTurn plays the job's turn. Its words are those after a colon in the script, with _ for a space.
 func (l *loader) runTurn(j *scheduled, result, words string) {
-	reply := cmp.Or(strings.ReplaceAll(strings.TrimPrefix(words, ":"), "_", " "), "Here is "+j.name+".")
+	reply := cmp.Or(strings.ReplaceAll(words, "_", " "), "Here is "+j.name+".")
 	if result == "silent" {
 		reply = "NO_REPLY"
 	}

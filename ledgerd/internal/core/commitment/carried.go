@@ -142,9 +142,6 @@ func (s *step) needsJobWake() bool {
 	return ended != nil && ended.Returned && s.c.Wake.LastStart.Before(ended.EndedAt) && !s.c.Due.At.After(s.Now)
 }
 
-// firstRetry is the least time from a scheduled job's own time to its second try.
-const firstRetry = 30 * time.Second
-
 // jobWaitLimit returns how long Kept waits for the job before it gives the work back to the agent.
 func (s *step) jobWaitLimit(l *Link) time.Time {
 	c := &s.c
@@ -157,15 +154,24 @@ func (s *step) jobWaitLimit(l *Link) time.Time {
 		return later(l.Since.Add(maxWatched), l.Next.Add(s.Grace))
 	case untried:
 		return later(c.Due.At, l.Next).Add(s.Grace)
-	case c.needsNoModel() && l.State == observed.JobDue && l.Broke(): // it waits for a retry; a wake-up must still fit in the grace
-		if !c.Terms.Reminder && l.RanAt.Before(l.At.Add(firstRetry)) { // a first try that failed slowly has left it no time
-			return later(c.Due.At, l.Next).Add(s.Grace / 2)
-		}
-		return later(c.Due.At, l.At).Add(s.Grace / 2)
+	case c.needsNoModel() && l.State == observed.JobDue && l.Broke(): // a wake-up must still fit in the grace
+		return later(c.Due.At, s.tryWorthWaitingFor(l)).Add(s.Grace / 2)
 	case c.Due.Untimed:
 		return later(l.Since, l.At).Add(maxJobWait)
 	}
 	return later(c.Due.At, l.At).Add(s.Grace)
+}
+
+// firstRetry is the least time from a scheduled job's own time to its second try.
+const firstRetry = 30 * time.Second
+
+// tryWorthWaitingFor returns the time from which Kept waits for a job that failed and will be tried again. A job gets its second
+// try, however long the first took to fail. A reminder does not, since it is of no use late.
+func (s *step) tryWorthWaitingFor(l *Link) time.Time {
+	if triedOnce := l.RanAt.Before(l.At.Add(firstRetry)); triedOnce && !s.c.Terms.Reminder {
+		return l.Next
+	}
+	return l.At
 }
 
 // runsForItsTime reports whether a routine is the kind whose one run keeps the promise, and is set for the promised time.

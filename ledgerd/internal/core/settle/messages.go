@@ -19,21 +19,19 @@ import (
 func (in Settler) LaterTurnEnded(t *commitment.Turn, ev *wire.Event) {
 	by := work.InTurn(t)
 	chat := audience.OfTurn(in.State, t.ID)
-	if ev.Resumes {
+	switch {
+	case ev.Resumes:
 		in.resumedTurnEnded(by, chat, ev)
-		return
-	}
-	for _, c := range in.requestsOf(by.Place(), chat) {
-		in.repliedAfter(c, t, chat, ev)
+	case t.Trigger == wire.TriggerUser && chat.Channel != "" && ev.Replied && ev.Lack != observed.NoAnswer:
+		for _, c := range in.requestsOf(by.Place(), chat) {
+			in.repliedAfter(c, t, chat, ev)
+		}
 	}
 }
 
 // repliedAfter applies a later turn's reply to a request of the same chat. Whoever has had an answer since is not to be
 // bothered, so the request closes. But any reply does that, so it counts as kept only if something confirms it.
 func (in Settler) repliedAfter(c *commitment.Commitment, t *commitment.Turn, chat wire.Audience, ev *wire.Event) {
-	if t.Trigger != wire.TriggerUser || chat.Channel == "" || !ev.Replied || ev.Lack == observed.NoAnswer {
-		return
-	}
 	by, retried := work.InTurn(t), chat.Person == "" // the host has asked the model again
 	theirs := chat.Direct || audience.Of(in.State, c).Chat.Person == chat.Person
 	if retried {
@@ -62,14 +60,12 @@ func (in Settler) cutOffAtWork(c *commitment.Commitment) bool {
 	return c.Terms.Lack == observed.Interrupted && own != nil && own.Work.Ran+len(own.Pending) > 0
 }
 
-// confirmAnswers confirms the requests that the turn's reply has closed, if the reader finds that it gave their result.
-func (end ended) confirmAnswers() {
-	for _, settled := range end.event.Settled {
-		c := end.Commitment(settled.Commitment)
-		isRequestHere := c != nil && c.Kind().Request && c.Holder.Place == end.by.Place()
-		if isRequestHere && end.turn.Wake == "" && observed.Ending(settled.Is) == observed.GaveResult && len(end.event.Faults) == 0 {
-			work.Observe(end.Tx, end.by, c, commitment.Confirmation{Holds: true})
-		}
+// confirmAnswer takes the reader's word that the turn's reply gave the result of id. If that is a request which the reply has
+// closed, it now counts as kept.
+func (end ended) confirmAnswer(id string) {
+	c := end.Commitment(id)
+	if c != nil && c.Kind().Request && c.Holder.Place == end.by.Place() && len(end.event.Faults) == 0 {
+		work.Observe(end.Tx, end.by, c, commitment.Confirmation{Holds: true})
 	}
 }
 

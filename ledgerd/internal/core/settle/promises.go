@@ -127,25 +127,34 @@ func (end ended) openSpoken(p commitment.Promise) *commitment.Commitment {
 	return c
 }
 
-// takeSettled closes the commitments that an ordinary reply fulfilled or withdrew, according to the reader (the optional model
-// that reads replies). It closes only the agent's own work for this chat, and only work from before this turn.
+// takeSettled takes what an ordinary reply fulfilled or withdrew, according to the reader (the optional model that reads replies).
 func (end ended) takeSettled(owed []*commitment.Commitment) {
+	if end.turn.Wake != "" {
+		return
+	}
 	for _, settled := range end.event.Settled {
-		i := slices.IndexFunc(owed, func(c *commitment.Commitment) bool { return c.ID == settled.Commitment })
-		if i < 0 || end.turn.Wake != "" || !end.reached(owed[i]) || end.turn.ActedOn(owed[i].ID) {
-			continue
+		ending := observed.Ending(settled.Is)
+		if i := slices.IndexFunc(owed, func(c *commitment.Commitment) bool { return c.ID == settled.Commitment }); i >= 0 {
+			end.closeAsRead(owed[i], ending)
 		}
-		switch c := owed[i]; {
-		case c.ForAnAgent() || !c.Live() || c.Gate.ID != "":
-		case observed.Ending(settled.Is) == observed.Withdrawn && end.viewer.Chat.Person != "":
-			work.Observe(end.Tx, end.by, c, commitment.GiveUp{Kind: entry.Cancelled})
-		case observed.Ending(settled.Is) == observed.GaveResult && !c.Terms.Reminder:
-			done := work.Report(end.Snapshot, end.by, c, "", entry.CauseRead)
-			done.Evidence = end.evidenceFor(c)
-			if len(end.event.Faults) == 0 && done.Rules == nil {
-				done.Evidence = commitment.BackedByReply(done.Evidence)
-			}
-			work.Observe(end.Tx, end.by, c, done)
+		if ending == observed.GaveResult {
+			end.confirmAnswer(settled.Commitment)
 		}
+	}
+}
+
+// closeAsRead closes only the agent's own work for this chat, and only work from before this turn.
+func (end ended) closeAsRead(c *commitment.Commitment, ending observed.Ending) {
+	switch {
+	case !end.reached(c) || end.turn.ActedOn(c.ID) || c.ForAnAgent() || !c.Live() || c.Gate.ID != "":
+	case ending == observed.Withdrawn && end.viewer.Chat.Person != "":
+		work.Observe(end.Tx, end.by, c, commitment.GiveUp{Kind: entry.Cancelled})
+	case ending == observed.GaveResult && !c.Terms.Reminder:
+		done := work.Report(end.Snapshot, end.by, c, "", entry.CauseRead)
+		done.Evidence = end.evidenceFor(c)
+		if len(end.event.Faults) == 0 && done.Rules == nil {
+			done.Evidence = commitment.BackedByReply(done.Evidence)
+		}
+		work.Observe(end.Tx, end.by, c, done)
 	}
 }

@@ -124,7 +124,12 @@ func (in Settler) requestOf(turn string) *commitment.Commitment {
 
 // laterRequestID names the request of a turn whose own commitment had already closed, or had become a promise.
 func laterRequestID(turn string) string {
-	return uuid.NewSHA1(uuid.NameSpaceOID, []byte("request of "+turn)).String()
+	return derivedID("request", turn)
+}
+
+// derivedID names a further commitment of a turn, so that it can be found from the turn's id alone.
+func derivedID(role, turn string) string {
+	return uuid.NewSHA1(uuid.NameSpaceOID, []byte(role+" of "+turn)).String()
 }
 
 // OweResend keeps a turn's answer owed to its chat while Kept sends it again. That is apart from the turn's own commitment and
@@ -142,7 +147,7 @@ func (in Settler) ResendOf(turn string) *commitment.Commitment {
 }
 
 func resendID(turn string) string {
-	return uuid.NewSHA1(uuid.NameSpaceOID, []byte("resend of "+turn)).String()
+	return derivedID("resend", turn)
 }
 
 // requestsOf returns the live requests of one chat or, if that is not known, of the whole conversation.

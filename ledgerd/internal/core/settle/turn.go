@@ -62,7 +62,6 @@ func (in Settler) TurnEnded(t *commitment.Turn, ev *wire.Event, at time.Time) {
 	end.settleWakes()
 	owed := end.owedHere()
 	end.takeSettled(owed)
-	end.confirmAnswers()
 	owed = slices.DeleteFunc(owed, func(c *commitment.Commitment) bool { return !c.Live() })
 	end.noteSpoken(owed)
 	end.moved = end.takeMoves(owed)
