@@ -54,7 +54,7 @@ func (c *spendShowCmd) Run(a *app) error {
 
 func (c *spendShowCmd) printTable(a *app, rows []report.Spend) {
 	if len(rows) == 0 {
-		a.say("No gateway has reported any usage for that time.")
+		a.say("No usage was reported for that time.")
 		return
 	}
 	var total entry.Usage

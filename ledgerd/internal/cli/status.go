@@ -42,7 +42,7 @@ func (a *app) printStatus(s report.Status) {
 	}, false)
 	a.say("")
 	if len(s.Producers) == 0 {
-		a.say("No gateway has reported yet. To wire in OpenClaw: ledgerd connect. For Claude Code and Codex too: ledgerd connect all")
+		a.say("No agent has reported yet. Send one a message, or first connect it: ledgerd connect all")
 	} else {
 		a.table(producers(s), true)
 	}

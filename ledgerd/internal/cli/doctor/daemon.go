@@ -28,7 +28,7 @@ func (f Facts) service() []Finding {
 	case s.Manager == "":
 		return fine("service", "no service manager runs here, so the plugin starts the daemon")
 	case s.Name == "":
-		return []Finding{{"service", Warn, fmt.Sprintf("the daemon is not a service of %s, so it may end with the gateway and tell nobody", s.Manager), reconnect}}
+		return []Finding{{"service", Warn, fmt.Sprintf("the daemon is not a service of %s, so it may end with the program that started it and tell nobody", s.Manager), reconnect}}
 	case s.EndsAtLogout && !f.onlyCoders():
 		return []Finding{{"service", Warn, fmt.Sprintf("%s ends the service %s when you log out", s.Manager, s.Name), "run sudo loginctl enable-linger $USER"}}
 	default:

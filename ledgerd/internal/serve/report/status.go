@@ -216,7 +216,7 @@ func (st *Status) checkOutbox() {
 	const addReceiver = `add alert = ["ntfy://ntfy.sh/your-topic"] to ledgerd.toml`
 	switch st.Outbox.Reach {
 	case alert.ReachNobody:
-		st.problem("alerts", "alerts reach nobody", addReceiver+", or run a gateway that has commands.ownerAllowFrom set")
+		st.problem("alerts", "alerts reach nobody", addReceiver+"; with OpenClaw, an owner in commands.ownerAllowFrom also gets them")
 	case alert.ReachGateway:
 		st.problem("alerts", "alerts depend on the gateway, so nobody hears if it dies", addReceiver)
 	}
